@@ -85,31 +85,31 @@ importers:
         specifier: ^4.13.0
         version: 4.13.0
       '@hopwise/connection':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/connection
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/core
       '@hopwise/foundry-toolbox':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/foundry-toolbox
       '@hopwise/mcp-client':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/mcp-client
       '@hopwise/oauth':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/oauth
       '@hopwise/oauth-redis':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/oauth-redis
       '@hopwise/origin-headers':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/origin-headers
       '@hopwise/redirects':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/redirects
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/testkit
       '@langchain/core':
         specifier: ^1.5.1
@@ -139,13 +139,13 @@ importers:
   packages/connection:
     dependencies:
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@hopwise/origin-headers':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../origin-headers
       '@hopwise/redirects':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redirects
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
@@ -158,7 +158,7 @@ importers:
         version: 3.1.2
     devDependencies:
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testkit
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
@@ -181,13 +181,13 @@ importers:
   packages/foundry-toolbox:
     dependencies:
       '@hopwise/connection':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../connection
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@hopwise/origin-headers':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../origin-headers
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
@@ -200,25 +200,25 @@ importers:
         specifier: 1.10.1
         version: 1.10.1
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testkit
 
   packages/mcp-client:
     dependencies:
       '@hopwise/connection':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../connection
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@hopwise/oauth':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../oauth
       '@hopwise/origin-headers':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../origin-headers
       '@hopwise/redirects':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redirects
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
@@ -240,16 +240,16 @@ importers:
         version: 7.30.5
     devDependencies:
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testkit
 
   packages/oauth:
     dependencies:
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@hopwise/redirects':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redirects
       env-paths:
         specifier: ^4.0.0
@@ -265,10 +265,10 @@ importers:
         version: 3.8.9
     devDependencies:
       '@hopwise/origin-headers':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../origin-headers
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testkit
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
@@ -280,14 +280,14 @@ importers:
   packages/oauth-redis:
     dependencies:
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@hopwise/oauth':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../oauth
     devDependencies:
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testkit
       redis:
         specifier: ^6.4.0
@@ -296,14 +296,14 @@ importers:
   packages/origin-headers:
     dependencies:
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@hopwise/redirects':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redirects
     devDependencies:
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testkit
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
@@ -312,11 +312,11 @@ importers:
   packages/redirects:
     dependencies:
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testkit
       undici:
         specifier: ^7.0.0
@@ -356,22 +356,22 @@ importers:
         specifier: 0.18.5
         version: 0.18.5
       '@hopwise/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/core
       '@hopwise/mcp-client':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/mcp-client
       '@hopwise/oauth':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/oauth
       '@hopwise/oauth-redis':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/oauth-redis
       '@hopwise/origin-headers':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/origin-headers
       '@hopwise/testkit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/testkit
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
