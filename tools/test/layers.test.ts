@@ -8,11 +8,14 @@ const STANDS_ON = {
   core: [],
   redirects: ['core'],
   'origin-headers': ['redirects'],
+  'undici-fetch': ['redirects'],
   oauth: ['redirects'],
   'oauth-redis': ['oauth'],
+  'oauth-postgres': ['oauth'],
   connection: ['origin-headers'],
-  'mcp-client': ['oauth', 'connection'],
+  'mcp-client': ['oauth', 'connection', 'undici-fetch'],
   'foundry-toolbox': ['connection'],
+  frameworks: ['connection'],
 };
 const below = (name) => STANDS_ON[name].flatMap((lower) => [`@hopwise/${lower}`, ...below(lower)]);
 

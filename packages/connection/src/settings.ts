@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl, isRecord, parseHttpUrl, quietly } from '@hopwise/core/internal';
+import { callObserver, displayUrl, isRecord, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientCapabilities, Implementation } from '@modelcontextprotocol/sdk/types.js';
 import type { ConnectionEvent } from './events.ts';
 import type { McpConnectionOptions, Params, Protocol, UrlOptions } from './options.ts';
@@ -42,7 +42,7 @@ export function toSettings(options: McpConnectionOptions): Settings {
     onElicit,
     onNotification,
     isSessionLost,
-    emit: (event) => quietly(onEvent, event),
+    emit: (event) => callObserver(onEvent, event),
   };
 }
 

@@ -1,6 +1,6 @@
 import { getEventListeners } from 'node:events';
 import type { Next } from '@hopwise/core';
-import { ATTENDANT, type AttendedInit } from '@hopwise/core/internal';
+import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
 import { startEverything } from '@hopwise/testkit/everything';
 import { createSdkServer, type TestTool } from '@hopwise/testkit/mcp-server';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
@@ -100,9 +100,9 @@ describe('the deadline', () => {
     const [asked, loggedIn] = [deferred(), deferred()];
     const login =
       (next: Next): Next =>
-      async (url, init?: AttendedInit) => {
+      async (url, init?: InteractiveInit) => {
         asked.resolve();
-        await init?.[ATTENDANT]?.(loggedIn.promise);
+        await init?.[USER_INTERACTION]?.(loggedIn.promise);
         return next(url, init);
       };
     const connection = connect({ url: server.url, middleware: [login] });
@@ -166,8 +166,8 @@ test('only requests that someone waits for may start a login', async () => {
   const attended: Record<string, unknown> = {};
   const spy =
     (next: Next): Next =>
-    (url, init?: AttendedInit) => {
-      const attendant = init?.[ATTENDANT];
+    (url, init?: InteractiveInit) => {
+      const attendant = init?.[USER_INTERACTION];
       attended[init?.body ? JSON.parse(init.body as string).method : init?.method] = attendant && typeof attendant;
       return next(url, init);
     };

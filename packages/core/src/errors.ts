@@ -28,8 +28,27 @@ export interface Consent {
   url: string;
 }
 
-/** The facts that an error carries beside its message. */
+/** Why a web login failed: the user or the server said no, it took too long, or the callback was not valid. */
+export type LoginFailureReason = 'denied' | 'expired' | 'invalid';
+
+/** The facts that an error carries beside its `code` and `problem`. Each is present only where it applies. */
 export interface ErrorDetails {
+  /** What to do next, in whole sentences. */
+  advice?: string;
+  /** The option that `advice` is about, such as `timeoutMs`. A program with its own settings can name its own. */
+  option?: string;
+  /** What the server said, such as `error_description`: one short line, with every value that we sent redacted. */
+  serverText?: string;
+  /** The MCP server, without its query. */
+  url?: string;
+  /** The name that the login is stored under. */
+  serverName?: string;
+  /** The authorization server. */
+  issuer?: string;
+  /** Why a web login failed. */
+  reason?: LoginFailureReason;
+  /** On a failed web login, the `data` that `beginLogin` was given. Hidden when the error is printed or serialised. */
+  data?: unknown;
   /** The error behind this one. Set only where printing it shows no secret. */
   cause?: unknown;
   /** The HTTP status, on `HTTP_ERROR`. */
@@ -42,25 +61,50 @@ export interface ErrorDetails {
   consents?: readonly Consent[];
 }
 
+/** Details that can hold a secret or a user's data, and so must stay out of logs. */
+const HIDDEN_DETAILS = new Set<string>(['consents', 'data'] satisfies (keyof ErrorDetails)[]);
+
 /** A global symbol, since a program can end up with two copies of this package. */
 export const BRAND: unique symbol = Symbol.for('hopwise.error');
 
-/** Every failure that Hopwise raises. Its message says what happened and what to do next, and holds no secret. */
+/** An error has each of its details as a field. */
+export interface HopwiseError extends Readonly<Omit<ErrorDetails, 'cause'>> {}
+
+/**
+ * Every failure that Hopwise raises. Its message is made of `problem`, `serverText` and `advice`, and holds no secret.
+ * Read those fields, and never parse the message.
+ */
+// oxlint-disable-next-line typescript/no-unsafe-declaration-merging -- The constructor sets every detail.
 export class HopwiseError extends Error {
   override readonly name: string = 'HopwiseError';
   readonly code: ErrorCode;
-  declare readonly status?: ErrorDetails['status'];
-  declare readonly retryAfterMs?: ErrorDetails['retryAfterMs'];
-  declare readonly scopes?: ErrorDetails['scopes'];
-  declare readonly consents?: ErrorDetails['consents'];
+  /** What went wrong, in our own words. */
+  readonly problem: string;
 
-  constructor(code: ErrorCode, message: string, { cause, consents, ...shown }: ErrorDetails = {}) {
-    super(message, cause === undefined ? undefined : { cause });
+  constructor(code: ErrorCode, problem: string, { cause, ...details }: ErrorDetails = {}) {
+    const { serverText, advice } = details;
+    const sentences = [problem, serverText && `The server said: "${serverText}".`, advice];
+    super(sentences.filter(Boolean).join(' '), cause === undefined ? undefined : { cause });
     this.code = code;
-    Object.assign(this, shown);
-    // A getter, since `%o` and some loggers print even the values that are not enumerable.
-    Object.defineProperties(this, { [BRAND]: { value: true }, consents: { get: () => consents } });
+    this.problem = problem;
+    Object.defineProperty(this, BRAND, { value: true });
+    for (const [name, value] of Object.entries(details)) {
+      if (value === undefined) continue;
+      // A getter, since `%o` and some loggers print even the values that are not enumerable.
+      Object.defineProperty(this, name, HIDDEN_DETAILS.has(name) ? { get: () => value } : { value, enumerable: true });
+    }
   }
+}
+
+/** Copies an error with some of its fields replaced, for a layer that knows more than the one that threw it. */
+export function amendError(
+  error: HopwiseError,
+  changes: ErrorDetails & { code?: ErrorCode; problem?: string },
+): HopwiseError {
+  const hidden = Object.fromEntries([...HIDDEN_DETAILS].map((name) => [name, Reflect.get(error, name)]));
+  const fields = { ...Object.fromEntries(Object.entries(error)), ...hidden, cause: error.cause, ...changes };
+  const { name: _, code = error.code, problem = error.problem, ...details } = fields as typeof changes & Error;
+  return new HopwiseError(code, problem, details);
 }
 
 /**

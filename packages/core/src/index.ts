@@ -6,5 +6,6 @@ export {
   findHopwiseError,
   HopwiseError,
   isHopwiseError,
+  type LoginFailureReason,
 } from './errors.ts';
 export type { Fetch, Middleware, Next } from './types.ts';

@@ -34,3 +34,16 @@ test('consent links can be read, but are neither printed nor serialised', () => 
   expect(error.consents).toEqual(consents);
   expect(inspect(error, { showHidden: true }) + JSON.stringify(error)).not.toContain('consent.example');
 });
+
+test("the message is made of the problem, the server's words and the advice, and each is a field too", () => {
+  const details = { serverText: 'Client is disabled', advice: 'Log in again.', issuer: 'https://as.example' };
+  const error = new HopwiseError('LOGIN_FAILED', 'The code was refused.', details);
+  expect(error.message).toBe('The code was refused. The server said: "Client is disabled". Log in again.');
+  expect(error).toMatchObject({ problem: 'The code was refused.', ...details });
+});
+
+test("a web login's data can be read, but is neither printed nor serialised", () => {
+  const error = new HopwiseError('LOGIN_FAILED', 'Denied.', { reason: 'denied', data: { email: 'ann@example.com' } });
+  expect(error.data).toEqual({ email: 'ann@example.com' });
+  expect(inspect(error, { showHidden: true }) + JSON.stringify(error)).not.toContain('ann@');
+});

@@ -1,12 +1,12 @@
 import { HopwiseError, type Next } from '@hopwise/core';
 import {
-  ATTENDANT,
-  type AttendedInit,
   abortable,
   copyHeaders,
   discardBody,
   type HeaderRecord,
+  type InteractiveInit,
   isReplayable,
+  USER_INTERACTION,
 } from '@hopwise/core/internal';
 import type { Context } from './context.ts';
 import { tokenRejected } from './login/backoff.ts';
@@ -21,7 +21,7 @@ import { parseScope, union } from './protocol/scope.ts';
 
 /** What one request has been through. */
 export interface Journey {
-  init: AttendedInit;
+  init: InteractiveInit;
   /** How many tokens in a row may be refused before the next has to wait. */
   patience: number;
   /** How the token in hand came to be issued, if that was for this request. */
@@ -47,7 +47,7 @@ export class Authorizer {
   }
 
   /** Sends one hop of a request. */
-  async send(next: Next, url: string | URL, init: AttendedInit = {}): Promise<Response> {
+  async send(next: Next, url: string | URL, init: InteractiveInit = {}): Promise<Response> {
     const { href, origin } = this.#context.url;
     if (String(url) !== href && new URL(url).origin !== origin) return next(url, init);
 
@@ -168,7 +168,7 @@ export class Authorizer {
   }
 
   #mayLogIn({ init }: Journey): boolean {
-    return Boolean(this.#context.machineGrant || (this.#context.login && init[ATTENDANT] !== null));
+    return Boolean(this.#context.machineGrant || (this.#context.login && init[USER_INTERACTION] !== null));
   }
 
   /** Joins the login in progress, or starts one if `admit` does not throw. */
@@ -178,7 +178,7 @@ export class Authorizer {
       admit?.();
       return logIn(this.#context, this.#keeper, { ...request, handler, signal });
     }, journey.init.signal);
-    const attend = machineGrant ? undefined : journey.init[ATTENDANT];
+    const attend = machineGrant ? undefined : journey.init[USER_INTERACTION];
     await (attend ? attend(done) : done);
     journey.issuedBy = 'login';
     return this.#keeper.login;

@@ -1,5 +1,5 @@
 import type { Next } from '@hopwise/core';
-import { displayUrl, parseHttpUrl, quietly } from '@hopwise/core/internal';
+import { callObserver, displayUrl, parseHttpUrl } from '@hopwise/core/internal';
 import { checkOptions, demand, secureUrl } from './check-options.ts';
 import type { Grant, OAuthEventDetails, OAuthOptions } from './options.ts';
 import { DpopProver } from './protocol/dpop.ts';
@@ -64,7 +64,7 @@ export function createContext(options: OAuthOptions): Context {
 
 /** Tells `onEvent`, which must not be able to spoil a refresh. */
 export function emit({ onEvent, url, serverName }: Context, details: OAuthEventDetails): void {
-  quietly(onEvent, { ...details, url: displayUrl(url), serverName });
+  callObserver(onEvent, { ...details, url: displayUrl(url), serverName });
 }
 
 function optionalUrl(options: OAuthOptions, name: UrlOption): string | undefined {

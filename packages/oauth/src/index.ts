@@ -8,4 +8,4 @@ export { OAuthTokenProvider } from './provider.ts';
 export { type SdkAuthProvider, sdkAuthProvider } from './sdk-auth-provider.ts';
 export { type LoginStatus, listLogins } from './status.ts';
 export { memoryStore } from './store/memory-store.ts';
-export type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from './store/token-store.ts';
+export type { ChangeOptions, LockOptions, StoreEntry, StoreLock, TokenStore } from './store/token-store.ts';

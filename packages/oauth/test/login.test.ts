@@ -1,4 +1,4 @@
-import { ATTENDANT } from '@hopwise/core/internal';
+import { USER_INTERACTION } from '@hopwise/core/internal';
 import type { CodeFlow } from '@hopwise/oauth';
 import { describe, expect, test, vi } from 'vitest';
 import {
@@ -263,7 +263,7 @@ describe('a request with the `login` option', () => {
   test('shares one login with others, each waiting through its own attendant', async () => {
     const { net, call, answer } = waiting();
     const attend = vi.fn((done) => done);
-    const calls = times(10, () => call({ [ATTENDANT]: attend } as RequestInit));
+    const calls = times(10, () => call({ [USER_INTERACTION]: attend } as RequestInit));
     await vi.waitFor(() => expect(attend).toHaveBeenCalledTimes(10));
     answer();
     expect([await calls, net.opened.length]).toEqual([Array(10).fill('Bearer at-1'), 1]);
@@ -271,7 +271,7 @@ describe('a request with the `login` option', () => {
 
   test('starts none when nobody waits for it', async () => {
     const { call, signals } = waiting();
-    expect(await failure(call({ [ATTENDANT]: null } as RequestInit))).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(await failure(call({ [USER_INTERACTION]: null } as RequestInit))).toMatchObject({ code: 'LOGIN_REQUIRED' });
     expect(signals).toEqual([]);
   });
 

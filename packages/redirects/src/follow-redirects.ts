@@ -1,7 +1,7 @@
 import { HopwiseError, type Middleware } from '@hopwise/core';
 import { abortable, acceptRequest, discardBody } from '@hopwise/core/internal';
 import { nextInit, nextUrl } from './next-request.ts';
-import { refusal } from './refusal.ts';
+import { redirectError } from './redirect-error.ts';
 
 /** A redirect that is about to be followed. */
 export interface Hop {
@@ -48,13 +48,14 @@ export function followRedirects(options: FollowRedirectsOptions = {}): Middlewar
     async function follow(url: string | URL, init: RequestInit): Promise<Response> {
       for (let hops = 0; ; hops++) {
         const response = await next(url, init);
-        if (response.type === 'opaqueredirect') throw refusal(url, 'this runtime hides its target. Use the final URL');
+        if (response.type === 'opaqueredirect')
+          throw redirectError(url, 'this runtime hides its target', 'Use the final URL.');
         const { status } = response;
         const location = REDIRECT_STATUSES.includes(status) ? response.headers.get('location') : null;
         if (location === null) return hops ? markRedirected(response, String(url).replace(/#.*/, '')) : response;
 
         discardBody(response);
-        if (hops === maxHops) throw refusal(url, `more than ${maxHops} hops. Check the server for a loop`);
+        if (hops === maxHops) throw redirectError(url, `more than ${maxHops} hops`, 'Check the server for a loop.');
         const from = new URL(url);
         const to = nextUrl(from, location);
         init = nextInit(from, init, status, to.origin === from.origin ? [] : originBound);

@@ -1,5 +1,5 @@
 import { displayUrl, isReplayable } from '@hopwise/core/internal';
-import { refusal } from './refusal.ts';
+import { redirectError } from './redirect-error.ts';
 
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
 
@@ -9,11 +9,11 @@ export function nextUrl(from: URL, location: string): URL {
   const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
   const to = URL.canParse(escaped, from) ? new URL(escaped, from) : undefined;
   if (!to || !/^https?:$/.test(to.protocol) || to.username || to.password) {
-    throw refusal(from, 'its Location is not an http(s) URL with no user name or password. Check the server');
+    throw redirectError(from, 'its Location is not an http(s) URL with no user name or password', 'Check the server.');
   }
   if (from.protocol === 'https:' && to.protocol === 'http:') {
     if (to.host !== from.host || to.port) {
-      throw refusal(from, `it drops to plain ${displayUrl(to)}. Use the final https URL`);
+      throw redirectError(from, `it drops to plain ${displayUrl(to)}`, 'Use the final https URL.');
     }
     // A server behind a TLS proxy believes that it speaks http, and says so in its trailing-slash redirects.
     to.protocol = 'https:';
@@ -27,7 +27,7 @@ export function nextUrl(from: URL, location: string): URL {
  */
 export function nextInit(from: URL, init: RequestInit, status: number, dropped: readonly string[]): RequestInit {
   if (status !== 303 && !isReplayable(init.body)) {
-    throw refusal(from, 'a stream body cannot be sent twice. Use the final URL');
+    throw redirectError(from, 'a stream body cannot be sent twice', 'Use the final URL.');
   }
   const method = init.method?.toUpperCase() ?? 'GET';
   const becomesGet = status === 303 ? method !== 'GET' && method !== 'HEAD' : status < 303 && method === 'POST';

@@ -12,7 +12,7 @@ export const BREAKS: Record<string, Break> = {
   'header-origin': ['origin-headers/dist/origin-headers.js', 'hop.origin !== origin', 'false'],
   'session-origin': ['connection/dist/http/endpoint.js', 'session?.origin === origin', 'session'],
   'refresh-origin': ['oauth/dist/protocol/http.js', 'init.body && to.origin !== from.origin', 'false'],
-  redaction: ['connection/dist/call/redact.js', 'text.replace(pattern, BLANK)', 'text'],
+  redaction: ['core/dist/internal/redact.js', 'text.replace(anySecret, REDACTED)', 'text'],
   lock: ['oauth/dist/login/slot.js', 'this.store.lock(key, this.#closing)', '{ async release() {} }'],
   outage: ['oauth/dist/grants/refresh.js', 'isOutage(reply) ||', '!isOutage(reply) &&'],
   close: ['mcp-client/dist/mcp-client.js', 'await this.#provider?.close()', ''],

@@ -1,6 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
-import { type Attendant, onAbort } from '@hopwise/core/internal';
+import { onAbort, type WaitForUser } from '@hopwise/core/internal';
 import type { Progress, RequestId } from '@modelcontextprotocol/sdk/types.js';
 import type { Settings } from '../settings.ts';
 import { Deadline } from './deadline.ts';
@@ -26,7 +26,7 @@ export class Call {
   readonly headers: CallInit['headers'];
   readonly onProgress: CallInit['onProgress'];
   readonly idempotent: boolean;
-  readonly attendant: Attendant | null;
+  readonly attendant: WaitForUser | null;
   /** What went out for it, to be blanked out of any error in which the server echoes it. */
   readonly sent: { url: string | URL; headers?: HeadersInit }[] = [];
   /** Fails what it is waiting for. A listener on `signal` would do the same, at several times the cost. */

@@ -1,5 +1,5 @@
 import { compose, isHopwiseError, type Next } from '@hopwise/core';
-import { ATTENDANT, type AttendedInit, displayUrl, parseHttpUrl } from '@hopwise/core/internal';
+import { displayUrl, type InteractiveInit, parseHttpUrl, USER_INTERACTION } from '@hopwise/core/internal';
 import { originHeaders } from '@hopwise/origin-headers';
 import { followRedirects } from '@hopwise/redirects';
 import type { Exchange } from '../call/call.ts';
@@ -57,7 +57,7 @@ interface Trip extends Pick<Reply, 'url' | 'hops' | 'isOriginal' | 'wasMoved'> {
 const CAN_FOLLOW_THE_WORK = [408, 409, 424, 444, 460, 499];
 
 const TRIP = Symbol('trip');
-type TripInit = AttendedInit & { [TRIP]?: Trip };
+type TripInit = InteractiveInit & { [TRIP]?: Trip };
 
 /** The server's URL, and the way to it: follower, per-hop headers, `middleware`, `headers`, the caller's `fetch`. */
 export class Endpoint {
@@ -89,7 +89,7 @@ export class Endpoint {
       body,
       signal,
       redirect: 'follow',
-      [ATTENDANT]: call.attendant,
+      [USER_INTERACTION]: call.attendant,
       [TRIP]: trip,
     };
     try {

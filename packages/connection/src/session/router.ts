@@ -1,4 +1,4 @@
-import { isRecord, quietly } from '@hopwise/core/internal';
+import { callObserver, isRecord } from '@hopwise/core/internal';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   ErrorCode,
@@ -194,13 +194,13 @@ export class Router implements Transport, Inbox {
       const { progressToken, ...progress } = params ?? {};
       const call = this.#awaiting.get(String(progressToken))?.exchange.call;
       call?.deadline.renew();
-      quietly(call?.onProgress, progress as Progress);
+      callObserver(call?.onProgress, progress as Progress);
     } else if (method === 'notifications/cancelled') {
       this.#serverRequests.withdraw(params?.requestId);
     } else if (method === 'notifications/subscriptions/acknowledged') {
       this.listening();
     } else {
-      quietly(this.#settings.onNotification, params ? { method, params } : { method });
+      callObserver(this.#settings.onNotification, params ? { method, params } : { method });
     }
   }
 

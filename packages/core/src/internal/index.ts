@@ -1,13 +1,15 @@
 // Shared by the Hopwise packages. Not public API: it may change in any release.
-export { BRAND } from '../errors.ts';
+export { amendError, BRAND } from '../errors.ts';
 export { abortable, isPromise, sleep } from './abort.ts';
-export { ATTENDANT, type Attendant, type AttendedInit } from './attendant.ts';
 export { discardBody, isReplayable } from './body.ts';
-export { loginCommand, shellQuote } from './command.ts';
+export { callObserver } from './call-observer.ts';
+export { formatDuration } from './duration.ts';
 export { checkHeaders, copyHeaders, type HeaderRecord, type HeaderValues } from './headers.ts';
 export { isRecord, parseJson } from './json.ts';
 export { onAbort } from './on-abort.ts';
-export { quietly } from './quietly.ts';
+export { quoteServerText, redactor, secretsInRequest } from './redact.ts';
 export { acceptRequest } from './request.ts';
+export { setIoTimeout } from './timer.ts';
 export { UNREDACTED } from './unredacted.ts';
 export { displayUrl, parseHttpUrl } from './url.ts';
+export { type InteractiveInit, USER_INTERACTION, type WaitForUser } from './user-interaction.ts';

@@ -1,5 +1,5 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { loginCommand } from '@hopwise/core/internal';
+import { loginCommand } from '@hopwise/oauth/internal';
 import type { Flags } from './flags.ts';
 
 /** The library's options that its errors name, and what stands for each on the command line. */

@@ -1,8 +1,9 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl, loginCommand } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal';
 import type { Context } from '../context.ts';
 import { formatScope } from '../protocol/scope.ts';
 import { shownUrl } from './keys.ts';
+import { loginCommand } from './shell.ts';
 
 /** Options that shape a login and that the command has no flag for. */
 const CODE_ONLY = [

@@ -1,6 +1,6 @@
 import type { Server, ServerResponse } from 'node:http';
 import { findHopwiseError } from '@hopwise/core';
-import { abortable, quietly } from '@hopwise/core/internal';
+import { abortable, callObserver } from '@hopwise/core/internal';
 import { demand } from '../check-options.ts';
 import { callbackParams } from '../grants/code.ts';
 import type { CodeFlow, LoginHandler } from '../login/handler.ts';
@@ -56,7 +56,7 @@ export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
   demand(Number.isInteger(port) && port >= 0 && port <= 65_535, '"port" must be a whole number from 0 to 65535.');
   return {
     authorize: (flow) => authorize(flow, options),
-    showCode: ({ url, userCode }) => quietly(openUrl, url, { userCode }),
+    showCode: ({ url, userCode }) => callObserver(openUrl, url, { userCode }),
   };
 }
 
@@ -74,7 +74,7 @@ async function authorize(flow: CodeFlow, { openUrl, readCallback, port }: Loopba
     const arrival = new Promise<Callback>((resolve, reject) => {
       if (server) receive(server, isOurs, resolve);
       // If it fails, the person can still follow a URL that was printed.
-      quietly(openUrl, url, {});
+      callObserver(openUrl, url, {});
       if (readCallback)
         readPaste(readCallback, isOurs, waiting.signal).then((pasted) => pasted && resolve(pasted), reject);
     });

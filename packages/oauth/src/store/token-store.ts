@@ -18,6 +18,17 @@ export interface ChangeOptions {
   ttlMs?: number;
 }
 
+/** Options of {@link TokenStore.lock}. */
+export interface LockOptions {
+  /** Ends the wait. */
+  signal?: AbortSignal;
+  /**
+   * Whether to take a lock whose holder has stopped renewing it. With `false` the caller goes on waiting, since that
+   * holder may only be paused, in the middle of a refresh. Default: `true`.
+   */
+  takeOver?: boolean;
+}
+
 /**
  * Where logins are kept. Methods reject with `STORE_UNREADABLE` when stored data is damaged, which they leave alone,
  * and with `STORE_UNAVAILABLE` when trying again may help.
@@ -37,5 +48,5 @@ export interface TokenStore {
    * Waits until no other caller, process or host holds this key, or rejects with the signal's reason.
    * It blocks no other key, and no read or write.
    */
-  lock(key: string, options?: { signal?: AbortSignal }): Promise<StoreLock>;
+  lock(key: string, options?: LockOptions): Promise<StoreLock>;
 }

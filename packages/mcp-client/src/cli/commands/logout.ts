@@ -1,5 +1,6 @@
-import { displayUrl, shellQuote } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal';
 import { listLogins } from '@hopwise/oauth';
+import { shellQuote } from '@hopwise/oauth/internal';
 import { fileStore } from '@hopwise/oauth/node';
 import type { Invocation } from '../flags.ts';
 import { findServer, oauthOf, withClient } from '../server.ts';

@@ -1,5 +1,5 @@
 /** Tells an observer. If it throws or rejects, that must not disturb the work that it watches. */
-export function quietly<Args extends unknown[]>(
+export function callObserver<Args extends unknown[]>(
   observer: ((...args: Args) => unknown) | undefined,
   ...args: Args
 ): void {
