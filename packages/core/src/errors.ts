@@ -67,6 +67,7 @@ const HIDDEN_DETAILS = new Set<string>(['consents', 'data'] satisfies (keyof Err
 /** A global symbol, since a program can end up with two copies of this package. */
 export const BRAND: unique symbol = Symbol.for('hopwise.error');
 
+/* oxlint-disable typescript/no-unsafe-declaration-merging -- The constructor sets every detail. */
 /** An error has each of its details as a field. */
 export interface HopwiseError extends Readonly<Omit<ErrorDetails, 'cause'>> {}
 
@@ -74,7 +75,6 @@ export interface HopwiseError extends Readonly<Omit<ErrorDetails, 'cause'>> {}
  * Every failure that Hopwise raises. Its message is made of `problem`, `serverText` and `advice`, and holds no secret.
  * Read those fields, and never parse the message.
  */
-// oxlint-disable-next-line typescript/no-unsafe-declaration-merging -- The constructor sets every detail.
 export class HopwiseError extends Error {
   override readonly name: string = 'HopwiseError';
   readonly code: ErrorCode;
