@@ -7,10 +7,12 @@ export type ErrorCode =
   | 'CONSENT_REQUIRED'
   | 'HEADER_INVALID'
   | 'HTTP_ERROR'
+  | 'INPUT_REQUIRED'
   | 'LIMIT_EXCEEDED'
   | 'LOGIN_FAILED'
   | 'LOGIN_REQUIRED'
   | 'OUTCOME_UNKNOWN'
+  | 'OUTPUT_INVALID'
   | 'PROTOCOL_ERROR'
   | 'REDIRECT_REFUSED'
   | 'STORE_CONFLICT'
@@ -59,10 +61,16 @@ export interface ErrorDetails {
   scopes?: readonly string[];
   /** The links to open, on `CONSENT_REQUIRED`. Hidden when the error is printed or serialised. */
   consents?: readonly Consent[];
+  /** On `INPUT_REQUIRED`, the plain JSON to give to `resume`. Hidden when the error is printed or serialised. */
+  handle?: Readonly<Record<string, unknown>>;
+  /** On `INPUT_REQUIRED`, the server's requests by key. Hidden when the error is printed or serialised. */
+  questions?: Readonly<Record<string, { method: string; params?: Record<string, unknown> }>>;
+  /** On `OUTPUT_INVALID`, the tool's result. Hidden when the error is printed or serialised. */
+  result?: Readonly<Record<string, unknown>>;
 }
 
 /** Details that can hold a secret or a user's data, and so must stay out of logs. */
-const HIDDEN_DETAILS = new Set<string>(['consents', 'data'] satisfies (keyof ErrorDetails)[]);
+const HIDDEN_DETAILS = new Set<string>(['consents', 'data', 'handle', 'questions', 'result']);
 
 /** A global symbol, since a program can end up with two copies of this package. */
 export const BRAND: unique symbol = Symbol.for('hopwise.error');
