@@ -1,0 +1,13 @@
+import { writeFile } from 'node:fs/promises';
+import { fileStore } from '@hopwise/oauth/node';
+import { describe } from 'vitest';
+import { readFixture, testReleasedData } from './released-data.ts';
+import { tempFile } from './support.ts';
+
+describe('in a token file that release 0.1.0 wrote', () => {
+  testReleasedData(async () => {
+    const path = await tempFile();
+    await writeFile(path, readFixture('tokens.json'));
+    return fileStore(path);
+  });
+});
