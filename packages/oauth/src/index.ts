@@ -1,11 +1,12 @@
+export type { CodeFlow, DevicePrompt, LoginHandler } from './config/login-handler.ts';
+export type { AssertionContext, AssertionSource, Grant, OAuthEvent, OAuthOptions } from './config/options.ts';
 export { type EnterpriseAssertionOptions, enterpriseAssertion } from './grants/enterprise.ts';
-export type { CodeFlow, DevicePrompt, LoginHandler } from './login/handler.ts';
-export type { LogoutResult } from './login/keeper.ts';
 export type { BeginLoginOptions } from './login/web-login.ts';
 export { oauth } from './middleware.ts';
-export type { AssertionContext, AssertionSource, Grant, OAuthEvent, OAuthOptions, PrivateKey } from './options.ts';
+export type { PrivateKey } from './protocol/client-auth.ts';
 export { OAuthTokenProvider } from './provider.ts';
-export { type SdkAuthProvider, sdkAuthProvider } from './sdk-auth-provider.ts';
+export { type SdkAuthProvider, sdkAuthProvider } from './sdk/sdk-auth-provider.ts';
 export { type LoginStatus, listLogins } from './status.ts';
 export { memoryStore } from './store/memory-store.ts';
 export type { ChangeOptions, LockOptions, StoreEntry, StoreLock, TokenStore } from './store/token-store.ts';
+export type { LogoutResult } from './tokens/token-manager.ts';

@@ -1,2 +1,2 @@
 // Shared with the other Hopwise packages. Not public API: it may change in any release.
-export { loginCommand, shellQuote } from './login/shell.ts';
+export { loginCommand, shellQuote } from './config/login-command.ts';

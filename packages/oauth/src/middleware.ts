@@ -1,6 +1,6 @@
 import type { Middleware } from '@hopwise/core';
 import { followRedirects } from '@hopwise/redirects';
-import { demand } from './check-options.ts';
+import { assertConfig } from './config/check-options.ts';
 import type { OAuthTokenProvider } from './provider.ts';
 
 /**
@@ -12,6 +12,9 @@ import type { OAuthTokenProvider } from './provider.ts';
  * const send = oauth(new OAuthTokenProvider({ url, store: fileStore() }))(fetch);
  */
 export function oauth(provider: OAuthTokenProvider): Middleware {
-  demand(typeof provider?.send === 'function', 'oauth() takes a provider: oauth(new OAuthTokenProvider(options)).');
+  assertConfig(
+    typeof provider?.send === 'function',
+    'oauth() takes a provider: oauth(new OAuthTokenProvider(options)).',
+  );
   return (next) => followRedirects()((url, init) => provider.send(next, url, init));
 }

@@ -1,15 +1,17 @@
 import type { Next } from '@hopwise/core';
-import { Authorizer } from './authorizer.ts';
-import { type Context, createContext } from './context.ts';
-import type { LoginHandler } from './login/handler.ts';
-import { Keeper, type LogoutResult } from './login/keeper.ts';
+import { checkOptions } from './config/check-options.ts';
+import type { LoginHandler } from './config/login-handler.ts';
+import type { OAuthOptions } from './config/options.ts';
+import { createConfig, type ProviderConfig } from './config/provider-config.ts';
+import { isUsable } from './config/usable.ts';
+import { pickGrant } from './grants/pick-grant.ts';
 import { logIn } from './login/log-in.ts';
-import { isUsable } from './login/usable.ts';
 import { type BeginLoginOptions, beginWebLogin, completeWebLogin } from './login/web-login.ts';
-import type { OAuthOptions } from './options.ts';
 import { parseChallenge } from './protocol/challenge.ts';
-import { SdkSession } from './sdk-session.ts';
+import { Authorizer } from './request/authorizer.ts';
+import { SdkSession } from './request/sdk-session.ts';
 import { type LoginStatus, toStatus } from './status.ts';
+import { type LogoutResult, TokenManager } from './tokens/token-manager.ts';
 
 /**
  * One login to one MCP server: it gets the tokens, keeps them in a store and refreshes them, safely beside other
@@ -21,17 +23,18 @@ import { type LoginStatus, toStatus } from './status.ts';
  * await provider.login(loopbackLogin({ openUrl }));
  */
 export class OAuthTokenProvider implements AsyncDisposable {
-  readonly #context: Context;
-  readonly #keeper: Keeper;
+  readonly #config: ProviderConfig;
+  readonly #tokens: TokenManager;
   readonly #authorizer: Authorizer;
   readonly #sdk: SdkSession;
 
   /** @throws `CONFIG_INVALID` for a bad option. It reads no store and sends nothing. */
   constructor(options: OAuthOptions) {
-    this.#context = createContext(options);
-    this.#keeper = new Keeper(this.#context);
-    this.#authorizer = new Authorizer(this.#context, this.#keeper);
-    this.#sdk = new SdkSession(this.#keeper, this.#authorizer);
+    checkOptions(options);
+    this.#config = createConfig(options, pickGrant(options));
+    this.#tokens = new TokenManager(this.#config);
+    this.#authorizer = new Authorizer(this.#config, this.#tokens);
+    this.#sdk = new SdkSession(this.#tokens, this.#authorizer);
   }
 
   /**
@@ -57,8 +60,8 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `LOGIN_FAILED`, `AUTH_UNAVAILABLE`, a store's error, or the signal's reason.
    */
   async login(handler?: LoginHandler, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
-    await logIn(this.#context, this.#keeper, { handler: handler ?? this.#context.login, signal });
-    this.#keeper.backoff.reset();
+    await logIn(this.#config, this.#tokens, { handler: handler ?? this.#config.login, signal });
+    this.#tokens.backoff.reset();
   }
 
   /**
@@ -66,7 +69,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `CONFIG_INVALID` without `redirectUri`. `LOGIN_FAILED`, `AUTH_UNAVAILABLE` or a store's error.
    */
   async beginLogin(options: BeginLoginOptions = {}): Promise<{ url: string }> {
-    return { url: await beginWebLogin(this.#context, this.#keeper, options) };
+    return { url: await beginWebLogin(this.#config, this.#tokens, options) };
   }
 
   /**
@@ -74,22 +77,22 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `LOGIN_FAILED` for a callback that is used, expired, refused or another `serverName`'s. The old login stays.
    */
   async completeLogin(callbackUrl: string | URL): Promise<{ data: unknown }> {
-    const data = await completeWebLogin(this.#context, this.#keeper, callbackUrl);
-    this.#keeper.backoff.reset();
+    const data = await completeWebLogin(this.#config, this.#tokens, callbackUrl);
+    this.#tokens.backoff.reset();
     return { data };
   }
 
   /** Removes the login from the store, and revokes it where the server can. @throws Only a store's error. */
   logout(): Promise<LogoutResult> {
-    return this.#keeper.logout();
+    return this.#tokens.logout();
   }
 
   /** Tells what the store holds now. It sends no request. @throws A store's error. */
   async status(): Promise<LoginStatus> {
-    const { slot } = this.#keeper;
-    const { name, url } = await slot.identity();
-    const entry = await slot.peek();
-    return toStatus(name, url, entry && isUsable(this.#context, entry) ? entry : undefined);
+    const { storedLogin } = this.#tokens;
+    const { name, url } = await storedLogin.identity();
+    const entry = await storedLogin.peek();
+    return toStatus(name, url, entry && isUsable(this.#config, entry) ? entry : undefined);
   }
 
   /**
@@ -97,7 +100,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved.
    */
   close(): Promise<void> {
-    return this.#keeper.close();
+    return this.#tokens.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {

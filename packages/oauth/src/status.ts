@@ -1,8 +1,8 @@
 import { isHopwiseError } from '@hopwise/core';
-import { checkStore } from './check-options.ts';
-import { canRefresh, type Entry, isExpired, parseEntry } from './login/entry.ts';
-import { isLoginKey, shownUrl } from './login/keys.ts';
+import { checkStore } from './config/check-options.ts';
 import { parseScope } from './protocol/scope.ts';
+import { canRefresh, type Entry, isExpired, parseEntry } from './store/entry.ts';
+import { isLoginKey, shownUrl } from './store/keys.ts';
 import type { TokenStore } from './store/token-store.ts';
 
 /** What is known of a login without asking any server. It holds no token. */

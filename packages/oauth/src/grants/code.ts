@@ -1,15 +1,18 @@
 import { HopwiseError } from '@hopwise/core';
-import type { Context } from '../context.ts';
+import type { LoginAttempt } from '../config/grant-flow.ts';
+import type { ProviderConfig } from '../config/provider-config.ts';
 import { nameOf } from '../protocol/authorization-server.ts';
 import type { Discovery } from '../protocol/discovery.ts';
+import { readErrorReply } from '../protocol/error-reply.ts';
 import { toParams } from '../protocol/fields.ts';
 import { displayUntrusted } from '../protocol/metadata.ts';
-import { readRefusal } from '../protocol/refusal.ts';
-import { type Draft, exchange, type TokenReply } from './exchange.ts';
+import { register, reusable } from '../protocol/registration.ts';
+import type { Entry, PendingLogin } from '../store/entry.ts';
+import { createPendingLogin, exchange, type TokenReply, toLogin, userClient } from './exchange.ts';
 
 /** A code flow between its two halves. It is plain JSON, so another replica can finish it. */
 export interface PendingCode {
-  draft: Draft;
+  draft: PendingLogin;
   state: string;
   code_verifier: string;
   redirect_uri: string;
@@ -30,9 +33,9 @@ export function codeEndpoint({ server }: Discovery): string {
 
 /** Makes the URL for a person to open (RFC 6749 4.1.1, RFC 7636). */
 export async function beginCode(
-  context: Context,
+  config: ProviderConfig,
   found: Discovery,
-  draft: Draft,
+  draft: PendingLogin,
   redirect_uri: string,
 ): Promise<{ url: string; pending: PendingCode }> {
   const oauth = await import('oauth4webapi');
@@ -50,7 +53,7 @@ export async function beginCode(
     resource: draft.resource,
     // OpenID Connect ignores `offline_access` without this.
     prompt: found.scopes.includes('offline_access') && !ENTRA.test(url.href) ? 'consent' : undefined,
-    ...context.authorizationParams,
+    ...config.authorizationParams,
   });
   for (const [name, value] of params) url.searchParams.set(name, value);
   const requires_iss = found.server.authorization_response_iss_parameter_supported === true;
@@ -72,10 +75,14 @@ export function unknownCallback(): HopwiseError {
 }
 
 /** Checks a callback, and only then trades its code. @throws `LOGIN_FAILED` for a callback that fails a check. */
-export async function redeemCode(context: Context, pending: PendingCode, params: URLSearchParams): Promise<TokenReply> {
+export async function redeemCode(
+  config: ProviderConfig,
+  pending: PendingCode,
+  params: URLSearchParams,
+): Promise<TokenReply> {
   const { draft, code_verifier, redirect_uri } = pending;
   const code = await checkCallback(pending, params);
-  return exchange(context, draft, { grant_type: 'authorization_code', code, code_verifier, redirect_uri });
+  return exchange(config, draft, { grant_type: 'authorization_code', code, code_verifier, redirect_uri });
 }
 
 async function checkCallback({ draft, state, requires_iss }: PendingCode, params: URLSearchParams): Promise<string> {
@@ -93,7 +100,7 @@ async function checkCallback({ draft, state, requires_iss }: PendingCode, params
     // These errors hold the code, so none becomes a cause.
     if (params.get('state') !== state) throw unknownCallback();
     if (error instanceof oauth.AuthorizationResponseError) {
-      const { summary, advice = 'Log in again.' } = readRefusal({ body: Object.fromEntries(params) });
+      const { summary, advice = 'Log in again.' } = readErrorReply({ body: Object.fromEntries(params) });
       problem = `The authorization server refused the login (${summary}). ${advice}`;
     } else if (given ? given !== issuer : requires_iss) {
       const named = given ? `the issuer ${displayUntrusted(given)}` : 'no issuer';
@@ -103,4 +110,54 @@ async function checkCallback({ draft, state, requires_iss }: PendingCode, params
     }
   }
   throw new HopwiseError('LOGIN_FAILED', problem);
+}
+
+/** Trades a callback's code, under the lock that the caller holds. */
+export async function finishCode(
+  config: ProviderConfig,
+  pending: PendingCode,
+  params: URLSearchParams,
+  onClientGone: () => unknown,
+): Promise<Entry> {
+  const reply = await redeemCode(config, pending, params);
+  if (reply.error.code === 'invalid_client') await onClientGone();
+  return toLogin(pending.draft, reply, 'Log in again.');
+}
+
+export async function logInWithCode(attempt: LoginAttempt): Promise<void> {
+  const { config, save, handler, found, last, signal } = attempt;
+  codeEndpoint(found);
+  const { issuer, token_endpoint } = found.server;
+  const known = last && last.issuer === issuer && last.token_endpoint === token_endpoint ? last : undefined;
+  let pending: PendingCode | undefined;
+  let isSaved = false;
+
+  await handler?.authorize?.({
+    redirectUri: config.redirectUri,
+    lastRedirectUri: known?.redirect_uri,
+    signal,
+    async begin(redirectUri) {
+      const ready = userClient(config, found) ?? reusable(known, found, redirectUri);
+      const draft = await createPendingLogin(found, ready ?? (await register(config, found, redirectUri, signal)));
+      const begun = await beginCode(config, found, draft, redirectUri);
+      signal.throwIfAborted();
+      pending = begun.pending;
+      // A server that has forgotten a client says so only in the browser, so the callback never comes.
+      if (ready?.redirect_uri) attempt.doubtedClient = known;
+      return begun.url;
+    },
+    async complete(callbackUrl) {
+      signal.throwIfAborted();
+      const current = pending;
+      if (!current) throw unknownCallback();
+      pending = undefined;
+      attempt.doubtedClient = undefined;
+      const onClientGone = (): void => {
+        attempt.doubtedClient = current.draft;
+      };
+      await save(() => finishCode(config, current, callbackParams(callbackUrl), onClientGone));
+      isSaved = true;
+    },
+  });
+  if (!isSaved) throw new HopwiseError('LOGIN_FAILED', 'The login handler returned before complete() had succeeded.');
 }

@@ -1,8 +1,8 @@
-import { demand, secureUrl } from '../check-options.ts';
-import { DEFAULT_LIMITS } from '../context.ts';
-import type { AssertionSource, PrivateKey } from '../options.ts';
-import { postAsClient } from '../protocol/client-auth.ts';
-import { loginError } from '../protocol/refusal.ts';
+import { assertConfig, secureUrl } from '../config/check-options.ts';
+import type { AssertionSource } from '../config/options.ts';
+import { DEFAULT_LIMITS } from '../config/provider-config.ts';
+import { type PrivateKey, postAsClient } from '../protocol/client-auth.ts';
+import { loginError } from '../protocol/error-reply.ts';
 import { readTokens } from '../protocol/token-reply.ts';
 
 /** Options of {@link enterpriseAssertion}. They all describe the company's identity provider. */
@@ -27,7 +27,7 @@ export interface EnterpriseAssertionOptions {
  * const grant = { assertion: enterpriseAssertion({ tokenEndpoint, clientId: 'portal', idToken }) };
  */
 export function enterpriseAssertion(options: EnterpriseAssertionOptions): AssertionSource {
-  demand(
+  assertConfig(
     options?.clientId && options.idToken,
     'enterpriseAssertion() needs "tokenEndpoint", "clientId" and "idToken".',
   );

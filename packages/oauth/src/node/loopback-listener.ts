@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { HopwiseError } from '@hopwise/core';
-import type { CodeFlow } from '../login/handler.ts';
+import type { CodeFlow } from '../config/login-handler.ts';
 import { isLoopback } from '../protocol/address.ts';
 import { errorCode } from '../protocol/http.ts';
 

@@ -1,9 +1,9 @@
 import type { Server, ServerResponse } from 'node:http';
 import { findHopwiseError } from '@hopwise/core';
 import { abortable, callObserver } from '@hopwise/core/internal';
-import { demand } from '../check-options.ts';
+import { assertConfig } from '../config/check-options.ts';
+import type { CodeFlow, LoginHandler } from '../config/login-handler.ts';
 import { callbackParams } from '../grants/code.ts';
-import type { CodeFlow, LoginHandler } from '../login/handler.ts';
 import { sendPage } from './callback-page.ts';
 import { listen } from './loopback-listener.ts';
 
@@ -47,13 +47,13 @@ const WRONG_PASTE = "That is not this login's callback URL. Copy the whole addre
  * await provider.login(loopbackLogin({ openUrl: (url) => console.log(`Open ${url}`) }));
  */
 export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
-  demand(
+  assertConfig(
     typeof options?.openUrl === 'function',
     '"openUrl" must be a function that shows the login URL to the person.',
   );
   const { openUrl, readCallback, port = 0 } = options;
-  demand(!readCallback || typeof readCallback === 'function', '"readCallback" must be a function.');
-  demand(Number.isInteger(port) && port >= 0 && port <= 65_535, '"port" must be a whole number from 0 to 65535.');
+  assertConfig(!readCallback || typeof readCallback === 'function', '"readCallback" must be a function.');
+  assertConfig(Number.isInteger(port) && port >= 0 && port <= 65_535, '"port" must be a whole number from 0 to 65535.');
   return {
     authorize: (flow) => authorize(flow, options),
     showCode: ({ url, userCode }) => callObserver(openUrl, url, { userCode }),
@@ -62,7 +62,7 @@ export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
 
 async function authorize(flow: CodeFlow, { openUrl, readCallback, port }: LoopbackLoginOptions): Promise<void> {
   const { server, redirectUri } = await listen(flow, port);
-  demand(
+  assertConfig(
     server || readCallback,
     '"redirectUri" is not a loopback http URL. Give the "port" that it is forwarded to, or "readCallback".',
   );

@@ -1,8 +1,10 @@
 import { HopwiseError } from '@hopwise/core';
-import type { PrivateKey } from '../options.ts';
+import { type ErrorReply, readErrorReply } from './error-reply.ts';
 import { toParams } from './fields.ts';
 import { type Reply, request, type Transport } from './http.ts';
-import { type Refusal, readRefusal } from './refusal.ts';
+
+/** A signing key: PKCS#8 PEM text (EC, RSA or Ed25519) or a `CryptoKey`, with its `kid` if the server needs one. */
+export type PrivateKey = string | CryptoKey | { key: string | CryptoKey; kid?: string };
 
 /** Who asks, under the names that a stored entry uses. */
 export interface Client {
@@ -21,7 +23,7 @@ export interface ClientOptions extends Transport {
 }
 
 /** A reply to a form, and what it says if it is a refusal. */
-export type FormReply = Reply & { refusal: Refusal };
+export type FormReply = Reply & { error: ErrorReply };
 
 const SECRET_PARAMS = /^(refresh_token|token|subject_token|code|code_verifier|device_code|assertion|client_secret)$/;
 
@@ -58,7 +60,7 @@ export async function postAsClient(
 
   const reply = await request(options, url, { method: 'POST', headers, body: String(form), signal: init.signal });
   const sent = [...form].filter(([name]) => SECRET_PARAMS.test(name)).map(([, value]) => value);
-  return { ...reply, refusal: readRefusal(reply, secret ? [...sent, secret] : sent) };
+  return { ...reply, error: readErrorReply(reply, secret ? [...sent, secret] : sent) };
 }
 
 /** Picks how to send a secret, from what the server's metadata lists. */

@@ -1,14 +1,23 @@
 import { HopwiseError } from '@hopwise/core';
 import { discardBody, displayUrl } from '@hopwise/core/internal';
 import { followRedirects } from '@hopwise/redirects';
-import type { Context } from '../context.ts';
-import { within } from '../deadline.ts';
 import { addressProblem, contains } from './address.ts';
 import { type AuthorizationServer, type ServerMetadata, toServer } from './authorization-server.ts';
 import { type Challenge, parseChallenge } from './challenge.ts';
 import { text, texts } from './fields.ts';
+import type { Transport } from './http.ts';
 import { displayUntrusted, MetadataSearch, wellKnown } from './metadata.ts';
 import { parseScope } from './scope.ts';
+import { withTimeout } from './timeout.ts';
+
+/** The options that steer discovery. */
+export interface DiscoveryOptions extends Transport {
+  grant: { needsUser: boolean };
+  scopes: string[];
+  resource?: string | false;
+  trustedIssuer?: string;
+  dpop?: boolean;
+}
 
 /** Where to log in for an MCP server, and what to ask for. */
 export interface Discovery {
@@ -32,58 +41,65 @@ interface ProtectedResource {
  * Finds the authorization server, afresh. Without a `challenge` it asks the MCP server for one, but needs none.
  * @throws `AUTH_UNAVAILABLE` for an outage. `LOGIN_FAILED` when metadata is missing or cannot be trusted.
  */
-export async function discover(context: Context, challenge?: Challenge, signal?: AbortSignal): Promise<Discovery> {
-  const { url, authorizationServerUrl, authorizationEndpoint, tokenEndpoint, machineGrant } = context;
-  const search = new MetadataSearch(context, signal);
-  const needsNoMetadata = tokenEndpoint && (authorizationEndpoint || (machineGrant && !authorizationServerUrl));
+export async function discover(
+  config: DiscoveryOptions,
+  challenge?: Challenge,
+  signal?: AbortSignal,
+): Promise<Discovery> {
+  const { url, authorizationServerUrl, authorizationEndpoint, tokenEndpoint, grant } = config;
+  const search = new MetadataSearch(config, signal);
+  const needsNoMetadata = tokenEndpoint && (authorizationEndpoint || (!grant.needsUser && !authorizationServerUrl));
   let found: ProtectedResource | undefined;
   if (!authorizationServerUrl && !needsNoMetadata) {
-    challenge ??= await askForChallenge(context, signal);
-    found = await findResource(context, search, challenge);
+    challenge ??= await askForChallenge(config, signal);
+    found = await findResource(config, search, challenge);
   }
 
-  const resource = context.resource ?? found?.resource ?? displayUrl(url).replace(/\/$/, '');
+  const resource = config.resource ?? found?.resource ?? displayUrl(url).replace(/\/$/, '');
   const wanted = {
     resource: resource || undefined,
-    scopes: [context.scopes, challenge?.scopes, found?.scopes].find((scopes) => scopes?.length) ?? [],
-    dpop: context.dpop ?? Boolean(challenge?.needsDpop || found?.needsDpop),
+    scopes: [config.scopes, challenge?.scopes, found?.scopes].find((scopes) => scopes?.length) ?? [],
+    dpop: config.dpop ?? Boolean(challenge?.needsDpop || found?.needsDpop),
   };
   if (needsNoMetadata) {
-    return { ...wanted, server: toServer(context, { issuer: authorizationServerUrl, token_endpoint: tokenEndpoint }) };
+    return { ...wanted, server: toServer(config, { issuer: authorizationServerUrl, token_endpoint: tokenEndpoint }) };
   }
 
   const issuer = authorizationServerUrl ?? found?.issuer;
-  const metadata = await findServer(context, search, issuer ?? url.origin);
-  if (metadata) return { ...wanted, server: toServer(context, metadata) };
+  const metadata = await findServer(config, search, issuer ?? url.origin);
+  if (metadata) return { ...wanted, server: toServer(config, metadata) };
   if (issuer) {
     throw failed(
       `Found no metadata for the authorization server ${displayUntrusted(issuer)}. Tried ${search.tried}. ` +
         'Set "authorizationServerUrl" to its issuer, or "authorizationEndpoint" and "tokenEndpoint".',
     );
   }
-  return { ...wanted, server: toServer(context, defaultEndpoints(url.origin)), guessedAfter: search.tried };
+  return { ...wanted, server: toServer(config, defaultEndpoints(url.origin)), guessedAfter: search.tried };
 }
 
 /** Tells whether metadata found under `expected` may call itself `issuer`. Tenants often give their host's name. */
-export function isIssuerOf({ trustedIssuer }: Context, expected: string, issuer: string): boolean {
+export function isIssuerOf({ trustedIssuer }: DiscoveryOptions, expected: string, issuer: string): boolean {
   return issuer === trustedIssuer || contains(issuer, expected);
 }
 
 /** A ping changes nothing, and opens no session, on a server that lets it in. */
-async function askForChallenge(context: Context, signal: AbortSignal | undefined): Promise<Challenge | undefined> {
+async function askForChallenge(
+  config: DiscoveryOptions,
+  signal: AbortSignal | undefined,
+): Promise<Challenge | undefined> {
   const send = followRedirects({
     onHop({ to }) {
-      if (to.origin !== context.url.origin) throw new Error('Only the configured origin may name its metadata.');
+      if (to.origin !== config.url.origin) throw new Error('Only the configured origin may name its metadata.');
     },
-  })(context.fetch);
+  })(config.fetch);
   const ping = {
     method: 'POST',
     headers: { accept: 'application/json, text/event-stream', 'content-type': 'application/json' },
     body: JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' }),
   };
-  const deadline = { ms: context.timeoutMs, late: () => new Error('No answer.'), signals: [signal] };
+  const deadline = { ms: config.timeoutMs, onTimeout: () => new Error('No answer.'), signals: [signal] };
   try {
-    const response = await within(deadline, (limited) => send(context.url, { ...ping, signal: limited }));
+    const response = await withTimeout(deadline, (limited) => send(config.url, { ...ping, signal: limited }));
     discardBody(response);
     return parseChallenge(response.headers);
   } catch {
@@ -93,7 +109,7 @@ async function askForChallenge(context: Context, signal: AbortSignal | undefined
 }
 
 async function findResource(
-  { url, resource: configured }: Context,
+  { url, resource: configured }: DiscoveryOptions,
   search: MetadataSearch,
   challenge: Challenge | undefined,
 ): Promise<ProtectedResource | undefined> {
@@ -122,11 +138,11 @@ async function findResource(
 }
 
 async function findServer(
-  context: Context,
+  config: DiscoveryOptions,
   search: MetadataSearch,
   issuer: string,
 ): Promise<ServerMetadata | undefined> {
-  const problem = addressProblem(context, issuer);
+  const problem = addressProblem(config, issuer);
   if (problem) {
     throw failed(
       `Refused the authorization server ${displayUntrusted(issuer)}: ${problem}. ` +
@@ -137,7 +153,7 @@ async function findServer(
   const problemWith = (found: Record<string, unknown>): string | undefined => {
     const named = text(found.issuer);
     if (!named || !text(found.token_endpoint)) return 'not authorization server metadata';
-    if (isIssuerOf(context, issuer, named)) return undefined;
+    if (isIssuerOf(config, issuer, named)) return undefined;
     mismatch ??= named;
     return 'names another issuer';
   };

@@ -1,8 +1,8 @@
 import { findHopwiseError, HopwiseError, type Next } from '@hopwise/core';
 import { displayUrl, isRecord, parseJson } from '@hopwise/core/internal';
 import { followRedirects } from '@hopwise/redirects';
-import { within } from '../deadline.ts';
 import { addressProblem, type Configured } from './address.ts';
+import { withTimeout } from './timeout.ts';
 
 /** What an OAuth request needs to know. */
 export interface Transport extends Configured {
@@ -35,9 +35,9 @@ export async function request(transport: Transport, url: string, init: RequestIn
   })(fetch);
   const headers = new Headers(init.headers);
   if (!headers.has('accept')) headers.set('accept', 'application/json');
-  const late = (): Error => unavailable(url, `took more than ${timeoutMs} ms`);
+  const onTimeout = (): Error => unavailable(url, `took more than ${timeoutMs} ms`);
   try {
-    return await within({ ms: timeoutMs, late, signals: [init.signal] }, async (signal) => {
+    return await withTimeout({ ms: timeoutMs, onTimeout, signals: [init.signal] }, async (signal) => {
       const response = await send(url, { ...init, headers, signal });
       const body = parseBody(await readText(response, maxReplyBytes));
       return { status: response.status, headers: response.headers, body };

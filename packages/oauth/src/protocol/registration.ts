@@ -1,13 +1,12 @@
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
-import type { Context } from '../context.ts';
 import { isLoopback } from './address.ts';
 import { type AuthorizationServer, nameOf } from './authorization-server.ts';
-import { type Client, secretMethod } from './client-auth.ts';
+import { type Client, type ClientOptions, secretMethod } from './client-auth.ts';
 import type { Discovery } from './discovery.ts';
+import { loginError, readErrorReply } from './error-reply.ts';
 import { number, text } from './fields.ts';
 import { isOutage, request } from './http.ts';
-import { loginError, readRefusal } from './refusal.ts';
 import { covers, formatScope } from './scope.ts';
 
 /** A client that was registered dynamically, under the names that a stored entry uses. */
@@ -24,8 +23,8 @@ export const DEVICE_GRANT = 'urn:ietf:params:oauth:grant-type:device_code';
 const USE_OWN_CLIENT = 'Register a client with the provider, and give it as "clientId" (--client-id).';
 
 /** Gives the client that the options name, if the server can take it. Its secret stays in the options. */
-export function configuredClient(context: Context, server: AuthorizationServer): Client | undefined {
-  const { clientId, clientSecret, clientMetadataUrl } = context;
+export function configuredClient(config: ClientOptions, server: AuthorizationServer): Client | undefined {
+  const { clientId, clientSecret, clientMetadataUrl } = config;
   if (!clientId) {
     const isTaken = clientMetadataUrl && server.client_id_metadata_document_supported;
     return isTaken ? { client_id: clientMetadataUrl } : undefined;
@@ -61,7 +60,7 @@ export function reusable(
  * @throws `LOGIN_FAILED` if the server has no registration or refuses it. `AUTH_UNAVAILABLE` for an outage.
  */
 export async function register(
-  context: Context,
+  config: ClientOptions,
   { server, scopes, guessedAfter }: Discovery,
   redirectUri: string | undefined,
   signal?: AbortSignal,
@@ -80,11 +79,11 @@ export async function register(
     response_types: redirectUri ? ['code'] : [],
     token_endpoint_auth_method: !methods?.length || methods.includes('none') ? 'none' : secretMethod(methods),
     scope: client_scope,
-    ...context.clientMetadata,
+    ...config.clientMetadata,
     redirect_uris: redirectUri ? [redirectUri] : [],
   };
   const headers = { 'content-type': 'application/json' };
-  const reply = await request(context, endpoint, { method: 'POST', headers, body: JSON.stringify(metadata), signal });
+  const reply = await request(config, endpoint, { method: 'POST', headers, body: JSON.stringify(metadata), signal });
 
   const { body } = reply;
   const client_id = text(body.client_id);
@@ -103,11 +102,11 @@ export async function register(
   if (guessedAfter && !isOutage(reply)) {
     throw new HopwiseError(
       'LOGIN_FAILED',
-      `${displayUrl(context.url)} does not seem to offer OAuth. Tried ${guessedAfter}, ${endpoint} (HTTP ` +
+      `${displayUrl(config.url)} does not seem to offer OAuth. Tried ${guessedAfter}, ${endpoint} (HTTP ` +
         `${reply.status}). If it takes an API key, send that as a header; else set "authorizationServerUrl".`,
     );
   }
-  throw loginError(endpoint, { ...reply, refusal: readRefusal(reply) }, `It did not register us. ${USE_OWN_CLIENT}`);
+  throw loginError(endpoint, { ...reply, error: readErrorReply(reply) }, `It did not register us. ${USE_OWN_CLIENT}`);
 }
 
 /** Some servers allow a client only the scopes that it registers, and some refuse a scope that they do not list. */

@@ -1,16 +1,16 @@
-import type { Context } from '../context.ts';
+import type { ProviderConfig } from '../config/provider-config.ts';
 import type { Discovery } from '../protocol/discovery.ts';
 import { type Registration, register, reusable } from '../protocol/registration.ts';
 import { parseScope, union } from '../protocol/scope.ts';
+import { applyChanges, ENTRY_VERSION, type Entry, parseEntry } from '../store/entry.ts';
+import { reservedKey } from '../store/keys.ts';
 import type { StoreLock } from '../store/token-store.ts';
-import type { BoundedStore } from './bounded-store.ts';
-import { applyChanges, ENTRY_VERSION, type Entry, parseEntry } from './entry.ts';
-import { reservedKey } from './keys.ts';
+import type { GuardedStore } from './guarded-store.ts';
 
 /** Gives the one client that all users of a store share at an issuer and redirect URI. The first to ask registers it. */
 export async function sharedClient(
-  context: Context,
-  store: BoundedStore,
+  config: ProviderConfig,
+  store: GuardedStore,
   found: Discovery,
   redirectUri: string,
   signal: AbortSignal,
@@ -24,7 +24,7 @@ export async function sharedClient(
     if (ready) return ready;
     // A client that replaces another serves that one's scopes too, or two kinds of user would take turns to register.
     const scopes = union(parseScope(known.client_scope), found.scopes);
-    const client = await register(context, { ...found, scopes }, redirectUri, signal);
+    const client = await register(config, { ...found, scopes }, redirectUri, signal);
     await store.write(key, applyChanges({}, { version: ENTRY_VERSION, issuer, ...client }), { lock });
     return client;
   };
@@ -32,7 +32,7 @@ export async function sharedClient(
 }
 
 /** Drops the shared client if it is this login's, which the server no longer knows. It never rejects. */
-export async function forgetSharedClient(store: BoundedStore, login: Entry, signal: AbortSignal): Promise<void> {
+export async function forgetSharedClient(store: GuardedStore, login: Entry, signal: AbortSignal): Promise<void> {
   const key = await clientKey(login);
   const isSame = async (): Promise<boolean> => (await store.read(key))?.client_id === login.client_id;
   try {

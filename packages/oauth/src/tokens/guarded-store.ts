@@ -1,13 +1,13 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { within } from '../deadline.ts';
 import { errorCode } from '../protocol/http.ts';
+import { withTimeout } from '../protocol/timeout.ts';
 import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */
 const LEASE_ALLOWANCE_MS = 15_000;
 
 /** Any store, with a time limit on each operation, and with errors that are ours and so quote no entry. */
-export class BoundedStore {
+export class GuardedStore {
   readonly #store: TokenStore;
   readonly #timeoutMs: number;
 
@@ -31,12 +31,12 @@ export class BoundedStore {
   /** Waits longer than a holder can need for an exchange and a save. */
   async lock(key: string, signal?: AbortSignal): Promise<StoreLock> {
     const ms = 2 * this.#timeoutMs + LEASE_ALLOWANCE_MS;
-    const late = (): Error =>
+    const onTimeout = (): Error =>
       new HopwiseError(
         'STORE_UNAVAILABLE',
         `Another process has held this login's lock for ${ms} ms. If it is suspended, resume or end it.`,
       );
-    return within({ ms, late, signals: [signal] }, async (limited) => {
+    return withTimeout({ ms, onTimeout, signals: [signal] }, async (limited) => {
       const lock = await this.#store.lock(key, { signal: limited });
       if (limited.aborted) await lock.release();
       return lock;
@@ -55,9 +55,9 @@ export class BoundedStore {
 
   #limit<T>(operation: () => Promise<T>): Promise<T> {
     const ms = this.#timeoutMs;
-    const late = (): Error =>
+    const onTimeout = (): Error =>
       new HopwiseError('STORE_UNAVAILABLE', `The token store did not answer in ${ms} ms. Check it, and try again.`);
-    return within({ ms, late }, operation).catch(translate);
+    return withTimeout({ ms, onTimeout }, operation).catch(translate);
   }
 }
 

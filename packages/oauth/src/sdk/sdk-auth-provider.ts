@@ -1,6 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
-import { demand } from './check-options.ts';
-import type { OAuthTokenProvider } from './provider.ts';
+import { assertConfig } from '../config/check-options.ts';
+import type { OAuthTokenProvider } from '../provider.ts';
 
 /** The part of the MCP SDK's `OAuthClientProvider` that {@link sdkAuthProvider} has. It fits that type with no cast. */
 export interface SdkAuthProvider {
@@ -50,7 +50,10 @@ const PINNED_DISCOVERY: {
  * new StreamableHTTPClientTransport(new URL(url), { authProvider: sdkAuthProvider(provider) });
  */
 export function sdkAuthProvider(provider: OAuthTokenProvider): SdkAuthProvider {
-  demand(typeof provider?.token === 'function', 'sdkAuthProvider() takes a provider: new OAuthTokenProvider(options).');
+  assertConfig(
+    typeof provider?.token === 'function',
+    'sdkAuthProvider() takes a provider: new OAuthTokenProvider(options).',
+  );
   return {
     redirectUrl: ISSUER,
     clientMetadata: { redirect_uris: [] },

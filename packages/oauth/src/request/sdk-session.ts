@@ -1,16 +1,16 @@
 import { sleep } from '@hopwise/core/internal';
-import type { Authorizer, Journey } from './authorizer.ts';
-import { demand } from './check-options.ts';
-import { type Entry, proofKey } from './login/entry.ts';
-import type { Keeper } from './login/keeper.ts';
-import type { Challenge } from './protocol/challenge.ts';
+import { assertConfig } from '../config/check-options.ts';
+import type { Challenge } from '../protocol/challenge.ts';
+import { type Entry, proofKey } from '../store/entry.ts';
+import type { TokenManager } from '../tokens/token-manager.ts';
+import type { Authorizer, RequestAuthState } from './authorizer.ts';
 
 /** An SDK never says that a token worked, so a quick run of honest expiries looks like a run of refusals. */
-const PATIENCE = 10;
+const MAX_REJECTIONS = 10;
 const QUIET_MS = 250;
 const MAX_QUIET_WAITS = 8;
 
-const newJourney = (): Journey => ({ init: {}, patience: PATIENCE });
+const newAuthState = (): RequestAuthState => ({ init: {}, maxRejections: MAX_REJECTIONS });
 
 /**
  * Serves an SDK that sends the requests itself, and reports a 401 without saying which token it had sent.
@@ -20,20 +20,20 @@ const newJourney = (): Journey => ({ init: {}, patience: PATIENCE });
  * any call whose 401 arrives just after a recovery.
  */
 export class SdkSession {
-  readonly #keeper: Keeper;
+  readonly #tokens: TokenManager;
   readonly #authorizer: Authorizer;
   #lastGiven: Entry | undefined;
   #reports = 0;
   #recovery?: Promise<unknown>;
 
-  constructor(keeper: Keeper, authorizer: Authorizer) {
-    this.#keeper = keeper;
+  constructor(tokens: TokenManager, authorizer: Authorizer) {
+    this.#tokens = tokens;
     this.#authorizer = authorizer;
   }
 
   async token(): Promise<string | undefined> {
-    const login = this.#authorizer.ready({}) ?? (await this.#authorizer.obtain(newJourney()));
-    demand(!proofKey(login), 'A DPoP token needs a proof on each request. Use the oauth() middleware.');
+    const login = this.#authorizer.ready({}) ?? (await this.#authorizer.obtain(newAuthState()));
+    assertConfig(!proofKey(login), 'A DPoP token needs a proof on each request. Use the oauth() middleware.');
     this.#lastGiven = login;
     return login?.access_token;
   }
@@ -47,10 +47,10 @@ export class SdkSession {
   }
 
   async #recover(challenge: Challenge | undefined): Promise<void> {
-    await this.#authorizer.recover(newJourney(), this.#lastGiven, challenge);
+    await this.#authorizer.recover(newAuthState(), this.#lastGiven, challenge);
     for (let waits = 0, seen = 0; seen !== this.#reports && waits < MAX_QUIET_WAITS; waits++) {
       seen = this.#reports;
-      await sleep(QUIET_MS, this.#keeper.closing);
+      await sleep(QUIET_MS, this.#tokens.closing);
     }
   }
 }

@@ -1,23 +1,23 @@
 import type { Next } from '@hopwise/core';
 import { callObserver, displayUrl, parseHttpUrl } from '@hopwise/core/internal';
-import { checkOptions, demand, secureUrl } from './check-options.ts';
-import type { Grant, OAuthEventDetails, OAuthOptions } from './options.ts';
-import { DpopProver } from './protocol/dpop.ts';
-import { text } from './protocol/fields.ts';
-import { parseScope } from './protocol/scope.ts';
-import { memoryStore } from './store/memory-store.ts';
-import type { TokenStore } from './store/token-store.ts';
+import { DpopProver } from '../protocol/dpop.ts';
+import { parseScope } from '../protocol/scope.ts';
+import { memoryStore } from '../store/memory-store.ts';
+import type { TokenStore } from '../store/token-store.ts';
+import { assertConfig, checkStore, secureUrl } from './check-options.ts';
+import type { GrantFlow } from './grant-flow.ts';
+import type { OAuthEventDetails, OAuthOptions } from './options.ts';
 
 type UrlOption = 'authorizationServerUrl' | 'tokenEndpoint' | 'authorizationEndpoint' | 'clientMetadataUrl';
 
 /** One provider's options, checked and with their defaults, and the little state that all its parts share. */
-export interface Context extends Omit<OAuthOptions, UrlOption | 'scope'>, Partial<Record<UrlOption, string>> {
+export interface ProviderConfig
+  extends Omit<OAuthOptions, UrlOption | 'scope' | 'grant'>,
+    Partial<Record<UrlOption, string>> {
   url: URL;
   store: TokenStore;
   scopes: string[];
-  grant: Grant;
-  /** The `grant_type` of a machine grant, and `undefined` for one that needs a person. */
-  machineGrant: string | undefined;
+  grant: GrantFlow;
   fetch: Next;
   timeoutMs: number;
   loginTimeoutMs: number;
@@ -34,22 +34,16 @@ const MAX_LIMIT = 2 ** 29;
 const globalFetch: Next = (url, init) => fetch(url, init);
 
 /** @throws `CONFIG_INVALID`, naming the option but never its value. */
-export function createContext(options: OAuthOptions): Context {
-  demand(
-    options && typeof options === 'object',
-    'OAuthTokenProvider takes an object of options, such as { url, store }.',
-  );
-  const { grant = 'authorization_code', store, scope, fetch = globalFetch } = options;
+export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderConfig {
+  const { store, scope, fetch = globalFetch } = options;
   const url = parseHttpUrl(options.url);
-  const machineGrant = machineGrantOf(grant);
-  checkOptions(options, machineGrant);
+  if (store || grant.needsUser) checkStore(store);
   return {
     ...options,
     url,
     store: store ?? memoryStore(),
     scopes: parseScope(scope),
     grant,
-    machineGrant,
     fetch,
     authorizationServerUrl: optionalUrl(options, 'authorizationServerUrl'),
     tokenEndpoint: optionalUrl(options, 'tokenEndpoint'),
@@ -63,7 +57,7 @@ export function createContext(options: OAuthOptions): Context {
 }
 
 /** Tells `onEvent`, which must not be able to spoil a refresh. */
-export function emit({ onEvent, url, serverName }: Context, details: OAuthEventDetails): void {
+export function emit({ onEvent, url, serverName }: ProviderConfig, details: OAuthEventDetails): void {
   callObserver(onEvent, { ...details, url: displayUrl(url), serverName });
 }
 
@@ -72,18 +66,8 @@ function optionalUrl(options: OAuthOptions, name: UrlOption): string | undefined
   return value === undefined ? undefined : secureUrl(value, name);
 }
 
-function machineGrantOf(grant: Grant): string | undefined {
-  if (grant === 'authorization_code' || grant === 'device_code') return undefined;
-  if (grant === 'client_credentials') return grant;
-  demand(
-    typeof grant?.assertion === 'function' || text(grant?.assertion),
-    `"grant" must be 'authorization_code', 'device_code', 'client_credentials' or { assertion }.`,
-  );
-  return 'urn:ietf:params:oauth:grant-type:jwt-bearer';
-}
-
 function limit(options: OAuthOptions, name: keyof typeof DEFAULT_LIMITS): number {
   const value = options[name] ?? DEFAULT_LIMITS[name];
-  demand(value > 0, `"${name}" must be a number above 0.`);
+  assertConfig(value > 0, `"${name}" must be a number above 0.`);
   return Math.min(value, MAX_LIMIT);
 }

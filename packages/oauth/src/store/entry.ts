@@ -1,7 +1,7 @@
 import { isRecord } from '@hopwise/core/internal';
 import { headerText, number, text } from '../protocol/fields.ts';
 import type { Registration } from '../protocol/registration.ts';
-import type { StoreEntry } from '../store/token-store.ts';
+import type { StoreEntry } from './token-store.ts';
 
 export const ENTRY_VERSION = 1;
 
@@ -24,6 +24,9 @@ export interface Entry extends Registration {
   revocation_endpoint?: string;
   dpop_key?: JsonWebKey;
 }
+
+/** A login that lacks only its tokens: where to ask, who asks, and for what. Every grant starts from one. */
+export type PendingLogin = Entry & { token_endpoint: string };
 
 /** As seconds, this is over 3,000 years away. As milliseconds, it is in 1973. */
 const LEAST_MILLISECONDS = 1e11;

@@ -1,9 +1,9 @@
 import { HopwiseError } from '@hopwise/core';
 import { isRecord, parseHttpUrl } from '@hopwise/core/internal';
-import { RESERVED_PREFIX } from './login/keys.ts';
+import { isLoopback, isSecure } from '../protocol/address.ts';
+import { RESERVED_PREFIX } from '../store/keys.ts';
+import type { TokenStore } from '../store/token-store.ts';
 import type { OAuthOptions } from './options.ts';
-import { isLoopback, isSecure } from './protocol/address.ts';
-import type { TokenStore } from './store/token-store.ts';
 
 const PROTOCOL_PARAMS =
   /^(client_(id|secret|assertion.*)|code(_.+)?|device_code|(grant|response)_type|redirect_uri|refresh_token|state)$/;
@@ -37,48 +37,47 @@ const RULES: { [Name in keyof OAuthOptions]?: Rule } = {
 const GUARDED_NAMES = [...Object.keys(RULES), 'authorizationServerUrl', 'tokenEndpoint'];
 
 /** @throws `CONFIG_INVALID`, naming the option but never its value. */
-export function checkOptions(options: OAuthOptions, machineGrant: string | undefined): void {
+export function checkOptions(options: OAuthOptions): void {
+  assertConfig(isRecord(options), 'OAuthTokenProvider takes an object of options, such as { url, store }.');
   for (const given of Object.keys(options)) {
     const meant = GUARDED_NAMES.find((name) => name.toLowerCase() === given.replace(/[_-]/g, '').toLowerCase());
-    demand(!meant || meant === given, `"${given}" is not an option. Spell it "${meant}".`);
+    assertConfig(!meant || meant === given, `"${given}" is not an option. Spell it "${meant}".`);
   }
   for (const [name, [expected, isValid]] of Object.entries(RULES)) {
     const value = options[name as keyof OAuthOptions];
-    demand(value === undefined || isValid(value), `"${name}" must be ${expected}.`);
+    assertConfig(value === undefined || isValid(value), `"${name}" must be ${expected}.`);
   }
-  const { store, serverName, clientId, clientSecret, privateKey, clientMetadataUrl, login } = options;
-  if (store || !machineGrant) checkStore(store);
-  demand(!serverName?.startsWith(RESERVED_PREFIX), `"serverName" must not begin with "${RESERVED_PREFIX}".`);
-  demand(!login || login.authorize || login.showCode, '"login" must be a handler, such as loopbackLogin({ openUrl }).');
-  demand(!(clientSecret && privateKey), 'Give "clientSecret" or "privateKey", not both.');
-  demand(!clientSecret || clientId, '"clientSecret" needs the "clientId" that it belongs to.');
-  demand(!privateKey || clientId || clientMetadataUrl, '"privateKey" needs "clientId" or "clientMetadataUrl".');
-  demand(
-    machineGrant !== 'client_credentials' || clientSecret || privateKey,
-    'The client_credentials grant needs "clientId", and "clientSecret" or "privateKey".',
+  const { serverName, clientId, clientSecret, privateKey, clientMetadataUrl, login } = options;
+  assertConfig(!serverName?.startsWith(RESERVED_PREFIX), `"serverName" must not begin with "${RESERVED_PREFIX}".`);
+  assertConfig(
+    !login || login.authorize || login.showCode,
+    '"login" must be a handler, such as loopbackLogin({ openUrl }).',
   );
-  demand(
+  assertConfig(!(clientSecret && privateKey), 'Give "clientSecret" or "privateKey", not both.');
+  assertConfig(!clientSecret || clientId, '"clientSecret" needs the "clientId" that it belongs to.');
+  assertConfig(!privateKey || clientId || clientMetadataUrl, '"privateKey" needs "clientId" or "clientMetadataUrl".');
+  assertConfig(
     !clientMetadataUrl || /^https:\/\/[^/]+\/[^?#]/i.test(String(clientMetadataUrl)),
     '"clientMetadataUrl" must be an https URL with a path.',
   );
   for (const name of ['authorizationParams', 'tokenParams'] as const) {
     const taken = Object.keys(options[name] ?? {}).find((param) => PROTOCOL_PARAMS.test(param));
-    demand(!taken, `"${name}" must not hold "${taken}", which the login sets itself.`);
+    assertConfig(!taken, `"${name}" must not hold "${taken}", which the login sets itself.`);
   }
 }
 
 export function checkStore(store: TokenStore | undefined): void {
   const isStore = STORE_METHODS.every((method) => typeof store?.[method] === 'function');
-  demand(isStore, `"store" must be a token store, such as fileStore(path), with ${STORE_METHODS.join(', ')}.`);
+  assertConfig(isStore, `"store" must be a token store, such as fileStore(path), with ${STORE_METHODS.join(', ')}.`);
 }
 
 /** Gives a configured URL as written, since issuers are compared as text. */
 export function secureUrl(value: string | URL, option: string): string {
-  demand(isSecure(parseHttpUrl(value, option)), `"${option}" must be https, or http on a loopback address.`);
+  assertConfig(isSecure(parseHttpUrl(value, option)), `"${option}" must be https, or http on a loopback address.`);
   return String(value).trim();
 }
 
-export function demand(condition: unknown, message: string): asserts condition {
+export function assertConfig(condition: unknown, message: string): asserts condition {
   if (!condition) throw new HopwiseError('CONFIG_INVALID', message);
 }
 

@@ -1,24 +1,24 @@
 import { abortable, onAbort } from '@hopwise/core/internal';
 
 /** When to give up on some work. */
-export interface Deadline {
+export interface TimeLimit {
   ms: number;
   /** Makes the error to reject with. */
-  late: () => unknown;
+  onTimeout: () => unknown;
   /** Any of these ends the wait too, with its own reason. */
   signals?: (AbortSignal | null | undefined)[];
 }
 
 /**
- * Waits for `work` until the deadline, even if it ignores its signal, and leaves no timer or listener behind.
+ * Waits for `work` until the time limit, even if it ignores its signal, and leaves no timer or listener behind.
  */
-export async function within<T>(
-  { ms, late, signals = [] }: Deadline,
+export async function withTimeout<T>(
+  { ms, onTimeout, signals = [] }: TimeLimit,
   work: (signal: AbortSignal) => T | Promise<T>,
 ): Promise<T> {
   for (const signal of signals) signal?.throwIfAborted();
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(late()), ms);
+  const timer = setTimeout(() => controller.abort(onTimeout()), ms);
   const unlisteners = signals.map((signal) => signal && onAbort(signal, (reason) => controller.abort(reason)));
   try {
     return await abortable(work(controller.signal), controller.signal);

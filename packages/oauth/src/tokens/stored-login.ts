@@ -1,10 +1,10 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
-import { type Context, emit } from '../context.ts';
+import { emit, type ProviderConfig } from '../config/provider-config.ts';
+import { applyChanges, ENTRY_VERSION, type Entry, parseEntry } from '../store/entry.ts';
+import { reservedKey, serverId, shownUrl } from '../store/keys.ts';
 import type { StoreEntry, StoreLock } from '../store/token-store.ts';
-import { BoundedStore } from './bounded-store.ts';
-import { applyChanges, ENTRY_VERSION, type Entry, parseEntry } from './entry.ts';
-import { reservedKey, serverId, shownUrl } from './keys.ts';
+import { GuardedStore } from './guarded-store.ts';
 
 /** The right to change a login. In `changes`, `undefined` removes a field. */
 export interface LockedEntry {
@@ -18,7 +18,7 @@ export interface LockedEntry {
    * Saves what must not be lost. If that fails, it keeps the lock and goes on trying, and the change counts as made.
    * It gives the entry that now counts, which is someone else's if the lock had lapsed.
    */
-  keep(changes: Entry): Promise<Entry | undefined>;
+  writeOrRetry(changes: Entry): Promise<Entry | undefined>;
   delete(): Promise<void>;
 }
 
@@ -47,9 +47,9 @@ const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 5000;
 
 /** One login's place in a store: which key that is, its lock, and a save that has yet to succeed. */
-export class Slot {
-  readonly store: BoundedStore;
-  readonly #context: Context;
+export class StoredLogin {
+  readonly store: GuardedStore;
+  readonly #config: ProviderConfig;
   readonly #closing: AbortSignal;
   #identity?: Promise<Identity>;
   /** Operations take turns, so that an old read never lands after a newer write. */
@@ -58,14 +58,14 @@ export class Slot {
   #retryMs = FIRST_RETRY_MS;
   #retryTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(context: Context, closing: AbortSignal) {
-    this.store = new BoundedStore(context);
-    this.#context = context;
+  constructor(config: ProviderConfig, closing: AbortSignal) {
+    this.store = new GuardedStore(config);
+    this.#config = config;
     this.#closing = closing;
   }
 
   identity(): Promise<Identity> {
-    this.#identity ??= identify(this.#context);
+    this.#identity ??= identify(this.#config);
     return this.#identity;
   }
 
@@ -104,7 +104,7 @@ export class Slot {
       hold.unsaved = undefined;
       await this.#releaseIfSaved(hold);
       if (!cause) return;
-      const message = `The refreshed login for ${displayUrl(this.#context.url)} could not be saved, and may be lost.`;
+      const message = `The refreshed login for ${displayUrl(this.#config.url)} could not be saved, and may be lost.`;
       throw new HopwiseError('STORE_UNAVAILABLE', `${message} Mend the store, then log in again.`, { cause });
     });
   }
@@ -118,17 +118,17 @@ export class Slot {
 
   /** The login lives under its name, unless another server's or client's login had that name first. */
   async #locate(): Promise<Place> {
-    const { machineGrant, clientId } = this.#context;
+    const { grant } = this.#config;
     const { id, name } = await this.identity();
     const stored = await this.store.read(name);
-    const { server_url: boundTo, grant_type, client_id } = parseEntry(stored ?? {});
-    const isSameAsker = machineGrant ? grant_type === machineGrant && client_id === clientId : !grant_type;
+    const entry = parseEntry(stored ?? {});
+    const { server_url: boundTo } = entry;
     const isSameServer = boundTo && URL.canParse(boundTo) && (await serverId(boundTo)) === id;
-    if (isSameServer && isSameAsker) return { key: name, stored };
+    if (isSameServer && grant.owns(entry)) return { key: name, stored };
 
-    const key = await reservedKey('login', name, id, machineGrant, machineGrant && clientId);
+    const key = await reservedKey('login', name, id, ...grant.keyParts);
     const displaced = await this.store.read(key);
-    const isNameFree = !stored || (!boundTo && !machineGrant);
+    const isNameFree = !stored || (!boundTo && grant.needsUser);
     return !displaced && isNameFree ? { key: name, stored } : { key, stored: displaced };
   }
 
@@ -163,7 +163,7 @@ export class Slot {
         hold.unsaved = undefined;
         return parseEntry(stored);
       },
-      keep: async (changes) => {
+      writeOrRetry: async (changes) => {
         hold.stored = await changed(changes);
         return (await this.#save(hold)) ? parseEntry(hold.stored) : this.peek();
       },
@@ -187,7 +187,7 @@ export class Slot {
       return true;
     } catch (error) {
       hold.unsaved = isHopwiseError(error, 'STORE_CONFLICT') ? undefined : (error as HopwiseError);
-      if (hold.unsaved) emit(this.#context, { type: 'save-failed', error: hold.unsaved });
+      if (hold.unsaved) emit(this.#config, { type: 'save-failed', error: hold.unsaved });
       return hold.unsaved !== undefined;
     }
   }
@@ -231,7 +231,7 @@ export class Slot {
   }
 }
 
-async function identify({ url, serverName }: Context): Promise<Identity> {
+async function identify({ url, serverName }: ProviderConfig): Promise<Identity> {
   const id = await serverId(url);
   return { name: serverName ?? id, url: await shownUrl(url), id };
 }

@@ -1,14 +1,15 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
-import { type Context, emit } from '../context.ts';
-import { within } from '../deadline.ts';
-import { type Refused, refresh } from '../grants/refresh.ts';
+import type { LoginEnded } from '../config/grant-flow.ts';
+import { emit, type ProviderConfig } from '../config/provider-config.ts';
+import { isRenewable, isUsable } from '../config/usable.ts';
+import { refresh } from '../grants/refresh.ts';
 import { revoke } from '../grants/revoke.ts';
+import { withTimeout } from '../protocol/timeout.ts';
+import { BLANK_ENTRY, canRefresh, type Entry, isExpired, isSameToken, refreshTime } from '../store/entry.ts';
 import { Backoff } from './backoff.ts';
-import { BLANK_ENTRY, canRefresh, type Entry, isExpired, isSameToken, refreshTime } from './entry.ts';
 import { forgetSharedClient } from './shared-client.ts';
-import { type LockedEntry, Slot } from './slot.ts';
-import { isRenewable, isUsable } from './usable.ts';
+import { type LockedEntry, StoredLogin } from './stored-login.ts';
 
 /** How long a request waits for a refresh while the old token is still good. */
 const GRACE_MS = 500;
@@ -24,23 +25,23 @@ export interface LogoutResult {
 }
 
 /** Holds one login in memory, keeps it fresh, and keeps it in step with the store. */
-export class Keeper {
-  readonly slot: Slot;
+export class TokenManager {
+  readonly storedLogin: StoredLogin;
   readonly backoff: Backoff;
   /** The login in memory, however old. */
   login: Entry | undefined;
   /** Why the last login ended, until there is a new one. */
   ended: HopwiseError | undefined;
-  readonly #context: Context;
+  readonly #config: ProviderConfig;
   readonly #closing = new AbortController();
   #refreshAt = 0;
   #loading?: Promise<Entry | undefined>;
   #renewal?: { stale: Entry; done: Promise<boolean> };
 
-  constructor(context: Context) {
-    this.#context = context;
-    this.slot = new Slot(context, this.closing);
-    this.backoff = new Backoff(context.url);
+  constructor(config: ProviderConfig) {
+    this.#config = config;
+    this.storedLogin = new StoredLogin(config, this.closing);
+    this.backoff = new Backoff(config.url);
   }
 
   /** Aborted by `close()`. */
@@ -60,7 +61,7 @@ export class Keeper {
     if (!isExpired(login)) {
       this.#refreshAt = Math.min(Date.now() + EARLY_RETRY_MS, (login.expires_at ?? Infinity) * 1000);
       // Neither a slow refresh nor a failed one matters to a request whose token is still good.
-      await within({ ms: GRACE_MS, late: () => 'slow' }, () => this.renew(login)).catch(() => {});
+      await withTimeout({ ms: GRACE_MS, onTimeout: () => 'slow' }, () => this.renew(login)).catch(() => {});
     }
     if (isSameToken(this.login, login) && isExpired(login)) await this.renew(login);
     return this.login;
@@ -75,14 +76,14 @@ export class Keeper {
   }
 
   /**
-   * Replaces `stale`, once for all concurrent callers. Pass `patience` when the server has refused it: see
+   * Replaces `stale`, once for all concurrent callers. Pass `maxRejections` when the server has refused it: see
    * {@link Backoff.check}. It tells whether a token was issued; if not, `login` is another's, the same, or gone.
    */
-  async renew(stale: Entry, patience?: number): Promise<boolean> {
+  async renew(stale: Entry, maxRejections?: number): Promise<boolean> {
     while (isSameToken(this.login, stale)) {
       this.#renewal ??= {
         stale,
-        done: this.#renew(stale, patience).finally(() => {
+        done: this.#renew(stale, maxRejections).finally(() => {
           this.#renewal = undefined;
         }),
       };
@@ -94,53 +95,53 @@ export class Keeper {
 
   /** Replaces the login with what `obtain` gives. The lock comes first, so that no code is spent if it cannot be had. */
   async establish(obtain: () => Entry | Promise<Entry>): Promise<void> {
-    await this.slot.locked(async (locked) => {
+    await this.storedLogin.locked(async (locked) => {
       const saved = await locked.write({ ...BLANK_ENTRY, ...(await obtain()) });
       this.#adopt(saved);
-      emit(this.#context, { type: 'login', canRefresh: canRefresh(saved) });
+      emit(this.#config, { type: 'login', canRefresh: canRefresh(saved) });
     });
   }
 
   /** Stops later logins from using this one's registered client. It never rejects. */
   async forgetClient(login: Entry): Promise<void> {
-    await forgetSharedClient(this.slot.store, login, this.closing);
+    await forgetSharedClient(this.storedLogin.store, login, this.closing);
     const forget = async ({ entry, ...locked }: LockedEntry): Promise<unknown> =>
       entry?.redirect_uri && entry.client_id === login.client_id && locked.write({ redirect_uri: undefined });
-    await this.slot.locked(forget).catch(() => {});
+    await this.storedLogin.locked(forget).catch(() => {});
   }
 
   logout(): Promise<LogoutResult> {
-    return this.slot.locked(async (locked) => {
+    return this.storedLogin.locked(async (locked) => {
       const { entry } = locked;
       if (entry) await locked.delete();
       this.#adopt(undefined);
       this.ended = undefined;
       if (!entry?.access_token && !entry?.refresh_token) return { wasLoggedIn: false, revoked: false };
-      emit(this.#context, { type: 'logout' });
-      return { wasLoggedIn: true, revoked: await revoke(this.#context, entry) };
+      emit(this.#config, { type: 'logout' });
+      return { wasLoggedIn: true, revoked: await revoke(this.#config, entry) };
     });
   }
 
   close(): Promise<void> {
     this.#closing.abort(new HopwiseError('CLOSED', 'This OAuth provider is closed. Make a new one.'));
-    return this.slot.close();
+    return this.storedLogin.close();
   }
 
   async #load(): Promise<Entry | undefined> {
-    const entry = await this.slot.read();
-    if (!entry || entry.server_url || !isUsable(this.#context, entry)) return this.#adopt(entry);
+    const entry = await this.storedLogin.read();
+    if (!entry || entry.server_url || !isUsable(this.#config, entry)) return this.#adopt(entry);
     // Another tool wrote it. Bind it before its first use, so that no other server with this name gets it.
     const bind = async ({ entry: now, ...locked }: LockedEntry): Promise<Entry | undefined> =>
       this.#adopt(now && !now.server_url ? await locked.write({}) : now);
-    return this.slot.locked(bind).catch((error: HopwiseError) => {
+    return this.storedLogin.locked(bind).catch((error: HopwiseError) => {
       this.closing.throwIfAborted();
-      emit(this.#context, { type: 'save-failed', error });
+      emit(this.#config, { type: 'save-failed', error });
       return this.#adopt(entry);
     });
   }
 
   #adopt(entry: Entry | undefined): Entry | undefined {
-    const login = entry && isUsable(this.#context, entry) ? entry : undefined;
+    const login = entry && isUsable(this.#config, entry) ? entry : undefined;
     if (!login || !this.login || !isSameToken(login, this.login)) {
       this.#refreshAt = login ? refreshTime(login) : 0;
       if (login) this.ended = undefined;
@@ -149,38 +150,38 @@ export class Keeper {
     return login;
   }
 
-  async #renew(stale: Entry, patience: number | undefined): Promise<boolean> {
+  async #renew(stale: Entry, maxRejections: number | undefined): Promise<boolean> {
     const needsRefresh = (login: Entry | undefined): login is Entry =>
-      login !== undefined && isRenewable(this.#context, login) && (isSameToken(login, stale) || isExpired(login));
+      login !== undefined && isRenewable(this.#config, login) && (isSameToken(login, stale) || isExpired(login));
     try {
       // Most processes that share a login find here that another has done the work, and never queue for the lock.
       if (!needsRefresh(await this.load())) return false;
-      if (patience) this.backoff.check(patience);
-      return await this.slot.locked(async (locked) => {
+      if (maxRejections) this.backoff.check(maxRejections);
+      return await this.storedLogin.locked(async (locked) => {
         const login = this.#adopt(locked.entry);
         if (!needsRefresh(login)) return false;
-        const result = await refresh(this.#context, login);
-        if (result.outcome === 'refused') {
-          await this.#end(locked, login, result, patience !== undefined);
+        const result = await refresh(this.#config, login);
+        if (result.outcome === 'ended') {
+          await this.#end(locked, login, result, maxRejections !== undefined);
           return false;
         }
         // Requests get the new token only once it is saved.
-        if (result.changes) this.#adopt(await locked.keep(result.changes));
+        if (result.changes) this.#adopt(await locked.writeOrRetry(result.changes));
         if (result.outcome === 'failed') throw result.error;
-        if (patience) this.backoff.noteReplacement();
-        emit(this.#context, { type: 'refresh' });
+        if (maxRejections) this.backoff.noteReplacement();
+        emit(this.#config, { type: 'refresh' });
         return true;
       });
     } catch (thrown) {
-      const error = asRefreshError(this.#context, thrown);
+      const error = asRefreshError(this.#config, thrown);
       const ours = findHopwiseError(error);
-      if (ours && ours.code !== 'CLOSED') emit(this.#context, { type: 'refresh-failed', error: ours });
+      if (ours && ours.code !== 'CLOSED') emit(this.#config, { type: 'refresh-failed', error: ours });
       throw error;
     }
   }
 
   /** Retires a login whose refresh was refused. The rest of its entry stays, for the next login to build on. */
-  async #end(locked: LockedEntry, login: Entry, result: Refused, wasRefused: boolean): Promise<void> {
+  async #end(locked: LockedEntry, login: Entry, result: LoginEnded, wasRefused: boolean): Promise<void> {
     // A tool that takes no lock may have rotated the token meanwhile, and its login is alive.
     const stored = await locked.read();
     if (stored?.refresh_token !== login.refresh_token || !isSameToken(stored, login)) {
@@ -194,15 +195,15 @@ export class Keeper {
       ...(result.isClientGone && { redirect_uri: undefined }),
     };
     this.#adopt(await locked.write(changes).catch(() => undefined));
-    if (result.isClientGone) await forgetSharedClient(this.slot.store, login, this.closing);
+    if (result.isClientGone) await forgetSharedClient(this.storedLogin.store, login, this.closing);
     if (login.grant_type) throw result.error;
     this.ended = result.error;
-    emit(this.#context, { type: 'refresh-failed', error: result.error });
+    emit(this.#config, { type: 'refresh-failed', error: result.error });
   }
 }
 
 /** To a caller, a store that is down during a refresh is one more outage that the login survives. */
-function asRefreshError({ url }: Context, error: unknown): unknown {
+function asRefreshError({ url }: ProviderConfig, error: unknown): unknown {
   const cause = findHopwiseError(error, 'STORE_UNAVAILABLE');
   if (!cause) return error;
   const message = `The login for ${displayUrl(url)} is kept, but cannot be refreshed now. ${cause.message}`;

@@ -1,6 +1,7 @@
 import type { HopwiseError, Next } from '@hopwise/core';
-import type { LoginHandler } from './login/handler.ts';
-import type { TokenStore } from './store/token-store.ts';
+import type { PrivateKey } from '../protocol/client-auth.ts';
+import type { TokenStore } from '../store/token-store.ts';
+import type { LoginHandler } from './login-handler.ts';
 
 /** What an assertion is wanted for. */
 export interface AssertionContext {
@@ -19,9 +20,6 @@ export type AssertionSource = (context: AssertionContext) => string | Promise<st
 /** How tokens are got. The first two need a person; the others are machine grants. */
 export type Grant =
   'authorization_code' | 'device_code' | 'client_credentials' | { assertion: string | AssertionSource };
-
-/** A signing key: PKCS#8 PEM text (EC, RSA or Ed25519) or a `CryptoKey`, with its `kid` if the server needs one. */
-export type PrivateKey = string | CryptoKey | { key: string | CryptoKey; kid?: string };
 
 /** Something that happened to a login. It holds no secret. */
 export type OAuthEvent = {

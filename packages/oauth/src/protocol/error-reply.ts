@@ -16,7 +16,7 @@ const ADVICE = new Map([
 ]);
 
 /** Why a server said no. */
-export interface Refusal {
+export interface ErrorReply {
   /** Such as `invalid_grant`. To act on, and not to show. */
   code: string | undefined;
   /** Such as `HTTP 400, invalid_grant`. Safe to show. */
@@ -29,7 +29,10 @@ export interface Refusal {
  * Reads an error reply or callback. Only its codes are shown, and only if they echo nothing in `sent`: free text, such
  * as `error_description`, can quote any credential that the server has seen.
  */
-export function readRefusal({ status, body }: Partial<Reply> & Pick<Reply, 'body'>, sent: string[] = []): Refusal {
+export function readErrorReply(
+  { status, body }: Partial<Reply> & Pick<Reply, 'body'>,
+  sent: string[] = [],
+): ErrorReply {
   // Supabase gives its reason as `error_code`, and Entra as a number in the description.
   const code = [text(body.error), text(body.error_code)].find((name) => /^[a-z_]{1,40}$/.test(name ?? ''));
   const shownCode = sent.some((secret) => code?.includes(secret)) ? undefined : code;
@@ -42,8 +45,8 @@ export function readRefusal({ status, body }: Partial<Reply> & Pick<Reply, 'body
 }
 
 /** The error for a step of a login that `url` did not grant: `AUTH_UNAVAILABLE` for an outage, else `LOGIN_FAILED`. */
-export function loginError(url: string, reply: Reply & { refusal: Refusal }, otherAdvice: string): HopwiseError {
-  const { code, summary, advice = otherAdvice } = reply.refusal;
+export function loginError(url: string, reply: Reply & { error: ErrorReply }, otherAdvice: string): HopwiseError {
+  const { code, summary, advice = otherAdvice } = reply.error;
   if (isOutage(reply)) return unavailable(url, `failed (${summary})`);
   if (reply.status < 300 && !code) return unavailable(url, 'got a reply that cannot be used');
   return new HopwiseError('LOGIN_FAILED', `${displayUrl(url)} refused the login (${summary}). ${advice}`);

@@ -15,12 +15,12 @@ export class Backoff {
     this.#url = url;
   }
 
-  /** @throws `TOKEN_REJECTED` if `patience` replacements have not helped, and the pause since the last is not over. */
-  check(patience: number): void {
+  /** @throws `TOKEN_REJECTED` if `maxRejections` replacements have not helped, and the pause since the last is not over. */
+  check(maxRejections: number): void {
     const elapsedMs = Date.now() - this.#lastAt;
     if (elapsedMs > 2 * MAX_PAUSE_MS) this.reset();
-    if (this.#replacements < patience) return;
-    const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** (this.#replacements - patience), MAX_PAUSE_MS);
+    if (this.#replacements < maxRejections) return;
+    const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** (this.#replacements - maxRejections), MAX_PAUSE_MS);
     if (elapsedMs < pauseMs) throw tokenRejected(this.#url, pauseMs - elapsedMs);
   }
 
