@@ -15,6 +15,8 @@ export interface Registration extends Client {
   client_id_issued_at?: number;
   client_secret_expires_at?: number;
   client_scope?: string;
+  /** Stands for the `clientMetadata` option that it was registered with, if there was one. */
+  client_metadata_hash?: string;
   redirect_uri?: string;
 }
 

@@ -14,6 +14,8 @@ export interface Entry extends Registration {
   access_token?: string;
   refresh_token?: string;
   token_type?: string;
+  /** `id_token` if `access_token` holds the ID token, which every refresh must then replace with another. */
+  bearer?: string;
   issued_at?: number;
   expires_at?: number;
   scope?: string;
@@ -56,6 +58,7 @@ const FIELDS: { [Name in keyof Required<Entry>]: (value: unknown) => Entry[Name]
   access_token: (value) => headerText(pasted(value)),
   refresh_token: pasted,
   token_type: text,
+  bearer: text,
   issued_at: time,
   expires_at: time,
   scope: text,
@@ -70,6 +73,7 @@ const FIELDS: { [Name in keyof Required<Entry>]: (value: unknown) => Entry[Name]
   client_id_issued_at: number,
   client_secret_expires_at: number,
   client_scope: text,
+  client_metadata_hash: text,
   redirect_uri: url,
   dpop_key: (value) => (isRecord(value) ? value : undefined),
 };
