@@ -61,7 +61,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    */
   async login(handler?: LoginHandler, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
     await logIn(this.#config, this.#tokens, { handler: handler ?? this.#config.login, signal });
-    this.#tokens.backoff.reset();
+    this.#tokens.resetRejections();
   }
 
   /**
@@ -78,7 +78,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    */
   async completeLogin(callbackUrl: string | URL): Promise<{ data: unknown }> {
     const data = await completeWebLogin(this.#config, this.#tokens, callbackUrl);
-    this.#tokens.backoff.reset();
+    this.#tokens.resetRejections();
     return { data };
   }
 

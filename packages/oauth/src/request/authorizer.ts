@@ -59,7 +59,7 @@ export class Authorizer {
       this.#checkWanted(init);
       const response = await next(url, { ...init, headers });
       const hasNonce = proofKey(login) && this.#config.prover.noteNonce('resource', response.headers);
-      if (response.status !== 401 && login) this.#tokens.backoff.reset();
+      if (response.status !== 401 && login) this.#tokens.resetRejections();
       const challenge = challengeToMeet(response);
       if (!challenge) {
         if (steppedUpFor !== undefined && response.ok) this.#stepUps.delete(steppedUpFor);
@@ -109,9 +109,10 @@ export class Authorizer {
       const hasMoved = state.issuedBy === 'refresh' && (await this.#hasMoved(state, sent, challenge));
       if (!hasMoved) throw tokenRejected(this.#config.url);
     } else {
-      if (sent && (await abortable(tokens.renew(sent, state.maxRejections), signal))) {
+      const renewal = sent && (await abortable(tokens.renew(sent, state.maxRejections), signal));
+      if (renewal?.wasIssued) {
         state.issuedBy = 'refresh';
-        return tokens.login;
+        return renewal.login;
       }
       const current = await abortable(tokens.current(), signal);
       if (current?.access_token && !isSameToken(current, sent)) return current;
@@ -127,15 +128,13 @@ export class Authorizer {
   ): Promise<Entry | undefined> {
     const tokens = this.#tokens;
     if (!this.#mayLogIn(state)) {
-      if (tokens.ended) throw new HopwiseError('LOGIN_REQUIRED', tokens.ended.message);
+      if (tokens.endReason) throw new HopwiseError('LOGIN_REQUIRED', tokens.endReason.message);
       const { scopes } = this.#config;
       const reason = sent ? 'no longer takes the stored login' : 'needs a login';
       throw await loginRequired(this.#config, reason, scopes.length ? scopes : scopesIn(challenge, sent));
     }
     return this.#logIn(state, { challenge }, () => {
-      if (!sent) return;
-      tokens.backoff.check(state.maxRejections);
-      tokens.backoff.noteReplacement();
+      if (sent) tokens.countRejection(state.maxRejections);
     });
   }
 
@@ -162,7 +161,7 @@ export class Authorizer {
     const lacking = await scopesRequired(this.#config, scopes);
     if (!this.#mayLogIn(state)) throw lacking;
     // The login may have been replaced while the error was made.
-    if (!isSameToken(this.#tokens.login, sent)) return this.#tokens.login;
+    if (!isSameToken(this.#tokens.latest, sent)) return this.#tokens.latest;
     return this.#logIn(state, { challenge, scopes }, () => {
       const wanted = challenge.scopes.join(' ');
       const count = this.#stepUps.get(wanted) ?? 0;
@@ -185,7 +184,7 @@ export class Authorizer {
     const attend = grant.needsUser ? state.init[USER_INTERACTION] : undefined;
     await (attend ? attend(done) : done);
     state.issuedBy = 'login';
-    return this.#tokens.login;
+    return this.#tokens.latest;
   }
 
   /** The old authorization server may go on refreshing tokens that the MCP server no longer takes. */

@@ -24,24 +24,29 @@ export interface LogoutResult {
   revoked: boolean;
 }
 
+/** How a renewal ended. */
+export interface Renewal {
+  /** Whether this provider got a new token. If not, `login` is another process's, the same as before, or gone. */
+  wasIssued: boolean;
+  login: Entry | undefined;
+}
+
 /** Holds one login in memory, keeps it fresh, and keeps it in step with the store. */
 export class TokenManager {
   readonly storedLogin: StoredLogin;
-  readonly backoff: Backoff;
-  /** The login in memory, however old. */
-  login: Entry | undefined;
-  /** Why the last login ended, until there is a new one. */
-  ended: HopwiseError | undefined;
+  readonly #backoff: Backoff;
   readonly #config: ProviderConfig;
   readonly #closing = new AbortController();
+  #login: Entry | undefined;
+  #ended: HopwiseError | undefined;
   #refreshAt = 0;
   #loading?: Promise<Entry | undefined>;
-  #renewal?: { stale: Entry; done: Promise<boolean> };
+  #renewal?: { stale: Entry; done: Promise<Renewal> };
 
   constructor(config: ProviderConfig) {
     this.#config = config;
     this.storedLogin = new StoredLogin(config, this.closing);
-    this.backoff = new Backoff(config.url);
+    this.#backoff = new Backoff(config.url);
   }
 
   /** Aborted by `close()`. */
@@ -51,20 +56,41 @@ export class TokenManager {
 
   /** The login, if it can be used with no more ado. This is all that a warm request costs. */
   get ready(): Entry | undefined {
-    return Date.now() < this.#refreshAt ? this.login : undefined;
+    return Date.now() < this.#refreshAt ? this.#login : undefined;
+  }
+
+  /** Why the last login ended, until there is a new one. */
+  get endReason(): HopwiseError | undefined {
+    return this.#ended;
+  }
+
+  /** The login in memory, however old. */
+  get latest(): Entry | undefined {
+    return this.#login;
+  }
+
+  /** Notes that the server took a token, or that the user asked for a login. Either ends a run of rejections. */
+  resetRejections(): void {
+    this.#backoff.reset();
+  }
+
+  /** Counts a login that is to replace a rejected token. @throws `TOKEN_REJECTED`, as {@link Backoff.check} does. */
+  countRejection(maxRejections: number): void {
+    this.#backoff.check(maxRejections);
+    this.#backoff.noteReplacement();
   }
 
   /** Gives the login to use now, if there is one, refreshed if it is near expiry. */
   async current(): Promise<Entry | undefined> {
-    const login = this.login ?? (await this.load());
+    const login = this.#login ?? (await this.load());
     if (!login || this.ready) return login;
     if (!isExpired(login)) {
       this.#refreshAt = Math.min(Date.now() + EARLY_RETRY_MS, (login.expires_at ?? Infinity) * 1000);
       // Neither a slow refresh nor a failed one matters to a request whose token is still good.
       await withTimeout({ ms: GRACE_MS, onTimeout: () => 'slow' }, () => this.renew(login)).catch(() => {});
     }
-    if (isSameToken(this.login, login) && isExpired(login)) await this.renew(login);
-    return this.login;
+    if (isSameToken(this.#login, login) && isExpired(login)) await this.renew(login);
+    return this.#login;
   }
 
   /** Reads the store, once for all concurrent callers, and so picks up a login, refresh or logout made elsewhere. */
@@ -77,20 +103,22 @@ export class TokenManager {
 
   /**
    * Replaces `stale`, once for all concurrent callers. Pass `maxRejections` when the server has refused it: see
-   * {@link Backoff.check}. It tells whether a token was issued; if not, `login` is another's, the same, or gone.
+   * {@link Backoff.check}.
    */
-  async renew(stale: Entry, maxRejections?: number): Promise<boolean> {
-    while (isSameToken(this.login, stale)) {
+  async renew(stale: Entry, maxRejections?: number): Promise<Renewal> {
+    while (isSameToken(this.#login, stale)) {
       this.#renewal ??= {
         stale,
-        done: this.#renew(stale, maxRejections).finally(() => {
-          this.#renewal = undefined;
-        }),
+        done: this.#renew(stale, maxRejections)
+          .then((wasIssued) => ({ wasIssued, login: this.#login }))
+          .finally(() => {
+            this.#renewal = undefined;
+          }),
       };
       if (isSameToken(this.#renewal.stale, stale)) return this.#renewal.done;
       await this.#renewal.done.catch(() => {});
     }
-    return false;
+    return { wasIssued: false, login: this.#login };
   }
 
   /** Replaces the login with what `obtain` gives. The lock comes first, so that no code is spent if it cannot be had. */
@@ -115,7 +143,7 @@ export class TokenManager {
       const { entry } = locked;
       if (entry) await locked.delete();
       this.#adopt(undefined);
-      this.ended = undefined;
+      this.#ended = undefined;
       if (!entry?.access_token && !entry?.refresh_token) return { wasLoggedIn: false, revoked: false };
       emit(this.#config, { type: 'logout' });
       return { wasLoggedIn: true, revoked: await revoke(this.#config, entry) };
@@ -142,11 +170,11 @@ export class TokenManager {
 
   #adopt(entry: Entry | undefined): Entry | undefined {
     const login = entry && isUsable(this.#config, entry) ? entry : undefined;
-    if (!login || !this.login || !isSameToken(login, this.login)) {
+    if (!login || !this.#login || !isSameToken(login, this.#login)) {
       this.#refreshAt = login ? refreshTime(login) : 0;
-      if (login) this.ended = undefined;
+      if (login) this.#ended = undefined;
     }
-    this.login = login;
+    this.#login = login;
     return login;
   }
 
@@ -156,7 +184,7 @@ export class TokenManager {
     try {
       // Most processes that share a login find here that another has done the work, and never queue for the lock.
       if (!needsRefresh(await this.load())) return false;
-      if (maxRejections) this.backoff.check(maxRejections);
+      if (maxRejections) this.#backoff.check(maxRejections);
       return await this.storedLogin.locked(async (locked) => {
         const login = this.#adopt(locked.entry);
         if (!needsRefresh(login)) return false;
@@ -168,7 +196,7 @@ export class TokenManager {
         // Requests get the new token only once it is saved.
         if (result.changes) this.#adopt(await locked.writeOrRetry(result.changes));
         if (result.outcome === 'failed') throw result.error;
-        if (maxRejections) this.backoff.noteReplacement();
+        if (maxRejections) this.#backoff.noteReplacement();
         emit(this.#config, { type: 'refresh' });
         return true;
       });
@@ -197,7 +225,7 @@ export class TokenManager {
     this.#adopt(await locked.write(changes).catch(() => undefined));
     if (result.isClientGone) await forgetSharedClient(this.storedLogin.store, login, this.closing);
     if (login.grant_type) throw result.error;
-    this.ended = result.error;
+    this.#ended = result.error;
     emit(this.#config, { type: 'refresh-failed', error: result.error });
   }
 }
