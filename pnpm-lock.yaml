@@ -26,6 +26,12 @@ importers:
       eventsource-parser:
         specifier: ^3.1.2
         version: 3.1.2
+      fast-string-width:
+        specifier: ^3.0.2
+        version: 3.0.2
+      fast-wrap-ansi:
+        specifier: ^0.2.4
+        version: 0.2.4
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -229,6 +235,12 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      fast-string-width:
+        specifier: ^3.0.2
+        version: 3.0.2
+      fast-wrap-ansi:
+        specifier: ^0.2.4
+        version: 0.2.4
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1

@@ -1,49 +1,73 @@
 import type { McpError } from '@hopwise/connection';
-import { type ErrorCode, findHopwiseError, HopwiseError } from '@hopwise/core';
+import { type ErrorCode, type ErrorDetails, findHopwiseError, HopwiseError } from '@hopwise/core';
 
 export const EXIT = { usage: 1, tool: 2, network: 3, authorization: 4, bug: 70 } as const;
 
 const METHOD_NOT_FOUND = -32601;
 
-/** An error as the command reports it. */
-export interface Failure {
+/** An error as the command reports it. `--json` prints these fields. */
+export interface Failure extends Omit<ErrorDetails, 'cause'> {
   /** A Hopwise error code, the server's JSON-RPC error code, or `UNEXPECTED`. */
-  code: string | number;
+  code: ErrorCode | number | 'UNEXPECTED';
   message: string;
-  exitCode: number;
+  problem: string;
 }
 
-/** Codes that are not listed are network failures, which trying again may mend. */
-const EXIT_BY_CODE: Partial<Record<ErrorCode, number>> = {
+/** Every other code is a failure of the network or of a server. */
+const EXIT_BY_CODE: Partial<Record<Failure['code'], number>> = {
   CONFIG_INVALID: EXIT.usage,
   HEADER_INVALID: EXIT.usage,
+  INPUT_REQUIRED: EXIT.tool,
   LOGIN_FAILED: EXIT.authorization,
   LOGIN_REQUIRED: EXIT.authorization,
+  OUTPUT_INVALID: EXIT.tool,
   STORE_CONFLICT: EXIT.authorization,
   STORE_UNAVAILABLE: EXIT.authorization,
   STORE_UNREADABLE: EXIT.authorization,
   TOKEN_REJECTED: EXIT.authorization,
+  UNEXPECTED: EXIT.bug,
 };
 
-/** A mistake in what the user typed. */
-export function usage(message: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', message);
+/** Makes the error for a mistake in what the user typed. */
+export function usage(problem: string, advice?: string): HopwiseError {
+  return new HopwiseError('CONFIG_INVALID', problem, { advice });
 }
 
-/** Says what an error means for the user. Only one that nobody foresaw keeps its stack trace. */
+/** Gives the fields of any error. Only a bug keeps its stack trace. */
 export function toFailure(error: unknown): Failure {
   const ours = findHopwiseError(error);
   if (ours) {
-    const isRefusal = ours.code === 'HTTP_ERROR' && (ours.status === 401 || ours.status === 403);
-    const exitCode = isRefusal ? EXIT.authorization : (EXIT_BY_CODE[ours.code] ?? EXIT.network);
-    return { code: ours.code, message: ours.message, exitCode };
+    // The fields that can hold a secret are not enumerable, so they are not copied.
+    const { name: _, code, message, ...fields } = ours;
+    return { code, message, ...fields };
   }
-  const { name, code, message, stack } = Object(error) as McpError;
-  if (name === 'McpError') return { code, message: message.replace(`MCP error ${code}: `, ''), exitCode: EXIT.tool };
-  return { code: 'UNEXPECTED', message: stack ?? String(error), exitCode: EXIT.bug };
+  const { name, code, message, data, stack } = Object(error) as McpError;
+  if (name === 'McpError') {
+    // The SDK keeps the server's message only behind this prefix.
+    const serverText = message.replace(`MCP error ${code}: `, '');
+    return { code, message: serverText, problem: `The request failed with JSON-RPC error ${code}.`, serverText, data };
+  }
+  const trace = stack ?? String(error);
+  return { code: 'UNEXPECTED', message: trace, problem: trace };
 }
 
-/** A server that does not know a list's method has nothing to list. */
+export function exitCodeOf({ code, status }: Failure): number {
+  if (typeof code === 'number') return EXIT.tool;
+  if (code === 'HTTP_ERROR' && (status === 401 || status === 403)) return EXIT.authorization;
+  return EXIT_BY_CODE[code] ?? EXIT.network;
+}
+
+/** Says what failed, and on a second line what the server said. */
+export function describeProblem({ problem, serverText }: Failure): string {
+  return serverText ? `${problem}\nThe server said: "${serverText}"` : problem;
+}
+
+/** Says what failed and what to do, each on a line of its own. */
+export function describeFailure(failure: Failure): string {
+  return [describeProblem(failure), failure.advice].filter(Boolean).join('\n');
+}
+
+/** Treats "method not found" as an empty answer, since a server without a list's method has nothing to list. */
 export function ignoreUnsupported(error: unknown): undefined {
   if (toFailure(error).code !== METHOD_NOT_FOUND) throw error;
   return undefined;

@@ -17,6 +17,9 @@ export interface Flags {
   redirectUri?: string;
   resource?: string;
   scope?: string;
+  trustedIssuer?: string;
+  bearer?: 'access_token' | 'id_token';
+  offlineAccess?: boolean;
 
   browser?: boolean;
   device?: boolean;

@@ -1,12 +1,12 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
-import { EXIT, toFailure } from './failure.ts';
+import { describeFailure, EXIT, exitCodeOf, type Failure, toFailure } from './failure.ts';
 import { createProgram } from './program.ts';
-import { clearStatus, red, say } from './terminal.ts';
+import { clearStatus, holdMessages, note, red, say, sayJson } from './terminal/output.ts';
 
-const PATIENCE_MS = 1000;
+const SLOW_EXIT_MS = 1000;
 
-/** Asks the command to wind up. Exiting at once could lose a login whose refresh is on its way. */
+/** Asks the command to finish. Exiting at once could lose a login whose refresh is in flight. */
 const stop = new AbortController();
 let hasWarned = false;
 
@@ -15,36 +15,36 @@ function interrupt(exitCode: number): void {
   process.exitCode = exitCode;
   stop.abort();
   setTimeout(() => {
-    say('Finishing up. Press Ctrl-C to stop now, which may lose the login.');
+    note('Finishing up. Press Ctrl-C to stop now, which may lose the login.');
     hasWarned = true;
-  }, PATIENCE_MS).unref();
+  }, SLOW_EXIT_MS).unref();
 }
 
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   const exitCode = 128 + constants.signals[name];
-  // Under npx one Ctrl-C arrives twice, so only one that follows the warning cuts the wait short.
+  // Under npx one Ctrl-C arrives twice, so only one that follows the warning exits at once.
   process.on(name, () => (name === 'SIGINT' && hasWarned ? process.exit(exitCode) : interrupt(exitCode)));
 }
 process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
-  // A reader such as `head` may leave early.
+  // A reader such as `head` may close the pipe early.
   if (code === 'EPIPE') return stop.abort();
-  say(red('error: '), `Cannot write the result (${code}).`);
+  say(`Cannot write the result (${code}).`, red('error: '));
   interrupt(EXIT.usage);
 });
 process.stderr.on('error', () => {});
 
+// Read from the raw arguments, since parsing can fail before it reaches this option.
+const messages = process.argv.includes('--json') ? holdMessages() : undefined;
+let failure: Failure | undefined;
 try {
   await createProgram(stop.signal).parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode;
-  else if (!stop.signal.aborted || error !== stop.signal.reason) report(error);
+  else if (!stop.signal.aborted || error !== stop.signal.reason) failure = toFailure(error);
 }
-clearStatus();
 
-function report(error: unknown): void {
-  const { code, message, exitCode } = toFailure(error);
-  // Parsing may have failed before it came to this option.
-  if (process.argv.includes('--json')) say(JSON.stringify({ error: { code, message } }));
-  else say(red('error: '), typeof code === 'number' ? `${message} (JSON-RPC error ${code})` : message);
-  process.exitCode = exitCode;
-}
+clearStatus();
+if (failure) process.exitCode = exitCodeOf(failure);
+if (messages?.length) sayJson({ error: failure, messages });
+else if (failure && messages) sayJson({ error: failure });
+else if (failure) say(describeFailure(failure), red('error: '));

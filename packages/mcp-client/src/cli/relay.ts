@@ -16,10 +16,10 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { McpClient } from '../mcp-client.ts';
 import { toFailure } from './failure.ts';
-import type { Flags } from './flags.ts';
-import { reword } from './reword.ts';
-import type { Server } from './server.ts';
-import { warn } from './terminal.ts';
+import type { Invocation } from './flags.ts';
+import { withCommandAdvice } from './server/advice.ts';
+import type { Server } from './server/find-server.ts';
+import { warn } from './terminal/output.ts';
 
 type Extra = RequestHandlerExtra<Request, Notification>;
 
@@ -32,7 +32,7 @@ const NO_TIMEOUT_MS = 2 ** 31 - 1;
  */
 export class Relay extends Protocol<Request, Notification, Result> {
   readonly #server: Server;
-  readonly #flags: Flags;
+  readonly #run: Invocation;
   /** The requests whose effect lasts for a session: the log level, and a subscription for each resource. */
   readonly #standing = new Map<string, Request>();
   /** Ends each question that the editor has yet to answer. */
@@ -40,10 +40,10 @@ export class Relay extends Protocol<Request, Notification, Result> {
   #isRestoring = false;
   #client: McpClient | undefined;
 
-  constructor(server: Server, flags: Flags) {
+  constructor(server: Server, run: Invocation) {
     super();
     this.#server = server;
-    this.#flags = flags;
+    this.#run = run;
     this.setRequestHandler(InitializeRequestSchema, ({ params }, { signal }) =>
       this.#initialize(params, signal).catch((error: unknown) => this.#fail(error, signal)),
     );
@@ -132,7 +132,7 @@ export class Relay extends Protocol<Request, Notification, Result> {
   /** The server's own errors go on as they came. Ours also go to stderr, which editors keep as the server's log. */
   #fail(error: unknown, signal: AbortSignal): never {
     signal.throwIfAborted();
-    const { code, message } = toFailure(reword(error, this.#server, this.#flags));
+    const { code, message } = toFailure(withCommandAdvice(error, this.#server, this.#run));
     if (typeof code === 'number') throw Object.assign(new Error(message), { code, data: Object(error).data });
     warn(message);
     throw Object.assign(new Error(message), { code: ErrorCode.InternalError, data: { code } });

@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { parseEnv } from 'node:util';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { asList, field, invalid } from './fields.ts';
-import type { Expander } from './placeholders.ts';
+import { Expander } from './placeholders.ts';
 import { readText } from './read-file.ts';
 
 /** The `McpClient` options of an entry that names a program. */

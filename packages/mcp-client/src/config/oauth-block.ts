@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { ClientOAuthOptions } from '../options.ts';
 import { asBoolean, asObject, fold, invalid } from './fields.ts';
-import type { Expander } from './placeholders.ts';
+import { Expander } from './placeholders.ts';
 
 /** Turns one field of the block into the options that it stands for. */
 type Reader = (value: unknown, name: string) => Promise<ClientOAuthOptions>;

@@ -2,7 +2,7 @@ import { checkHeaders, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientOAuthOptions } from '../options.ts';
 import { asObject, field, invalid } from './fields.ts';
 import { oauthSettings } from './oauth-block.ts';
-import type { Expander } from './placeholders.ts';
+import { Expander } from './placeholders.ts';
 
 /** The `McpClient` options of an entry that names a URL. */
 export interface RemoteServer {

@@ -109,7 +109,7 @@ test("a login takes an entry's client with its secret from the environment, and 
   const user = await sandbox();
   await user.configure({ work: { url: remote.url, oauth: { clientId: 'app' } } });
   const tools = () => user.run(['tools', 'work', '-H', 'X-Gate: 1']);
-  expect((await tools()).stderr).toContain('run with the same -H options: hopwise login work');
+  expect((await tools()).stderr).toContain('run with the same -H options:\n  hopwise login work');
 
   const args = ['login', 'work', '--no-browser', '--client-id', 'app', '-H', 'X-Gate: 1'];
   await finishLogin(user.start(args, { HOPWISE_CLIENT_SECRET: 'hush' }), auth);

@@ -2,12 +2,13 @@ import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { abortable } from '@hopwise/core/internal';
 import type { CallToolResult, Progress } from '@modelcontextprotocol/sdk/types.js';
-import { contentText } from '../content.ts';
+import { parseToolArguments } from '../arguments/parse.ts';
 import { EXIT } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, withClient } from '../server.ts';
-import { dim, printJson, printText, red, say, showStatus } from '../terminal.ts';
-import { parseToolArguments } from '../tool-arguments.ts';
+import { findServer } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { contentText } from '../terminal/content.ts';
+import { dim, printJson, printText, red, say, showStatus } from '../terminal/output.ts';
 
 const TICK_MS = 1000;
 
@@ -31,7 +32,7 @@ export default async function call(run: Invocation, target: string, tool: string
 function printResult(tool: string, { content, structuredContent, isError }: CallToolResult): void {
   const texts = content.map(contentText);
   if (!texts.length && structuredContent !== undefined) texts.push(JSON.stringify(structuredContent, null, 2));
-  if (isError) say(red('error: '), `${tool} failed: ${texts.join('\n') || 'it gave no reason.'}`);
+  if (isError) say(`${tool} failed: ${texts.join('\n') || 'it gave no reason.'}`, red('error: '));
   else for (const text of texts) printText(text);
 }
 

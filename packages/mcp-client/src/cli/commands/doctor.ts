@@ -2,12 +2,15 @@ import { isHopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
 import type { LoginHandler } from '@hopwise/oauth';
 import type { McpClient } from '../../mcp-client.ts';
-import { describeExpiry } from '../expiry.ts';
-import { type Failure, ignoreUnsupported, toFailure } from '../failure.ts';
+import { describeProblem, exitCodeOf, type Failure, ignoreUnsupported, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, type Server, withClient } from '../server.ts';
-import { bold, dim, green, oneLine, type Part, print, printJson, red, yellow } from '../terminal.ts';
-import { type Hop, traceHops } from '../trace.ts';
+import { findServer, oauthOf, type Server } from '../server/find-server.ts';
+import { type Hop, traceHops } from '../server/trace.ts';
+import { withClient } from '../server/with-client.ts';
+import { describeExpiry } from '../terminal/expiry.ts';
+import { printField } from '../terminal/layout.ts';
+import { bold, dim, green, type Part, print, printJson, red, yellow } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
 
 type Step =
   | { step: 'server' | 'proxy' | 'store' | 'discovery' | 'protocol' | 'tools'; detail: string }
@@ -38,11 +41,10 @@ export default async function doctor(run: Invocation, target: string): Promise<v
   } catch (error) {
     run.signal.throwIfAborted();
     failure = toFailure(error);
-    process.exitCode = failure.exitCode;
+    process.exitCode = exitCodeOf(failure);
   }
 
-  if (run.flags.json)
-    printJson({ ok: !failure, steps, error: failure && { code: failure.code, message: failure.message } });
+  if (run.flags.json) printJson({ ok: !failure, steps, error: failure });
   else if (failure) printFailure(failure);
   else print('\n', green('All is well.'));
 }
@@ -87,9 +89,8 @@ function printStep(step: Step): void {
   if (challenge) line('', `challenge: ${challenge}`);
 }
 
-/** Our errors say what happened in their first sentence, and then what to do. */
-function printFailure({ code, message }: Failure): void {
-  const [problem = '', ...advice] = typeof code === 'number' ? [message] : message.split(/(?<=\.) (?=[A-Z])/);
-  print('\n', red('problem'.padEnd(LABEL_WIDTH)), problem);
-  print(bold('fix'.padEnd(LABEL_WIDTH)), advice.join(' ') || "Look for this in the server's log.");
+function printFailure(failure: Failure): void {
+  print();
+  printField(red('problem'), describeProblem(failure), LABEL_WIDTH);
+  if (failure.advice) printField(bold('fix'), failure.advice, LABEL_WIDTH);
 }

@@ -1,9 +1,10 @@
 import open from 'open';
 import type { LoginOptions } from '../../options.ts';
 import type { Invocation } from '../flags.ts';
-import { ask } from '../prompt.ts';
-import { findServer, oauthOf, withClient } from '../server.ts';
-import { bold, green, printJson, say, warn } from '../terminal.ts';
+import { findServer, oauthOf } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { ask } from '../terminal/ask.ts';
+import { green, printJson, say, warn } from '../terminal/output.ts';
 
 export default async function login(run: Invocation, target: string): Promise<void> {
   const { flags, signal } = run;
@@ -11,7 +12,7 @@ export default async function login(run: Invocation, target: string): Promise<vo
   const { tokenStorePath, grant } = oauthOf(server);
 
   const openUrl: LoginOptions['openUrl'] = async (url, { userCode }) => {
-    if (userCode) say('Open this URL on any device, and enter or confirm the code ', bold(userCode), ':');
+    if (userCode) say(`Open this URL on any device, and enter or confirm the code ${userCode}:`);
     else say(flags.browser ? 'Opening your browser. If none opens, go to this URL:' : 'Open this URL in a browser:');
     say(`\n${url}\n`);
     if (flags.browser && !userCode) await open(url);
@@ -22,7 +23,7 @@ export default async function login(run: Invocation, target: string): Promise<vo
   });
 
   if (flags.json) printJson(status);
-  else say(green('Logged in'), ` to ${server.label}. The login is kept in ${tokenStorePath}.`);
+  else say(` to ${server.label}. The login is kept in ${tokenStorePath}.`, green('Logged in'));
   if (!status.canRefresh && grant !== 'client_credentials') {
     warn('The server gave no refresh token, so you will have to log in again when this one expires.');
   }

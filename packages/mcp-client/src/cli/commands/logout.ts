@@ -3,8 +3,9 @@ import { listLogins } from '@hopwise/oauth';
 import { shellQuote } from '@hopwise/oauth/internal';
 import { fileStore } from '@hopwise/oauth/node';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, withClient } from '../server.ts';
-import { printJson, say } from '../terminal.ts';
+import { findServer, oauthOf } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { printJson, say } from '../terminal/output.ts';
 
 export default async function logout(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);

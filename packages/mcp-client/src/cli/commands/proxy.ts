@@ -3,7 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { Relay } from '../relay.ts';
-import { findServer } from '../server.ts';
+import { findServer } from '../server/find-server.ts';
 
 /** As large as a message from the remote server may be. */
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
@@ -13,7 +13,7 @@ export default async function proxy(run: Invocation, target: string): Promise<vo
   // An editor's entry that runs this proxy under its own name would otherwise start copies of itself without end.
   if (server.options.transport) throw usage(`"${target}" is a local program. Give the proxy a remote server's URL.`);
 
-  const relay = new Relay(server, run.flags);
+  const relay = new Relay(server, run);
   const ended = new Promise<void>((resolve) => {
     relay.onclose = resolve;
     process.stdin.once('end', resolve);

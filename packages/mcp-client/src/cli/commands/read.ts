@@ -1,8 +1,9 @@
 import { fstatSync } from 'node:fs';
 import { usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, withClient } from '../server.ts';
-import { printJson, printText } from '../terminal.ts';
+import { findServer } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { printJson, printText } from '../terminal/output.ts';
 
 export default async function read(run: Invocation, target: string, uri: string): Promise<void> {
   const { flags, signal } = run;

@@ -1,7 +1,9 @@
 import { ignoreUnsupported } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, withClient } from '../server.ts';
-import { printJson, printTable, say } from '../terminal.ts';
+import { findServer } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { printTable } from '../terminal/layout.ts';
+import { printJson, say } from '../terminal/output.ts';
 
 export default async function resources(run: Invocation, target: string): Promise<void> {
   const { flags, signal } = run;

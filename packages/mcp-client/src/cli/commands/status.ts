@@ -1,10 +1,12 @@
 import { type LoginStatus, listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
-import { describeExpiry } from '../expiry.ts';
 import { EXIT } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, withClient } from '../server.ts';
-import { printJson, printTable, say } from '../terminal.ts';
+import { findServer, oauthOf } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { describeExpiry } from '../terminal/expiry.ts';
+import { printTable } from '../terminal/layout.ts';
+import { printJson, say } from '../terminal/output.ts';
 
 export default async function status(run: Invocation, target: string | undefined): Promise<void> {
   if (target !== undefined) return statusOfOne(run, target);

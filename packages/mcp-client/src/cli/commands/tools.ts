@@ -1,8 +1,11 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { ignoreUnsupported, usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, withClient } from '../server.ts';
-import { bold, oneLine, print, printJson, printTable, say, summary } from '../terminal.ts';
+import { findServer } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { printTable } from '../terminal/layout.ts';
+import { bold, print, printJson, say } from '../terminal/output.ts';
+import { firstParagraph, oneLine } from '../terminal/text.ts';
 
 /** The JSON Schema keywords that are shown. `--json` has the rest. */
 interface Property {
@@ -28,7 +31,8 @@ export default async function tools(run: Invocation, target: string, name: strin
   if (!tools.length) return say(`${server.label} has no tools.`);
   printTable(
     ['TOOL', 'DESCRIPTION'],
-    tools.map((tool) => [tool.name, summary(tool.description)]),
+    tools.map((tool) => [tool.name, firstParagraph(tool.description)]),
+    { truncateLast: true },
   );
 }
 
@@ -39,7 +43,7 @@ function describe({ name, description, inputSchema: { properties = {}, required 
     const { type, enum: choices, default: fallback, description }: Property = Object(property);
     const given = fallback === undefined ? 'optional' : JSON.stringify(fallback);
     const kinds = Array.isArray(choices) ? choices.map((choice) => JSON.stringify(choice)) : [type ?? 'any'].flat();
-    return [key, kinds.join(' | '), required.includes(key) ? 'required' : given, summary(description)];
+    return [key, kinds.join(' | '), required.includes(key) ? 'required' : given, firstParagraph(description)];
   });
   print();
   if (rows.length) printTable(['ARGUMENT', 'TYPE', 'DEFAULT', 'DESCRIPTION'], rows);

@@ -1,16 +1,14 @@
 import { checkHeaders, displayUrl, parseHttpUrl } from '@hopwise/core/internal';
 import type { OAuthEvent } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
-import { Expander } from '../config/placeholders.ts';
-import { type RemoteServer, readHeaders } from '../config/remote-entry.ts';
-import type { McpClient } from '../mcp-client.ts';
-import type { ClientOAuthOptions, McpClientOptions } from '../options.ts';
-import { usage } from './failure.ts';
+import { Expander } from '../../config/placeholders.ts';
+import { type RemoteServer, readHeaders } from '../../config/remote-entry.ts';
+import type { ClientOAuthOptions, McpClientOptions } from '../../options.ts';
+import { usage } from '../failure.ts';
+import type { Flags, Invocation } from '../flags.ts';
+import { warn } from '../terminal/output.ts';
 import { answer, findEntry } from './find-entry.ts';
-import type { Flags, Invocation } from './flags.ts';
 import { createFetch } from './network.ts';
-import { reword } from './reword.ts';
-import { warn } from './terminal.ts';
 
 /** What a `<server>` operand stands for, with the command line's options applied. */
 export interface Server {
@@ -48,25 +46,6 @@ export function oauthOf({ label, options }: Server): ClientOAuthOptions {
   if (options.oauth) return options.oauth;
   if (options.transport) throw usage(`"${label}" is a local program, and needs no login.`);
   throw usage(`${label} has no login: it has an Authorization header, or "oauth": false. Remove that to use OAuth.`);
-}
-
-/** Runs `work` with a client, and closes that whatever happens, so that a refreshed login is saved. */
-export async function withClient<T>(
-  server: Server,
-  run: Invocation,
-  work: (client: McpClient) => Promise<T>,
-): Promise<T> {
-  // Loaded this late so that a mistake in the command or its config is reported at once.
-  const { McpClient } = await import('../mcp-client.ts');
-  let client: McpClient | undefined;
-  try {
-    client = new McpClient(server.options);
-    return await work(client);
-  } catch (error) {
-    throw reword(error, server, run.flags);
-  } finally {
-    await client?.close();
-  }
 }
 
 async function remoteOptions(

@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type ConfigFile, readConfigFile } from '../config/read-file.ts';
-import { toFailure } from './failure.ts';
-import { warn } from './terminal.ts';
+import { type ConfigFile, readConfigFile } from '../../config/read-file.ts';
+import { toFailure } from '../failure.ts';
+import { warn } from '../terminal/output.ts';
 
 /** A config file, and whether it was merely found in the working folder, where anyone may have put it. */
 export type KnownFile = ConfigFile & { isFound?: boolean };

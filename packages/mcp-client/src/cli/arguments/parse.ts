@@ -1,5 +1,5 @@
 import { isRecord } from '@hopwise/core/internal';
-import { usage } from './failure.ts';
+import { usage } from '../failure.ts';
 
 /**
  * Reads a tool's arguments from the words of a command line: `key=text`, `key:=json`, a JSON object, or `-` for a

@@ -4,14 +4,15 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
-import { field } from '../config/fields.ts';
-import type { ConfigFile } from '../config/read-file.ts';
-import { urlOf } from '../config/remote-entry.ts';
+import { field } from '../../config/fields.ts';
+import type { ConfigFile } from '../../config/read-file.ts';
+import { urlOf } from '../../config/remote-entry.ts';
+import { usage } from '../failure.ts';
+import type { Invocation } from '../flags.ts';
+import { ask, isInteractive } from '../terminal/ask.ts';
+import { bold, say, warn } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
 import { settingsFolder } from './config-files.ts';
-import { usage } from './failure.ts';
-import type { Invocation } from './flags.ts';
-import { ask, isInteractive } from './prompt.ts';
-import { bold, oneLine, say, warn } from './terminal.ts';
 
 /**
  * Gets the user's say-so for an entry that came with the working folder, unless all it does is name a URL. A yes is
@@ -36,7 +37,7 @@ export async function checkTrust(
   const request = `"${name}" comes from ${path} in this folder, and would ${new Intl.ListFormat('en').format(powers)}.`;
   if (!isInteractive()) throw usage(`${request} If you trust that file, add --config ${path}.`);
   say(request);
-  say('  ', bold(oneLine(destinationOf(entry))));
+  say(bold(`  ${oneLine(destinationOf(entry))}`));
   const answer = await ask('Allow it, until the entry changes? [y/N] ', run.signal);
   if (!/^y(es)?$/i.test(answer?.trim() ?? ''))
     throw usage(`"${name}" was not allowed, so nothing was started or sent.`);

@@ -1,5 +1,5 @@
 import type { ContentBlock } from '@modelcontextprotocol/sdk/types.js';
-import { oneLine } from './terminal.ts';
+import { oneLine } from './text.ts';
 
 /** Gives a block of a tool's result as text. What is not text is described. */
 export function contentText(block: ContentBlock): string {

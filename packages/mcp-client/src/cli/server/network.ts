@@ -1,6 +1,6 @@
 import type { Next } from '@hopwise/core';
 import type * as Undici from 'undici';
-import { usage } from './failure.ts';
+import { usage } from '../failure.ts';
 
 /** Makes the fetch for all traffic, OAuth's included. It heeds `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
 export async function createFetch(): Promise<Next> {

@@ -1,12 +1,13 @@
-import { type ServerConfig, serverReader } from '../config/load-config.ts';
-import type { ConfigInput } from '../config/placeholders.ts';
-import { entriesOf, readConfigFile } from '../config/read-file.ts';
+import { type ServerConfig, serverReader } from '../../config/load-config.ts';
+import type { ConfigInput } from '../../config/placeholders.ts';
+import { entriesOf, readConfigFile } from '../../config/read-file.ts';
+import { usage } from '../failure.ts';
+import type { Invocation } from '../flags.ts';
+import { ask, isInteractive } from '../terminal/ask.ts';
+import { dim, note } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
 import { type KnownFile, readUsualFiles } from './config-files.ts';
-import { usage } from './failure.ts';
-import type { Invocation } from './flags.ts';
-import { ask, isInteractive } from './prompt.ts';
-import { dim, oneLine, say } from './terminal.ts';
-import { checkTrust } from './trust.ts';
+import { checkTrust } from './consent.ts';
 
 /** Finds the entry `name` in `--config` or the editors' files, and reads that entry alone. */
 export async function findEntry(name: string, run: Invocation): Promise<{ config: ServerConfig; path: string }> {
@@ -18,7 +19,7 @@ export async function findEntry(name: string, run: Invocation): Promise<{ config
 
   const read = serverReader(file, {
     input: (_, input) => answer(input, run),
-    onStderr: (line) => say(dim(`[${name}] ${line}`)),
+    onStderr: (line) => note(dim(`[${name}] ${line}`)),
   });
   return { config: await read(name), path: file.path };
 }

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { clearStatus, printable } from './terminal.ts';
+import { clearStatus } from './output.ts';
+import { printable } from './text.ts';
 
 /** Tells whether a person can be asked. */
 export function isInteractive(): boolean {

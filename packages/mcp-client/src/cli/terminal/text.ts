@@ -1,0 +1,62 @@
+import { homedir } from 'node:os';
+import { isAbsolute, relative, sep } from 'node:path';
+import { wrapAnsi } from 'fast-wrap-ansi';
+
+/** Control characters other than tab and line ends, and the marks that reorder text. */
+const UNSAFE = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text is never squeezed into fewer columns than this, however narrow the terminal. */
+export const MIN_COLUMNS = 20;
+
+/** Escapes the characters that a terminal would obey. The escapes are JSON's, so JSON keeps its meaning. */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Joins the lines of outside text, so that none of them can pass for a line of ours. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** Wraps each line at its spaces, and keeps its indentation. A long word, such as a URL, stays whole. */
+export function wrap(text: string, columns: number): string[] {
+  return printable(text)
+    .split(/\r?\n/)
+    .flatMap((line) => {
+      const words = line.trimStart();
+      const indent = line.slice(0, line.length - words.length);
+      if (columns === Infinity) return line;
+      return wrapAnsi(words, Math.max(columns - indent.length, MIN_COLUMNS))
+        .split('\n')
+        .map((row) => indent + row);
+    });
+}
+
+/** Like {@link wrap}, for our own messages. There an indented line is something to copy, so it stays whole. */
+export function wrapMessage(text: string, columns: number): string[] {
+  return text.split(/\r?\n/).flatMap((line) => wrap(line, line.startsWith(' ') ? Infinity : columns));
+}
+
+/** Shortens text to one line, at a space if it has one. */
+export function truncate(text: string, columns: number): string {
+  const line = printable(oneLine(text));
+  if (columns === Infinity) return line;
+  const [first = '', ...rest] = wrapAnsi(line.slice(0, 4 * columns), Math.max(columns - 1, 1), { hard: true }).split(
+    '\n',
+  );
+  return rest.length ? `${first}…` : first;
+}
+
+/** Gives the first paragraph of a server's description. */
+export function firstParagraph(description: unknown): string {
+  return typeof description === 'string' ? (description.trim().split(/\n\s*\n/)[0] ?? '') : '';
+}
+
+/** Writes a path from the home folder or the working folder, whichever is shorter. */
+export function shortPath(path: string): string {
+  const fromHome = relative(homedir(), path);
+  const isInHome = !fromHome.startsWith('..') && !isAbsolute(fromHome);
+  const absolute = isInHome ? `~${sep}${fromHome}` : path;
+  const fromHere = relative('.', path);
+  return fromHere.length < absolute.length - 2 ? fromHere : absolute;
+}
