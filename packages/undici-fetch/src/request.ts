@@ -1,0 +1,78 @@
+import { type HeaderRecord, isReplayable } from '@hopwise/core/internal';
+import type { Dispatcher } from 'undici';
+
+/** A request, checked and in the form that a dispatcher takes. */
+export interface OutgoingRequest {
+  /** The URL without its fragment, which is what `Response.url` gives. */
+  url: string;
+  options: Dispatcher.DispatchOptions;
+}
+
+/** Fetch puts only these methods in upper case: https://fetch.spec.whatwg.org/#concept-method-normalize */
+const NORMALIZED_METHOD = /^(DELETE|GET|HEAD|OPTIONS|POST|PUT)$/i;
+const FORBIDDEN_METHOD = /^(CONNECT|TRACE|TRACK)$/i;
+
+/**
+ * Turns the arguments of fetch into a request. It avoids `Request` and `Headers`, which are slow to make.
+ *
+ * @throws a `TypeError` for what fetch cannot send. Its message quotes no URL and no header value.
+ */
+export async function toOutgoingRequest(input: string | URL, init: RequestInit): Promise<OutgoingRequest> {
+  const { origin, href } = parseUrl(input);
+  const url = href.split('#', 1)[0] as string;
+  const method = normalizeMethod(init.method ?? 'GET');
+  if (init.integrity) throw new TypeError('undiciFetch does not check "integrity".');
+  if (init.body != null && (method === 'GET' || method === 'HEAD')) {
+    throw new TypeError(`A ${method} request cannot have a body.`);
+  }
+
+  const headers = toHeaderRecord(init.headers ?? {});
+  let body: unknown = init.body;
+  if (typeof body === 'string') headers['content-type'] ??= 'text/plain;charset=UTF-8';
+  else if (init.body != null) body = await encodeBody(init.body, headers);
+
+  const path = url.slice(origin.length);
+  // The zeros turn off undici's five-minute limits on silence. The caller's signal is the only time limit.
+  const options = { origin, path, method, headers, body, headersTimeout: 0, bodyTimeout: 0 };
+  return { url, options: options as Dispatcher.DispatchOptions };
+}
+
+function parseUrl(input: string | URL): URL {
+  const url = URL.parse(input);
+  const isHttp = url?.protocol === 'https:' || url?.protocol === 'http:';
+  if (url && isHttp && !url.username && !url.password) return url;
+  throw new TypeError('The URL must be an http(s) URL with no user name or password.');
+}
+
+function normalizeMethod(method: string): string {
+  if (NORMALIZED_METHOD.test(method)) return method.toUpperCase();
+  if (FORBIDDEN_METHOD.test(method)) throw new TypeError(`fetch cannot send the method ${method}.`);
+  return method;
+}
+
+/** Copies the headers and adds the defaults. undici checks the names and values. */
+function toHeaderRecord(given: HeadersInit): HeaderRecord {
+  const headers: HeaderRecord = {};
+  for (const [name, value] of Symbol.iterator in given ? given : Object.entries(given)) {
+    const key = name.toLowerCase();
+    // As with the platform's fetch, the URL alone names the host. undici would check the certificate against this one.
+    if (key === 'host') continue;
+    const text = String(value).trim();
+    headers[key] = Object.hasOwn(headers, key) ? `${headers[key]}${key === 'cookie' ? ';' : ','} ${text}` : text;
+  }
+  headers.accept ??= '*/*';
+  // A part of a compressed body cannot be decoded.
+  headers['accept-encoding'] ??= headers.range ? 'identity' : 'gzip, br';
+  headers['user-agent'] ??= 'node';
+  return headers;
+}
+
+/** Has the platform encode a body that is not a string, and sets the content type that goes with it. */
+async function encodeBody(body: BodyInit, headers: HeaderRecord): Promise<unknown> {
+  // undici streams a Blob, and sends its type and length.
+  if (body instanceof Blob) return body;
+  const encoded = new Response(body);
+  const type = encoded.headers.get('content-type');
+  if (type) headers['content-type'] ??= type;
+  return isReplayable(body) ? encoded.arrayBuffer() : encoded.body;
+}

@@ -1,0 +1,57 @@
+import type { Fetch, Next } from '@hopwise/core';
+import { acceptRequest, discardBody } from '@hopwise/core/internal';
+import { followRedirects } from '@hopwise/redirects';
+import { createDispatcher } from './dispatcher.ts';
+import { fetchFailed } from './errors.ts';
+import { FetchHandler } from './handler.ts';
+import { checkOptions, type UndiciFetchOptions } from './options.ts';
+import { toOutgoingRequest } from './request.ts';
+
+/** https://fetch.spec.whatwg.org/#redirect-status */
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+
+/**
+ * Makes a `fetch` that sends straight through an undici dispatcher and gives a standard `Response`. It takes much less
+ * CPU than the platform's fetch. It heeds `HTTPS_PROXY` and `NO_PROXY`, has no limit on how long a server may be
+ * silent, and never sends a request twice. Each one has its own pool of connections, so make one and share it.
+ *
+ * A request that gets no response rejects with a `FetchError`, whose `sent` tells whether it can have arrived.
+ *
+ * @throws `CONFIG_INVALID` for a bad option or proxy URL, or for `addresses: 'public'` behind a proxy that is not
+ * stated to enforce it.
+ * @example
+ * const client = new McpClient({ url, fetch: undiciFetch() });
+ */
+export function undiciFetch(options: UndiciFetchOptions = {}): Fetch {
+  checkOptions(options);
+  const dispatcher = createDispatcher(options);
+  const follower = followRedirects();
+
+  /** Sends one request, and follows no redirect. */
+  async function send(url: string | URL, init: RequestInit, isRedirected = false): Promise<Response> {
+    const request = await toOutgoingRequest(url, init);
+    const { signal } = init;
+    signal?.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      dispatcher.dispatch(request.options, new FetchHandler({ request, signal, isRedirected, resolve, reject }));
+    });
+  }
+
+  function sendAndFollow(url: string | URL, init: RequestInit): Promise<Response> {
+    let hops = 0;
+    const sendHop: Next = (hopUrl, hopInit = {}) => send(hopUrl, hopInit, hops++ > 0);
+    return follower(sendHop)(url, init);
+  }
+
+  return acceptRequest((url, init = {}) => {
+    if (init.redirect === 'manual') return send(url, init);
+    if (init.redirect === 'error') return send(url, init).then(rejectRedirect);
+    return sendAndFollow(url, init);
+  });
+}
+
+function rejectRedirect(response: Response): Response {
+  if (!REDIRECT_STATUSES.includes(response.status)) return response;
+  discardBody(response);
+  throw fetchFailed(new Error('unexpected redirect'), true);
+}

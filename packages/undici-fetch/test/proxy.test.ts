@@ -1,0 +1,81 @@
+import { inspect } from 'node:util';
+import { listenAndRecord } from '@hopwise/testkit/http';
+import { startTlsFront, startTunnelProxy } from '@hopwise/testkit/proxies';
+import { undiciFetch } from '@hopwise/undici-fetch';
+import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { failureOf, listenRaw } from './servers.ts';
+
+const server = await listenAndRecord((_, response) => response.end('ok'));
+const tls = await startTlsFront(server.port);
+afterAll(() => Promise.all([server.close(), tls.close()]));
+
+beforeEach(() => {
+  for (const name of Object.keys(process.env)) if (/^(https?|no)_proxy$/i.test(name)) vi.stubEnv(name, undefined);
+  server.received.length = 0;
+});
+afterEach(() => vi.unstubAllEnvs());
+
+test.for([
+  [{ HTTPS_PROXY: 'PROXY' }, [tls.port]],
+  [{ https_proxy: 'PROXY' }, [tls.port]],
+  [{ https_proxy: '', HTTPS_PROXY: 'PROXY' }, [tls.port]],
+  [{ HTTP_PROXY: 'PROXY' }, [server.port, tls.port]],
+  [{ HTTP_PROXY: 'PROXY', NO_PROXY: '127.0.0.1' }, []],
+  [{ HTTP_PROXY: 'PROXY', NO_PROXY: 'other.test' }, [server.port, tls.port]],
+] as const)('heeds %j', async ([variables, tunnelled]) => {
+  await using proxy = await startTunnelProxy();
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value.replace('PROXY', proxy.origin));
+  const send = undiciFetch({ tls: { ca: tls.ca } });
+  for (const { origin } of [server, tls]) expect(await (await send(origin)).text()).toBe('ok');
+  expect([...proxy.tunnelled]).toEqual(tunnelled);
+});
+
+test("the proxy's password does not reach the server", async () => {
+  await using proxy = await startTunnelProxy();
+  vi.stubEnv('HTTP_PROXY', proxy.origin.replace('//', '//user:secret@'));
+  await undiciFetch()(server.origin);
+  expect(server.received[0]?.headers).not.toHaveProperty('proxy-authorization');
+});
+
+test.for([
+  ['answers 407', 'HTTP/1.1 407 Proxy Authentication Required\r\ncontent-length: 0\r\n\r\n', '407'],
+  ['closes the connection', '', 'closed'],
+] as const)('a request was not sent if the proxy %s', async ([, reply, reason]) => {
+  await using proxy = await listenRaw((socket) => socket.once('data', () => socket.end(reply)));
+  vi.stubEnv('HTTPS_PROXY', proxy.origin.replace('//', '//user:secret@'));
+  const error = await failureOf(undiciFetch()(tls.origin, { method: 'POST', body: 'once' }));
+  expect(error).toMatchObject({ name: 'TypeError', sent: false });
+  expect(inspect(error, { depth: 9 })).toContain(reason);
+  expect(inspect(error, { depth: 9 })).not.toContain('secret');
+  expect(proxy.sockets).toHaveLength(1);
+});
+
+test.for(['http://user:secret@', 'user:secret@127.0.0.1:8080'])(
+  'the proxy URL %s is invalid, and is not quoted',
+  async (url) => {
+    vi.stubEnv('HTTPS_PROXY', url);
+    const error = await failureOf(Promise.resolve({}).then(undiciFetch));
+    expect(error).toMatchObject({ code: 'CONFIG_INVALID', message: expect.stringContaining('HTTPS_PROXY') });
+    expect(inspect(error)).not.toContain('secret');
+  },
+);
+
+test.for(['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'])(
+  'public addresses cannot be promised when %s is set',
+  (name) => {
+    vi.stubEnv(name, server.origin);
+    const expected = expect.objectContaining({ code: 'CONFIG_INVALID', option: 'proxyEnforcesAddresses' });
+    expect(() => undiciFetch({ addresses: 'public' })).toThrow(expected);
+  },
+);
+
+test('a proxy that enforces public addresses is trusted, and connections that bypass it are still checked', async () => {
+  await using proxy = await startTunnelProxy();
+  vi.stubEnv('HTTPS_PROXY', proxy.origin);
+  const send = undiciFetch({ addresses: 'public', proxyEnforcesAddresses: true, tls: { ca: tls.ca } });
+  expect((await send(tls.origin)).status).toBe(200);
+  expect((await failureOf(send(server.origin))).cause.code).toBe('ERR_ADDRESS_NOT_PUBLIC');
+  vi.stubEnv('NO_PROXY', '127.0.0.1');
+  expect((await failureOf(send(tls.origin))).cause.code).toBe('ERR_ADDRESS_NOT_PUBLIC');
+  expect(server.received).toHaveLength(1);
+});
