@@ -38,6 +38,9 @@ importers:
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -48,7 +51,7 @@ importers:
         specifier: ^11.0.4
         version: 11.0.4
       undici:
-        specifier: ^7.0.0
+        specifier: ^7.30.5
         version: 7.30.5
     devDependencies:
       '@biomejs/biome':
@@ -117,6 +120,9 @@ importers:
       '@hopwise/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      '@hopwise/undici-fetch':
+        specifier: workspace:*
+        version: link:../packages/undici-fetch
       '@langchain/core':
         specifier: ^1.5.1
         version: 1.5.1(@opentelemetry/api@1.10.0)(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.10.0))
@@ -359,6 +365,25 @@ importers:
         specifier: ^9.5.0
         version: 9.16.1
 
+  packages/undici-fetch:
+    dependencies:
+      '@hopwise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hopwise/redirects':
+        specifier: workspace:*
+        version: link:../redirects
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+    devDependencies:
+      '@hopwise/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   tools:
     dependencies:
       '@ai-sdk/mcp':
@@ -385,6 +410,9 @@ importers:
       '@hopwise/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      '@hopwise/undici-fetch':
+        specifier: workspace:*
+        version: link:../packages/undici-fetch
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
@@ -2233,6 +2261,10 @@ packages:
   ipaddr.js@1.9.1:
     resolution: {integrity: sha512-0KI/607xoxSToH7GjN1FfSbLoU0+btTicjsQSWQlh/hZykN8KpmMf7uYwPW3R+akZ6R/w18ZlXSHBYXiYUPO3g==}
     engines: {node: '>= 0.10'}
+
+  ipaddr.js@2.5.0:
+    resolution: {integrity: sha512-aq+t5NAc+cS6rZQQVWC2x98CPqGtKKTMDd4Gaodv0wShnItdKg/51djkGJ1hqH+Oy0ivDftCbSLCQob8zso01w==}
+    engines: {node: '>= 10'}
 
   is-docker@3.0.0:
     resolution: {integrity: sha512-eljcgEDlEns/7AXFosB5K/2nCM4P7FQPkGc/DWLy5rmFEWvZayGrik1d9/QIY5nJ4f9YsVvBkA6kJpHn9rISdQ==}
@@ -5024,6 +5056,8 @@ snapshots:
   ip-address@10.7.8: {}
 
   ipaddr.js@1.9.1: {}
+
+  ipaddr.js@2.5.0: {}
 
   is-docker@3.0.0: {}
 
