@@ -64,5 +64,6 @@ test('redirects and origin-headers need no library, and stay under 3 kB minified
 });
 
 test("oauth's root entry needs no Node built-in and no MCP SDK", async () => {
-  expect((await bundle("export * from '@hopwise/oauth'")).libraries).toEqual(['oauth4webapi']);
+  const { libraries } = await bundle("export * from '@hopwise/oauth'");
+  expect(libraries.sort()).toEqual(['dpop', 'oauth4webapi']);
 });

@@ -1,14 +1,20 @@
 import type { UrlOptions } from '@hopwise/connection';
-import type { Next } from '@hopwise/core';
-import { checkHeaders, copyHeaders, type HeaderRecord, isPromise, isRecord } from '@hopwise/core/internal';
+import { HopwiseError, type Next } from '@hopwise/core';
+import {
+  checkHeaders,
+  checkSpelling,
+  copyHeaders,
+  type HeaderRecord,
+  isPromise,
+  isRecord,
+} from '@hopwise/core/internal';
 import { OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
 import { type HeaderProvider, type HeaderValues, originHeaders } from '@hopwise/origin-headers';
-import { fold, invalid } from './config/fields.ts';
 import type { ClientOAuthOptions, McpClientOptions } from './options.ts';
 
-/** Where each option goes that picks a login. Passed over, it would leave the client with somebody else's. */
-const PLACES = [
+/** The options that pick a login. Ignoring a misplaced one would use another user's login. */
+const LOGIN_OPTIONS = [
   'serverName',
   'oauth.serverName',
   'oauth.store',
@@ -20,11 +26,7 @@ const PLACES = [
 /** @throws `CONFIG_INVALID` for an option that picks a login, and is misspelled or at the wrong level. */
 export function checkPlaces(options: McpClientOptions): void {
   const nested = isRecord(options.oauth) ? Object.keys(options.oauth).map((name) => `oauth.${name}`) : [];
-  const nameOf = (path: string): string => fold(path.replace('oauth.', ''));
-  for (const given of [...Object.keys(options), ...nested]) {
-    const meant = PLACES.find((place) => nameOf(place) === nameOf(given));
-    if (meant && !PLACES.includes(given)) throw invalid(`"${given}" is not an option. Give it as "${meant}".`);
-  }
+  checkSpelling([...Object.keys(options), ...nested], LOGIN_OPTIONS);
 }
 
 /** Makes the provider that `options.oauth` asks for, and the options of a connection that goes through it. */
@@ -108,4 +110,8 @@ function refuseAuthorization(headers: HeaderRecord): HeaderRecord {
 function dropAuthorization(headers: HeaderRecord): HeaderRecord {
   const { authorization: _, ...others } = headers;
   return others;
+}
+
+function invalid(problem: string): HopwiseError {
+  return new HopwiseError('CONFIG_INVALID', problem);
 }

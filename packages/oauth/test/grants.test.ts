@@ -131,7 +131,7 @@ describe('a JWT bearer grant', () => {
   test('does not wait for ever for its assertion', async () => {
     const grant = { assertion: () => new Promise<string>(() => {}) };
     const { call } = fakeInternet().connect({ grant, tokenEndpoint: TOKEN, timeoutMs: 250 });
-    expect((await failure(call())).message).toContain('"assertion" function took more than 250 ms');
+    expect((await failure(call())).message).toContain('assertion function took more than 0.25 seconds');
   });
 
   const IDP = 'https://idp.example/token';

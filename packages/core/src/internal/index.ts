@@ -1,6 +1,7 @@
 // Shared by the Hopwise packages. Not public API: it may change in any release.
 export { amendError, BRAND } from '../errors.ts';
 export { abortable, isPromise, sleep } from './abort.ts';
+export { ADDED_HEADERS, type RecordingInit } from './added-headers.ts';
 export { discardBody, isReplayable } from './body.ts';
 export { callObserver } from './call-observer.ts';
 export { formatDuration } from './duration.ts';
@@ -9,6 +10,7 @@ export { isRecord, parseJson } from './json.ts';
 export { onAbort } from './on-abort.ts';
 export { quoteServerText, redactor, secretsInRequest } from './redact.ts';
 export { acceptRequest } from './request.ts';
+export { checkSpelling, foldName } from './spelling.ts';
 export { setIoTimeout } from './timer.ts';
 export { UNREDACTED } from './unredacted.ts';
 export { displayUrl, parseHttpUrl } from './url.ts';

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { isRecord, parseHttpUrl } from '@hopwise/core/internal';
+import { checkSpelling, isRecord, parseHttpUrl } from '@hopwise/core/internal';
 import { isLoopback, isSecure } from '../protocol/address.ts';
 import { RESERVED_PREFIX } from '../store/keys.ts';
 import type { TokenStore } from '../store/token-store.ts';
@@ -39,10 +39,7 @@ const GUARDED_NAMES = [...Object.keys(RULES), 'authorizationServerUrl', 'tokenEn
 /** @throws `CONFIG_INVALID`, naming the option but never its value. */
 export function checkOptions(options: OAuthOptions): void {
   assertConfig(isRecord(options), 'OAuthTokenProvider takes an object of options, such as { url, store }.');
-  for (const given of Object.keys(options)) {
-    const meant = GUARDED_NAMES.find((name) => name.toLowerCase() === given.replace(/[_-]/g, '').toLowerCase());
-    assertConfig(!meant || meant === given, `"${given}" is not an option. Spell it "${meant}".`);
-  }
+  checkSpelling(Object.keys(options), GUARDED_NAMES);
   for (const [name, [expected, isValid]] of Object.entries(RULES)) {
     const value = options[name as keyof OAuthOptions];
     assertConfig(value === undefined || isValid(value), `"${name}" must be ${expected}.`);

@@ -29,7 +29,7 @@ export interface LoginAttempt {
   last: Entry | undefined;
   signal: AbortSignal;
   /** Takes the login's lock, and then saves what `obtain` gives. */
-  save(obtain: () => Entry | Promise<Entry>): Promise<void>;
+  save: (obtain: () => Entry | Promise<Entry>) => Promise<void>;
   /** A registered client that the server may have forgotten, and that the next login must not use if this one fails. */
   doubtedClient?: Entry;
 }

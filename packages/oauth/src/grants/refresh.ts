@@ -17,12 +17,16 @@ const DEAD_GRANT =
 const DEAD_TOKEN =
   /^(invalid_token|token_(expired|revoked)|session_(expired|not_found)|(interaction|login|consent)_required)$/;
 
-/** Asks for a new access token, once. Nothing can abort it but its own time limit. */
-export async function refresh(config: ProviderConfig, login: Entry): Promise<RefreshResult> {
+/** Asks for a new access token, once. Nothing can abort it but its own time limit, `timeoutMs`. */
+export async function refresh(
+  config: ProviderConfig,
+  login: Entry,
+  { timeoutMs = config.timeoutMs }: { timeoutMs?: number } = {},
+): Promise<RefreshResult> {
   const dpop_key = login.dpop_key ?? (config.dpop ? await generateDpopKey() : undefined);
   const client_id = login.client_id ?? config.clientId;
   const draft = { ...login, client_id, dpop_key, token_endpoint: await tokenEndpoint(config, login) };
-  return config.grant.renew(config, draft);
+  return config.grant.renew({ ...config, timeoutMs }, draft);
 }
 
 /** Trades the refresh token: https://www.rfc-editor.org/rfc/rfc6749#section-6 */

@@ -1,4 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
+import { displayUrl } from '@hopwise/core/internal';
 
 const ES256 = { name: 'ECDSA', namedCurve: 'P-256' };
 
@@ -16,14 +17,16 @@ async function importKeyPair({ d, ...publicPart }: JsonWebKey): Promise<CryptoKe
       publicKey: await crypto.subtle.importKey('jwk', publicPart, ES256, true, ['verify']),
     };
   } catch {
-    throw new HopwiseError(
-      'STORE_UNREADABLE',
-      'The stored login has a damaged "dpop_key". Log in again to replace it.',
-    );
+    throw new HopwiseError('STORE_UNREADABLE', 'The stored login has a damaged "dpop_key".', {
+      advice: 'Log in again to replace it.',
+    });
   }
 }
 
-/** Signs DPoP proofs (RFC 9449), and remembers the nonce that each of the two servers last gave. */
+/**
+ * Signs DPoP proofs, and remembers the nonce that each of the two servers last gave.
+ * https://www.rfc-editor.org/rfc/rfc9449#section-4
+ */
 export class DpopProver {
   /** Kept by role and not by origin, since the two servers may share one. */
   readonly #nonces: { authorization?: string; resource?: string } = {};
@@ -31,25 +34,11 @@ export class DpopProver {
 
   /** Gives the `DPoP` header for one request: to the resource server with `accessToken`, else for a token. */
   async prove(key: JsonWebKey, method: string, url: string | URL, accessToken?: string): Promise<string> {
-    const oauth = await import('oauth4webapi');
+    const { generateProof } = await import('dpop');
     if (this.#imported?.key !== key) this.#imported = { key, pair: importKeyPair(key) };
-    const DPoP = oauth.DPoP({}, await this.#imported.pair, {
-      [oauth.modifyAssertion]: (_, claims) => {
-        claims.nonce = this.#nonces[accessToken ? 'resource' : 'authorization'];
-        if (!accessToken) claims.ath = undefined;
-      },
-    });
-    // oauth4webapi signs only as part of a request, so it gets a fetch that sends nothing and keeps the proof.
-    let proof = '';
-    await oauth.protectedResourceRequest(accessToken ?? 'none', method, new URL(url), undefined, null, {
-      DPoP,
-      [oauth.allowInsecureRequests]: true,
-      [oauth.customFetch]: async (_, { headers }) => {
-        proof = headers.dpop ?? '';
-        return new Response();
-      },
-    });
-    return proof;
+    const nonce = this.#nonces[accessToken ? 'resource' : 'authorization'];
+    // A proof names its URL without the query and fragment, which the library would leave in.
+    return generateProof(await this.#imported.pair, displayUrl(url), method.toUpperCase(), nonce, accessToken);
   }
 
   /** Takes the nonce from a response, and tells whether it had one. */

@@ -1,4 +1,4 @@
-import { abortable, onAbort } from '@hopwise/core/internal';
+import { abortable, onAbort, setIoTimeout } from '@hopwise/core/internal';
 
 /** When to give up on some work. */
 export interface TimeLimit {
@@ -18,12 +18,12 @@ export async function withTimeout<T>(
 ): Promise<T> {
   for (const signal of signals) signal?.throwIfAborted();
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(onTimeout()), ms);
+  const clearTimer = setIoTimeout(() => controller.abort(onTimeout()), ms);
   const unlisteners = signals.map((signal) => signal && onAbort(signal, (reason) => controller.abort(reason)));
   try {
     return await abortable(work(controller.signal), controller.signal);
   } finally {
-    clearTimeout(timer);
+    clearTimer();
     for (const unlisten of unlisteners) unlisten?.();
   }
 }
