@@ -20,6 +20,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      dpop:
+        specifier: ^2.1.2
+        version: 2.1.2
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
@@ -269,12 +272,18 @@ importers:
       '@hopwise/redirects':
         specifier: workspace:*
         version: link:../redirects
+      dpop:
+        specifier: ^2.1.2
+        version: 2.1.2
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -1975,6 +1984,9 @@ packages:
   dir-glob@3.0.1:
     resolution: {integrity: sha512-WkrWp9GR4KXfKGYzOLmTuGVi1UWFfws377n9cc55/tb6DuqyF6pcQ5AbiHEshaDpY9v6oaSr2XCDidGmMwdzIA==}
     engines: {node: '>=8'}
+
+  dpop@2.1.2:
+    resolution: {integrity: sha512-hN3XjjCcgYWmNL8DFAV1Z3alXIvLolvjis189NI/U4k4Iu/m4rBeUYObbIjnRzQYDQv4zMaXXskjVDqSkmyh7Q==}
 
   dunder-proto@1.0.1:
     resolution: {integrity: sha512-KIN/nDJBQRcXw0MLVhZE9iQHmG68qAVIBg9CqmUYjmQIhgij9U5MFvrqkUL5FbtyyzZuOeOt0zdeRe4UY7ct+A==}
@@ -4723,6 +4735,8 @@ snapshots:
   dir-glob@3.0.1:
     dependencies:
       path-type: 4.0.0
+
+  dpop@2.1.2: {}
 
   dunder-proto@1.0.1:
     dependencies:
