@@ -1,5 +1,4 @@
-import { HopwiseError } from '@hopwise/core';
-import { abortable, sleep } from '@hopwise/core/internal';
+import { type Fault, runWithRetries } from '@hopwise/oauth/internal/database';
 
 /** What the store needs of a client from the `redis` package: one made by `createClient` or `createCluster` fits. */
 export interface RedisClient {
@@ -11,12 +10,28 @@ interface Commands {
   scan(cursor: string, options: { MATCH: string; COUNT: number }): Promise<{ cursor: unknown; keys: unknown[] }>;
 }
 
-/** Failures that a restart or a failover brings. Every command of the store is safe to send twice. */
-const PASSING_FAULTS = ['LOADING', 'TRYAGAIN', 'CLUSTERDOWN', 'SocketClosedUnexpectedlyError', 'ECONNRESET', 'EPIPE'];
-const RETRY_PAUSE_MS = 50;
+/** The faults that a restart or a failover causes. */
+const TRANSIENT_FAULTS = new Set([
+  // Redis is starting or busy, is not the primary, or has lost its replicas or a part of its cluster.
+  'LOADING',
+  'BUSY',
+  'READONLY',
+  'MASTERDOWN',
+  'NOREPLICAS',
+  'TRYAGAIN',
+  'CLUSTERDOWN',
+  // The client has lost its connection.
+  'ClientOfflineError',
+  'SocketClosedUnexpectedlyError',
+  'SocketTimeoutError',
+  'ECONNREFUSED',
+  'ECONNRESET',
+  'EPIPE',
+  'ETIMEDOUT',
+]);
 
-/** A client whose every command ends in time, and whose failures are `STORE_UNAVAILABLE`. */
-export class Redis {
+/** Sends commands that end within a time limit, and whose failures are `STORE_UNAVAILABLE`. */
+export class RedisCommands {
   readonly #client: RedisClient;
   readonly #timeoutMs: number;
 
@@ -45,34 +60,24 @@ export class Redis {
     return [...found];
   }
 
-  async #send<Reply>(command: (client: Commands) => Promise<Reply>): Promise<Reply> {
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), this.#timeoutMs);
-    try {
-      // The signal takes a command out of the client's offline queue, where it would wait and then run late.
-      // It does nothing for one that was sent and is never answered, hence the race.
-      const client = this.#client.withCommandOptions({ abortSignal: deadline.signal, typeMapping: {} });
-      for (;;) {
-        try {
-          return await abortable(command(client), deadline.signal);
-        } catch (error) {
-          if (!PASSING_FAULTS.includes(nameOf(error as Error))) throw error;
-          await sleep(RETRY_PAUSE_MS, deadline.signal);
-        }
-      }
-    } catch (error) {
-      const fault = deadline.signal.aborted ? `no answer in ${this.#timeoutMs} ms` : nameOf(error as Error);
-      throw new HopwiseError(
-        'STORE_UNAVAILABLE',
-        `Cannot use the token store in Redis (${fault}). Check that Redis is up and writable, that the client is connected, and that it may run scripts.`,
-      );
-    } finally {
-      clearTimeout(timer);
-    }
+  #send<Reply>(command: (client: Commands) => Promise<Reply>): Promise<Reply> {
+    // The signal takes a command out of the client's offline queue, where it would wait and then run late.
+    return runWithRetries((abortSignal) => command(this.#client.withCommandOptions({ abortSignal, typeMapping: {} })), {
+      databaseName: 'Redis',
+      timeoutMs: this.#timeoutMs,
+      classify,
+    });
   }
 }
 
-/** Such as `NOPERM` or `ClientClosedError`. The rest of a message stays out: Redis may echo a command's arguments. */
-function nameOf(error: NodeJS.ErrnoException): string {
-  return /^[A-Z]{3,}(?= )/.exec(error.message)?.[0] ?? error.code ?? error.constructor.name;
+/** Keeps only the code, such as `NOPERM` or `ClientClosedError`, since Redis may echo a command's arguments. */
+function classify(error: NodeJS.ErrnoException): Fault {
+  // Before version 7, Redis wraps the error of a command inside a script in an "ERR" of its own.
+  const replyCode = /^(?:ERR Error running script .*? -)?([A-Z]{3,}) /.exec(error.message)?.[1];
+  const code = replyCode ?? error.code ?? error.constructor.name;
+  return {
+    code,
+    isTransient: TRANSIENT_FAULTS.has(code),
+    advice: 'Check that Redis is up and writable, that the client is connected, and that it may run scripts.',
+  };
 }

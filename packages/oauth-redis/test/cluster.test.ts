@@ -3,7 +3,7 @@ import { redisStore } from '@hopwise/oauth-redis';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
 import { createClient, createCluster, type RedisClusterType } from 'redis';
 import { beforeAll, describe, vi } from 'vitest';
-import { testStoreContract } from '../../oauth/test/store-contract.ts';
+import { testStore } from '../../oauth/test/store-contract.ts';
 
 describe.runIf(hasRedis('own', 'the tests of Redis Cluster'))('on a cluster of two nodes', () => {
   let cluster: RedisClusterType;
@@ -27,8 +27,10 @@ describe.runIf(hasRedis('own', 'the tests of Redis Cluster'))('on a cluster of t
     };
   });
 
-  testStoreContract('redisStore', () => {
-    const prefix = randomUUID();
-    return [redisStore(cluster, { prefix }), redisStore(cluster, { prefix })];
+  testStore('redisStore', {
+    open() {
+      const prefix = randomUUID();
+      return [redisStore(cluster, { prefix }), redisStore(cluster, { prefix })];
+    },
   });
 });

@@ -48,6 +48,15 @@ describe.runIf(hasRedis('own', 'the tests that stop Redis'))('while Redis is dow
     expect(await entry).toEqual({ n: 1 });
   });
 
+  test('a lease whose release failed is released when it is back', async () => {
+    const { redis, client, store } = await setUp();
+    const lock = await redisStore(client, { timeoutMs: 300, leaseMs: 1000 }).lock('ada');
+    await redis.stop();
+    await lock.release();
+    await redis.start();
+    await (await store.lock('ada', { takeOver: false })).release();
+  });
+
   test('releasing a lock does not reject', async () => {
     const { client, store } = await setUp();
     const lock = await store.lock('ada');
@@ -81,9 +90,43 @@ describe.runIf(hasRedis('own', 'the tests that stop Redis'))('while Redis is dow
     await lock.release();
   });
 
-  test('a refusal is named by its code alone', async () => {
+  test('an error reply is named by its code alone', async () => {
     const { client, store } = await setUp();
     await client.configSet('maxmemory', '1');
     await expect(store.write('ada', { n: 1 })).rejects.toThrow('in Redis (OOM).');
+  });
+});
+
+describe.runIf(hasRedis('own', 'the tests of a failover'))('during a failover', () => {
+  type Client = Awaited<ReturnType<typeof connect>>;
+
+  async function demote(client: Client) {
+    const primary = await startRedis();
+    onTestFinished(() => primary.close());
+    // The first sync would replace the data, so it is put off.
+    await (await connect(primary.url)).configSet('repl-diskless-sync-delay', '600');
+    await client.sendCommand(['REPLICAOF', '127.0.0.1', new URL(primary.url).port]);
+  }
+
+  const promote = (client: Client) => client.sendCommand(['REPLICAOF', 'NO', 'ONE']);
+
+  test.each<[string, (client: Client) => Promise<unknown>, (client: Client) => Promise<unknown>]>([
+    ['READONLY', demote, promote],
+    ['MASTERDOWN', (client) => client.configSet('replica-serve-stale-data', 'no').then(() => demote(client)), promote],
+    [
+      'NOREPLICAS',
+      (client) => client.configSet('min-replicas-to-write', '1'),
+      (client) => client.configSet('min-replicas-to-write', '0'),
+    ],
+  ])('a save that gets %s is retried, and the error names it if it lasts', async (code, begin, end) => {
+    const { client, store } = await setUp();
+    const lock = await store.lock('ada');
+    await begin(client);
+    const saved = store.write('ada', { n: 1 }, { lock });
+    await expect(redisStore(client, { timeoutMs: 500 }).write('bob', {})).rejects.toThrow(`in Redis (${code}).`);
+    await end(client);
+    await saved;
+    await lock.release();
+    expect(await store.read('ada')).toEqual({ n: 1 });
   });
 });

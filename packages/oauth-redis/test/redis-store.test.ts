@@ -3,8 +3,9 @@ import { inspect } from 'node:util';
 import { type RedisStoreOptions, redisStore } from '@hopwise/oauth-redis';
 import { findRedis, hasRedis, type SharedRedis } from '@hopwise/testkit/redis';
 import { createClient, RESP_TYPES } from 'redis';
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { expectLocked, type StorePair, testStoreContract } from '../../oauth/test/store-contract.ts';
+import { createClient as createClient5 } from 'redis-5';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { expectLocked, lockWithoutRenewal, testStore } from '../../oauth/test/store-contract.ts';
 import { afterScript, connect } from './clients.ts';
 
 const encryptionKey = randomBytes(32);
@@ -28,15 +29,29 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
   });
 
   const open = async (options?: RedisStoreOptions) => redisStore(await connect(redis.url), { prefix, ...options });
-  const openPair = async (options?: RedisStoreOptions): Promise<StorePair> => [
-    await open(options),
-    await open(options),
-  ];
+  const openPair = (options?: RedisStoreOptions) => Promise.all([open(options), open(options)]);
   const entryKey = (key: string) => `${prefix}{key:${key}}:entry`;
   const leaseKey = (key: string) => `${prefix}{key:${key}}:lease`;
 
-  testStoreContract('redisStore', () => openPair());
-  testStoreContract('redisStore with encryption', () => openPair({ encryptionKey }));
+  async function openOnVersion5() {
+    const client = await createClient5({ url: redis.url }).connect();
+    onTestFinished(() => client.destroy());
+    return redisStore(client, { prefix });
+  }
+
+  // Only the stalled holder has a short lease, so that a busy machine makes no other lease lapse.
+  const stallWith = (options?: RedisStoreOptions) => async (_, key: string) =>
+    lockWithoutRenewal(await open({ ...options, leaseMs: 200 }), key);
+
+  testStore('redisStore', { open: openPair, lockAndStall: stallWith() });
+  testStore('redisStore with encryption', {
+    open: () => openPair({ encryptionKey }),
+    lockAndStall: stallWith({ encryptionKey }),
+  });
+  testStore('redisStore on version 5 of the client', {
+    open: () => Promise.all([openOnVersion5(), openOnVersion5()]),
+    lockAndStall: stallWith(),
+  });
 
   describe('keys', () => {
     test('hold one versioned entry each, and a released lock leaves none', async () => {
@@ -66,15 +81,6 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
   });
 
   describe('a lease', () => {
-    /** Takes a lock whose holder then falls silent, as a stalled process would. */
-    async function stalledLock(options?: RedisStoreOptions) {
-      const store = await open({ leaseMs: 200, ...options });
-      await store.write('ada', { n: 1 });
-      vi.useFakeTimers({ toFake: ['setInterval'] });
-      const lock = await store.lock('ada').finally(() => vi.useRealTimers());
-      return { store, lock };
-    }
-
     test('is renewed for as long as it is held', async () => {
       const [store, other] = await openPair({ leaseMs: 1000 });
       const lock = await store.lock('ada');
@@ -82,9 +88,9 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
       await lock.release();
     });
 
-    test('that ran out still saves when nobody changed the entry', async () => {
-      const { store, lock } = await stalledLock({ encryptionKey });
-      const other = await open({ encryptionKey });
+    test('that was taken over still saves first, and its new holder then gets the conflict', async () => {
+      const [store, other] = await openPair({ leaseMs: 200 });
+      const lock = await lockWithoutRenewal(store, 'ada');
       const taken = await other.lock('ada');
       await store.write('ada', { n: 2 }, { lock });
       await expect(other.delete('ada', { lock: taken })).rejects.toMatchObject({ code: 'STORE_CONFLICT' });
@@ -92,20 +98,10 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
       expect(await other.read('ada')).toEqual({ n: 2 });
     });
 
-    test.each([
-      ['replaced', { n: 3 }],
-      ['deleted', undefined],
-    ])('that ran out changes nothing once the entry was %s', async (_, entry) => {
-      const { store, lock } = await stalledLock();
-      const other = await open();
-      const taken = await other.lock('ada');
-      await (entry ? other.write('ada', entry, { lock: taken }) : other.delete('ada', { lock: taken }));
-      await expect(store.write('ada', { n: 2 }, { lock })).rejects.toMatchObject({ code: 'STORE_CONFLICT' });
-      await expect(store.delete('ada', { lock })).rejects.toMatchObject({ code: 'STORE_CONFLICT' });
-      await lock.release();
-      await expectLocked(store, 'ada');
-      await taken.release();
-      expect(await other.read('ada')).toEqual(entry);
+    test("that was last tried before Redis's clock was set back still runs down", async () => {
+      await admin.hSet(leaseKey('ada'), { owner: 'dead', left_ms: 100, at: Date.now() + 3_600_000 });
+      await (await (await open()).lock('ada')).release();
+      expect(await admin.exists(leaseKey('ada'))).toBe(0);
     });
 
     test('overwrites nothing that lands between its check and its write', async () => {

@@ -3,7 +3,7 @@ import { checkStore } from './config/check-options.ts';
 import { parseScope } from './protocol/scope.ts';
 import { canRefresh, type Entry, isExpired, parseEntry } from './store/entry.ts';
 import { isLoginKey, shownUrl } from './store/keys.ts';
-import type { TokenStore } from './store/token-store.ts';
+import type { StoreEntry, TokenStore } from './store/token-store.ts';
 
 /** What is known of a login without asking any server. It holds no token. */
 export interface LoginStatus {
@@ -40,17 +40,26 @@ export function toStatus(serverName: string, url: string | undefined, entry: Ent
 export async function listLogins(store: TokenStore): Promise<LoginStatus[]> {
   checkStore(store);
   const logins: LoginStatus[] = [];
-  for (const key of (await store.list()).filter(isLoginKey)) {
-    const stored = await store.read(key).catch((error: unknown) => {
-      if (isHopwiseError(error, 'STORE_UNREADABLE')) return {};
-      throw error;
-    });
-    if (!stored) continue;
-    const entry = parseEntry(stored);
+  for (const [key, stored] of await (store.readAll?.() ?? readEachLogin(store))) {
+    if (!isLoginKey(key)) continue;
+    const entry = parseEntry(stored instanceof Error ? {} : stored);
     const { server_name = key, server_url = '' } = entry;
     // A person or another tool may have written the URL, query and all.
     const url = URL.canParse(server_url) ? await shownUrl(new URL(server_url)) : undefined;
     logins.push(toStatus(server_name, url, entry));
   }
   return logins;
+}
+
+/** For a store with no `readAll`. A damaged entry is given as an empty one. */
+async function readEachLogin(store: TokenStore): Promise<Map<string, StoreEntry>> {
+  const entries = new Map<string, StoreEntry>();
+  for (const key of (await store.list()).filter(isLoginKey)) {
+    const stored = await store.read(key).catch((error: unknown) => {
+      if (isHopwiseError(error, 'STORE_UNREADABLE')) return {};
+      throw error;
+    });
+    if (stored) entries.set(key, stored);
+  }
+  return entries;
 }

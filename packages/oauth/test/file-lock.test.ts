@@ -1,10 +1,12 @@
 import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { StoreLock, TokenStore } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
+import type { Worker } from '@hopwise/testkit/worker';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { startForTest } from './replicas.ts';
-import { expectLocked } from './store-contract.ts';
+import { expectLocked, testStore } from './store-contract.ts';
 
 const isLinux = process.platform === 'linux';
 
@@ -39,6 +41,31 @@ function hurry() {
   vi.spyOn(performance, 'now').mockImplementation(() => (now += 60_000));
 }
 
+/** Only another process can lose a file lock, so a change under a stalled lock is made by the process that took it. */
+const stalledHolders = new WeakMap<StoreLock, Worker>();
+
+testStore('fileStore', {
+  open() {
+    const store = fileStore(path);
+    const holderOf = (options) => stalledHolders.get(options?.lock);
+    const routed: TokenStore = {
+      ...store,
+      write: (key, entry, options) => holderOf(options)?.call('write', key, entry) ?? store.write(key, entry, options),
+      delete: (key, options) => holderOf(options)?.call('delete', key) ?? store.delete(key, options),
+    };
+    return [routed, fileStore(path)];
+  },
+  async lockAndStall(_, key) {
+    const holder = await start('blind');
+    await holder.call('stopHeartbeats');
+    await holder.call('lock', key);
+    const lock = { release: () => holder.call<void>('release') };
+    stalledHolders.set(lock, holder);
+    hurry();
+    return lock;
+  },
+});
+
 test('processes with every kind of lock exclude each other, and lose no write to another key', async () => {
   const runtimes: Runtime[] = ['native', 'native', 'plain', 'plain', 'blind', 'blind'];
   const workers = await Promise.all(runtimes.map(start));
@@ -60,8 +87,8 @@ describe.runIf(isLinux).each<[Runtime, Runtime]>([
     const [holder, waiter] = await Promise.all([start(holderRuntime), start(waiterRuntime)]);
     await holder.call('lock', 'work');
     await holder.kill();
-    // Too short for the holder's silence to count.
-    await waiter.call('lock', 'work', 9000);
+    // A holder that is known to be dead is not taken over, so this waiter gets its lock too.
+    await waiter.call('lock', 'work', 9000, false);
     expect(await claims()).toHaveLength(1);
   });
 
@@ -116,40 +143,10 @@ describe.runIf(isLinux)('a claim', () => {
   });
 });
 
-describe.skipIf(process.platform === 'win32')('a holder whose only sign of life is its heartbeat', () => {
-  async function overtake() {
-    const holder = await start('blind');
-    await holder.call('lock', 'work');
-    holder.signal('SIGSTOP');
-    hurry();
-    const lock = await fileStore(path).lock('work');
-    vi.restoreAllMocks();
-    holder.signal('SIGCONT');
-    return { holder, lock };
-  }
-
-  test('keeps its lock while it beats', async () => {
-    await (await start('blind')).call('lock', 'work');
-    const [claim] = await claims();
-    const { mtimeMs } = await stat(claim!);
-    await expectLocked(fileStore(path), 'work');
-    await expect.poll(async () => (await stat(claim!)).mtimeMs).toBeGreaterThan(mtimeMs);
-  });
-
-  test('loses its lock by silence, and still saves if nobody changed the entry', async () => {
-    const { holder, lock } = await overtake();
-    await holder.call('write', 'work', { by: 'holder' });
-    await lock.release();
-    expect(await fileStore(path).read('work')).toEqual({ by: 'holder' });
-  });
-
-  test("neither overwrites its successor's entry nor frees its lock", async () => {
-    const { holder, lock } = await overtake();
-    await fileStore(path).write('work', { by: 'successor' }, { lock });
-    await expect(holder.call('write', 'work', {})).rejects.toMatchObject({ code: 'STORE_CONFLICT' });
-    await holder.call('release');
-    await expect(holder.call('lock', 'work', 200)).rejects.toMatchObject({ name: 'TimeoutError' });
-    await lock.release();
-    expect(await fileStore(path).read('work')).toEqual({ by: 'successor' });
-  });
+test('a holder whose only sign of life is its heartbeat keeps its lock while it beats', async () => {
+  await (await start('blind')).call('lock', 'work');
+  const [claim] = await claims();
+  const { mtimeMs } = await stat(claim!);
+  await expectLocked(fileStore(path), 'work');
+  await expect.poll(async () => (await stat(claim!)).mtimeMs).toBeGreaterThan(mtimeMs);
 });

@@ -7,7 +7,7 @@ import { inspect } from 'node:util';
 import { defaultStorePath, fileStore } from '@hopwise/oauth/node';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { expectLocked, testStoreContract } from './store-contract.ts';
+import { expectLocked } from './store-contract.ts';
 
 const isPosix = process.platform !== 'win32';
 let folder: string;
@@ -33,8 +33,6 @@ function spyOnFs(name: 'rename' | 'writeFile' | 'open') {
   syncBuiltinESMExports();
   return spy;
 }
-
-testStoreContract('fileStore', () => [fileStore(path), fileStore(path)]);
 
 describe('the file', () => {
   test('is one JSON object with a key for each entry', async () => {

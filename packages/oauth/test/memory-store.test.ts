@@ -1,10 +1,24 @@
 import { memoryStore } from '@hopwise/oauth';
 import { expect, test } from 'vitest';
-import { testStoreContract } from './store-contract.ts';
+import { testStore } from './store-contract.ts';
+import { stopClock } from './support.ts';
 
-testStoreContract('memoryStore', () => {
+testStore('memoryStore', {
+  open() {
+    const store = memoryStore();
+    return [store, store];
+  },
+});
+
+test('a change of the clock neither ends nor extends an entry', async () => {
+  const advance = stopClock();
   const store = memoryStore();
-  return [store, store];
+  await store.write('lasting', {}, { ttlMs: 600_000 });
+  advance(3600);
+  await store.write('brief', {}, { ttlMs: 1 });
+  expect(await store.read('lasting')).toEqual({});
+  advance(-7200);
+  await expect.poll(() => store.list()).toEqual(['lasting']);
 });
 
 test('two memory stores share no entry and no lock', async () => {

@@ -17,10 +17,14 @@ answerParent({
     let now = performance.now();
     performance.now = () => (now += 60_000);
   },
-  async lock(key, waitMs) {
-    lock = await store.lock(key, { signal: waitMs ? AbortSignal.timeout(waitMs) : undefined });
+  async lock(key, waitMs, takeOver) {
+    lock = await store.lock(key, { signal: waitMs ? AbortSignal.timeout(waitMs) : undefined, takeOver });
+  },
+  stopHeartbeats() {
+    globalThis.setInterval = () => setTimeout(() => {});
   },
   release: () => lock.release(),
+  delete: (key) => store.delete(key, { lock }),
   write: (key, entry) => store.write(key, entry, { lock }),
   async count(ownKey, times) {
     for (let n = 1; n <= times; n++) {

@@ -1,27 +1,27 @@
 import { abortable } from '@hopwise/core/internal';
 
-/** Waits for the caller's turn on `key`, and gives the function that ends it. An abort rejects with its reason. */
+/** Waits to lock `key`, and gives the function that unlocks it. An abort rejects with its reason. */
 export type KeyMutex = (key: string, signal?: AbortSignal) => Promise<() => void>;
 
-/** Lines up the callers of one process, first come first served. A key that nobody holds costs no memory. */
+/** A first-in, first-out mutex for each key, within one process. A key that nobody holds costs no memory. */
 export function keyMutex(): KeyMutex {
-  const lastInLine = new Map<string, Promise<unknown>>();
+  const queueTails = new Map<string, Promise<unknown>>();
 
   return async (key, signal) => {
-    const ahead = lastInLine.get(key);
-    let leave!: () => void;
-    const left = new Promise<void>((resolve) => {
-      leave = resolve;
+    const previous = queueTails.get(key);
+    let unlock!: () => void;
+    const unlocked = new Promise<void>((resolve) => {
+      unlock = resolve;
     });
-    const done = Promise.all([ahead, left]).then(() => {
-      if (lastInLine.get(key) === done) lastInLine.delete(key);
+    const done = Promise.all([previous, unlocked]).then(() => {
+      if (queueTails.get(key) === done) queueTails.delete(key);
     });
-    lastInLine.set(key, done);
+    queueTails.set(key, done);
     try {
-      await abortable(ahead, signal);
-      return leave;
+      await abortable(previous, signal);
+      return unlock;
     } catch (reason) {
-      leave();
+      unlock();
       throw reason;
     }
   };

@@ -1,26 +1,29 @@
 import { keyMutex } from './key-mutex.ts';
 import type { TokenStore } from './token-store.ts';
 
-/** A store that lasts as long as the process: for tests, and for grants that need no person to log in again. */
+/**
+ * A store that lasts as long as the process. Use it for tests, and for machine grants, which need no user to log in
+ * again. Two memory stores share nothing.
+ */
 export function memoryStore(): TokenStore {
   const entries = new Map<string, { json: string; expiresAt: number }>();
-  const takeTurn = keyMutex();
+  const mutex = keyMutex();
   let sweepAtSize = 0;
 
-  /** Runs whenever the map has doubled, so abandoned entries go with no timer and at a constant cost a write. */
+  /** Runs whenever the map has doubled, so expired entries are removed with no timer, at a constant cost per write. */
   function dropExpired(): void {
-    const now = Date.now();
+    const now = performance.now();
     for (const [key, { expiresAt }] of entries) if (expiresAt <= now) entries.delete(key);
     sweepAtSize = entries.size * 2;
   }
 
   return {
     async read(key) {
-      const kept = entries.get(key);
-      return kept && kept.expiresAt > Date.now() ? JSON.parse(kept.json) : undefined;
+      const stored = entries.get(key);
+      return stored && stored.expiresAt > performance.now() ? JSON.parse(stored.json) : undefined;
     },
     async write(key, entry, { ttlMs = Infinity } = {}) {
-      entries.set(key, { json: JSON.stringify(entry), expiresAt: Date.now() + ttlMs });
+      entries.set(key, { json: JSON.stringify(entry), expiresAt: performance.now() + ttlMs });
       if (entries.size > sweepAtSize) dropExpired();
     },
     async delete(key) {
@@ -31,8 +34,8 @@ export function memoryStore(): TokenStore {
       return [...entries.keys()];
     },
     async lock(key, { signal } = {}) {
-      const leave = await takeTurn(key, signal);
-      return { release: async () => leave() };
+      const unlock = await mutex(key, signal);
+      return { release: async () => unlock() };
     },
   };
 }

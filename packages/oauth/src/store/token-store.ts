@@ -1,3 +1,5 @@
+import type { HopwiseError } from '@hopwise/core';
+
 /** What a store keeps under one key: any JSON object. A store never looks inside it. */
 export type StoreEntry = Record<string, unknown>;
 
@@ -10,8 +12,9 @@ export interface StoreLock {
 /** Options of {@link TokenStore.write} and {@link TokenStore.delete}. */
 export interface ChangeOptions {
   /**
-   * The lock that the caller holds on this key. A store whose locks can lapse must then refuse the change, with
-   * `STORE_CONFLICT`, if someone else has changed the entry since the lock was taken.
+   * The lock that the caller holds on this key. A store whose locks can lapse must then reject the change, with
+   * `STORE_CONFLICT`, if someone else has changed the entry since the lock was taken. Writing an entry back as it was
+   * does not change it.
    */
   lock?: StoreLock;
   /** After this long the entry is of no use, and the store may drop it. Default: keep it for good. */
@@ -32,6 +35,8 @@ export interface LockOptions {
 /**
  * Where logins are kept. Methods reject with `STORE_UNREADABLE` when stored data is damaged, which they leave alone,
  * and with `STORE_UNAVAILABLE` when trying again may help.
+ *
+ * Check a store of your own with `testStoreContract` from `@hopwise/oauth/testing`.
  */
 export interface TokenStore {
   /** The file behind the store, if there is one. Errors use it to name the login command that writes there. */
@@ -44,6 +49,11 @@ export interface TokenStore {
   delete(key: string, options?: ChangeOptions): Promise<void>;
   /** Gives every key. */
   list(): Promise<string[]>;
+  /**
+   * Gives every entry by its key, for a store that can do so faster than by one `read` for each. A damaged entry is
+   * given as its `STORE_UNREADABLE` error. `listLogins` uses it where it exists.
+   */
+  readAll?(): Promise<Map<string, StoreEntry | HopwiseError>>;
   /**
    * Waits until no other caller, process or host holds this key, or rejects with the signal's reason.
    * It blocks no other key, and no read or write.

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { open, rename, stat, unlink } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { ifPresent, patiently } from './files.ts';
+import { ifPresent, retryWhileBusy } from './files.ts';
 import { tryOsLock } from './os-lock.ts';
 import { isRunning, thisProcess } from './owner.ts';
 
@@ -11,28 +11,28 @@ import { isRunning, thisProcess } from './owner.ts';
 const HEARTBEAT_MS = 1000;
 const SILENCE_LIMIT_MS = 10_000;
 
-/** One process's bid for a lock. */
+/** One process's attempt to take a lock. */
 export interface Claim {
   path: string;
   /** Removes the claim and its scratch file. It never rejects. */
-  withdraw(): Promise<void>;
+  remove(): Promise<void>;
 }
 
-/** What one waiter has seen of the claims in its way: each one's last heartbeat, and since when. */
-export type Sightings = Map<string, { beat: number; since: number }>;
+/** The last heartbeat that one waiter has seen of each claim, and when it first saw that heartbeat. */
+export type Heartbeats = Map<string, { mtimeMs: number; seenAt: number }>;
 
-/** A file for the holder of a claim to work in, which goes when the claim does. */
+/** A temporary file for the holder of a claim. It is removed with the claim. */
 export function scratchPathOf(claimPath: string): string {
   return `${claimPath}.tmp`;
 }
 
-/** Files a claim on `lockPath`, with every sign of life that this runtime can give. */
-export async function fileClaim(lockPath: string): Promise<Claim> {
+/** Creates a claim on `lockPath`. It has a heartbeat, and the operating system's lock where the runtime has one. */
+export async function createClaim(lockPath: string): Promise<Claim> {
   const { kernel, namespace, pid, startedAt } = await thisProcess();
   const stem = [lockPath, kernel, namespace, pid, startedAt, randomBytes(6).toString('hex')].join('.');
   let path = `${stem}.plain`;
-  const file = await patiently(() => open(path, 'wx', 0o600));
-  // It says "os" only once that is true, or a waiter would find it unlocked and take its owner for dead.
+  const file = await retryWhileBusy(() => open(path, 'wx', 0o600));
+  // It says "os" only once that is true, or a waiter would find it unlocked and conclude that its owner is dead.
   if (tryOsLock(file)) {
     await rename(path, `${stem}.os`).then(
       () => (path = `${stem}.os`),
@@ -43,7 +43,7 @@ export async function fileClaim(lockPath: string): Promise<Claim> {
   heartbeat.unref();
   return {
     path,
-    async withdraw() {
+    async remove() {
       clearInterval(heartbeat);
       await removeClaim(path).catch(() => {});
       await file.close().catch(() => {});
@@ -57,15 +57,15 @@ export async function removeClaim(path: string): Promise<void> {
   await ifPresent(() => unlink(scratchPathOf(path)));
 }
 
-/** Tells whether a claim's owner is alive, by the surest sign that both processes have. */
-export async function isAlive(path: string, sightings: Sightings): Promise<boolean> {
+/** Tells whether a claim's owner is alive. Gives `undefined` where only its heartbeat can tell. */
+export async function isOwnerAlive(path: string): Promise<boolean | undefined> {
   const [, kernel = '', namespace = '', pid = '', startedAt = '', , kind] = basename(path).split('.');
   if (kind === 'os') {
     const isLocked = await isOsLocked(path);
     if (isLocked) return true;
     if (isLocked === false && kernel === (await thisProcess()).kernel) return false;
   }
-  return (await isRunning({ kernel, namespace, pid, startedAt })) ?? (await hasHeartbeat(path, sightings));
+  return isRunning({ kernel, namespace, pid, startedAt });
 }
 
 async function isOsLocked(path: string): Promise<boolean | undefined> {
@@ -76,12 +76,12 @@ async function isOsLocked(path: string): Promise<boolean | undefined> {
 }
 
 /** The waiter times the silence itself, as the owner's clock may differ, and both may have been suspended. */
-async function hasHeartbeat(path: string, sightings: Sightings): Promise<boolean> {
-  const beat = (await ifPresent(() => stat(path)))?.mtimeMs;
+export async function hasHeartbeat(path: string, heartbeats: Heartbeats): Promise<boolean> {
+  const mtimeMs = (await ifPresent(() => stat(path)))?.mtimeMs;
   // It may only have been renamed, so the waiter must look again.
-  if (beat === undefined) return true;
-  const seen = sightings.get(path);
-  if (seen?.beat === beat) return performance.now() - seen.since < SILENCE_LIMIT_MS;
-  sightings.set(path, { beat, since: performance.now() });
+  if (mtimeMs === undefined) return true;
+  const last = heartbeats.get(path);
+  if (last?.mtimeMs === mtimeMs) return performance.now() - last.seenAt < SILENCE_LIMIT_MS;
+  heartbeats.set(path, { mtimeMs, seenAt: performance.now() });
   return true;
 }

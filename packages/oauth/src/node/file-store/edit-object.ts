@@ -1,4 +1,4 @@
-import { applyEdits, createScanner, type Edit, type Node } from 'jsonc-parser';
+import { createScanner, type Edit, type Node } from '#jsonc-parser';
 
 /**
  * Sets or (with `undefined`) removes properties of the JSON object `root` in `text`, and leaves all else as it is.
@@ -41,6 +41,17 @@ export function editObject(text: string, root: Node, changes: ReadonlyMap<string
     splice(last.comma, last.comma + 1);
   }
   return applyEdits(text, edits);
+}
+
+/** jsonc-parser's own `applyEdits` copies the whole text once for each edit. */
+function applyEdits(text: string, edits: Edit[]): string {
+  let result = '';
+  let position = 0;
+  for (const { offset, length, content } of edits.toSorted((a, b) => a.offset - b.offset)) {
+    result += text.slice(position, offset) + content;
+    position = offset + length;
+  }
+  return result + text.slice(position);
 }
 
 function commaAfter(text: string, position: number): number | undefined {

@@ -2,8 +2,17 @@ import { mkdir, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { sleep } from '@hopwise/core/internal';
 import { keyMutex } from '../../store/key-mutex.ts';
-import { type Claim, fileClaim, isAlive, removeClaim, type Sightings, scratchPathOf } from './claim.ts';
-import { copyOwner, ifPresent, patiently } from './files.ts';
+import type { LockOptions } from '../../store/token-store.ts';
+import {
+  type Claim,
+  createClaim,
+  type Heartbeats,
+  hasHeartbeat,
+  isOwnerAlive,
+  removeClaim,
+  scratchPathOf,
+} from './claim.ts';
+import { copyOwner, ifPresent, retryWhileBusy } from './files.ts';
 
 const LONGEST_PAUSE_MS = 50;
 
@@ -11,65 +20,74 @@ const LONGEST_PAUSE_MS = 50;
 export interface FileLock {
   /** A file that the holder may create. It is removed with the lock, also when the holder has died. */
   scratchPath: string;
-  /** False once another process has taken this one for dead. */
+  /** False once another process has taken the lock over. */
   isHeld(): Promise<boolean>;
   release: () => Promise<void>;
 }
 
-/** Callers in one process queue here, so that only the first of them polls the disk. */
-const takeTurn = keyMutex();
+/** While this process holds a lock, its other callers wait here and do not poll the disk. */
+const mutex = keyMutex();
 
 /**
- * Takes the lock `name` of a file. A process holds it when it has filed a claim in `<file>.locks` and then finds no
+ * Takes the lock `name` of a file. A process holds it when it has created a claim in `<file>.locks` and then finds no
  * other live claim there. Every runtime follows this rule, so one with the operating system's lock and one without
  * exclude each other: they differ only in how they tell that an owner has died.
  */
-export async function lockFile(file: string, name: string, signal?: AbortSignal): Promise<FileLock> {
-  const folder = `${file}.locks`;
-  const lockPath = join(folder, name);
-  const leave = await takeTurn(lockPath, signal);
-  try {
-    if (await mkdir(folder, { recursive: true, mode: 0o700 })) await copyOwner(file, folder);
-    const claim = await winClaim(lockPath, signal);
-    let released: Promise<void> | undefined;
-    return {
-      scratchPath: scratchPathOf(claim.path),
-      isHeld: async () => (await ifPresent(() => stat(claim.path))) !== undefined,
-      release: () => (released ??= claim.withdraw().then(leave)),
-    };
-  } catch (error) {
-    leave();
-    throw error;
-  }
-}
+export async function lockFile(
+  file: string,
+  name: string,
+  { signal, takeOver = true }: LockOptions,
+): Promise<FileLock> {
+  const lockPath = join(`${file}.locks`, name);
+  const heartbeats: Heartbeats = new Map();
+  // An owner with no heartbeat may only be stopped, so removing its claim is a takeover.
+  const isLive = async (claimPath: string): Promise<boolean> =>
+    (await isOwnerAlive(claimPath)) ?? (!takeOver || (await hasHeartbeat(claimPath, heartbeats)));
 
-async function winClaim(lockPath: string, signal: AbortSignal | undefined): Promise<Claim> {
-  const sightings: Sightings = new Map();
   for (let pauseMs = 4; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
-    if (await clearDeadClaims(lockPath, sightings)) {
-      const claim = await fileClaim(lockPath);
-      // Of two that claim at once, at least the later one sees the other.
-      const claims = await listClaims(lockPath).catch(() => []);
-      if (claims.length === 1 && claims[0] === claim.path) return claim;
-      await claim.withdraw();
+    // Held for one try at a time, so that a caller who will not take over does not hold up one who will.
+    const unlock = await mutex(lockPath, signal);
+    let claim: Claim | undefined;
+    try {
+      if (await mkdir(dirname(lockPath), { recursive: true, mode: 0o700 })) await copyOwner(file, dirname(lockPath));
+      claim = await tryToClaim(lockPath, isLive);
+      if (claim) return toLock(claim, unlock);
+    } finally {
+      if (!claim) unlock();
     }
     await sleep(Math.random() * pauseMs, signal);
   }
 }
 
-/** Tells whether the way is now clear. */
-async function clearDeadClaims(lockPath: string, sightings: Sightings): Promise<boolean> {
-  let isClear = true;
+async function tryToClaim(lockPath: string, isLive: (path: string) => Promise<boolean>): Promise<Claim | undefined> {
+  let isFree = true;
   for (const path of await listClaims(lockPath)) {
-    if (await isAlive(path, sightings)) isClear = false;
+    if (await isLive(path)) isFree = false;
     else await removeClaim(path);
   }
-  return isClear;
+  if (!isFree) return undefined;
+
+  const claim = await createClaim(lockPath);
+  // Of two that claim at once, at least the later one sees the other.
+  const claims = await listClaims(lockPath).catch(() => []);
+  if (claims.length === 1 && claims[0] === claim.path) return claim;
+  await claim.remove();
+  return undefined;
+}
+
+function toLock(claim: Claim, unlock: () => void): FileLock {
+  let released: Promise<void> | undefined;
+  return {
+    scratchPath: scratchPathOf(claim.path),
+    isHeld: async () => (await ifPresent(() => stat(claim.path))) !== undefined,
+    release: () => (released ??= claim.remove().then(unlock)),
+  };
 }
 
 async function listClaims(lockPath: string): Promise<string[]> {
   const folder = dirname(lockPath);
-  return (await patiently(() => readdir(folder)))
-    .filter((name) => name.startsWith(`${basename(lockPath)}.`) && /\.(os|plain)$/.test(name))
+  const prefix = `${basename(lockPath)}.`;
+  return (await retryWhileBusy(() => readdir(folder)))
+    .filter((name) => name.startsWith(prefix) && /\.(os|plain)$/.test(name))
     .map((name) => join(folder, name));
 }

@@ -1,12 +1,19 @@
 import { HopwiseError } from '@hopwise/core';
-import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from 'jsonc-parser';
+// The alias in package.json gives bundlers the ESM build, since the UMD build hides its imports from them.
+import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from '#jsonc-parser';
 import type { StoreEntry } from '../../store/token-store.ts';
 import { editObject } from './edit-object.ts';
 
-/** The field in which an entry written with `ttlMs` carries its end. Callers never see it. */
+/** The field in which an entry written with `ttlMs` carries its expiry. Callers never see it. */
 const DROP_AFTER = '$drop_after';
 
-/** The text of a token file. A change rewrites one entry, and leaves the others and their comments as they are. */
+/** A new entry, or with `undefined` the removal of one. */
+export interface EntryChange {
+  entry: StoreEntry | undefined;
+  ttlMs: number | undefined;
+}
+
+/** The text of a token file. A change rewrites its own entry, and leaves the others and their comments alone. */
 export class TokenFile {
   readonly #path: string;
   readonly #bytes: Uint8Array;
@@ -36,7 +43,7 @@ export class TokenFile {
   }
 
   keys(): string[] {
-    return [...this.#entries].filter(([, node]) => !isVacant(node)).map(([key]) => key);
+    return [...this.#entries].filter(([, node]) => !isAbsent(node)).map(([key]) => key);
   }
 
   /** @throws `STORE_UNREADABLE` if this entry is damaged. */
@@ -44,28 +51,45 @@ export class TokenFile {
     const node = this.#entries.get(key);
     if (!node) return undefined;
     if (this.#repeated.has(key)) throw this.#damagedEntry(node, 'has the same name as an earlier one');
-    if (isVacant(node)) return undefined;
+    if (isAbsent(node)) return undefined;
     if (node.type !== 'object') throw this.#damagedEntry(node, 'is not a JSON object');
     // The parser's objects have no prototype.
     const { [DROP_AFTER]: _, ...entry } = structuredClone(getNodeValue(node));
     return entry;
   }
 
-  /** Gives the text with `key` set to `entry` or removed, and without the entries whose time is up. */
-  textWith(key: string, entry: StoreEntry | undefined, ttlMs: number | undefined): string {
-    const changes = new Map<string, StoreEntry | undefined>();
-    for (const [name, node] of this.#entries) {
-      if (isExpired(node) && !this.#repeated.has(name)) changes.set(name, undefined);
+  /** Gives every entry, or for a damaged one its error. */
+  readAll(): Map<string, StoreEntry | HopwiseError> {
+    const entries = new Map<string, StoreEntry | HopwiseError>();
+    for (const key of this.keys()) {
+      try {
+        const entry = this.read(key);
+        if (entry) entries.set(key, entry);
+      } catch (error) {
+        entries.set(key, error as HopwiseError);
+      }
     }
-    const end = ttlMs === undefined ? {} : { [DROP_AFTER]: new Date(Date.now() + ttlMs) };
-    return editObject(this.#text, this.#root, changes.set(key, entry && { ...entry, ...end }));
+    return entries;
+  }
+
+  /** Gives the text with `changes` made, and without the entries that have expired. */
+  textWith(changes: ReadonlyMap<string, EntryChange>): string {
+    const values = new Map<string, StoreEntry | undefined>();
+    for (const [key, node] of this.#entries) {
+      if (isExpired(node) && !this.#repeated.has(key)) values.set(key, undefined);
+    }
+    for (const [key, { entry, ttlMs }] of changes) {
+      const expiry = ttlMs === undefined ? {} : { [DROP_AFTER]: new Date(Date.now() + ttlMs) };
+      values.set(key, entry && { ...entry, ...expiry });
+    }
+    return editObject(this.#text, this.#root, values);
   }
 
   #decode(bytes: Uint8Array): string {
     try {
       return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     } catch {
-      throw this.#damaged('is not UTF-8 text', 'Save it as UTF-8');
+      throw this.#damaged('is not UTF-8 text', 'Save it as UTF-8.');
     }
   }
 
@@ -85,18 +109,16 @@ export class TokenFile {
   }
 
   #damagedEntry(entry: Node, fault: string): HopwiseError {
-    return this.#damaged(`has an entry at line ${this.#lineOf(entry)} that ${fault}`, 'Mend or remove that entry');
+    return this.#damaged(`has an entry at line ${this.#lineOf(entry)} that ${fault}`, 'Fix or remove that entry.');
   }
 
-  #damaged(fault: string, remedy = 'Mend it, or move it away and log in again'): HopwiseError {
-    return new HopwiseError(
-      'STORE_UNREADABLE',
-      `The token store ${this.#path} ${fault}, and was left as it is. ${remedy}.`,
-    );
+  #damaged(fault: string, advice = 'Fix it, or move it away and log in again.'): HopwiseError {
+    const problem = `The token store ${this.#path} ${fault}, and was left as it is.`;
+    return new HopwiseError('STORE_UNREADABLE', problem, { advice });
   }
 }
 
-function isVacant(entry: Node): boolean {
+function isAbsent(entry: Node): boolean {
   return entry.type === 'null' || isExpired(entry);
 }
 

@@ -1,0 +1,132 @@
+import { createHash } from 'node:crypto';
+import { HopwiseError } from '@hopwise/core';
+import { formatDuration } from '@hopwise/core/internal';
+import type { ChangeOptions, LockOptions, StoreEntry, StoreLock } from '../../store/token-store.ts';
+import { batchByPath } from './batch.ts';
+import { followLinks, readIfPresent } from './files.ts';
+import { type FileLock, lockFile } from './lock.ts';
+import { replaceFile } from './replace-file.ts';
+import { type EntryChange, TokenFile } from './token-file.ts';
+
+// The state here belongs to the module and not to a store, since every client makes its own store for the same path.
+
+/** A write holds the whole file for milliseconds, so only a stopped process makes another wait this long. */
+const WRITE_WAIT_MS = 30_000;
+
+/**
+ * Before a refresh, a probe writes the entry back unchanged to prove that the new tokens can be saved. They may be
+ * longer than the old ones, so a probe also needs this much room.
+ */
+const SPARE_BYTES = 256 * 1024;
+
+interface Holder {
+  lock: FileLock;
+  /** The entry as the holder last saw or wrote it. */
+  knownJson: string | undefined;
+}
+
+interface Change extends EntryChange {
+  key: string;
+  /** The JSON of `entry`. */
+  json: string | undefined;
+  holder: Holder | undefined;
+}
+
+const holders = new WeakMap<StoreLock, Holder>();
+
+/** Parsing costs far more than reading, and most reads find the file unchanged. */
+let lastLoaded: WeakRef<TokenFile> | undefined;
+
+/** Reads the file as it is now. Concurrent callers share one read. */
+export const loadFile: (path: string, item: void) => Promise<TokenFile> = batchByPath(async (path) => {
+  const bytes = await readIfPresent(path);
+  const last = lastLoaded?.deref();
+  if (last?.isCopyOf(path, bytes)) return last;
+  const file = new TokenFile(path, bytes);
+  lastLoaded = new WeakRef(file);
+  return file;
+});
+
+export async function lockEntry(path: string, key: string, options: LockOptions): Promise<StoreLock> {
+  // Other releases that share the file must arrive at the same name.
+  const name = createHash('sha256').update(key).digest('hex').slice(0, 24);
+  const lock = await lockFile(await followLinks(path), name, options);
+  // If the entry is damaged, the holder's own read reports it.
+  const knownJson = await loadFile(path)
+    .then((file) => JSON.stringify(file.read(key)))
+    .catch(() => undefined);
+  const storeLock = { release: lock.release };
+  holders.set(storeLock, { lock, knownJson });
+  return storeLock;
+}
+
+/** Writes an entry, or with `undefined` removes it. Concurrent changes share one write of the file. */
+export async function changeEntry(
+  path: string,
+  key: string,
+  entry: StoreEntry | undefined,
+  { lock, ttlMs }: ChangeOptions = {},
+): Promise<void> {
+  // Copied here, so that an entry that is not JSON fails alone, and not with its whole batch.
+  const json = entry && JSON.stringify(entry);
+  const change = { key, json, entry: json && JSON.parse(json), ttlMs, holder: lock && holders.get(lock) };
+  const errors = await writeInBatch(path, change);
+  if (errors.has(change)) throw errors.get(change);
+}
+
+const writeInBatch = batchByPath(writeChanges);
+
+/** Gives the error of each change that was left out. It rejects if the file cannot be read or written. */
+async function writeChanges(path: string, changes: Change[]): Promise<Map<Change, unknown>> {
+  const target = await followLinks(path);
+  const writeLock = await lockForWrite(target);
+  try {
+    const file = await loadFile(path);
+    const accepted = new Map<string, Change>();
+    const errors = new Map<Change, unknown>();
+    const probes: Change[] = [];
+    for (const change of changes) {
+      try {
+        const earlier = accepted.get(change.key);
+        const currentJson = earlier ? earlier.json : JSON.stringify(file.read(change.key));
+        await assertNoConflict(path, change.holder, currentJson);
+        if (change.json || currentJson) accepted.set(change.key, change);
+        if (change.json && change.json === currentJson) probes.push(change);
+      } catch (error) {
+        errors.set(change, error);
+      }
+    }
+    if (accepted.size === 0) return errors;
+
+    const text = file.textWith(accepted);
+    await replaceFile(target, text, writeLock, probes.length > 0 ? SPARE_BYTES : 0).catch((error: unknown) => {
+      if (probes.length === 0 || probes.length === changes.length) throw error;
+      // The room that the probes ask for must not cost another login its new tokens.
+      for (const probe of probes) errors.set(probe, error);
+      return replaceFile(target, text, writeLock, 0);
+    });
+    for (const change of changes) {
+      if (change.holder && !errors.has(change)) change.holder.knownJson = change.json;
+    }
+    return errors;
+  } finally {
+    await writeLock.release();
+  }
+}
+
+async function lockForWrite(path: string): Promise<FileLock> {
+  const signal = AbortSignal.timeout(WRITE_WAIT_MS);
+  try {
+    return await lockFile(path, 'write', { signal });
+  } catch (error) {
+    if (error !== signal.reason) throw error;
+    const problem = `Other processes have been writing the token store ${path} for ${formatDuration(WRITE_WAIT_MS)}.`;
+    throw new HopwiseError('STORE_UNAVAILABLE', problem, { advice: 'If one of them is stopped, resume or end it.' });
+  }
+}
+
+async function assertNoConflict(path: string, holder: Holder | undefined, currentJson?: string): Promise<void> {
+  if (!holder || currentJson === holder.knownJson || (await holder.lock.isHeld())) return;
+  const problem = `Another process took over the lock and changed the entry in ${path}.`;
+  throw new HopwiseError('STORE_CONFLICT', problem, { advice: 'Read it again.' });
+}

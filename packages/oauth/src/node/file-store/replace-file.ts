@@ -1,0 +1,58 @@
+import { appendFile, open, rename, stat, truncate, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { HopwiseError } from '@hopwise/core';
+import { copyOwner, retryWhileBusy, systemCode } from './files.ts';
+import type { FileLock } from './lock.ts';
+
+/**
+ * Replaces a file so that a crash at any moment leaves the old text or the new, and never one that others can read.
+ * It fails, and leaves the old text, unless the disk has room for `spareBytes` more.
+ */
+export async function replaceFile(path: string, text: string, lock: FileLock, spareBytes: number): Promise<void> {
+  const bytes = Buffer.from(text);
+  const { scratchPath } = lock;
+  await retryWhileBusy(() => writeFile(scratchPath, padded(bytes, bytes.length + spareBytes), { mode: 0o600 }));
+  if (spareBytes) await retryWhileBusy(() => truncate(scratchPath, bytes.length));
+  await copyOwner(path, scratchPath);
+  await flush(scratchPath, 'r+');
+  // Whoever takes the lock over from here on removes the scratch file, so the rename cannot undo their write.
+  if (!(await lock.isHeld())) {
+    throw new HopwiseError('STORE_UNAVAILABLE', `This process stalled while writing ${path}.`, {
+      advice: 'Try again.',
+    });
+  }
+  await retryWhileBusy(() =>
+    rename(scratchPath, path).catch((error: unknown) => {
+      // A file that is mounted alone into a container cannot be replaced, and a rotated token must not be lost to that.
+      if (systemCode(error) !== 'EBUSY' || process.platform === 'win32') throw error;
+      return overwrite(path, bytes, spareBytes);
+    }),
+  );
+  // The rename is durable once its folder is. Windows and some network drives cannot flush a folder.
+  await flush(dirname(path), 'r').catch(() => {});
+}
+
+/**
+ * Writes a file in place. It first grows by spaces, so a full disk is found while the old text is whole. Spaces also
+ * cover the rest of the old text, so the file is valid JSON before it is cut to length.
+ */
+async function overwrite(path: string, bytes: Buffer, spareBytes: number): Promise<void> {
+  const { size } = await stat(path);
+  const grownSize = Math.max(size, bytes.length + spareBytes);
+  await appendFile(path, Buffer.alloc(grownSize - size, ' ')).catch(async (error: unknown) => {
+    await truncate(path, size);
+    throw error;
+  });
+  await writeFile(path, padded(bytes, grownSize), { flag: 'r+' });
+  await truncate(path, bytes.length);
+  await flush(path, 'r+');
+}
+
+function padded(bytes: Buffer, size: number): Buffer {
+  return size > bytes.length ? Buffer.concat([bytes, Buffer.alloc(size - bytes.length, ' ')]) : bytes;
+}
+
+async function flush(path: string, flags: string): Promise<void> {
+  const handle = await retryWhileBusy(() => open(path, flags));
+  await handle.sync().finally(() => handle.close());
+}

@@ -1,0 +1,88 @@
+import { HopwiseError } from '@hopwise/core';
+import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
+import type { Database } from './database.ts';
+import { type EncryptionKey, parseKeys } from './encryption.ts';
+import { describeEntry, ValueFormat } from './format.ts';
+import { takeLease } from './lease.ts';
+
+/** The options that the Redis and PostgreSQL stores share. */
+export interface DatabaseStoreOptions {
+  /** Encrypts entries with AES-256-GCM. Of a list, the first key encrypts and any may decrypt. Default: none. */
+  encryptionKey?: EncryptionKey | readonly EncryptionKey[];
+  /** How long others wait for a lock whose holder has stopped renewing it. Default: 10,000. */
+  leaseMs?: number;
+  /** How long one command may take, with its retries and its wait for a connection. Default: 5,000. */
+  timeoutMs?: number;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * For each lock, the JSON that its entry can have unless someone else has changed it. Entries are compared and not
+ * stored values, since an entry that is written back unchanged is encrypted with a new nonce.
+ */
+const expectedEntries = new WeakMap<StoreLock, Set<string | undefined>>();
+
+/**
+ * Makes a store of a database: a lock is a lease, and a change is a compare-and-set.
+ * @throws `CONFIG_INVALID` for a bad option.
+ */
+export function databaseStore(open: (timeoutMs: number) => Database, options: DatabaseStoreOptions): TokenStore {
+  const { encryptionKey, leaseMs = 10_000, timeoutMs = 5000 } = options;
+  checkDurations({ leaseMs, timeoutMs });
+  const encryptionKeys = encryptionKey === undefined ? [] : parseKeys(encryptionKey);
+  const database = open(timeoutMs);
+  const format = new ValueFormat(database, encryptionKeys);
+
+  async function change(
+    key: string,
+    entry: StoreEntry | undefined,
+    { lock, ttlMs }: ChangeOptions = {},
+  ): Promise<void> {
+    const json = JSON.stringify(entry);
+    const value = entry && format.encode(key, entry);
+    const expected = lock && expectedEntries.get(lock);
+    for (;;) {
+      const current = await database.get(key);
+      // This throws for a value that cannot be read, which therefore is never overwritten.
+      const currentJson = JSON.stringify(format.decode(key, current));
+      // Whether the lease has lapsed does not matter: rejecting a save over an unchanged entry would lose a login.
+      if (expected && !expected.has(currentJson)) {
+        const problem = `${describeEntry(database, key)} has changed since it was locked.`;
+        throw new HopwiseError('STORE_CONFLICT', problem, { advice: 'Read it again.' });
+      }
+      // A write whose reply is lost may have happened, and its retry must not count as a conflict.
+      expected?.add(json);
+      if (await database.compareAndSet(key, current, value, ttlMs)) break;
+    }
+    if (lock && expected) expectedEntries.set(lock, new Set([json]));
+  }
+
+  const store: TokenStore = {
+    read: async (key) => format.decode(key, await database.get(key)),
+    write: change,
+    delete: (key, options) => change(key, undefined, options),
+    list: () => database.keys(),
+    async lock(key, options = {}) {
+      const { value, release } = await takeLease(database, key, leaseMs, options);
+      const lock = { release };
+      const entry = value === undefined ? undefined : format.tryDecode(key, value);
+      expectedEntries.set(lock, new Set([JSON.stringify(entry)]));
+      return lock;
+    },
+  };
+  const getAll = database.getAll?.bind(database);
+  if (getAll) {
+    store.readAll = async () =>
+      new Map([...(await getAll())].map(([key, value]) => [key, format.tryDecode(key, value)]));
+  }
+  return store;
+}
+
+function checkDurations(durations: Record<string, number>): void {
+  for (const [option, ms] of Object.entries(durations)) {
+    if (Number.isInteger(ms) && ms >= 1 && ms <= LONGEST_TIMER_MS) continue;
+    const problem = `"${option}" must be a whole number of milliseconds, from 1 to ${LONGEST_TIMER_MS}.`;
+    throw new HopwiseError('CONFIG_INVALID', problem);
+  }
+}

@@ -1,0 +1,44 @@
+// A lease runs down only while the database is up and somebody waits for it: each try by a waiter subtracts the time
+// since the last try. A plain expiry would run through an outage, and give a spent refresh token to whoever reconnects
+// first, while the holder still has the new one to save.
+
+/** A longer gap between two tries was an outage, a clock change or a time when nobody waited. It counts as this much. */
+export const LONGEST_LEASE_STEP_MS = 500;
+
+/** When to remove the lease of a dead holder that nobody ever waits for. */
+export const LEASE_EXPIRY_MS: number = 24 * 60 * 60 * 1000;
+
+/** One caller's request for the lease on one key. */
+export interface LeaseRequest {
+  key: string;
+  /** A random id of the caller. */
+  owner: string;
+  leaseMs: number;
+  /** Whether to take a lease that has run down. */
+  takeOver: boolean;
+}
+
+/**
+ * What a database must do to be a store. Values are opaque text, and `undefined` stands for no entry. Every method is
+ * safe to run twice, ends within a time limit, and fails with `STORE_UNAVAILABLE`.
+ */
+export interface Database {
+  /** Such as "Redis", for messages. */
+  name: string;
+  /** The name that the database has for `key`. Messages show it, and an encrypted value opens only under it. */
+  storedKey(key: string): string;
+
+  get(key: string): Promise<string | undefined>;
+  /** Replaces the value if it is still `expected`, and tells whether it was. */
+  compareAndSet(key: string, expected: string | undefined, value: string | undefined, ttlMs?: number): Promise<boolean>;
+  keys(): Promise<string[]>;
+  /** Gives every value by its key, where one query can. */
+  getAll?(): Promise<Map<string, string>>;
+
+  /** Takes the lease and gives the key's value, or else runs the holder's lease down and gives `undefined`. */
+  tryLease(request: LeaseRequest): Promise<{ value: string | undefined } | undefined>;
+  /** Starts the lease's time again, unless another owner has it. It restores a lease that the database has lost. */
+  renewLease(request: LeaseRequest): Promise<unknown>;
+  /** Removes the lease, unless another owner has it. */
+  releaseLease(request: LeaseRequest): Promise<unknown>;
+}

@@ -1,0 +1,84 @@
+import type { KeyObject } from 'node:crypto';
+import { HopwiseError } from '@hopwise/core';
+import { isRecord, parseJson } from '@hopwise/core/internal';
+import type { StoreEntry } from '../token-store.ts';
+import type { Database } from './database.ts';
+import { decrypt, encrypt } from './encryption.ts';
+
+const VERSION = 1;
+
+/** Why a value does not open, and what to do about it. */
+const FAULTS = {
+  damaged: ['is damaged', 'Delete it and log in again.'],
+  tooNew: ['has a newer format', 'Upgrade the Hopwise packages.'],
+  plain: ['is not encrypted', 'Give the encrypted store a prefix or table of its own.'],
+  noKey: ['is encrypted', 'Pass the "encryptionKey" that it was written with.', 'encryptionKey'],
+  wrongKey: ['was altered, moved or written with another key', 'Check "encryptionKey".', 'encryptionKey'],
+} as const;
+
+/** Turns entries into the values that a database holds, and back. docs/store-formats.md describes them. */
+export class ValueFormat {
+  readonly #database: Database;
+  readonly #encryptionKeys: readonly KeyObject[];
+
+  /** The first of `encryptionKeys` encrypts, and any of them decrypts. With none, values are plain. */
+  constructor(database: Database, encryptionKeys: readonly KeyObject[]) {
+    this.#database = database;
+    this.#encryptionKeys = encryptionKeys;
+  }
+
+  encode(key: string, entry: StoreEntry): string {
+    const [encryptionKey] = this.#encryptionKeys;
+    if (!encryptionKey) return JSON.stringify({ version: VERSION, entry });
+    const sealed = encrypt(JSON.stringify(entry), encryptionKey, this.#associatedData(key));
+    return JSON.stringify({ version: VERSION, sealed });
+  }
+
+  /** @throws `STORE_UNREADABLE`, which never quotes the value. */
+  decode(key: string, value: string | undefined): StoreEntry | undefined {
+    if (value === undefined) return undefined;
+    const entry = this.tryDecode(key, value);
+    if (entry instanceof HopwiseError) throw entry;
+    return entry;
+  }
+
+  /** Like {@link decode}, but it returns the error. */
+  tryDecode(key: string, value: string): StoreEntry | HopwiseError {
+    const isEncrypting = this.#encryptionKeys.length > 0;
+    const { version, sealed, entry } = parseObject(value) ?? {};
+    if (typeof version === 'number' && version > VERSION) return this.#unreadable(key, 'tooNew');
+    if (version !== VERSION) return this.#unreadable(key, 'damaged');
+
+    if (typeof sealed !== 'string') {
+      if (!isRecord(entry)) return this.#unreadable(key, 'damaged');
+      // Otherwise whoever can write to the database could plant a login.
+      return isEncrypting ? this.#unreadable(key, 'plain') : entry;
+    }
+    for (const encryptionKey of this.#encryptionKeys) {
+      const text = decrypt(sealed, encryptionKey, this.#associatedData(key));
+      if (text) return parseObject(text) ?? this.#unreadable(key, 'damaged');
+    }
+    return this.#unreadable(key, isEncrypting ? 'wrongKey' : 'noKey');
+  }
+
+  /** Binds a ciphertext to its key, so that one user's entry does not open under another's name. */
+  #associatedData(key: string): string {
+    return `${VERSION}:${this.#database.storedKey(key)}`;
+  }
+
+  #unreadable(key: string, fault: keyof typeof FAULTS): HopwiseError {
+    const [reason, advice, option] = FAULTS[fault];
+    const problem = `${describeEntry(this.#database, key)} ${reason}, and was left as it is.`;
+    return new HopwiseError('STORE_UNREADABLE', problem, { advice, option });
+  }
+}
+
+/** Names an entry at the start of a sentence. */
+export function describeEntry(database: Database, key: string): string {
+  return `The entry ${JSON.stringify(database.storedKey(key))} in ${database.name}`;
+}
+
+function parseObject(text: string): Record<string, unknown> | undefined {
+  const value = parseJson(text);
+  return isRecord(value) ? value : undefined;
+}

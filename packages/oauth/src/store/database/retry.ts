@@ -1,0 +1,54 @@
+import { HopwiseError } from '@hopwise/core';
+import { abortable, formatDuration, setIoTimeout, sleep } from '@hopwise/core/internal';
+
+const LONGEST_PAUSE_MS = 400;
+
+/** What a database's client library threw, in words that hold nothing of the command. */
+export interface Fault {
+  /** Such as `READONLY` or `ECONNRESET`. */
+  code: string;
+  /** Whether it is one that a restart or a failover causes, and so may pass. */
+  isTransient: boolean;
+  serverText?: string;
+  advice: string;
+}
+
+export interface RetryOptions {
+  /** Such as "Redis", for messages. */
+  databaseName: string;
+  timeoutMs: number;
+  classify: (error: NodeJS.ErrnoException) => Fault;
+}
+
+/**
+ * Runs a command that is safe to run twice, and retries it after a transient fault. The signal aborts at `timeoutMs`.
+ * @throws `STORE_UNAVAILABLE`, with no cause: a database's error can quote the command, tokens included.
+ */
+export async function runWithRetries<Reply>(
+  command: (signal: AbortSignal) => Promise<Reply>,
+  { databaseName, timeoutMs, classify }: RetryOptions,
+): Promise<Reply> {
+  const deadline = new AbortController();
+  const { signal } = deadline;
+  const cancelTimer = setIoTimeout(() => deadline.abort(), timeoutMs);
+  let fault: Fault | undefined;
+  try {
+    for (let pauseMs = 50; !signal.aborted; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
+      try {
+        return await abortable(command(signal), signal);
+      } catch (error) {
+        if (signal.aborted) break;
+        fault = classify(error as Error);
+        if (!fault.isTransient) break;
+        await sleep(pauseMs, signal).catch(() => {});
+      }
+    }
+  } finally {
+    cancelTimer();
+  }
+  const reason = fault?.code ?? `no answer in ${formatDuration(timeoutMs)}`;
+  throw new HopwiseError('STORE_UNAVAILABLE', `Cannot use the token store in ${databaseName} (${reason}).`, {
+    serverText: fault?.serverText,
+    advice: fault?.advice ?? `Check that ${databaseName} is up, and that the client can reach it.`,
+  });
+}

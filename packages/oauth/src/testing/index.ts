@@ -1,0 +1,1 @@
+export { type StoreContractOptions, testStoreContract } from './store-contract.ts';
