@@ -15,7 +15,7 @@ export type ListMethod = keyof typeof ITEMS_FIELD;
 /** Joins the pages of a list. @throws `LIMIT_EXCEEDED` when they do not end. */
 export async function allPages(
   method: ListMethod,
-  { server, maxPages }: Settings,
+  { server, url, maxPages }: Settings,
   getPage: (params?: Params) => Promise<Result>,
 ): Promise<Result> {
   const field = ITEMS_FIELD[method];
@@ -24,10 +24,17 @@ export async function allPages(
   let cursor: unknown;
   do {
     if (cursors.has(cursor)) {
-      throw new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} repeats a cursor. Check the server's paging.`);
+      throw new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} repeats a cursor.`, {
+        advice: "Check the server's paging.",
+        url,
+      });
     }
     if (pages.length >= maxPages) {
-      throw new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} has over ${maxPages} pages. Raise "maxPages".`);
+      throw new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} has over ${maxPages} pages.`, {
+        advice: 'Raise "maxPages".',
+        option: 'maxPages',
+        url,
+      });
     }
     cursors.add(cursor);
     const { nextCursor, ...page } = await getPage(cursor ? { cursor } : undefined);

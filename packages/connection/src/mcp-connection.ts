@@ -12,18 +12,18 @@ import {
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
 import { Call } from './call/call.ts';
-import type { Deadline } from './call/deadline.ts';
-import { withInputRounds } from './call/input-rounds.ts';
-import { isHarmless, withReplays } from './call/replay.ts';
 import { allPages, type ListMethod } from './lists.ts';
 import type { CallOptions, McpConnectionOptions, Params, ServerInfo } from './options.ts';
+import { isIdempotentMethod } from './protocol.ts';
+import { withInputRounds } from './requests/input-rounds.ts';
+import { withReplays } from './requests/replay.ts';
 import { Sessions } from './session/sessions.ts';
 import { atLeast, checkRequest, type Settings, toSettings } from './settings.ts';
 import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools.ts';
 
 /** Lets the pages of a list share one deadline, though each goes through the public `request`. */
-const LIST_DEADLINE = Symbol('deadline');
-type PageOptions = CallOptions & { [LIST_DEADLINE]?: Deadline };
+const PARENT_CALL = Symbol('parentCall');
+type PageOptions = CallOptions & { [PARENT_CALL]?: Call };
 
 /**
  * A connection to one MCP server, which many users can share. It connects on first use, replaces a lost session, and
@@ -60,7 +60,7 @@ export class McpConnection implements AsyncDisposable {
     return this.#asCall(method, options, (call) => {
       checkRequest(method, params);
       return withInputRounds(call, params, (roundParams) =>
-        withReplays(this.#sessions, call, (session, exchange) => session.request(method, roundParams, exchange)),
+        withReplays(this.#sessions, call, (session, attempt) => session.request(attempt, roundParams)),
       );
     });
   }
@@ -68,7 +68,7 @@ export class McpConnection implements AsyncDisposable {
   /** Sends a notification, and resolves once the server has taken it. */
   notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
     return this.#asCall(method, options, (call) =>
-      withReplays(this.#sessions, call, (session, exchange) => session.notify(method, params, exchange)),
+      withReplays(this.#sessions, call, (session, attempt) => session.notify(attempt, params)),
     );
   }
 
@@ -133,24 +133,24 @@ export class McpConnection implements AsyncDisposable {
 
   async #asCall<T>(method: string, options: PageOptions = {}, work: (call: Call) => Promise<T>): Promise<T> {
     if (this.#closing) throw new HopwiseError('CLOSED', 'The connection is closed. Make a new one.');
-    if (options.headers && !this.#settings.overHttp) {
+    if (options.headers && !this.#settings.url) {
       throw new HopwiseError('CONFIG_INVALID', '"headers" has no effect on a "transport". Leave it out of the call.');
     }
     options.signal?.throwIfAborted();
     const call = new Call(method, this.#settings, {
       signal: options.signal,
       timeoutMs: atLeast(1, 'timeoutMs', options.timeoutMs ?? this.#settings.timeoutMs),
-      deadline: options[LIST_DEADLINE],
+      parent: options[PARENT_CALL],
       onProgress: options.onProgress,
       headers: options.headers && checkHeaders(options.headers),
-      idempotent: options.idempotent ?? isHarmless(method),
-      attended: true,
+      idempotent: options.idempotent ?? isIdempotentMethod(method),
+      isInteractive: true,
     });
     this.#calls.add(call);
     try {
       return await work(call);
     } catch (error) {
-      // Hangs up on whatever is still open for it. After an answer, nothing is.
+      // Closes whatever is still open for it. After an answer, nothing is.
       if (!(error instanceof McpError)) call.abort(error);
       throw error;
     } finally {
@@ -160,8 +160,8 @@ export class McpConnection implements AsyncDisposable {
   }
 
   #list<T extends Result>(method: ListMethod, options?: CallOptions): Promise<T> {
-    return this.#asCall(method, options, ({ signal, deadline }) => {
-      const pageOptions: PageOptions = { ...options, signal, [LIST_DEADLINE]: deadline };
+    return this.#asCall(method, options, (call) => {
+      const pageOptions: PageOptions = { ...options, [PARENT_CALL]: call };
       return allPages(method, this.#settings, (params) => this.request(method, params, pageOptions)) as Promise<T>;
     });
   }

@@ -15,7 +15,7 @@ import type { ConnectionEvent } from './events.ts';
 /**
  * How a server is spoken to.
  * - `'streamable-http'`: revisions 2025-03-26 to 2025-11-25.
- * - `'2026-07-28'`: the revision with no sessions, over HTTP or a `transport`. It needs `@modelcontextprotocol/client`.
+ * - `'2026-07-28'`: the revision with no sessions, over HTTP or a `transport`.
  * - `'sse'`: the HTTP+SSE transport of revision 2024-11-05.
  * - `'transport'`: a revision up to 2025-11-25, over your own `transport`.
  */

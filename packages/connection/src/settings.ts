@@ -8,7 +8,8 @@ import type { McpConnectionOptions, Params, Protocol, UrlOptions } from './optio
 export interface Settings extends Pick<UrlOptions, 'onElicit' | 'onNotification' | 'isSessionLost'> {
   /** How messages name the server. */
   server: string;
-  overHttp: boolean;
+  /** The server's URL without its query. With a `transport` there is none. */
+  url: string | undefined;
   clientInfo: Implementation;
   capabilities: ClientCapabilities;
   protocol: Protocol | 'auto';
@@ -27,10 +28,11 @@ const FUNCTION_OPTIONS = ['transport', 'fetch', 'isSessionLost', 'onElicit', 'on
 /** @throws `CONFIG_INVALID`, naming the option. */
 export function toSettings(options: McpConnectionOptions): Settings {
   checkForm(options);
-  const { url, onElicit, onNotification, onEvent, isSessionLost } = options;
+  const url = options.url && displayUrl(parseHttpUrl(options.url));
+  const { onElicit, onNotification, onEvent, isSessionLost } = options;
   return {
-    server: url ? displayUrl(parseHttpUrl(url)) : 'the MCP server',
-    overHttp: !options.transport,
+    server: url || 'the MCP server',
+    url: url || undefined,
     clientInfo: options.clientInfo ?? { name: 'hopwise', version: '1' },
     capabilities: { ...(onElicit && { elicitation: {} }), ...options.capabilities },
     protocol: options.protocol ?? 'auto',

@@ -63,5 +63,5 @@ test('a call has 120 seconds', async () => {
   const fetch = (_url, { signal }: any) => new Promise<never>((_, reject) => (signal.onabort = reject));
   const failure = failureOf(new FoundryToolbox({ credential, url: whole, fetch }).listTools());
   await vi.advanceTimersByTimeAsync(120_000);
-  expect(await failure).toMatchObject({ code: 'TIMEOUT', message: expect.stringContaining('120000 ms') });
+  expect(await failure).toMatchObject({ code: 'TIMEOUT', message: expect.stringContaining('2 minutes') });
 });

@@ -1,95 +1,113 @@
 import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
-import { onAbort, type WaitForUser } from '@hopwise/core/internal';
-import type { Progress, RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { abortable, formatDuration, onAbort, type WaitForUser } from '@hopwise/core/internal';
+import type { Progress } from '@modelcontextprotocol/sdk/types.js';
 import type { Settings } from '../settings.ts';
 import { Deadline } from './deadline.ts';
 
+/** How long a cancellation or a DELETE may take. Nobody needs their answers. */
+export const BEST_EFFORT_TIMEOUT_MS = 2000;
+
 export interface CallInit {
   timeoutMs: number;
-  /** The deadline of a larger piece of work, to use in place of `timeoutMs`. */
-  deadline?: Deadline;
+  /** The call that this one is a part of, such as the list of which it gets a page. They share one deadline. */
+  parent?: Call;
   signal?: AbortSignal;
-  onProgress?: (progress: Progress) => unknown;
   headers?: Record<string, string>;
   idempotent?: boolean;
-  /** Whether someone waits for it, so that a person may be asked to log in. */
-  attended?: boolean;
+  /** Whether a caller waits for it, so that a person may be asked to log in. */
+  isInteractive?: boolean;
+  onProgress?: (progress: Progress) => unknown;
+  /** For a call that listens for notifications: told when the server has opened the stream. */
+  onStreamOpen?: () => void;
 }
 
-/** One piece of work for one caller, with the signal, deadline and headers that all of its requests share. */
+/** One piece of work for one caller, with the signal, deadline and headers that all of its attempts share. */
 export class Call {
   readonly method: string;
   readonly settings: Settings;
   readonly signal: AbortSignal;
   readonly deadline: Deadline;
   readonly headers: CallInit['headers'];
-  readonly onProgress: CallInit['onProgress'];
   readonly idempotent: boolean;
-  readonly attendant: WaitForUser | null;
-  /** What went out for it, to be blanked out of any error in which the server echoes it. */
+  readonly onProgress: CallInit['onProgress'];
+  readonly onStreamOpen: CallInit['onStreamOpen'];
+  readonly waitForUser: WaitForUser | null;
+  /** The HTTP requests that were sent for it. Their values are redacted from any error that echoes them. */
   readonly sent: { url: string | URL; headers?: HeadersInit }[] = [];
-  /** Fails what it is waiting for. A listener on `signal` would do the same, at several times the cost. */
-  interrupt: ((reason: unknown) => void) | undefined;
-  /** Closes the stream that is being read for it, should a `fetch` ignore `signal` or replace it. */
-  hangUp: (() => void) | undefined;
-  /** Until it is, the request itself cannot have left. */
-  isPastHandshake = false;
   readonly #controller = new AbortController();
+  readonly #abortListeners = new Set<(reason: unknown) => void>();
   readonly #ownsDeadline: boolean;
-  readonly #unlisten: (() => void) | undefined;
+  readonly #stopFollowingSignal: (() => void) | undefined;
+  #isPastHandshake = false;
 
   constructor(method: string, settings: Settings, init: CallInit) {
-    const { signal, timeoutMs, onProgress } = init;
+    const { parent, timeoutMs, onProgress } = init;
     this.method = method;
     this.settings = settings;
     this.signal = this.#controller.signal;
     this.headers = init.headers;
-    // On a shared stream, a report arrives in nobody's context.
-    this.onProgress = onProgress && AsyncResource.bind(onProgress);
     this.idempotent = init.idempotent ?? false;
-    this.attendant = init.attended ? (answer) => this.deadline.pauseFor(answer) : null;
-    this.#ownsDeadline = !init.deadline;
-    this.deadline = init.deadline ?? new Deadline(timeoutMs, () => this.abort(this.#timeout(timeoutMs)));
-    this.#unlisten = signal && onAbort(signal, (reason) => this.abort(reason));
+    // A report on a shared stream arrives outside the caller's async context.
+    this.onProgress = onProgress && AsyncResource.bind(onProgress);
+    this.onStreamOpen = init.onStreamOpen;
+    this.waitForUser = init.isInteractive ? (answer) => this.deadline.pauseFor(answer) : null;
+    this.#ownsDeadline = !parent;
+    this.deadline = parent?.deadline ?? new Deadline(timeoutMs, () => this.abort(this.#timeoutError(timeoutMs)));
+    const signal = parent?.signal ?? init.signal;
+    this.#stopFollowingSignal = signal && onAbort(signal, (reason) => this.abort(reason));
+  }
+
+  /** Does what a listener on `signal` would, at a fraction of the cost. */
+  addAbortListener(listener: (reason: unknown) => void): void {
+    this.#abortListeners.add(listener);
+  }
+
+  removeAbortListener(listener: (reason: unknown) => void): void {
+    this.#abortListeners.delete(listener);
+  }
+
+  /** The handshake is done. Before that, the request itself was not sent. */
+  recordHandshake(): void {
+    this.#isPastHandshake = true;
   }
 
   abort(reason: unknown): void {
     this.#controller.abort(reason);
-    this.interrupt?.(this.signal.reason);
-    this.hangUp?.();
+    for (const listener of this.#abortListeners) listener(this.signal.reason);
   }
 
   /** Frees the timer, and the listener on the caller's signal. */
   end(): void {
     if (this.#ownsDeadline) this.deadline.end();
-    this.#unlisten?.();
+    this.#stopFollowingSignal?.();
   }
 
-  #timeout(timeoutMs: number): HopwiseError {
-    const what = `${this.method} got no answer from ${this.settings.server} within ${timeoutMs} ms`;
-    return new HopwiseError('TIMEOUT', `${what}. ${this.#advice()}, or raise "timeoutMs".`);
+  #timeoutError(timeoutMs: number): HopwiseError {
+    const { server, url } = this.settings;
+    const problem = `${this.method} got no answer from ${server} within ${formatDuration(timeoutMs)}.`;
+    return new HopwiseError('TIMEOUT', problem + this.#describeOutcome(), {
+      advice: 'Check the server, or raise "timeoutMs".',
+      option: 'timeoutMs',
+      url,
+    });
   }
 
-  #advice(): string {
-    if (this.idempotent) return 'Check the server';
-    if (this.isPastHandshake) return 'It may have run: check before you repeat it';
-    return 'It was not sent, since the handshake had not finished. Check the server';
+  #describeOutcome(): string {
+    if (this.idempotent) return '';
+    if (this.#isPastHandshake) return ' It may have run, so check its effect before you repeat it.';
+    return ' It was not sent, since the handshake had not finished.';
   }
 }
 
-/** One try at getting one message to the server, and what is known about it so far. */
-export class Exchange {
-  readonly call: Call;
-  /** True from the moment that the message leaves, unless the answer proves that the server did not act on it. */
-  mayHaveRun = false;
-  /** The id of the JSON-RPC request, if it is one. */
-  requestId: RequestId | undefined;
-  answered = false;
-  /** The trace context of its span. */
-  trace: Record<string, string> | undefined;
-
-  constructor(call: Call) {
-    this.call = call;
-  }
+/** Runs `work` as a short call that nobody waits for, and ignores its failure. */
+export async function bestEffort(
+  method: string,
+  settings: Settings,
+  init: Partial<CallInit>,
+  work: (call: Call) => Promise<unknown>,
+): Promise<void> {
+  const call = new Call(method, settings, { timeoutMs: BEST_EFFORT_TIMEOUT_MS, ...init });
+  await abortable(work(call), call.signal).catch(() => {});
+  call.end();
 }

@@ -1,5 +1,5 @@
 /** The longest delay that a timer takes. Any longer, and it fires at once. */
-export const FOREVER_MS: number = 2 ** 31 - 1;
+export const MAX_TIMER_MS: number = 2 ** 31 - 1;
 
 /** A countdown that progress renews, and that stands still while a person is being asked. */
 export class Deadline {
@@ -60,7 +60,7 @@ export class Deadline {
   }
 
   #run(): void {
-    if (this.#timer || this.#ended || this.#pauses.size > 0 || this.#leftMs > FOREVER_MS) return;
+    if (this.#timer || this.#ended || this.#pauses.size > 0 || this.#leftMs > MAX_TIMER_MS) return;
     this.#since = performance.now();
     this.#timer = setTimeout(this.#expire, Math.max(this.#leftMs, 0));
   }

@@ -2,20 +2,15 @@ import { isRecord, quoteServerText, redactor, secretsInRequest, UNREDACTED } fro
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from './call.ts';
 
-/** A server's JSON-RPC error as the SDK's error, less any header or query value of the call that it echoes. */
+/** Turns a server's JSON-RPC error into the SDK's, with the call's header and query values redacted. */
 export function toMcpError({ code, message, data }: Record<string, unknown>, call: Call): McpError {
   const redact = redactor(secretsOf(call));
-  const redactAll = (value: unknown): unknown => {
-    if (typeof value === 'string') return redact(value);
-    if (Array.isArray(value)) return value.map(redactAll);
-    if (!isRecord(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [redact(key), redactAll(inner)]));
-  };
-  // A server that is built on the SDK has put the same prefix on it already.
+  // A server that is built on the SDK has already added the prefix that `McpError` adds.
   const text = typeof message === 'string' ? message.replace(`MCP error ${Number(code)}: `, '') : 'No message';
-  // These links are for the user to open, and often hold the session id. So they stay whole, and out of print.
+
+  // The user must open these links, which often hold the session id. So they are not redacted, but hidden from logs.
   const hasLinks = code === ErrorCode.UrlElicitationRequired;
-  const error = McpError.fromError(Number(code), redact(text), hasLinks ? data : redactAll(data));
+  const error = McpError.fromError(Number(code), redact(text), hasLinks ? data : redactDeep(data, redact));
   if (hasLinks) Object.defineProperty(error, 'data', { get: () => data, enumerable: false });
   return Object.defineProperty(error, UNREDACTED, { get: () => text });
 }
@@ -23,6 +18,13 @@ export function toMcpError({ code, message, data }: Record<string, unknown>, cal
 /** Gives outside text as one short line, without the values that the call sent. */
 export function quote(text: string, call: Call): string {
   return quoteServerText(text, secretsOf(call));
+}
+
+function redactDeep(value: unknown, redact: (text: string) => string): unknown {
+  if (typeof value === 'string') return redact(value);
+  if (Array.isArray(value)) return value.map((item) => redactDeep(item, redact));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [redact(key), redactDeep(inner, redact)]));
 }
 
 function secretsOf({ sent }: Call): string[] {

@@ -1,27 +1,28 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import type { Exchange } from '../call/call.ts';
+import type { Attempt } from '../call/attempt.ts';
 
-/** Carries one session's messages. Unlike an SDK transport, it does each thing on behalf of an exchange. */
+/**
+ * Carries one session's messages. Unlike an SDK transport, it sends each one on behalf of an attempt, so the message
+ * gets that caller's headers and signal, and a failure reaches only that caller.
+ */
 export interface Channel {
-  /** Whether the server takes a closed response stream for a cancellation. */
-  readonly cancelsByHangingUp?: boolean;
+  /** Whether the server takes a closed response stream as a cancellation. */
+  readonly cancelsByClosingStream?: boolean;
   /** How long the server wants us to wait before `listen` is called again. */
   readonly retryMs?: number;
-  open?(exchange: Exchange): Promise<void>;
-  /** Rejects when the message, or the answer to it, cannot get through. Keeps `exchange.mayHaveRun` true to the facts. */
-  send(message: JSONRPCMessage, exchange: Exchange, paramHeaders?: object): Promise<void>;
-  /** Where messages outside any call need a stream of their own: opens it, and settles when it ends. */
-  listen?(exchange: Exchange): Promise<void>;
+  open?(attempt: Attempt): Promise<void>;
+  /** Rejects when the message, or its answer, cannot get through. Records on `attempt` whether it may have run. */
+  send(message: JSONRPCMessage, attempt: Attempt, headers?: Record<string, string>): Promise<void>;
+  /** Opens the standalone stream, for messages outside any call, and settles when it ends. */
+  listen?(attempt: Attempt): Promise<void>;
   setProtocolVersion(version: string): void;
-  close(exchange: Exchange): Promise<void>;
+  close(attempt: Attempt): Promise<void>;
 }
 
 /** Where a channel delivers. */
 export interface Inbox {
-  /** Takes parsed JSON, which has not been checked. `via` is the exchange on whose own response it came. */
-  receive(message: unknown, via?: Exchange): void;
-  /** The stream that `listen` asked for is open. */
-  listening(): void;
-  /** The link that all calls share is gone, and the session with it. */
-  ended(error: unknown): void;
+  /** Takes parsed JSON that has not been checked. `via` is the attempt on whose own response it came. */
+  receive(message: unknown, via?: Attempt): void;
+  /** The stream or process that all calls share is gone, and the session with it. */
+  end(error: unknown): void;
 }

@@ -1,15 +1,15 @@
 import { HopwiseError } from '@hopwise/core';
 import { discardBody, parseJson } from '@hopwise/core/internal';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import type { Exchange } from '../call/call.ts';
-import { asNobody } from '../call/context.ts';
-import { cut, Setback } from '../call/setback.ts';
+import { runOutsideAsyncContext } from '../call/async-context.ts';
+import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
+import type { Call } from '../call/call.ts';
 import { EventStream } from '../http/body.ts';
 import type { Endpoint } from '../http/endpoint.ts';
-import { explain } from '../http/explain.ts';
+import { classifyHttpFailure } from '../http/http-failure.ts';
 import type { Channel, Inbox } from './channel.ts';
 
-/** A server names its endpoint at once. A stream that stays silent is some other kind. */
+/** An HTTP+SSE server names its endpoint at once. A stream that stays silent is of some other kind. */
 const ENDPOINT_WAIT_MS = 5000;
 
 /**
@@ -20,56 +20,46 @@ export class HttpSseChannel implements Channel {
   readonly #endpoint: Endpoint;
   readonly #inbox: Inbox;
   readonly #headers: Record<string, string> = { 'content-type': 'application/json' };
-  /** The stream outlives the call that opens it. */
-  readonly #hangUp = new AbortController();
+  /** The stream outlives the call that opens it, so it has a signal of its own. */
+  readonly #closed = new AbortController();
   #stream: EventStream | undefined;
-  #postUrl: URL | undefined;
+  #postUrl: string | undefined;
 
   constructor(endpoint: Endpoint, inbox: Inbox) {
     this.#endpoint = endpoint;
     this.#inbox = inbox;
   }
 
-  async open(exchange: Exchange): Promise<void> {
-    const { call } = exchange;
-    const { server } = call.settings;
+  async open(attempt: Attempt): Promise<void> {
+    const { call } = attempt;
     const headers = { accept: 'text/event-stream' };
-    const reply = await this.#endpoint.send(exchange, { method: 'GET', headers, signal: this.#hangUp.signal });
-    if (reply.type !== 'text/event-stream') throw (await explain(reply, exchange)).setback;
+    const reply = await this.#endpoint.send(attempt, { method: 'GET', headers, signal: this.#closed.signal });
+    if (reply.type !== 'text/event-stream') throw (await classifyHttpFailure(reply, attempt)).failure;
 
     const stream = new EventStream(reply.response, call);
     this.#stream = stream;
     const timer = setTimeout(() => stream.cancel(), ENDPOINT_WAIT_MS);
     const named = await new Promise<string | undefined>((resolve) => {
-      const reading = asNobody(() =>
-        stream.read(({ event = 'message', data }) => {
-          if (event === 'endpoint') resolve(data);
-          else if (event === 'message') this.#inbox.receive(parseJson(data));
-        }),
-      );
-      void reading
-        .then(() => cut(server, 'its event stream ended'))
-        .catch((error: unknown) => error)
-        .then((error) => {
-          resolve(undefined);
-          if (this.#postUrl) this.#inbox.ended(error);
-        });
+      runOutsideAsyncContext(() => void this.#read(stream, call, resolve));
     });
     clearTimeout(timer);
 
     // The endpoint's URL holds the session id, so it has to be on the origin that issued it.
-    this.#postUrl = named !== undefined && URL.canParse(named, reply.url) ? new URL(named, reply.url) : undefined;
-    if (this.#postUrl?.origin !== new URL(reply.url).origin) {
-      const message = `The event stream of ${server} named no endpoint on its own origin. Check the server and "url".`;
-      throw new Setback(new HopwiseError('PROTOCOL_ERROR', message));
+    const postUrl = named !== undefined && URL.canParse(named, reply.url) ? new URL(named, reply.url) : undefined;
+    if (postUrl?.origin !== new URL(reply.url).origin) {
+      const { server, url } = call.settings;
+      const problem = `The event stream of ${server} named no endpoint on its own origin.`;
+      const advice = 'Check the server and "url".';
+      throw new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, option: 'url', url }));
     }
+    this.#postUrl = postUrl.href;
   }
 
-  async send(message: JSONRPCMessage, exchange: Exchange): Promise<void> {
-    const request = { url: this.#postUrl?.href, method: 'POST', headers: this.#headers, body: JSON.stringify(message) };
-    const reply = await this.#endpoint.send(exchange, request);
+  async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
+    const request = { url: this.#postUrl, method: 'POST', headers: this.#headers, body: JSON.stringify(message) };
+    const reply = await this.#endpoint.send(attempt, request);
     if (reply.response.ok && reply.isOriginal) discardBody(reply.response);
-    else throw (await explain(reply, exchange, true)).setback;
+    else throw (await classifyHttpFailure(reply, attempt, true)).failure;
   }
 
   setProtocolVersion(version: string): void {
@@ -77,8 +67,23 @@ export class HttpSseChannel implements Channel {
   }
 
   async close(): Promise<void> {
-    this.#hangUp.abort();
+    this.#closed.abort();
     // For a `fetch` that ignores the signal, or replaces it.
     this.#stream?.cancel();
+  }
+
+  /** Reads the stream to its end. `onEndpoint` gets the endpoint, or `undefined` if the stream ends before naming one. */
+  async #read(stream: EventStream, call: Call, onEndpoint: (url: string | undefined) => void): Promise<void> {
+    let failure: unknown;
+    try {
+      await stream.read(({ event = 'message', data }) => {
+        if (event === 'endpoint') onEndpoint(data);
+        else if (event === 'message') this.#inbox.receive(parseJson(data));
+      });
+    } catch (error) {
+      failure = error;
+    }
+    onEndpoint(undefined);
+    if (this.#postUrl) this.#inbox.end(failure ?? connectionLost(call, 'its event stream ended'));
   }
 }

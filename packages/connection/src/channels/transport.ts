@@ -1,10 +1,10 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import type { Call, Exchange } from '../call/call.ts';
-import { asNobody } from '../call/context.ts';
-import { cut, Setback } from '../call/setback.ts';
-import { describeFailure } from '../http/network.ts';
+import { runOutsideAsyncContext } from '../call/async-context.ts';
+import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
+import type { Call } from '../call/call.ts';
+import { describeFailure } from '../http/network-failure.ts';
 import type { TransportOptions } from '../options.ts';
 import type { Channel, Inbox } from './channel.ts';
 
@@ -13,7 +13,7 @@ export class TransportChannel implements Channel {
   readonly #create: TransportOptions['transport'];
   readonly #inbox: Inbox;
   #transport: Transport | undefined;
-  #isUp = false;
+  #isPastHandshake = false;
   /** Settles when the last write to a pipe has. */
   #written: Promise<unknown> = Promise.resolve();
 
@@ -22,40 +22,42 @@ export class TransportChannel implements Channel {
     this.#inbox = inbox;
   }
 
-  async open({ call }: Exchange): Promise<void> {
+  async open({ call }: Attempt): Promise<void> {
     const transport = await this.#create();
     call.signal.throwIfAborted();
     this.#transport = transport;
-    transport.onmessage = (message) => asNobody(() => this.#inbox.receive(message));
-    transport.onclose = () => this.#inbox.ended(this.#broken('it closed'));
+    transport.onmessage = (message) => runOutsideAsyncContext(() => this.#inbox.receive(message));
+    transport.onclose = () => this.#inbox.end(this.#failure(call, 'it closed'));
     try {
       await transport.start();
     } catch (error) {
       const cause = describeFailure(error, call);
-      throw this.#broken(cause.message, cause);
+      throw this.#failure(call, cause.message, cause);
     }
   }
 
-  async send(message: JSONRPCMessage, exchange: Exchange): Promise<void> {
-    const { call, trace } = exchange;
-    if (trace && 'method' in message) {
-      message = { ...message, params: { ...message.params, _meta: { ...trace, ...message.params?._meta } } };
+  async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
+    const { call, traceContext } = attempt;
+    if (traceContext && 'method' in message) {
+      message = { ...message, params: { ...message.params, _meta: { ...traceContext, ...message.params?._meta } } };
     }
-    exchange.mayHaveRun = true;
+    attempt.recordSend();
     try {
       await this.#write(message, call);
     } catch (error) {
-      if (isHopwiseError(error)) throw error;
-      // Throws again if the fault lies in the arguments, such as a BigInt. The transport is sound then, and stays.
-      JSON.stringify(message);
+      // Neither of these is a fault of the transport, so it stays in use.
+      if (isHopwiseError(error) || !isSerializable(message)) {
+        attempt.recordNotExecuted();
+        throw error;
+      }
       const cause = describeFailure(error, call);
-      const setback = this.#broken(cause.message, cause);
-      throw this.#isUp ? new Setback(setback.error, 'session-lost') : setback;
+      const failure = this.#failure(call, cause.message, cause);
+      throw this.#isPastHandshake ? new AttemptError(failure.error, 'session-lost') : failure;
     }
   }
 
   setProtocolVersion(version: string): void {
-    this.#isUp = true;
+    this.#isPastHandshake = true;
     this.#transport?.setProtocolVersion?.(version);
   }
 
@@ -72,10 +74,21 @@ export class TransportChannel implements Channel {
     return write;
   }
 
-  /** A program that fails before its handshake would only fail again, so that is no reason to start another. */
-  #broken(how: string, cause?: Error): Setback {
-    if (this.#isUp) return cut('the MCP server', how, cause);
-    const message = `The transport failed before the server had answered: ${how}. Check its command or address.`;
-    return new Setback(new HopwiseError('UNREACHABLE', message, { cause }));
+  /** A program that fails before its handshake would only fail again, so that failure is not replayed. */
+  #failure(call: Call, how: string, cause?: Error): AttemptError {
+    if (this.#isPastHandshake) return connectionLost(call, how, cause);
+    const problem = `The transport failed before the server had answered: ${how}.`;
+    return new AttemptError(
+      new HopwiseError('UNREACHABLE', problem, { advice: 'Check its command or address.', cause }),
+    );
+  }
+}
+
+function isSerializable(message: JSONRPCMessage): boolean {
+  try {
+    JSON.stringify(message);
+    return true;
+  } catch {
+    return false;
   }
 }

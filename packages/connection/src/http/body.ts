@@ -1,8 +1,8 @@
 import { HopwiseError } from '@hopwise/core';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { cut } from '../call/setback.ts';
-import { describeFailure } from './network.ts';
+import { describeFailure } from './network-failure.ts';
 
 type Reader = ReadableStreamDefaultReader<Uint8Array> | undefined;
 
@@ -16,7 +16,7 @@ export interface StreamPosition {
   retryMs?: number;
 }
 
-/** Reads a body whole. @throws `LIMIT_EXCEEDED` as soon as it is too long, and a `Setback` if it is cut. */
+/** Reads a body whole. @throws `LIMIT_EXCEEDED` as soon as it is too long, and an `AttemptError` if it is cut. */
 export function readText(response: Response, call: Call): Promise<string> {
   return collect(response.body?.getReader(), call, call.settings.maxMessageBytes);
 }
@@ -42,7 +42,7 @@ export class EventStream {
     this.#position = position;
   }
 
-  /** Resolves when it ends or is cancelled. @throws `LIMIT_EXCEEDED` for too long an event, a `Setback` if it is cut. */
+  /** Resolves when it ends or is cancelled. @throws `LIMIT_EXCEEDED` for too long an event, an `AttemptError` if it is cut. */
   read(onEvent: (event: EventSourceMessage) => void): Promise<void> {
     const call = this.#call;
     const { maxMessageBytes } = call.settings;
@@ -89,11 +89,14 @@ async function readChunks(reader: Reader, call: Call, onChunk: (chunk: Uint8Arra
     reader.cancel().catch(() => {});
     if (error instanceof HopwiseError) throw error;
     const cause = describeFailure(error, call);
-    throw cut(call.settings.server, cause.message, cause);
+    throw connectionLost(call, cause.message, cause);
   }
 }
 
-function tooLong({ settings: { server, maxMessageBytes } }: Call): HopwiseError {
-  const message = `${server} sent a message of over ${maxMessageBytes} bytes. Ask for less, or raise "maxMessageBytes".`;
-  return new HopwiseError('LIMIT_EXCEEDED', message);
+function tooLong({ settings: { server, url, maxMessageBytes } }: Call): HopwiseError {
+  return new HopwiseError('LIMIT_EXCEEDED', `${server} sent a message of over ${maxMessageBytes} bytes.`, {
+    advice: 'Ask for less, or raise "maxMessageBytes".',
+    option: 'maxMessageBytes',
+    url,
+  });
 }

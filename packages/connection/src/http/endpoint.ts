@@ -2,11 +2,10 @@ import { compose, isHopwiseError, type Next } from '@hopwise/core';
 import { displayUrl, type InteractiveInit, parseHttpUrl, USER_INTERACTION } from '@hopwise/core/internal';
 import { originHeaders } from '@hopwise/origin-headers';
 import { followRedirects } from '@hopwise/redirects';
-import type { Exchange } from '../call/call.ts';
-import { Setback } from '../call/setback.ts';
+import type { Attempt } from '../call/attempt.ts';
 import type { UrlOptions } from '../options.ts';
 import type { Settings } from '../settings.ts';
-import { networkSetback, wasNeverSent } from './network.ts';
+import { classifyNetworkFailure, wasNeverSent } from './network-failure.ts';
 
 /** A session id, and the one origin that may see it. */
 export interface SessionId {
@@ -23,8 +22,6 @@ export interface HttpRequest {
   body?: string;
   session?: SessionId;
   lastEventId?: string;
-  /** Whether it picks up the answer to an earlier request. */
-  isResume?: boolean;
   /** Default: the call's. */
   signal?: AbortSignal;
 }
@@ -45,8 +42,8 @@ export interface Reply {
 }
 
 /** One request on its way down through the middleware, which keeps it by spreading `init`. */
-interface Trip extends Pick<Reply, 'url' | 'hops' | 'isOriginal' | 'wasMoved'> {
-  exchange: Exchange;
+interface HttpRequestState extends Pick<Reply, 'url' | 'hops' | 'isOriginal' | 'wasMoved'> {
+  attempt: Attempt;
   request: HttpRequest;
   lastStatus?: number;
   /** What `fetch` threw, to tell it from what middleware throws. */
@@ -56,8 +53,8 @@ interface Trip extends Pick<Reply, 'url' | 'hops' | 'isOriginal' | 'wasMoved'> {
 /** Like a 5xx, these can come after the work: a timeout, a conflict, a failed backend, and three that proxies invent. */
 const CAN_FOLLOW_THE_WORK = [408, 409, 424, 444, 460, 499];
 
-const TRIP = Symbol('trip');
-type TripInit = InteractiveInit & { [TRIP]?: Trip };
+const STATE = Symbol('hopwise.requestState');
+type StatefulInit = InteractiveInit & { [STATE]?: HttpRequestState };
 
 /** The server's URL, and the way to it: follower, per-hop headers, `middleware`, `headers`, the caller's `fetch`. */
 export class Endpoint {
@@ -71,97 +68,93 @@ export class Endpoint {
     this.#settings = settings;
     this.#fetch = compose(
       followRedirects(),
-      (next) => (target, init) => this.#sendHop(next, String(target), init as Required<TripInit>),
+      (next) => (target, init) => this.#sendHop(next, String(target), init as Required<StatefulInit>),
       ...middleware,
       ...(headers === undefined ? [] : [originHeaders({ url, headers })]),
-    )((target, init) => witness(send ?? fetch, target, init));
+    )((target, init) => recordSend(send ?? fetch, target, init));
   }
 
-  /** @throws a `Setback` when the network fails, and whatever middleware or a header function throws. */
-  async send(exchange: Exchange, request: HttpRequest): Promise<Reply> {
-    const { call } = exchange;
+  /** @throws an `AttemptError` when the network fails, and whatever middleware or a header function throws. */
+  async send(attempt: Attempt, request: HttpRequest): Promise<Reply> {
+    const { call } = attempt;
     const { url = this.#url, method, headers, body, signal = call.signal } = request;
-    const trip: Trip = { exchange, request, url, hops: [], isOriginal: true, wasMoved: false };
+    const state: HttpRequestState = { attempt, request, url, hops: [], isOriginal: true, wasMoved: false };
     // With every field that is set later already here, V8 copies it several times faster.
-    const init: TripInit = {
+    const init: StatefulInit = {
       method,
       headers,
       body,
       signal,
       redirect: 'follow',
-      [USER_INTERACTION]: call.attendant,
-      [TRIP]: trip,
+      [USER_INTERACTION]: call.waitForUser,
+      [STATE]: state,
     };
     try {
       const response = await this.#fetch(url, init);
-      const { url: from, hops, isOriginal, wasMoved } = trip;
+      const { url: from, hops, isOriginal, wasMoved } = state;
       return { response, type: response.ok ? mediaType(response) : undefined, url: from, hops, isOriginal, wasMoved };
     } catch (error) {
       signal.throwIfAborted();
-      if (error === trip.networkError && !isHopwiseError(error)) throw networkSetback(error, trip.url, call);
-      // By now a tool may have run, and an error such as LOGIN_REQUIRED would invite the caller to run it again.
-      const wasTaken = trip.lastStatus !== undefined && trip.lastStatus <= 303;
-      const isLate = wasTaken || !trip.isOriginal || request.isResume;
-      throw isLate && error instanceof Error ? new Setback(error) : error;
+      throw error === state.networkError ? classifyNetworkFailure(error, state.url, call) : error;
     }
   }
 
   /** Gives each hop the headers that its origin may see. */
-  async #sendHop(next: Next, url: string, init: Required<TripInit>): Promise<Response> {
-    const trip = init[TRIP];
-    const { exchange, request, hops, lastStatus } = trip;
-    const from = trip.url;
-    trip.url = url;
+  async #sendHop(next: Next, url: string, init: Required<StatefulInit>): Promise<Response> {
+    const state = init[STATE];
+    const { attempt, request, hops, lastStatus } = state;
+    const from = state.url;
+    state.url = url;
     hops.push(url);
     if (lastStatus) {
       this.#settings.emit({ type: 'redirect', from: displayUrl(from), to: displayUrl(url), status: lastStatus });
-      if (trip.isOriginal && init.method !== request.method) {
-        trip.isOriginal = false;
-        trip.wasMoved = lastStatus !== 303;
+      if (state.isOriginal && init.method !== request.method) {
+        state.isOriginal = false;
+        state.wasMoved = lastStatus !== 303;
       }
     }
 
     const origin = url === this.#url ? this.#origin : new URL(url).origin;
     const { session, lastEventId } = request;
     const headers: Record<string, string> = {};
-    if (origin === this.#origin) Object.assign(headers, exchange.trace, exchange.call.headers);
+    if (origin === this.#origin) Object.assign(headers, attempt.traceContext, attempt.call.headers);
     Object.assign(headers, request.headers);
-    if (!trip.isOriginal) delete headers['content-type'];
+    if (!state.isOriginal) delete headers['content-type'];
     if (session?.origin === origin) headers['mcp-session-id'] = session.id;
     // An event id often has the session id in it.
     if (lastEventId && (session?.origin ?? origin) === origin) headers['last-event-id'] = lastEventId;
 
     const response = await next(url, { ...init, headers });
-    trip.lastStatus = response.status;
+    state.lastStatus = response.status;
     // Middleware can answer by itself, or send a request with an `init` of its own.
-    if (!isRefusal(response)) exchange.mayHaveRun = true;
+    if (!attempt.mayHaveRun && !provesNotExecuted(response)) attempt.recordSend();
     return response;
   }
 }
 
 /** Sits under all middleware, and so sees each real request: what it carried, and whether it can have had an effect. */
-async function witness(send: Next, url: string | URL, init: TripInit = {}): Promise<Response> {
-  const trip = init[TRIP];
-  if (!trip) return send(url, init);
-  const { exchange } = trip;
+async function recordSend(send: Next, url: string | URL, init: StatefulInit = {}): Promise<Response> {
+  const state = init[STATE];
+  if (!state) return send(url, init);
+  const { attempt } = state;
   init.signal?.throwIfAborted();
-  exchange.call.sent.push({ url, headers: init.headers });
+  attempt.call.sent.push({ url, headers: init.headers });
 
-  const ranBefore = exchange.mayHaveRun;
-  exchange.mayHaveRun = true;
+  attempt.recordSend();
   try {
     const response = await send(url, init);
-    if (isRefusal(response)) exchange.mayHaveRun = ranBefore;
+    if (provesNotExecuted(response)) attempt.recordNotExecuted();
     return response;
   } catch (error) {
-    trip.networkError = error;
-    if (wasNeverSent(error)) exchange.mayHaveRun = ranBefore;
+    // A `fetch` that is made of our own middleware throws a Hopwise error only for a request that did not run.
+    if (!isHopwiseError(error)) state.networkError = error;
+    if (isHopwiseError(error) || wasNeverSent(error)) attempt.recordNotExecuted();
     throw error;
   }
 }
 
 /** Tells whether a response proves that the request did not run. If `fetch` followed redirects itself, none does. */
-function isRefusal({ status, redirected }: Response): boolean {
+function provesNotExecuted({ status, redirected }: Response): boolean {
   if (redirected || CAN_FOLLOW_THE_WORK.includes(status)) return false;
   return status === 307 || status === 308 || (status >= 400 && status < 500);
 }

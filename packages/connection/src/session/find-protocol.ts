@@ -1,22 +1,22 @@
 import { HopwiseError } from '@hopwise/core';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
-import { Setback } from '../call/setback.ts';
-import { HEADER_MISMATCH, UNSUPPORTED_VERSION } from '../engines/engine.ts';
+import { AttemptError } from '../call/attempt.ts';
 import type { Protocol } from '../options.ts';
+import { HEADER_MISMATCH, UNSUPPORTED_VERSION } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 import type { Session } from './session.ts';
 
 /** How a server that speaks only 2026-07-28 answers `initialize`. The last is "method not found". */
 const NEWER_SERVER_CODES = [UNSUPPORTED_VERSION, HEADER_MISMATCH, -32601];
 /** How any server may answer a request whose shape it does not expect. */
-const PUZZLED_CODES = [-32000, -32600, -32602];
+const BAD_REQUEST_CODES = [-32000, -32600, -32602];
 
 /**
  * Opens a session in the pinned protocol, or else in the first that the server takes. The commonest goes first, and
  * only a refusal of the handshake's form leads on to another: a 401, a 5xx or a network failure is the answer.
  */
 export async function findProtocol(
-  { protocol: pinned, overHttp, emit }: Settings,
+  { protocol: pinned, url, emit }: Settings,
   open: (protocol: Protocol) => Promise<Session>,
 ): Promise<Session> {
   if (pinned !== 'auto') return open(pinned);
@@ -27,13 +27,13 @@ export async function findProtocol(
   };
   let failure: unknown;
   try {
-    return await open(overHttp ? 'streamable-http' : 'transport');
+    return await open(url ? 'streamable-http' : 'transport');
   } catch (error) {
     failure = error;
   }
   if (hasCode(failure, NEWER_SERVER_CODES)) return fallBack('2026-07-28');
 
-  for (const protocol of overHttp ? guessesAfter(failure) : []) {
+  for (const protocol of url ? guessesAfter(failure) : []) {
     try {
       return await fallBack(protocol);
     } catch (error) {
@@ -45,15 +45,15 @@ export async function findProtocol(
 }
 
 function guessesAfter(failure: unknown): Protocol[] {
-  const status = failure instanceof Setback ? failure.error.status : undefined;
+  const status = failure instanceof AttemptError ? failure.error.status : undefined;
   if (status === 404 || status === 405) return ['sse'];
-  return status === 400 || hasCode(failure, PUZZLED_CODES) ? ['2026-07-28', 'sse'] : [];
+  return status === 400 || hasCode(failure, BAD_REQUEST_CODES) ? ['2026-07-28', 'sse'] : [];
 }
 
 /** Tells a wrong guess from a right one that then failed for a reason of its own, such as a missing login. */
 function isWrongGuess(failure: unknown): boolean {
-  if (failure instanceof Setback) return ![401, 403, 429].includes(failure.error.status ?? 0);
-  return hasCode(failure, [...NEWER_SERVER_CODES, ...PUZZLED_CODES]);
+  if (failure instanceof AttemptError) return ![401, 403, 429].includes(failure.error.status ?? 0);
+  return hasCode(failure, [...NEWER_SERVER_CODES, ...BAD_REQUEST_CODES]);
 }
 
 function hasCode(failure: unknown, codes: readonly number[]): boolean {
@@ -62,7 +62,7 @@ function hasCode(failure: unknown, codes: readonly number[]): boolean {
 
 /** The first failure is the one that counts. A server's own JSON-RPC error stays as it was worded. */
 function withNote(failure: unknown, note: string): unknown {
-  if (!(failure instanceof Setback)) return failure;
+  if (!(failure instanceof AttemptError)) return failure;
   const { message, status } = failure.error;
-  return new Setback(new HopwiseError('HTTP_ERROR', `${message} ${note}`, { status }));
+  return new AttemptError(new HopwiseError('HTTP_ERROR', `${message} ${note}`, { status }));
 }

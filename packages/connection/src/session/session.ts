@@ -1,157 +1,144 @@
 import { HopwiseError } from '@hopwise/core';
 import { abortable } from '@hopwise/core/internal';
-import type { RequestId, Result } from '@modelcontextprotocol/sdk/types.js';
-import { Call, type CallInit, Exchange } from '../call/call.ts';
-import { asNobody } from '../call/context.ts';
-import { Setback } from '../call/setback.ts';
+import { McpError, type Result } from '@modelcontextprotocol/sdk/types.js';
+import { runOutsideAsyncContext } from '../call/async-context.ts';
+import { Attempt, AttemptError } from '../call/attempt.ts';
+import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
 import type { ChannelFactory } from '../channels/channel-factory.ts';
-import type { Engine, EngineOptions } from '../engines/engine.ts';
-import { connectSdkV1 } from '../engines/sdk-v1.ts';
-import { connectSdkV2 } from '../engines/sdk-v2.ts';
 import type { Params, Protocol, ServerInfo } from '../options.ts';
+import { MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { LegacyRevision } from '../revisions/legacy.ts';
+import { ModernRevision } from '../revisions/modern.ts';
+import type { Revision } from '../revisions/revision.ts';
+import { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
 import { keepListening } from './listen.ts';
-import { Router } from './router.ts';
 import { traced } from './tracing.ts';
 
-/** How long a cancellation or a DELETE may take. Nobody needs their answers. */
-const GOODBYE_MS = 2000;
 /** The stdio transport takes four seconds to get as far as killing a process that will not stop. */
 const TRANSPORT_CLOSE_MS = 5000;
 
-/** One handshake's worth of connection: an SDK client and its channel. Once lost, it is replaced and never revived. */
+/** What one handshake opens. Once lost, a session is replaced and never revived. */
 export class Session {
   /** Set by `open`. */
   info!: ServerInfo;
-  /** A retired session takes no new calls, and ends with the last one that it has. */
-  retired = false;
-  #engine!: Engine;
   readonly #protocol: Protocol;
   readonly #settings: Settings;
-  readonly #router: Router;
-  readonly #onEnded: () => void;
+  readonly #rpc: Rpc;
+  readonly #revision: Revision;
+  readonly #onClosed: () => void;
   /** Stops what runs in the background. */
   readonly #stop = new AbortController();
+  #isRetired = false;
   #inFlight = 0;
-  #ending: Promise<void> | undefined;
+  #closing: Promise<void> | undefined;
 
-  constructor(protocol: Protocol, newChannel: ChannelFactory, settings: Settings, onEnded: () => void) {
+  constructor(protocol: Protocol, newChannel: ChannelFactory, settings: Settings, onClosed: () => void) {
     this.#protocol = protocol;
     this.#settings = settings;
-    this.#onEnded = onEnded;
-    this.#router = new Router(
+    this.#onClosed = onClosed;
+    this.#rpc = new Rpc({
       settings,
-      this.#stop.signal,
-      () => this.#lose(),
-      (inbox) => newChannel(protocol, inbox),
-    );
+      newChannel: (inbox) => newChannel(protocol, inbox),
+      signal: this.#stop.signal,
+      onEnd: () => this.#lose(),
+    });
+    this.#revision = new (protocol === MODERN_VERSION ? ModernRevision : LegacyRevision)(this.#rpc, settings);
   }
 
-  /** Makes the handshake as `call`. If that fails, the session has ended. */
+  /** A retired session takes no new calls, and closes after the last one that it has. */
+  get isRetired(): boolean {
+    return this.#isRetired;
+  }
+
+  /** Makes the handshake as `call`. If that fails, the session is closed. */
   async open(call: Call): Promise<void> {
-    const protocol = this.#protocol;
-    const [method, connect] =
-      protocol === '2026-07-28' ? ['server/discover', connectSdkV2] : ['initialize', connectSdkV1];
-    const exchange = new Exchange(call);
+    const { channel } = this.#rpc;
+    const method = this.#revision.handshakeMethod;
     try {
-      this.#engine = await traced({ method }, exchange, () =>
-        this.#router.handshake(exchange, (options) => connect(this.#router, this.#settings, options)),
-      );
-      this.info = { ...this.#engine.server, protocol, protocolVersion: this.#router.protocolVersion };
+      const opening = new Attempt(call, method);
+      await this.#rpc.run(opening, () => channel.open?.(opening));
+      const attempt = new Attempt(call, method);
+      const handshake = await traced({ method }, attempt, () => this.#revision.handshake(attempt));
+      channel.setProtocolVersion(handshake.protocolVersion);
+      await this.#revision.confirmHandshake?.(call);
+      this.info = { ...handshake, protocol: this.#protocol };
       await abortable(this.#listen(), call.signal);
-      this.#endIfDrained();
+      this.#closeIfDrained();
     } catch (error) {
       void this.close();
       throw error;
     }
   }
 
-  request(method: string, params: Params | undefined, exchange: Exchange): Promise<Result> {
-    return this.#run(method, params, exchange, (options) => this.#engine.request(method, params, options));
+  request(attempt: Attempt, params: Params | undefined): Promise<Result> {
+    return this.#run(attempt, params, () => this.#revision.request(attempt, params));
   }
 
-  notify(method: string, params: Params | undefined, exchange: Exchange): Promise<void> {
-    return this.#run(method, params, exchange, (options) => this.#engine.notify(method, params, options));
+  notify(attempt: Attempt, params: Params | undefined): Promise<void> {
+    return this.#run(attempt, params, () => this.#revision.notify(attempt, params));
   }
 
   /** Ends it now, here and on the server. It never rejects. */
   close(): Promise<void> {
-    this.retired = true;
+    this.#isRetired = true;
     this.#stop.abort();
-    const timeoutMs = this.#settings.overHttp ? GOODBYE_MS : TRANSPORT_CLOSE_MS;
-    this.#ending ??= this.#errand('close', { timeoutMs }, (exchange) => this.#router.channel.close(exchange)).then(
-      this.#onEnded,
-    );
-    return this.#ending;
+    const timeoutMs = this.#settings.url ? BEST_EFFORT_TIMEOUT_MS : TRANSPORT_CLOSE_MS;
+    const closeChannel = (call: Call): Promise<void> => this.#rpc.channel.close(new Attempt(call));
+    this.#closing ??= bestEffort('close', this.#settings, { timeoutMs }, closeChannel).then(this.#onClosed);
+    return this.#closing;
   }
 
-  async #run<T>(
-    method: string,
-    params: Params | undefined,
-    exchange: Exchange,
-    work: (options: EngineOptions) => Promise<T>,
-  ): Promise<T> {
-    if (this.retired) {
-      const message = `${this.#settings.server} drops each session at once. Check the server.`;
-      throw new Setback(new HopwiseError('UNREACHABLE', message), 'session-lost');
+  async #run<T>(attempt: Attempt, params: Params | undefined, work: () => Promise<T>): Promise<T> {
+    const { server, url } = this.#settings;
+    if (this.#isRetired) {
+      const details = { advice: 'Check the server.', url };
+      const error = new HopwiseError('UNREACHABLE', `${server} drops each session at once.`, details);
+      throw new AttemptError(error, 'session-lost');
     }
-    const { protocolVersion } = this.info;
+    const { method, call } = attempt;
     this.#inFlight++;
     try {
-      return await traced({ method, params, protocolVersion }, exchange, () => this.#router.run(exchange, work));
-    } catch (error) {
-      const { call, mayHaveRun, requestId, answered } = exchange;
-      if (error instanceof Setback && error.reason === 'session-lost') this.#lose();
+      return await traced({ method, params, protocolVersion: this.info.protocolVersion }, attempt, work);
+    } catch (thrown) {
+      const hasUpgraded = thrown instanceof McpError && thrown.code === UNSUPPORTED_VERSION && !attempt.mayHaveRun;
+      const error = hasUpgraded ? new AttemptError(thrown, 'session-lost') : thrown;
+      if (error instanceof AttemptError && error.reason === 'session-lost') this.#lose();
       // Here, and not in an abort listener, we are in the caller's async context.
-      if (call.signal.aborted && mayHaveRun && !answered && requestId !== undefined) void this.#cancel(requestId, call);
+      if (call.signal.aborted) void this.#cancel(attempt);
       throw error;
     } finally {
       this.#inFlight--;
-      this.#endIfDrained();
+      this.#closeIfDrained();
     }
   }
 
-  async #cancel(requestId: RequestId, { headers }: Call): Promise<void> {
-    if (this.#ending || this.#router.channel.cancelsByHangingUp) return;
-    const method = 'notifications/cancelled';
-    await this.#errand(method, { headers, signal: this.#stop.signal, timeoutMs: GOODBYE_MS }, (exchange) =>
-      this.#router.run(exchange, (options) => this.#engine.notify(method, { requestId }, options)),
+  /** https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/cancellation */
+  async #cancel({ requestId, mayHaveRun, isAnswered, call }: Attempt): Promise<void> {
+    if (requestId === undefined || !mayHaveRun || isAnswered) return;
+    if (this.#closing || this.#rpc.channel.cancelsByClosingStream) return;
+    const init = { headers: call.headers, signal: this.#stop.signal };
+    await bestEffort('notifications/cancelled', this.#settings, init, (cancellation) =>
+      this.#revision.notify(new Attempt(cancellation), { requestId }),
     );
   }
 
-  /** Opens the stream for messages outside any call, if a handler wants them. */
   async #listen(): Promise<void> {
-    const openStream = this.#streamOpener();
+    const openStream = this.#revision.streamOpener();
     if (!openStream) return;
-    await asNobody(() =>
-      keepListening(this.#router, openStream, this.#settings, this.#stop.signal, () => this.#lose()),
+    await runOutsideAsyncContext(() =>
+      keepListening(this.#rpc.channel, openStream, this.#settings, this.#stop.signal, () => this.#lose()),
     );
-  }
-
-  /** Revision 2026-07-28 asks for that stream with a request, and sends no elicitation on it. The others use a GET. */
-  #streamOpener(): ((exchange: Exchange) => Promise<unknown>) | undefined {
-    const { onElicit, onNotification } = this.#settings;
-    const { channel } = this.#router;
-    if (this.#protocol !== '2026-07-28') return (onNotification ?? onElicit) && channel.listen?.bind(channel);
-    const { listen } = this.#engine;
-    return onNotification && listen && ((exchange) => this.#router.run(exchange, listen));
   }
 
   #lose(): void {
-    if (this.retired) return;
-    this.retired = true;
+    if (this.#isRetired) return;
+    this.#isRetired = true;
     if (this.info) this.#settings.emit({ type: 'session-lost' });
-    this.#endIfDrained();
+    this.#closeIfDrained();
   }
 
-  #endIfDrained(): void {
-    if (this.retired && this.info && this.#inFlight === 0) asNobody(() => void this.close());
-  }
-
-  /** Does something that nobody waits for, briefly, and shrugs if it fails. */
-  async #errand(method: string, init: CallInit, work: (exchange: Exchange) => Promise<void>): Promise<void> {
-    const call = new Call(method, this.#settings, init);
-    await abortable(work(new Exchange(call)), call.signal).catch(() => {});
-    call.end();
+  #closeIfDrained(): void {
+    if (this.#isRetired && this.info && this.#inFlight === 0) runOutsideAsyncContext(() => void this.close());
   }
 }

@@ -1,6 +1,6 @@
 import { abortable } from '@hopwise/core/internal';
+import { AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { Setback } from '../call/setback.ts';
 import { type ChannelFactory, channelFactory } from '../channels/channel-factory.ts';
 import type { McpConnectionOptions, Protocol } from '../options.ts';
 import type { Settings } from '../settings.ts';
@@ -11,7 +11,7 @@ import { Session } from './session.ts';
 export class Sessions {
   readonly #settings: Settings;
   readonly #newChannel: ChannelFactory;
-  readonly #unended = new Set<Session>();
+  readonly #unclosed = new Set<Session>();
   #latest: Session | undefined;
   #handshake: { starter: Call; session: Promise<Session> } | undefined;
 
@@ -21,7 +21,7 @@ export class Sessions {
   }
 
   get current(): Session | undefined {
-    return this.#latest?.retired ? undefined : this.#latest;
+    return this.#latest?.isRetired ? undefined : this.#latest;
   }
 
   /** Joins the handshake that is under way, or makes one as `call`. */
@@ -37,7 +37,7 @@ export class Sessions {
     }
     if (this.current) return this.current;
 
-    const session = this.#shakeHands(call).finally(() => {
+    const session = this.#connect(call).finally(() => {
       this.#handshake = undefined;
     });
     this.#handshake = { starter: call, session };
@@ -45,10 +45,10 @@ export class Sessions {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#unended].map((session) => session.close()));
+    await Promise.all([...this.#unclosed].map((session) => session.close()));
   }
 
-  async #shakeHands(call: Call): Promise<Session> {
+  async #connect(call: Call): Promise<Session> {
     const session = await findProtocol(this.#settings, (protocol) => this.#tryProtocol(protocol, call));
     this.#latest = session;
     const { protocol, protocolVersion } = session.info;
@@ -58,14 +58,14 @@ export class Sessions {
 
   async #tryProtocol(protocol: Protocol, call: Call): Promise<Session> {
     call.signal.throwIfAborted();
-    const session = new Session(protocol, this.#newChannel, this.#settings, () => this.#unended.delete(session));
-    this.#unended.add(session);
+    const session = new Session(protocol, this.#newChannel, this.#settings, () => this.#unclosed.delete(session));
+    this.#unclosed.add(session);
     await session.open(call);
     return session;
   }
 }
 
-/** Only an outage is the same for everyone. Any other failure may be down to the starter's credential or patience. */
+/** Only an outage is the same for everyone. Any other failure may be down to the starter's credential or deadline. */
 function isOutage(error: unknown): boolean {
-  return error instanceof Setback && (error.reason === 'unavailable' || error.reason === 'cut');
+  return error instanceof AttemptError && (error.reason === 'unavailable' || error.reason === 'cut');
 }

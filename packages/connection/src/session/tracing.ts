@@ -9,8 +9,7 @@ import {
   SpanStatusCode,
   trace,
 } from '@opentelemetry/api';
-import type { Exchange } from '../call/call.ts';
-import { Setback } from '../call/setback.ts';
+import { type Attempt, unwrapError } from '../call/attempt.ts';
 import type { Params } from '../options.ts';
 
 /** A proxy: it finds a provider that is registered later. */
@@ -26,20 +25,21 @@ interface Operation {
  * Runs one MCP request in a client span: https://opentelemetry.io/docs/specs/semconv/gen-ai/mcp/
  * Arguments, results, error texts and the session id are left out, since any of them can be a secret.
  */
-export function traced<T>(operation: Operation, exchange: Exchange, work: () => Promise<T>): Promise<T> {
+export function traced<T>(operation: Operation, attempt: Attempt, work: () => Promise<T>): Promise<T> {
   const { method, params } = operation;
   const target = method === 'tools/call' || method === 'prompts/get' ? String(params?.name) : undefined;
   const name = target ? `${method} ${target}` : method;
   const span = tracer.startSpan(name, { kind: SpanKind.CLIENT });
   if (!isSpanContextValid(span.spanContext())) return work();
 
-  span.setAttributes(attributesOf(operation, target, exchange.call.settings.server));
+  span.setAttributes(attributesOf(operation, target, attempt.call.settings.url));
   const active = trace.setSpan(context.active(), span);
-  exchange.trace = {};
-  propagation.inject(active, exchange.trace);
+  const traceContext = {};
+  propagation.inject(active, traceContext);
+  attempt.setTraceContext(traceContext);
 
   const end = (errorType?: string): void => {
-    if (exchange.requestId !== undefined) span.setAttribute('jsonrpc.request.id', String(exchange.requestId));
+    if (attempt.requestId !== undefined) span.setAttribute('jsonrpc.request.id', String(attempt.requestId));
     if (errorType) span.setAttribute('error.type', errorType).setStatus({ code: SpanStatusCode.ERROR });
     span.end();
   };
@@ -49,18 +49,18 @@ export function traced<T>(operation: Operation, exchange: Exchange, work: () => 
       return result;
     },
     (thrown: unknown) => {
-      const error = thrown instanceof Setback ? thrown.error : thrown;
+      const error = unwrapError(thrown);
       const rpcCode = error instanceof McpError ? String(error.code) : undefined;
       if (rpcCode) span.setAttribute('rpc.response.status_code', rpcCode);
-      end(rpcCode ?? findHopwiseError(error)?.code ?? (exchange.call.signal.aborted ? 'cancelled' : '_OTHER'));
+      end(rpcCode ?? findHopwiseError(error)?.code ?? (attempt.call.signal.aborted ? 'cancelled' : '_OTHER'));
       throw thrown;
     },
   );
 }
 
-function attributesOf(operation: Operation, target: string | undefined, server: string): Attributes {
+function attributesOf(operation: Operation, target: string | undefined, server: string | undefined): Attributes {
   const { method, params, protocolVersion } = operation;
-  const url = URL.canParse(server) ? new URL(server) : undefined;
+  const url = server ? new URL(server) : undefined;
   return {
     'mcp.method.name': method,
     ...(protocolVersion && { 'mcp.protocol.version': protocolVersion }),

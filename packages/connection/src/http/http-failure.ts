@@ -1,8 +1,7 @@
 import { HopwiseError } from '@hopwise/core';
 import { discardBody, displayUrl, isRecord, parseJson } from '@hopwise/core/internal';
-import type { Exchange } from '../call/call.ts';
+import { type Attempt, AttemptError } from '../call/attempt.ts';
 import { quote } from '../call/redact.ts';
-import { Setback } from '../call/setback.ts';
 import type { ReplayReason } from '../events.ts';
 import type { Params } from '../options.ts';
 import { readErrorText } from './body.ts';
@@ -28,22 +27,26 @@ const CODES_OF_THE_REQUEST: readonly unknown[] = [-32601, -32602, -32603];
 const SESSION_NOT_FOUND = -32001;
 
 /** What a response that is not the one we hoped for comes to. */
-export interface Explanation {
-  setback: Setback;
+export interface HttpFailure {
+  failure: AttemptError;
   /** The JSON-RPC response, where the server chose to send its answer with an error status. */
   answer?: unknown;
 }
 
 /** Reads a response with an error status or the wrong content type, and says what went wrong. */
-export async function explain(reply: Reply, { call, requestId }: Exchange, inSession = false): Promise<Explanation> {
+export async function classifyHttpFailure(
+  reply: Reply,
+  { call, requestId }: Attempt,
+  inSession = false,
+): Promise<HttpFailure> {
   const { response } = reply;
   const { status } = response;
   const isPage = mediaType(response) === 'text/html';
   if (response.ok || reply.wasMoved) {
     discardBody(response);
-    if (response.ok && isPage) return { setback: signInPage(reply) };
+    if (response.ok && isPage) return { failure: signInPage(reply) };
     const type = quote(mediaType(response) ?? 'none', call);
-    return { setback: notAnAnswer(reply, response.ok ? `the content type "${type}"` : `HTTP ${status}`) };
+    return { failure: unexpectedReply(reply, response.ok ? `the content type "${type}"` : `HTTP ${status}`) };
   }
 
   const body = await readErrorText(response, call);
@@ -52,45 +55,48 @@ export async function explain(reply: Reply, { call, requestId }: Exchange, inSes
   const rpcError = isRecord(error) ? error : undefined;
   const isAddressed = requestId !== undefined && id === requestId;
   const said = isPage ? '' : quote(typeof rpcError?.message === 'string' ? rpcError.message : body, call);
-  const failed = (advice: string, reason?: ReplayReason): Setback =>
-    new Setback(httpError(reply, said, advice), reason);
+  const failed = (advice: string, reason?: ReplayReason): AttemptError =>
+    new AttemptError(httpError(reply, said, advice), reason);
   const advice = ADVICE[status] ?? 'Check the server';
 
   // Whatever the status says, a request that has a result has run.
-  if (isAddressed && isRecord(result)) return { setback: failed(advice), answer: json };
+  if (isAddressed && isRecord(result)) return { failure: failed(advice), answer: json };
   if (status === 401 && new URL(reply.url).origin !== new URL(call.settings.server).origin) {
     const cure = `If you trust it, set "url" to ${displayUrl(reply.url)}`;
-    return { setback: failed(`Credentials do not follow a redirect to another origin. ${cure}`) };
+    return { failure: failed(`Credentials do not follow a redirect to another origin. ${cure}`) };
   }
-  if (inSession && (call.settings.isSessionLost?.({ status, body }) || isLoss(status, body, rpcError, isAddressed))) {
+  if (
+    inSession &&
+    (call.settings.isSessionLost?.({ status, body }) || isSessionLoss(status, body, rpcError, isAddressed))
+  ) {
     const cure = 'If it has several replicas, check that a session stays with one';
-    return { setback: failed(`The server lost the session. ${cure}`, 'session-lost') };
+    return { failure: failed(`The server lost the session. ${cure}`, 'session-lost') };
   }
   const reason = REASONS[status];
   const isAnswer = isAddressed && rpcError && !reason && status !== 403;
-  return { setback: failed(advice, reason), answer: isAnswer ? json : undefined };
+  return { failure: failed(advice, reason), answer: isAnswer ? json : undefined };
 }
 
 /** The server sent `what` in place of an MCP message. */
-export function notAnAnswer(reply: Reply, what: string): Setback {
+export function unexpectedReply(reply: Reply, what: string): AttemptError {
   const advice = reply.wasMoved
     ? `A 301 or 302 turned the POST into a GET. Set "url" to ${displayUrl(reply.url)}`
     : 'Check that "url" is an MCP endpoint';
   const message = `${route(reply)} answered with ${what}. ${advice}.`;
-  return new Setback(new HopwiseError(reply.wasMoved ? 'REDIRECT_REFUSED' : 'PROTOCOL_ERROR', message));
+  return new AttemptError(new HopwiseError(reply.wasMoved ? 'REDIRECT_REFUSED' : 'PROTOCOL_ERROR', message));
 }
 
 /** Tells whether an error response says that the session is gone. */
-function isLoss(status: number, body: string, rpcError: Params | undefined, isAddressed: boolean): boolean {
+function isSessionLoss(status: number, body: string, rpcError: Params | undefined, isAddressed: boolean): boolean {
   if ((status !== 400 && status !== 404) || CODES_OF_THE_REQUEST.includes(rpcError?.code)) return false;
   if (!rpcError || !isAddressed) return status === 404 || /session/i.test(body);
   // It may be a tool's own "invoice not found", sent with a status to match. A replay would run that tool again.
   return /session/i.test(String(rpcError.message)) || (status === 404 && rpcError.code === SESSION_NOT_FOUND);
 }
 
-function signInPage(reply: Reply): Setback {
+function signInPage(reply: Reply): AttemptError {
   const advice = 'A sign-in gateway may be in the way. Check "url", and give the gateway its credential in "headers"';
-  return new Setback(new HopwiseError('PROTOCOL_ERROR', `${route(reply)} answered with a web page. ${advice}.`));
+  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', `${route(reply)} answered with a web page. ${advice}.`));
 }
 
 function httpError(reply: Reply, said: string, advice: string): HopwiseError {

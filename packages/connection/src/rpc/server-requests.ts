@@ -8,7 +8,8 @@ import {
   type Request,
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Call, Exchange } from '../call/call.ts';
+import { Attempt } from '../call/attempt.ts';
+import { Call } from '../call/call.ts';
 import type { Channel } from '../channels/channel.ts';
 import type { Settings } from '../settings.ts';
 
@@ -17,7 +18,7 @@ export class ServerRequests {
   readonly #channel: Channel;
   readonly #settings: Settings;
   readonly #stop: AbortSignal;
-  readonly #open = new Map<unknown, { call: Call; via: Exchange | undefined }>();
+  readonly #open = new Map<unknown, { call: Call; via: Attempt | undefined }>();
 
   constructor(channel: Channel, settings: Settings, stop: AbortSignal) {
     this.#channel = channel;
@@ -29,7 +30,7 @@ export class ServerRequests {
    * Answers `request` as the caller on whose stream it came, if any, with the deadlines of `waiting` paused.
    * Rejects if the answer cannot be delivered.
    */
-  async serve(request: JSONRPCRequest, via: Exchange | undefined, waiting: readonly Call[]): Promise<void> {
+  async serve(request: JSONRPCRequest, via: Attempt | undefined, waiting: readonly Call[]): Promise<void> {
     const { id, method } = request;
     const { timeoutMs } = this.#settings;
     const call = new Call(method, this.#settings, { signal: this.#stop, timeoutMs, headers: via?.call.headers });
@@ -43,7 +44,7 @@ export class ServerRequests {
       const message = await reply;
       // From here on it is not withdrawn: the call may well end before this POST does, and would cut its socket.
       this.#open.delete(id);
-      if (!call.signal.aborted) await this.#channel.send(message, new Exchange(call));
+      if (!call.signal.aborted) await this.#channel.send(message, new Attempt(call));
     } finally {
       call.end();
     }
@@ -54,8 +55,8 @@ export class ServerRequests {
   }
 
   /** A late "yes" must not let a tool go on for a caller who has left. */
-  withdrawFrom(exchange: Exchange): void {
-    for (const [id, { via }] of this.#open) if (via === exchange) this.withdraw(id);
+  withdrawFrom(attempt: Attempt): void {
+    for (const [id, { via }] of this.#open) if (via === attempt) this.withdraw(id);
   }
 }
 

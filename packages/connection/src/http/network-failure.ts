@@ -1,19 +1,19 @@
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
+import { AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { quote } from '../call/redact.ts';
-import { cut, Setback } from '../call/setback.ts';
 
 type SystemError = Error & { code?: unknown; syscall?: unknown; errors?: unknown[] };
 
-/** The failures that come before a request's first byte is sent, by their code. The first two kinds can pass. */
+/** The failures that come before a request's first byte is sent, by their code. The first two are transient, and are retried. */
 const BEFORE_SENDING = [
   {
     code: /^(ECONNREFUSED|ConnectionRefused|UND_ERR_CONNECT_TIMEOUT|connect)$/,
     advice: 'Check that the server is running, and any proxy on the way',
-    canPass: true,
+    isTransient: true,
   },
-  { code: /^EAI_AGAIN$/, advice: 'Check the network and its DNS', canPass: true },
+  { code: /^EAI_AGAIN$/, advice: 'Check the network and its DNS', isTransient: true },
   { code: /^(ENOTFOUND|getaddrinfo)$/, advice: 'Check the host name' },
   {
     code: /^(CERT_|UNABLE_TO_(GET|VERIFY)_|ERR_TLS_CERT_|(DEPTH_ZERO_)?SELF_SIGNED_CERT)/,
@@ -32,12 +32,16 @@ export function wasNeverSent(error: unknown): boolean {
 }
 
 /** Names what is behind a "fetch failed". */
-export function networkSetback(error: unknown, url: string, call: Call): Setback {
+export function classifyNetworkFailure(error: unknown, url: string, call: Call): AttemptError {
   const cause = describeFailure(error, call);
   const kind = kindOf(error);
-  if (!kind) return cut(displayUrl(url), cause.message, cause);
-  const message = `Could not reach ${displayUrl(url)}: ${cause.message}. ${kind.advice}.`;
-  return new Setback(new HopwiseError('UNREACHABLE', message, { cause }), kind.canPass ? 'unavailable' : undefined);
+  if (!kind) return connectionLost(call, cause.message, cause);
+  const problem = `Could not reach ${displayUrl(url)}: ${cause.message}.`;
+  const details = { advice: `${kind.advice}.`, url: call.settings.url, cause };
+  return new AttemptError(
+    new HopwiseError('UNREACHABLE', problem, details),
+    kind.isTransient ? 'unavailable' : undefined,
+  );
 }
 
 /** The message and code of an error's root cause. The error itself can hold the URL, or bytes that the server echoed. */

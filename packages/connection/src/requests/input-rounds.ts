@@ -1,16 +1,16 @@
 import { HopwiseError } from '@hopwise/core';
 import { isRecord, sleep } from '@hopwise/core/internal';
 import type { Request, Result } from '@modelcontextprotocol/sdk/types.js';
+import type { Call } from '../call/call.ts';
 import type { Params } from '../options.ts';
-import { answerRequest } from '../session/server-requests.ts';
-import type { Call } from './call.ts';
+import { answerRequest } from '../rpc/server-requests.ts';
 
 const MAX_ROUNDS = 100;
 const POLL_MS = 250;
 
 /**
  * Under revision 2026-07-28 a server asks its questions in a result, and the request is sent again with the answers.
- * The SDK can drive this too, but a replay would then start over from the first round.
+ * https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/mrtr
  */
 export async function withInputRounds(
   call: Call,

@@ -1,0 +1,104 @@
+import { HopwiseError } from '@hopwise/core';
+import type { ReplayReason } from '../events.ts';
+import type { Call } from './call.ts';
+
+/** One try at getting one message to the server, and what is known about its outcome so far. */
+export class Attempt {
+  readonly call: Call;
+  readonly method: string;
+  /** How many times the message was sent with no proof that the server rejected it. Middleware can send it again. */
+  #possibleRuns = 0;
+  #state: 'pending' | 'answered' | 'failed' = 'pending';
+  #requestId: number | undefined;
+  #traceContext: Record<string, string> | undefined;
+  #stream: { cancel(): void } | undefined;
+
+  /** @param method Differs from the call's for a step that the call needs first, such as the handshake. */
+  constructor(call: Call, method: string = call.method) {
+    this.call = call;
+    this.method = method;
+  }
+
+  get mayHaveRun(): boolean {
+    return this.#possibleRuns > 0;
+  }
+
+  get isPending(): boolean {
+    return this.#state === 'pending';
+  }
+
+  get isAnswered(): boolean {
+    return this.#state === 'answered';
+  }
+
+  /** The JSON-RPC id, if the message is a request. */
+  get requestId(): number | undefined {
+    return this.#requestId;
+  }
+
+  /** The `traceparent` and related fields of its span, if it is traced. */
+  get traceContext(): Record<string, string> | undefined {
+    return this.#traceContext;
+  }
+
+  setRequestId(id: number): void {
+    this.#requestId = id;
+  }
+
+  setTraceContext(fields: Record<string, string>): void {
+    this.#traceContext = fields;
+  }
+
+  /** Names the response stream that is being read, so that a failure closes it even if `fetch` ignores the signal. */
+  setStream(stream: { cancel(): void }): void {
+    this.#stream = stream;
+    if (this.#state === 'failed') stream.cancel();
+  }
+
+  /** The message is leaving. From now on it may have run. */
+  recordSend(): void {
+    this.#possibleRuns++;
+  }
+
+  /** There is proof that the last send had no effect. Any earlier send still counts. */
+  recordNotExecuted(): void {
+    this.#possibleRuns--;
+  }
+
+  recordAnswer(): void {
+    this.#state = 'answered';
+  }
+
+  recordFailure(): void {
+    this.#state = 'failed';
+    this.#stream?.cancel();
+  }
+}
+
+/**
+ * An attempt that failed in a way that the connection understands. It never reaches a caller: the replay loop turns it
+ * into another attempt, into `OUTCOME_UNKNOWN`, or into its `error`.
+ */
+export class AttemptError extends Error {
+  readonly error: Error & { status?: number; retryAfterMs?: number };
+  /** Set where another attempt could succeed. */
+  readonly reason: ReplayReason | undefined;
+
+  constructor(error: AttemptError['error'], reason?: ReplayReason) {
+    super(error.message);
+    this.error = error;
+    this.reason = reason;
+  }
+}
+
+/** The connection to the server broke before the whole answer had come. */
+export function connectionLost({ settings }: Call, how: string, cause?: Error): AttemptError {
+  const problem = `The connection to ${settings.server} ended before the answer came: ${how}.`;
+  const details = { advice: 'Check the server.', url: settings.url, cause };
+  return new AttemptError(new HopwiseError('UNREACHABLE', problem, details), 'cut');
+}
+
+/** Gives the error that a caller would see for `thrown`. */
+export function unwrapError(thrown: unknown): unknown {
+  return thrown instanceof AttemptError ? thrown.error : thrown;
+}

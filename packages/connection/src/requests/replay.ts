@@ -1,0 +1,85 @@
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { sleep } from '@hopwise/core/internal';
+import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
+import { backOff } from '../call/back-off.ts';
+import type { Call } from '../call/call.ts';
+import { MAX_TIMER_MS } from '../call/deadline.ts';
+import { quote } from '../call/redact.ts';
+import type { Session } from '../session/session.ts';
+import type { Sessions } from '../session/sessions.ts';
+
+/**
+ * Runs `send` on a live session, and again after a failure if the call is idempotent or provably did not run.
+ * This is the only place where a caller's request is sent twice.
+ */
+export async function withReplays<T>(
+  sessions: Sessions,
+  call: Call,
+  send: (session: Session, attempt: Attempt) => T | Promise<T>,
+): Promise<T> {
+  const failures: AttemptError[] = [];
+  for (;;) {
+    // A handshake has attempts of its own, so this one has not run if that fails.
+    const attempt = new Attempt(call);
+    try {
+      const session = sessions.current ?? (await sessions.open(call));
+      call.recordHandshake();
+      return await send(session, attempt);
+    } catch (failure) {
+      call.signal.throwIfAborted();
+      if (isOutcomeUnknown(attempt, failure)) throw outcomeUnknown(call, failure);
+      if (!(failure instanceof AttemptError)) throw failure;
+
+      const delayMs = delayBeforeReplay(failure, failures, call);
+      if (!failure.reason || delayMs >= Math.min(call.deadline.remainingMs, MAX_TIMER_MS)) throw failure.error;
+      failures.push(failure);
+      call.settings.emit({ type: 'replay', method: call.method, reason: failure.reason, delayMs });
+      if (delayMs > 0) await sleep(delayMs, call.signal);
+    }
+  }
+}
+
+/** It does not matter what was thrown: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again. */
+function isOutcomeUnknown({ mayHaveRun, isAnswered, call }: Attempt, failure: unknown): boolean {
+  // An answer that is too large to read is still an answer.
+  const isTooLarge = failure instanceof HopwiseError && failure.code === 'LIMIT_EXCEEDED';
+  return mayHaveRun && !isAnswered && !call.idempotent && !isTooLarge;
+}
+
+/** Gives `Infinity` where no replay would help. */
+function delayBeforeReplay({ reason, error }: AttemptError, earlier: readonly AttemptError[], call: Call): number {
+  const { maxReplays, hasHeaderFunction } = call.settings;
+  if (earlier.length >= maxReplays) return Infinity;
+  const repeats = earlier.filter((failure) => failure.reason === reason).length;
+  switch (reason) {
+    case 'session-lost':
+      return 0;
+    case 'unauthorized':
+      return hasHeaderFunction && repeats === 0 ? 0 : Infinity;
+    case 'stale-schema':
+      return repeats === 0 ? 0 : Infinity;
+    default:
+      return error.retryAfterMs ?? backOff(reason === 'throttled' ? 1000 : 100, repeats);
+  }
+}
+
+/** The failure is not made the `cause`: code that retries on `UNREACHABLE` looks through causes, and would find one. */
+function outcomeUnknown(call: Call, failure: unknown): HopwiseError {
+  const error = unwrapError(failure);
+  const known = findHopwiseError(error);
+  const what = known?.problem ?? `${quote(error instanceof Error ? error.message : String(error), call)}.`;
+  const isCut = failure instanceof AttemptError && failure.reason === 'cut';
+  return new HopwiseError(
+    'OUTCOME_UNKNOWN',
+    `${call.method} may or may not have run, so it was not sent again. ${what}`,
+    {
+      advice: 'Check its effect before you repeat it, or pass "idempotent: true" if a repeat does no harm.',
+      option: 'idempotent',
+      url: call.settings.url,
+      serverText: known?.serverText,
+      status: known?.status,
+      retryAfterMs: known?.retryAfterMs,
+      cause: isCut ? failure.error.cause : undefined,
+    },
+  );
+}

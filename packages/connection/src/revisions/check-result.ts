@@ -1,0 +1,84 @@
+import { HopwiseError } from '@hopwise/core';
+import { isRecord } from '@hopwise/core/internal';
+import {
+  CallToolResultSchema,
+  CompleteResultSchema,
+  GetPromptResultSchema,
+  InitializeResultSchema,
+  ListPromptsResultSchema,
+  ListResourcesResultSchema,
+  ListResourceTemplatesResultSchema,
+  ReadResourceResultSchema,
+  type Result,
+  type ResultSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import type { Attempt } from '../call/attempt.ts';
+import { quote } from '../call/redact.ts';
+import type { Params } from '../options.ts';
+import { coerceToolResult, normalizeResult } from '../quirks/results.ts';
+
+/** `tools/list` is left out: its schema rejects a whole list over one tool's valid but unusual JSON Schema. */
+const RESULT_SCHEMAS = new Map<string, typeof ResultSchema>([
+  ['initialize', InitializeResultSchema],
+  ['tools/call', CallToolResultSchema],
+  ['prompts/list', ListPromptsResultSchema],
+  ['prompts/get', GetPromptResultSchema],
+  ['resources/list', ListResourcesResultSchema],
+  ['resources/templates/list', ListResourceTemplatesResultSchema],
+  ['resources/read', ReadResourceResultSchema],
+  ['completion/complete', CompleteResultSchema],
+]);
+
+/**
+ * Turns a raw result into a checked one. Fields that the schema does not know are kept. The result has a `resultType`
+ * only if it is not the final one. @throws `PROTOCOL_ERROR`
+ */
+export function checkResult(sent: unknown, attempt: Attempt, era: 'legacy' | 'modern'): Result {
+  const { method } = attempt;
+  const result = normalizeResult(method, sent);
+  if (!result) throw protocolError(attempt, 'it has no result object');
+
+  if (result.resultType && result.resultType !== 'complete') return checkInterimResult(result, attempt, era);
+  if ('resultType' in result) delete result.resultType;
+
+  if (method === 'tools/call') return checkToolResult(result, sent as Params, attempt, era);
+  if (method === 'tools/list' && !isToolList(result.tools)) {
+    throw protocolError(attempt, '"tools" is not a list of named tools');
+  }
+  const issue = RESULT_SCHEMAS.get(method)?.safeParse(result).error?.issues[0];
+  if (issue) throw protocolError(attempt, quote(`${issue.path.join('.')}: ${issue.message}`, attempt.call));
+  return result;
+}
+
+export function protocolError({ method, call }: Attempt, detail: string): HopwiseError {
+  const { server, url } = call.settings;
+  const problem = `${method} on ${server} broke the protocol: ${detail}.`;
+  return new HopwiseError('PROTOCOL_ERROR', problem, { advice: 'Check the server.', url });
+}
+
+function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: 'legacy' | 'modern'): Result {
+  // The modern revision allows any JSON value here, where the SDK's schema wants an object.
+  const { structuredContent } = sent;
+  const isFreeForm = era === 'modern' && structuredContent !== undefined && !isRecord(structuredContent);
+  if (isFreeForm) delete result.structuredContent;
+
+  result.content ??= [];
+  const checked = CallToolResultSchema.safeParse(result).success ? result : coerceToolResult(result);
+  if (!checked) throw protocolError(attempt, '"content" is not a list');
+  if (isFreeForm) checked.structuredContent = structuredContent;
+  return checked;
+}
+
+function checkInterimResult(result: Params, attempt: Attempt, era: 'legacy' | 'modern'): Result {
+  const { resultType, inputRequests, requestState } = result;
+  if (resultType !== 'input_required') throw protocolError(attempt, 'its "resultType" is unknown');
+
+  // The request is sent again with the answers. That would run a tool twice, unless the server can tell the two apart.
+  const hasQuestions = isRecord(inputRequests) && Object.keys(inputRequests).length > 0;
+  if (era === 'modern' && (hasQuestions || typeof requestState === 'string')) return result;
+  throw protocolError(attempt, 'it asks for input in a way that cannot be answered');
+}
+
+function isToolList(tools: unknown): boolean {
+  return Array.isArray(tools) && tools.every(({ name }) => typeof name === 'string');
+}

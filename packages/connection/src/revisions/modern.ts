@@ -1,0 +1,119 @@
+import { isRecord } from '@hopwise/core/internal';
+import {
+  ImplementationSchema,
+  McpError,
+  type Result,
+  type ServerCapabilities,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { Attempt, AttemptError } from '../call/attempt.ts';
+import type { Call } from '../call/call.ts';
+import { allPages } from '../lists.ts';
+import type { Params } from '../options.ts';
+import { HEADER_MISMATCH, MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { type Rpc, withMeta } from '../rpc/rpc.ts';
+import type { Settings } from '../settings.ts';
+import { checkResult } from './check-result.ts';
+import { findHeaderParams, type HeaderParam, requestHeaders } from './request-headers.ts';
+import type { Handshake, Revision } from './revision.ts';
+
+/**
+ * Revision 2026-07-28: there is no session, and each request says in its `_meta` who the client is.
+ * https://modelcontextprotocol.io/specification/2026-07-28/basic/versioning
+ */
+export class ModernRevision implements Revision {
+  readonly handshakeMethod = 'server/discover';
+  readonly #rpc: Rpc;
+  readonly #settings: Settings;
+  /** For each tool that has been listed with any, the arguments that are repeated as headers. */
+  readonly #headerParams = new Map<unknown, HeaderParam[]>();
+  #offered: ServerCapabilities = {};
+
+  constructor(rpc: Rpc, settings: Settings) {
+    this.#rpc = rpc;
+    this.#settings = settings;
+  }
+
+  async handshake(attempt: Attempt): Promise<Handshake> {
+    const { supportedVersions, capabilities, instructions, _meta } = await this.request(attempt, undefined).catch(
+      (error: unknown) => {
+        // The specification has a client try again with a version from this list. Replicas can differ during a deploy.
+        if (!listsModernVersion(error)) throw error;
+        return this.request(new Attempt(attempt.call, attempt.method), undefined);
+      },
+    );
+    if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_VERSION)) {
+      throw new McpError(UNSUPPORTED_VERSION, `The server does not offer revision ${MODERN_VERSION}`);
+    }
+    this.#offered = capabilities as ServerCapabilities;
+    return {
+      protocolVersion: MODERN_VERSION,
+      serverInfo: ImplementationSchema.safeParse(_meta?.['io.modelcontextprotocol/serverInfo']).data,
+      capabilities: this.#offered,
+      instructions: typeof instructions === 'string' ? instructions : undefined,
+    };
+  }
+
+  async request(attempt: Attempt, params: Params | undefined): Promise<Result> {
+    const { method } = attempt;
+    const headers = this.#headers(method, params);
+    try {
+      const result = checkResult(await this.#rpc.request(attempt, this.#envelop(params), headers), attempt, 'modern');
+      if (method === 'tools/list' && this.#settings.url) result.tools = this.#learnTools(result.tools as Tool[]);
+      return result;
+    } catch (error) {
+      const isMismatch = error instanceof McpError && error.code === HEADER_MISMATCH && method === 'tools/call';
+      if (!isMismatch || attempt.mayHaveRun) throw error;
+
+      // Only a tool's schema says which headers it needs. Unless the list shows other ones, the error was the tool's own.
+      await allPages('tools/list', this.#settings, (page) =>
+        this.request(new Attempt(attempt.call, 'tools/list'), page),
+      );
+      const isStale = JSON.stringify(this.#headers(method, params)) !== JSON.stringify(headers);
+      throw isStale ? new AttemptError(error, 'stale-schema') : error;
+    }
+  }
+
+  notify(attempt: Attempt, params: Params | undefined): Promise<void> {
+    return this.#rpc.notify(attempt, this.#envelop(params), this.#headers(attempt.method, params));
+  }
+
+  /** https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/subscriptions */
+  streamOpener(): ((call: Call) => Promise<Result>) | undefined {
+    const { tools, prompts, resources } = this.#offered;
+    const notifications = {
+      ...(tools?.listChanged && { toolsListChanged: true }),
+      ...(prompts?.listChanged && { promptsListChanged: true }),
+      ...(resources?.listChanged && { resourcesListChanged: true }),
+    };
+    if (!this.#settings.onNotification || Object.keys(notifications).length === 0) return undefined;
+    return (call) => this.request(new Attempt(call, 'subscriptions/listen'), { notifications });
+  }
+
+  #envelop(params: Params | undefined): Params {
+    return withMeta(params, {
+      'io.modelcontextprotocol/protocolVersion': MODERN_VERSION,
+      'io.modelcontextprotocol/clientInfo': this.#settings.clientInfo,
+      'io.modelcontextprotocol/clientCapabilities': this.#settings.capabilities,
+    });
+  }
+
+  #headers(method: string, params: Params | undefined): Record<string, string> {
+    return requestHeaders(method, params, method === 'tools/call' ? this.#headerParams.get(params?.name) : undefined);
+  }
+
+  /** Notes each tool's header arguments. As the specification requires, a tool with illegal ones is left out. */
+  #learnTools(tools: Tool[]): Tool[] {
+    return tools.filter(({ name, inputSchema }) => {
+      const headerParams = findHeaderParams(inputSchema);
+      if (headerParams?.length) this.#headerParams.set(name, headerParams);
+      else this.#headerParams.delete(name);
+      return headerParams !== undefined;
+    });
+  }
+}
+
+function listsModernVersion(error: unknown): boolean {
+  if (!(error instanceof McpError) || error.code !== UNSUPPORTED_VERSION || !isRecord(error.data)) return false;
+  return Array.isArray(error.data.supported) && error.data.supported.includes(MODERN_VERSION);
+}

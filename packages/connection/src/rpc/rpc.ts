@@ -1,0 +1,162 @@
+import { callObserver, isRecord } from '@hopwise/core/internal';
+import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
+import type { Attempt } from '../call/attempt.ts';
+import { toMcpError } from '../call/redact.ts';
+import type { Channel, Inbox } from '../channels/channel.ts';
+import type { Params } from '../options.ts';
+import type { Settings } from '../settings.ts';
+import { ServerRequests } from './server-requests.ts';
+
+/** An attempt that has yet to settle. */
+interface Pending {
+  attempt: Attempt;
+  resolve: (result: unknown) => void;
+  reject: (error: unknown) => void;
+}
+
+export interface RpcInit {
+  settings: Settings;
+  newChannel: (inbox: Inbox) => Channel;
+  /** Aborts when the session ends. */
+  signal: AbortSignal;
+  /** Told when the channel ends by itself. */
+  onEnd: () => void;
+}
+
+/** JSON-RPC over one channel: it numbers requests, and gives each message that arrives to whoever waits for it. */
+export class Rpc implements Inbox {
+  readonly channel: Channel;
+  readonly #settings: Settings;
+  readonly #onEnd: () => void;
+  readonly #serverRequests: ServerRequests;
+  /** A request is here under its id, as text since some servers echo it so. Other work is under its attempt. */
+  readonly #pending = new Map<string | Attempt, Pending>();
+  #nextId = 0;
+
+  constructor({ settings, newChannel, signal, onEnd }: RpcInit) {
+    this.#settings = settings;
+    this.#onEnd = onEnd;
+    this.channel = newChannel(this);
+    this.#serverRequests = new ServerRequests(this.channel, settings, signal);
+  }
+
+  /** Gives the server's result, unchecked. @throws `McpError` for the server's error, and what the channel throws. */
+  request(attempt: Attempt, params: Params | undefined, headers?: Record<string, string>): Promise<unknown> {
+    const { method, call } = attempt;
+    const id = this.#nextId++;
+    attempt.setRequestId(id);
+    // A tool is asked for progress even when nobody watches, because progress is what renews the deadline.
+    if (method === call.method && (method === 'tools/call' || call.onProgress)) {
+      params = withMeta(params, { progressToken: id });
+    }
+    return this.#track(String(id), attempt, ({ reject }) => {
+      this.channel.send({ jsonrpc: '2.0', id, method, params }, attempt, headers).catch(reject);
+    });
+  }
+
+  /** Resolves once the server has taken the notification. */
+  notify(attempt: Attempt, params: Params | undefined, headers?: Record<string, string>): Promise<void> {
+    return this.run(attempt, () =>
+      this.channel.send({ jsonrpc: '2.0', method: attempt.method, params }, attempt, headers),
+    );
+  }
+
+  /** Runs other work on the channel. Like a request, it fails as soon as its call is aborted or the channel ends. */
+  async run(attempt: Attempt, work: () => Promise<void> | undefined): Promise<void> {
+    await this.#track(attempt, attempt, ({ resolve, reject }) => {
+      Promise.resolve(work()).then(resolve, reject);
+    });
+  }
+
+  receive(message: unknown, via?: Attempt): void {
+    if (Array.isArray(message)) for (const each of message) this.receive(each, via);
+    if (!isRecord(message)) return;
+    // A server that has one struct for all its messages sends its responses with an empty `method`.
+    if (typeof message.method !== 'string' || !message.method) this.#onResponse(message, via);
+    else if (message.id == null) this.#onNotification(message as Notification, via);
+    else this.#onRequest(message as JSONRPCRequest, via);
+  }
+
+  end(error: unknown): void {
+    for (const { attempt, reject } of this.#pending.values()) {
+      // Even a request that is still in the middleware cannot be recalled, and could arrive beside its replay.
+      attempt.recordSend();
+      reject(error);
+    }
+    this.#onEnd();
+  }
+
+  #track(key: string | Attempt, attempt: Attempt, start: (pending: Pending) => void): Promise<unknown> {
+    const { call } = attempt;
+    return new Promise((resolve, reject) => {
+      call.signal.throwIfAborted();
+      const remove = (): boolean => {
+        call.removeAbortListener(pending.reject);
+        this.#serverRequests.withdrawFrom(attempt);
+        return this.#pending.delete(key);
+      };
+      const pending: Pending = {
+        attempt,
+        resolve(result) {
+          if (remove()) resolve(result);
+        },
+        reject(error) {
+          // Once the answer is in, it does not matter what becomes of its stream.
+          if (!remove()) return;
+          if (!attempt.isAnswered) attempt.recordFailure();
+          reject(error);
+        },
+      };
+      this.#pending.set(key, pending);
+      call.addAbortListener(pending.reject);
+      start(pending);
+    });
+  }
+
+  #onResponse({ id, result, error }: Params, via: Attempt | undefined): void {
+    // A server that could not read a request's id answers with none.
+    const pending = this.#find(id ?? (isRecord(error) ? via?.requestId : undefined));
+    if (!pending) return;
+    pending.attempt.recordAnswer();
+    // Beside a result, an `error` with no code and no message is only a struct's zero value.
+    const hasFailed = isRecord(error) && (error.code || error.message || !result);
+    if (hasFailed) pending.reject(toMcpError(error, pending.attempt.call));
+    else pending.resolve(result);
+  }
+
+  /** A request on a call's own stream belongs to that call. On a shared stream, any call may be waiting on it. */
+  #onRequest(request: JSONRPCRequest, via: Attempt | undefined): void {
+    const owner = this.#find(via?.requestId);
+    if (via && !owner) return;
+    const waiting = (owner ? [owner] : [...this.#pending.values()]).map(({ attempt }) => attempt.call);
+    this.#serverRequests.serve(request, via, waiting).catch((error: unknown) => {
+      // A tool waits for the answer to its question, but not for the one to a ping.
+      if (request.method !== 'ping') owner?.reject(error);
+    });
+  }
+
+  #onNotification({ method, params }: Notification, via: Attempt | undefined): void {
+    if (method === 'notifications/progress') {
+      const { progressToken, ...progress } = params ?? {};
+      const call = this.#find(progressToken)?.attempt.call;
+      call?.deadline.renew();
+      callObserver(call?.onProgress, progress as Progress);
+    } else if (method === 'notifications/cancelled') {
+      this.#serverRequests.withdraw(params?.requestId);
+    } else if (method === 'notifications/subscriptions/acknowledged') {
+      const attempt = via ?? this.#find(params?._meta?.['io.modelcontextprotocol/subscriptionId'])?.attempt;
+      attempt?.call.onStreamOpen?.();
+    } else {
+      callObserver(this.#settings.onNotification, params ? { method, params } : { method });
+    }
+  }
+
+  #find(id: unknown): Pending | undefined {
+    return typeof id === 'number' || typeof id === 'string' ? this.#pending.get(String(id)) : undefined;
+  }
+}
+
+/** Copies `params` with more fields in its `_meta`. Not by spreading: V8 is slow to add a field to a spread copy. */
+export function withMeta(params: Params | undefined, fields: Params): Params {
+  return Object.assign({}, params, { _meta: Object.assign({}, params?._meta, fields) });
+}
