@@ -175,9 +175,6 @@ importers:
       '@hopwise/testkit':
         specifier: workspace:*
         version: link:../testkit
-      '@modelcontextprotocol/client':
-        specifier: ^2.6.0
-        version: 2.6.0
       '@opentelemetry/context-async-hooks':
         specifier: ^2.0.0
         version: 2.12.2(@opentelemetry/api@1.10.0)
