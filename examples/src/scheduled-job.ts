@@ -1,4 +1,4 @@
-// A job with no user and no browser. For a real server, set CLIENT_ID and CLIENT_SECRET.
+// A job with no user and no browser. For a real server, set ISSUER, CLIENT_ID and CLIENT_SECRET.
 import { McpClient } from '@hopwise/mcp-client';
 import { oauthServer } from './support/servers.ts';
 import { namesOf } from './support/text.ts';
@@ -12,7 +12,8 @@ await using server = await oauthServer({
 });
 await using client = new McpClient({
   url: server.url,
-  oauth: { grant: 'client_credentials', clientId, clientSecret },
+  // The secret goes only to an issuer that is named here, whichever one the server asks for.
+  oauth: { grant: 'client_credentials', authorizationServerUrl: server.issuer, clientId, clientSecret },
 });
 
 console.log(`first run: ${namesOf((await client.listTools()).tools)}`);

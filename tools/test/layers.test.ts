@@ -30,6 +30,7 @@ async function bundle(contents) {
   const { outputFiles, metafile } = await build({
     stdin: { contents, resolveDir: `${root}/examples` },
     platform: 'neutral',
+    mainFields: ['module', 'main'],
     bundle: true,
     minify: true,
     metafile: true,
@@ -65,5 +66,5 @@ test('redirects and origin-headers need no library, and stay under 3 kB minified
 
 test("oauth's root entry needs no Node built-in and no MCP SDK", async () => {
   const { libraries } = await bundle("export * from '@hopwise/oauth'");
-  expect(libraries.sort()).toEqual(['dpop', 'oauth4webapi']);
+  expect(libraries.sort()).toEqual(['dpop', 'ipaddr.js', 'oauth4webapi']);
 });

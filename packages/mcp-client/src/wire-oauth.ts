@@ -8,8 +8,8 @@ import {
   isPromise,
   isRecord,
 } from '@hopwise/core/internal';
-import { OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
-import { fileStore } from '@hopwise/oauth/node';
+import { type Lookup, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
+import { fileStore, systemLookup } from '@hopwise/oauth/node';
 import { type HeaderProvider, type HeaderValues, originHeaders } from '@hopwise/origin-headers';
 import type { ClientOAuthOptions, McpClientOptions } from './options.ts';
 
@@ -45,6 +45,7 @@ export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProv
     url,
     serverName: chooseName(options, settings),
     store: chooseStore(settings),
+    lookup: chooseLookup(options, settings),
     // A gateway in front of the server needs its headers on the OAuth requests that pass it, too.
     fetch: originHeaders({ url, headers: mapHeaders(headers, dropAuthorization) })(oauthFetch(settings, options)),
   });
@@ -64,6 +65,11 @@ function chooseName({ serverName }: McpClientOptions, settings: ClientOAuthOptio
   const name = settings.serverName ?? serverName;
   if (name === (serverName ?? name)) return name;
   throw invalid('"serverName" and "oauth.serverName" differ. Remove one of the two.');
+}
+
+/** The user's own fetch may go through a proxy, or to a mock, where this machine's resolver means nothing. */
+function chooseLookup(options: UrlOptions, { lookup, fetch = options.fetch }: ClientOAuthOptions): Lookup | undefined {
+  return lookup ?? (fetch ? undefined : systemLookup);
 }
 
 function chooseStore({ store, tokenStorePath, grant }: ClientOAuthOptions): TokenStore | undefined {

@@ -72,7 +72,11 @@ test('against oidc-provider: login, a restart, a forced 401, the rotated token o
 test('a web login begun on one client is completed on another', async () => {
   await using auth = await startAuthServer();
   await using server = await startMcpServer({ guard: auth.guard });
-  const options = { url: server.url, oauth: { store: memoryStore(), redirectUri: 'https://app.example/callback' } };
+  const options = {
+    url: server.url,
+    serverName: 'ada',
+    oauth: { store: memoryStore(), redirectUri: 'https://app.example/callback' },
+  };
   await using first = new McpClient(options);
   await using second = new McpClient(options);
   const begun = await first.beginLogin({ data: '/home' });
@@ -109,7 +113,12 @@ test("headers reach OAuth requests on the server's origin only, and all traffic 
 test('a machine grant writes no token file', async () => {
   await using auth = await startAuthServer({ clients: { job: 'secret' } });
   await using server = await startMcpServer({ guard: auth.guard });
-  const oauth = { grant: 'client_credentials', clientId: 'job', clientSecret: 'secret' } as const;
+  const oauth = {
+    grant: 'client_credentials',
+    clientId: 'job',
+    clientSecret: 'secret',
+    authorizationServerUrl: auth.issuer,
+  } as const;
   await using client = new McpClient({ url: server.url, oauth });
   expect((await client.listTools()).tools).toHaveLength(2);
   await expect(access(join(folder, 'default.json'))).rejects.toMatchObject({ code: 'ENOENT' });

@@ -3,7 +3,8 @@ export type { AssertionContext, AssertionSource, Grant, OAuthEvent, OAuthOptions
 export { type EnterpriseAssertionOptions, enterpriseAssertion } from './grants/enterprise.ts';
 export type { BeginLoginOptions } from './login/web-login.ts';
 export { oauth } from './middleware.ts';
-export type { PrivateKey } from './protocol/client-auth.ts';
+export type { Lookup } from './protocol/address-guard.ts';
+export type { PrivateKey } from './protocol/client-assertion.ts';
 export { OAuthTokenProvider } from './provider.ts';
 export { type SdkAuthProvider, sdkAuthProvider } from './sdk/sdk-auth-provider.ts';
 export { type LoginStatus, listLogins } from './status.ts';

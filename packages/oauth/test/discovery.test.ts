@@ -49,12 +49,39 @@ describe('finding the metadata', () => {
     for (const url of TENANT_METADATA) expect(text).toContain(`${url} (HTTP 404)`);
   });
 
-  test('with authorizationServerUrl asks the MCP server nothing', async () => {
+  test('with authorizationServerUrl pins the issuer, and still takes the published resource and scopes', async () => {
     const issuer = `${ISSUER}/auth/v1`;
-    const net = fakeInternet({ [`${SERVER_METADATA}/auth/v1`]: serverMetadata({ issuer }) });
+    const published = { resource: 'https://mcp.example', scopes_supported: ['read'] };
+    const net = fakeInternet({
+      [RESOURCE_METADATA]: { ...published, authorization_servers: ['https://other.example'] },
+      [`${SERVER_METADATA}/auth/v1`]: serverMetadata({ issuer }),
+    });
     const { provider } = await net.logIn({ authorizationServerUrl: issuer });
-    expect(net.sent.map(({ url }) => url)).toEqual([`${SERVER_METADATA}/auth/v1`, REGISTER, TOKEN]);
-    expect([(await provider.status()).issuer, net.opened[0]?.resource]).toEqual([issuer, MCP]);
+    expect(net.sent.filter(({ url }) => url.includes('other.example'))).toEqual([]);
+    expect((await provider.status()).issuer).toBe(issuer);
+    expect(net.opened).toMatchObject([{ resource: 'https://mcp.example', scope: 'read' }]);
+  });
+
+  test.each<[string, Route]>([
+    ['is missing', undefined],
+    ['is a 500', json(500, {})],
+    ['claims another resource', resourceMetadata({ resource: 'https://other.example/mcp' })],
+  ])("with authorizationServerUrl goes on when the MCP server's %s", async (_, answer) => {
+    const net = fakeInternet({ [RESOURCE_METADATA]: answer });
+    await net.logIn({ authorizationServerUrl: ISSUER });
+    expect(net.opened).toMatchObject([{ resource: MCP }]);
+  });
+
+  test('reads the challenge that AWS API Gateway has renamed', async () => {
+    const elsewhere = 'https://mcp.example/prod/metadata';
+    const header = { 'x-amzn-remapped-www-authenticate': `Bearer resource_metadata="${elsewhere}", scope="read"` };
+    const net = fakeInternet({
+      [MCP]: json(401, { message: 'Unauthorized' }, header),
+      [RESOURCE_METADATA]: undefined,
+      [elsewhere]: resourceMetadata(),
+    });
+    await net.logIn();
+    expect(net.opened).toMatchObject([{ scope: 'read' }]);
   });
 
   test('is not needed when both endpoints are given', async () => {
@@ -128,6 +155,57 @@ describe('finding the metadata', () => {
   });
 });
 
+describe('metadata that is incomplete or odd', () => {
+  const OWN_METADATA = 'https://mcp.example/.well-known/oauth-authorization-server';
+
+  test.each<[string, Record<string, Route>]>([
+    ['has one issuer in place of a list', { [RESOURCE_METADATA]: resourceMetadata({ authorization_servers: ISSUER }) }],
+    ['has no issuer', { [SERVER_METADATA]: serverMetadata({ issuer: undefined }) }],
+    ['has paths for endpoints', { [SERVER_METADATA]: serverMetadata({ token_endpoint: '/token' }) }],
+    ['begins with a byte order mark', { [SERVER_METADATA]: new Response(`\ufeff${JSON.stringify(serverMetadata())}`) }],
+  ])('is used where it %s', async (_, routes) => {
+    const { provider, call } = await fakeInternet(routes).logIn();
+    expect([await call(), (await provider.status()).issuer]).toEqual(['Bearer at-1', ISSUER]);
+  });
+
+  test("gives its scopes though it names no issuer, where the MCP server's origin is one", async () => {
+    const net = fakeInternet({
+      [RESOURCE_METADATA]: { resource: MCP, scopes_supported: ['read'] },
+      [OWN_METADATA]: serverMetadata({ issuer: 'https://mcp.example' }),
+    });
+    await net.logIn();
+    expect(net.opened).toMatchObject([{ scope: 'read' }]);
+  });
+
+  test.each<[string, Route, string]>([
+    [RESOURCE_METADATA, { resource: MCP }, 'it has no "authorization_servers"'],
+    [RESOURCE_METADATA, new Response('{"resource": 1,}'), 'not valid JSON'],
+    [OWN_METADATA, { issuer: 'https://mcp.example' }, 'it has no "token_endpoint"'],
+  ])('at %s is named with its fault, and no endpoint is guessed', async (url, answer, fault) => {
+    const guessed = 'https://mcp.example/register';
+    const { text, urls } = await refusal({
+      [RESOURCE_METADATA]: undefined,
+      [guessed]: { client_id: 'c' },
+      [url]: answer,
+    });
+    expect(text).toContain(`${url} (${fault})`);
+    expect(urls).not.toContain(guessed);
+  });
+
+  test.each<[string, Route]>([
+    ['has no metadata', undefined],
+    ['is down', json(503, {})],
+    ['names another issuer', serverMetadata({ issuer: 'https://third.example' })],
+    ['registers no clients', serverMetadata({ issuer: 'https://first.example', registration_endpoint: undefined })],
+  ])('leads to the second issuer where the first %s', async (_, answer) => {
+    const net = fakeInternet({
+      [RESOURCE_METADATA]: resourceMetadata({ authorization_servers: ['https://first.example', ISSUER] }),
+      'https://first.example/.well-known/oauth-authorization-server': answer,
+    });
+    expect((await (await net.logIn()).provider.status()).issuer).toBe(ISSUER);
+  });
+});
+
 describe('the issuer', () => {
   test.each([
     [ISSUER, `${ISSUER}/`],
@@ -198,8 +276,18 @@ describe('the address guard', () => {
   const INSIDE = [
     ['localhost', 'LOCALHOST.', 'app.localhost', '127.0.0.1', '0x7f.1', '2130706433', '0.0.0.0', '[::1]', '[::]'],
     ['10.0.0.1', '172.31.0.1', '192.168.1.1', '169.254.0.9', '100.64.0.1', '[fd00::1]', '[fe80::1]'],
-    ['[::ffff:127.0.0.1]', '[::ffff:10.0.0.1]', '[64:ff9b::10.0.0.1]'],
+    ['[::ffff:127.0.0.1]', '[::ffff:10.0.0.1]', '[64:ff9b::10.0.0.1]', '[::10.0.0.1]', '[2002:a00:1::]'],
+    ['vault', 'vault.', 'x.internal', 'printer.local', '198.18.0.1', '224.0.0.1', 'inside.example', 'both.example'],
   ].flatMap((hosts) => hosts.map((host) => `https://${host}/x`));
+  const ADDRESSES = {
+    'inside.example': ['10.0.0.1'],
+    'corp.example': ['10.0.0.9'],
+    'both.example': ['8.8.8.8', '::1'],
+  };
+  const lookup = async (hostname: string) => {
+    if (hostname === 'unknown.example') throw new Error('ENOTFOUND');
+    return ADDRESSES[hostname] ?? ['8.8.8.8'];
+  };
   const UNSAFE = ['http://as.example/x', 'https://user:pw@as.example/x', 'javascript:alert(1)', 'file:///x'];
 
   test.each([...INSIDE, ...UNSAFE])('keeps a public server from naming %s anywhere', async (url) => {
@@ -214,7 +302,7 @@ describe('the address guard', () => {
       })),
     ];
     for (const routes of routeSets) {
-      const { text, urls } = await refusal(routes);
+      const { text, urls } = await refusal(routes, { lookup });
       expect(text).toMatch(/^LOGIN_FAILED(?!.*pw@)/);
       expect(urls.filter((visited) => !/^https:\/\/(mcp|as)\.example\//.test(visited))).toEqual([]);
     }
@@ -226,12 +314,17 @@ describe('the address guard', () => {
     ['https://10.0.0.1/mcp', 'https://10.0.0.2', true],
     ['https://10.0.0.1/mcp', 'https://127.0.0.1', false],
     [MCP, 'https://172.32.0.1', true],
+    [MCP, 'https://[64:ff9b::808:808]', true],
+    [MCP, 'https://unknown.example', true],
+    ['https://corp.example/mcp', 'https://inside.example', true],
+    ['https://both.example/mcp', 'https://inside.example', false],
+    ['https://mcp:8443/mcp', 'https://vault', true],
   ])('for %s, allows %s: %s', async (url, issuer, isAllowed) => {
     const net = fakeInternet({
       [url.replace(/\/mcp$/, '/.well-known/oauth-protected-resource')]: { authorization_servers: [issuer] },
       [RESOURCE_METADATA]: undefined,
     });
-    await failure(net.logIn({ url }));
+    await failure(net.logIn({ url, lookup }));
     expect(net.sent.some((request) => request.url.startsWith(issuer))).toBe(isAllowed);
   });
 

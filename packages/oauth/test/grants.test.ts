@@ -7,21 +7,26 @@ import {
   ISSUER,
   json,
   MCP,
-  RESOURCE_METADATA,
   type Route,
-  resourceMetadata,
   SERVER_METADATA,
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
 import { decodeJwt, failure, printed, realServers, stopClock, times } from './support.ts';
 
-const MACHINE = { grant: 'client_credentials', clientId: 'job', clientSecret: 'hush', store: undefined } as const;
+const PINNED = { authorizationServerUrl: ISSUER };
+const MACHINE = {
+  ...PINNED,
+  grant: 'client_credentials',
+  clientId: 'job',
+  clientSecret: 'hush',
+  store: undefined,
+} as const;
 
 describe('client credentials', () => {
   test('get one token for many calls, and another after a 401, with no store and no person', async () => {
     const { auth, connect } = await realServers({ clients: { job: 'hush' } });
-    const { call } = connect(MACHINE);
+    const { call } = connect({ ...MACHINE, authorizationServerUrl: auth.issuer });
     for (const round of [1, 2]) {
       expect(await times(20, () => call())).toEqual(Array(20).fill('job'));
       expect(auth.issued).toHaveLength(round);
@@ -44,7 +49,7 @@ describe('client credentials', () => {
 
   test('need no metadata with tokenEndpoint', async () => {
     const net = fakeInternet();
-    await net.connect({ ...MACHINE, tokenEndpoint: TOKEN }).call();
+    await net.connect({ ...MACHINE, authorizationServerUrl: undefined, tokenEndpoint: TOKEN }).call();
     expect(net.sent.map(({ url }) => url)).toEqual([TOKEN, MCP]);
   });
 
@@ -62,7 +67,7 @@ describe('client credentials', () => {
     expect(printed(await net.store.read('work'))).not.toMatch(/hush|rt-\d/);
   });
 
-  test('that are refused fail once a request, and never go to an issuer that is named later', async () => {
+  test('that are refused fail once a request', async () => {
     const advance = stopClock();
     const net = fakeInternet();
     const { call } = net.connect(MACHINE);
@@ -71,12 +76,6 @@ describe('client credentials', () => {
     net.routes[TOKEN] = json(401, { error: 'invalid_client' });
     expect(await failure(call())).toMatchObject({ code: 'LOGIN_FAILED' });
     expect(net.to(TOKEN)).toHaveLength(2);
-
-    const issuer = 'https://new.example';
-    net.routes[RESOURCE_METADATA] = resourceMetadata({ authorization_servers: [issuer] });
-    net.routes[`${issuer}/.well-known/openid-configuration`] = { issuer, token_endpoint: `${issuer}/token` };
-    expect((await failure(call())).message).toContain('now names the authorization server https://new.example');
-    expect(net.to(`${issuer}/token`)).toEqual([]);
   });
 
   const pem = (type: any, options?: any) =>
@@ -111,7 +110,7 @@ describe('a JWT bearer grant', () => {
     const advance = stopClock();
     const net = fakeInternet();
     const assertion = vi.fn((): string => `jwt-${assertion.mock.calls.length}\n`);
-    const { call } = net.connect({ grant: { assertion } });
+    const { call } = net.connect({ ...PINNED, grant: { assertion } });
     await call();
     advance(3600);
     await call();
@@ -124,7 +123,7 @@ describe('a JWT bearer grant', () => {
 
   test('that is refused is not retried, and no other grant is', async () => {
     const net = fakeInternet({ [TOKEN]: json(400, { error: 'invalid_grant' }) });
-    const { call } = net.connect({ grant: { assertion: 'jwt' }, login: net.person });
+    const { call } = net.connect({ ...PINNED, grant: { assertion: 'jwt' }, login: net.person });
     expect([(await failure(call())).code, net.to(TOKEN).length, net.opened]).toEqual(['LOGIN_FAILED', 1, []]);
   });
 
@@ -223,7 +222,7 @@ describe('the device grant', () => {
   test("sends no secret to an endpoint off the token endpoint's origin", async () => {
     const endpoint = 'https://other.example/device';
     const net = fakeInternet({ [SERVER_METADATA]: serverMetadata({ device_authorization_endpoint: endpoint }) });
-    const { provider } = net.connect({ ...options, clientId: 'app', clientSecret: 'hush' });
+    const { provider } = net.connect({ ...options, ...PINNED, clientId: 'app', clientSecret: 'hush' });
     expect([(await failure(provider.login({ showCode() {} }))).code, net.to(endpoint)]).toEqual(['LOGIN_FAILED', []]);
   });
 
@@ -233,6 +232,6 @@ describe('the device grant', () => {
         .connect(options)
         .provider.login({ showCode() {} }),
     );
-    expect(error.message).toContain('does not offer the device grant');
+    expect(error.message).toContain('lists no device endpoint');
   });
 });

@@ -136,13 +136,21 @@ describe('oidc-provider', () => {
       const jwks = { keys: [await crypto.subtle.exportKey('jwk', keys.publicKey)] };
       const clientSecret = 'a b+c:d%e-._~';
       const job = { client_id: 'job', client_secret: clientSecret, jwks, token_endpoint_auth_method };
-      const { provider, survivesExpiry } = await setUp({
+      const { provider, survivesExpiry, oidc } = await setUp({
         clients: [{ ...job, grant_types: ['client_credentials'], response_types: [], redirect_uris: [] }],
       });
       const credential =
         token_endpoint_auth_method === 'private_key_jwt' ? { privateKey: keys.privateKey } : { clientSecret };
       const clientMetadata = { token_endpoint_auth_method };
-      await survivesExpiry(provider({ grant: 'client_credentials', clientId: 'job', clientMetadata, ...credential }));
+      await survivesExpiry(
+        provider({
+          grant: 'client_credentials',
+          clientId: 'job',
+          authorizationServerUrl: oidc.issuer,
+          clientMetadata,
+          ...credential,
+        }),
+      );
     },
   );
 });

@@ -5,7 +5,6 @@ import {
   challenge,
   fakeInternet,
   ISSUER,
-  json,
   MCP,
   REGISTER,
   RESOURCE_METADATA,
@@ -99,7 +98,7 @@ describe('the client', () => {
       ...advertising({ token_endpoint_auth_methods_supported: methods }),
       [TOKEN]: () => ({ ...net.issue(), expires_in: 0 }),
     });
-    await net.logIn({ clientId: 'my-app', clientSecret: 's.e_c~r+t' });
+    await net.logIn({ clientId: 'my-app', clientSecret: 's.e_c~r+t', authorizationServerUrl: ISSUER });
     await net.connect().call();
     const sent = net.to(TOKEN).map(({ headers, form }) => [headers.authorization, form.client_secret]);
     expect(sent).toEqual(Array(2).fill([basic, posted]));
@@ -113,36 +112,12 @@ describe('the client', () => {
     expect([error.code, error.message]).toEqual(['LOGIN_FAILED', expect.stringContaining('"clientId"')]);
   });
 
-  test('is registered once, and again for another redirect URI, more scope or an expired secret', async () => {
-    const advance = stopClock();
-    const client_secret_expires_at = Date.now() / 1000 + 100;
-    const net = fakeInternet({
-      [REGISTER]: () => ({ client_id: `c${net.to(REGISTER).length}`, client_secret_expires_at }),
-    });
-    const other = { redirectUri: 'http://localhost:2/cb' };
-    for (const options of [{}, {}, other, { ...other, scope: 'more' }, other]) await net.logIn(options);
-    advance(100);
-    await net.logIn(other);
-    expect(net.opened.map(({ client_id }) => client_id)).toEqual(['c1', 'c1', 'c2', 'c3', 'c3', 'c4']);
-  });
-
-  test.each(['refresh', 'code', 'browser'])('that the server forgot, as the %s shows, is replaced', async (step) => {
-    const advance = stopClock();
+  test('is registered afresh for each login, since the server may have forgotten the last one', async () => {
     const net = fakeInternet();
-    const { provider, call } = await net.logIn();
-    net.routes[TOKEN] = json(401, { error: 'invalid_client' });
-    advance(3600);
-    const givingUp = new AbortController();
-    const stuck = browser(() => {
-      givingUp.abort();
-      return never();
-    });
-    if (step === 'refresh') expect(await failure(call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
-    else await failure(provider.login(step === 'code' ? net.person : stuck, givingUp));
-    await provider.close();
-    net.routes[TOKEN] = net.issue;
     await net.logIn();
-    expect(net.opened.at(-1)?.client_id).toBe('client-2');
+    await net.logIn({ clientMetadata: { client_name: 'Renamed' } });
+    expect(net.opened.map(({ client_id }) => client_id)).toEqual(['client-1', 'client-2']);
+    expect(JSON.parse(String(net.to(REGISTER)[1]?.body)).client_name).toBe('Renamed');
   });
 
   describe('when the MCP server moves to another issuer', () => {
@@ -170,9 +145,9 @@ describe('the client', () => {
     test('keeps its configured secret from it', async () => {
       const net = fakeInternet();
       const options = { clientId: 'app', clientSecret: 'secret' };
-      await net.logIn(options);
+      await net.logIn({ ...options, authorizationServerUrl: ISSUER });
       move(net);
-      expect((await failure(net.logIn(options))).message).toContain('"authorizationServerUrl"');
+      expect(await failure(net.logIn(options))).toMatchObject({ code: 'CONFIG_INVALID', issuer: NEW });
       expect(net.to(`${NEW}/token`)).toEqual([]);
       expect(await (await net.logIn({ ...options, authorizationServerUrl: NEW })).call()).toBe('moved');
     });
@@ -196,7 +171,7 @@ describe('the callback', () => {
     [false, { iss: 'https://other.example' }, /other\.example/],
     [false, { iss: 'https://other.example', error: 'access_denied' }, /^(?!.*access_denied).*other\.example/],
     [false, { state: 'wrong' }, /state is wrong/],
-    [false, { code: '' }, /with a code/],
+    [false, { code: '' }, /has no code/],
     [false, { error: 'access_denied', error_description: 'the-code' }, /refused the login \(access_denied\)/],
   ])('where iss is advertised: %s, is refused with %j, and the old login stays', async (isAdvertised, params, text) => {
     const net = fakeInternet(advertising({ authorization_response_iss_parameter_supported: isAdvertised }));
@@ -209,7 +184,7 @@ describe('the callback', () => {
 
   test('is waited for until loginTimeoutMs', async () => {
     const { provider } = fakeInternet().connect({ loginTimeoutMs: 20 });
-    expect((await failure(provider.login(browser(never)))).message).toContain('not finished in 20 ms');
+    expect((await failure(provider.login(browser(never)))).message).toContain('not finished in 0.02 seconds');
   });
 
   test('must be completed by the handler', async () => {
@@ -260,7 +235,7 @@ describe('a request with the `login` option', () => {
     return { net, asked: asked.opened, answer: answer.open, signals, ...net.connect({ login }) };
   }
 
-  test('shares one login with others, each waiting through its own attendant', async () => {
+  test('shares one login with others, each waiting through its own sender', async () => {
     const { net, call, answer } = waiting();
     const attend = vi.fn((done) => done);
     const calls = times(10, () => call({ [USER_INTERACTION]: attend } as RequestInit));

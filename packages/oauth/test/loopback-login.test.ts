@@ -26,19 +26,9 @@ test('logs in, tells the browser so, and stops listening', async () => {
   await logIn();
   const page = await pages[0];
   expect([page?.status, page?.headers.get('cache-control')]).toEqual([200, 'no-store']);
-  expect(await page?.text()).toContain('<h1>You are logged in</h1>');
+  expect(await page?.text()).toMatch(/<h1>You are logged in<\/h1>\s*<p>The login to http:\S+\/mcp is saved/);
   expect(await connect().call()).toBe('ada');
   expect(await isListening(redirectUriOf(String(urls[0])))).toBe(false);
-});
-
-test('uses the registered port again, and registers anew when that is taken', async () => {
-  const { logIn, urls, auth } = await setUp();
-  await logIn();
-  await logIn();
-  expect(auth.registrations).toHaveLength(1);
-  await using _squatter = await listen(() => {}, Number(new URL(redirectUriOf(String(urls[0]))).port));
-  await logIn();
-  expect(auth.registrations).toHaveLength(2);
 });
 
 test.each(['localhost', '127.0.0.1'])('sends a redirect URI on %s as written', async (host) => {

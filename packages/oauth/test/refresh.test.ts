@@ -90,9 +90,9 @@ describe('against a server that revokes the grant on any reuse', () => {
   });
 
   test.each([
-    ['stalls', () => new Promise<void>(() => {}), /took more than 300 ms/],
+    ['stalls', () => new Promise<void>(() => {}), /took more than 0.3 seconds/],
     ['cuts the connection', ({ response }: any) => void response.destroy(), /failed \(UND_ERR_SOCKET\)/],
-    ['stalls in mid-reply', ({ response }: any) => void response.write('{"access'), /took more than 300 ms/],
+    ['stalls in mid-reply', ({ response }: any) => void response.write('{"access'), /took more than 0.3 seconds/],
     [
       'never stops talking',
       ({ response }: any) => void response.on('drain', () => response.write(' '.repeat(1e5))).write(' '.repeat(1e5)),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fakeInternet, json, REGISTER, TOKEN } from './fake-internet.ts';
+import { fakeInternet, ISSUER, json, REGISTER, TOKEN } from './fake-internet.ts';
 import { failure, printed, realServers, stopClock, times } from './support.ts';
 
 const redirectUri = 'https://app.example/callback';
@@ -46,12 +46,16 @@ describe('the existing login stays after a callback that is', () => {
     const used = await callbackFor('ada');
     await replica('ada').provider.completeLogin(used);
     const before = await store.read('ada');
-    const fresh = await callbackFor(kind === 'foreign' ? 'mallory' : 'ada');
+    const fresh = await callbackFor(kind === 'foreign' ? 'mallory' : 'ada', '/inbox');
     if (kind === 'expired') advance(601);
     const callback =
       { replayed: used, denied: fresh.replace('code=', 'error=access_denied&x='), empty: '' }[kind] ?? fresh;
 
-    expect(await failure(replica('ada').provider.completeLogin(callback))).toMatchObject({ code: 'LOGIN_FAILED' });
+    const error = await failure(replica('ada').provider.completeLogin(callback));
+    const isOwnLogin = kind === 'expired' || kind === 'denied';
+    expect([error.code, error.reason, error.data]).toEqual(
+      isOwnLogin ? ['LOGIN_FAILED', kind, '/inbox'] : ['LOGIN_FAILED', 'invalid', undefined],
+    );
     expect([await store.read('ada'), auth.issued.length]).toEqual([before, 2]);
     if (kind === 'foreign') await replica('mallory').provider.completeLogin(fresh);
   });
@@ -69,7 +73,12 @@ test('a pending login expires even in a store that keeps it', async () => {
 
 test("a configured secret is used, and stays out of the service's store", async () => {
   const net = fakeInternet();
-  const { provider } = net.connect({ redirectUri, clientId: 'app', clientSecret: 'hush' });
+  const { provider } = net.connect({
+    redirectUri,
+    clientId: 'app',
+    clientSecret: 'hush',
+    authorizationServerUrl: ISSUER,
+  });
   const everything = async () => printed(await Promise.all((await net.store.list()).map((key) => net.store.read(key))));
   const { url } = await provider.beginLogin();
   expect(await everything()).not.toContain('hush');
@@ -81,7 +90,9 @@ test("a configured secret is used, and stays out of the service's store", async 
 test('more scope widens the shared registration once', async () => {
   const net = fakeInternet();
   const { provider } = net.connect({ redirectUri, scope: 'read' });
-  for (const scope of [undefined, 'write', 'admin', 'write']) net.consent((await provider.beginLogin({ scope })).url);
+  for (const scope of [undefined, 'write', 'admin', 'write']) {
+    await provider.completeLogin(net.consent((await provider.beginLogin({ scope })).url));
+  }
   expect(net.opened.at(-1)).toMatchObject({ scope: 'read write', client_id: 'client-3' });
 });
 
@@ -99,4 +110,49 @@ test.each(['code', 'refresh'])('a shared client that the server forgot, as a %s 
 test('beginLogin needs a redirect URI', async () => {
   const error = await failure(fakeInternet().connect().provider.beginLogin());
   expect([error.code, error.message]).toEqual(['CONFIG_INVALID', expect.stringContaining('"redirectUri"')]);
+});
+
+test("a user's second try works after the server has forgotten the shared client, and shown that only to the browser", async () => {
+  const advance = stopClock();
+  const net = fakeInternet();
+  const begin = async (serverName: string) => {
+    const { provider } = net.connect({ serverName, redirectUri });
+    const callback = net.consent((await provider.beginLogin()).url);
+    return () => provider.completeLogin(callback);
+  };
+  await (await begin('ada'))();
+  await begin('grace');
+  advance(3600);
+  await (await begin('grace'))();
+  await begin('linus');
+  expect(net.opened.map(({ client_id }) => client_id)).toEqual(['client-1', 'client-1', 'client-2', 'client-2']);
+});
+
+test('a changed clientMetadata gets a registration of its own', async () => {
+  const net = fakeInternet();
+  for (const [index, client_name] of ['Old', 'Old', 'New', 'Old', 'New'].entries()) {
+    await net
+      .connect({ serverName: `user-${index}`, redirectUri, clientMetadata: { client_name } })
+      .provider.beginLogin();
+  }
+  expect(net.to(REGISTER).map(({ body }) => JSON.parse(body).client_name)).toEqual(['Old', 'New']);
+});
+
+test('a shared client whose secret has expired is replaced', async () => {
+  const advance = stopClock();
+  const net = fakeInternet({ [REGISTER]: { client_id: 'c', client_secret_expires_at: Date.now() / 1000 + 100 } });
+  for (const serverName of ['ada', 'grace', 'linus']) {
+    await net.connect({ serverName, redirectUri }).provider.beginLogin();
+    advance(60);
+  }
+  expect(net.to(REGISTER)).toHaveLength(2);
+});
+
+test('a missing user id is an error, and not a login that all users share', async () => {
+  const net = fakeInternet();
+  const { provider } = net.connect({ serverName: undefined, redirectUri });
+  for (const half of [provider.beginLogin(), provider.completeLogin(`${redirectUri}?code=c&state=s`)].map(failure)) {
+    expect(await half).toMatchObject({ code: 'CONFIG_INVALID', option: 'serverName' });
+  }
+  expect([net.sent, await net.store.list()]).toEqual([[], []]);
 });

@@ -24,14 +24,20 @@ export async function startTunnelProxy(): Promise<LoopbackServer & { tunnelled: 
   return { ...(await open(server, 'http')), tunnelled };
 }
 
-/** Puts TLS in front of a loopback port, with a new certificate that only those who are given `ca` trust. */
-export async function startTlsFront(port: number): Promise<LoopbackServer & { ca: string }> {
+/** Makes a certificate for 127.0.0.1 and its key, as PEM text. */
+export async function selfSignedCertificate(): Promise<{ cert: string; key: string }> {
   const { generate } = await import('selfsigned');
   const { cert, private: key } = await generate([{ name: 'commonName', value: 'testkit' }], {
     keyType: 'ec',
     algorithm: 'sha256',
     extensions: [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }],
   });
+  return { cert, key };
+}
+
+/** Puts TLS in front of a loopback port, with a new certificate that only those who are given `ca` trust. */
+export async function startTlsFront(port: number): Promise<LoopbackServer & { ca: string }> {
+  const { cert, key } = await selfSignedCertificate();
   const server = createTlsServer({ cert, key }, (socket) => splice(socket, port));
   return { ...(await open(server, 'https')), ca: cert };
 }

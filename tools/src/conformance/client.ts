@@ -3,6 +3,7 @@ import {
   type ClientOAuthOptions,
   type CodeFlow,
   enterpriseAssertion,
+  findHopwiseError,
   isHopwiseError,
   McpClient,
   memoryStore,
@@ -10,8 +11,11 @@ import {
 import { REFUSALS } from './scenarios.ts';
 
 type Args = Record<string, unknown>;
-type Context = Partial<Record<`${string}_${string}`, string>> & { toolCalls?: { name: string; arguments: Args }[] };
+type Context = Partial<Record<`${string}_${string}` | 'issuer', string>> & {
+  toolCalls?: { name: string; arguments: Args }[];
+};
 
+const url = String(process.argv.at(-1));
 const scenario = process.env.MCP_CONFORMANCE_SCENARIO ?? '';
 const context: Context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
 
@@ -43,21 +47,33 @@ async function exercise(client: McpClient): Promise<void> {
   for (const { name } of (await client.listPrompts()).prompts) await client.getPrompt(name);
 }
 
+/** The suite gives a machine its credentials and not their issuer, so this learns it as a user would: from the error. */
+async function issuerOf(oauth: ClientOAuthOptions): Promise<string | undefined> {
+  if (context.issuer || !(oauth.clientSecret || oauth.grant)) return context.issuer;
+  await using probe = new McpClient({ url, oauth });
+  return await probe.login().then(
+    () => undefined,
+    (error: unknown) => findHopwiseError(error, 'CONFIG_INVALID')?.issuer,
+  );
+}
+
+const oauth: ClientOAuthOptions = {
+  store: memoryStore(),
+  login: { authorize },
+  grant: grant(),
+  clientId: context.client_id,
+  clientSecret: context.client_secret,
+  privateKey: context.private_key_pem,
+  clientMetadataUrl: 'https://conformance-test.local/client-metadata.json',
+  dpop: scenario.startsWith('auth/dpop') || undefined,
+};
+
 await using client = new McpClient({
-  url: String(process.argv.at(-1)),
+  url,
   // Finding the protocol starts with `initialize`, which some of the 2026-07-28 mocks accept and then count as a fault.
   protocol: process.env.MCP_CONFORMANCE_PROTOCOL_VERSION === '2026-07-28' ? '2026-07-28' : 'auto',
   onElicit: () => ({ action: 'accept', content: {} }),
-  oauth: scenario.startsWith('auth/') && {
-    store: memoryStore(),
-    login: { authorize },
-    grant: grant(),
-    clientId: context.client_id,
-    clientSecret: context.client_secret,
-    privateKey: context.private_key_pem,
-    clientMetadataUrl: 'https://conformance-test.local/client-metadata.json',
-    dpop: scenario.startsWith('auth/dpop') || undefined,
-  },
+  oauth: scenario.startsWith('auth/') && { ...oauth, authorizationServerUrl: await issuerOf(oauth) },
 });
 
 const refusal = REFUSALS[scenario];

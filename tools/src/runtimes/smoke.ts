@@ -6,7 +6,7 @@ import { originHeaders } from '@hopwise/origin-headers';
 /** Logs in, then posts a `Request` to `url`, which refuses the first token and redirects the second to another origin. */
 export async function smoke(url: string): Promise<string> {
   const redirectUri = 'https://app.example/callback';
-  const provider = new OAuthTokenProvider({ url, store: memoryStore(), redirectUri });
+  const provider = new OAuthTokenProvider({ url, serverName: 'user', store: memoryStore(), redirectUri });
   const send = compose(oauth(provider), originHeaders({ url, headers: () => ({ 'x-api-key': 'key' }) }))(fetch);
 
   const before = await send(url).catch((error: unknown) => error);

@@ -13,6 +13,7 @@ type Rule = [expected: string, isValid: (value: unknown) => boolean];
 
 const LINE: Rule = ['one line of text, and not empty', isLine];
 const FUNCTION: Rule = ['a function', (value) => typeof value === 'function'];
+const BOOLEAN: Rule = ['true or false', (value) => typeof value === 'boolean'];
 // A Map or URLSearchParams would spread to nothing.
 const FIELDS: Rule = ['a plain object', (value) => isRecord(value) && !(Symbol.iterator in value)];
 
@@ -27,13 +28,17 @@ const RULES: { [Name in keyof OAuthOptions]?: Rule } = {
   authorizationParams: FIELDS,
   tokenParams: FIELDS,
   clientMetadata: FIELDS,
-  dpop: ['true or false', (value) => typeof value === 'boolean'],
+  lookup: FUNCTION,
+  dpop: BOOLEAN,
+  offlineAccess: BOOLEAN,
+  bearer: oneOf('access_token', 'id_token'),
+  assertionAudience: oneOf('issuer', 'endpoint'),
   resource: ['a URI, or false', (value) => value === false || isLine(value)],
   scope: ['ASCII text with no quotes or backslashes, or a list of such', (value) => [value].flat().every(isScope)],
   redirectUri: ["https, http on a loopback address, or an app's own scheme, with no fragment", isRedirectUri],
 };
 
-/** Misspelled and so ignored, `serverName` would give all users one login, and an issuer would not pin the secret. */
+/** Ignoring a misspelled one is not safe: without `serverName`, for example, all users would share one login. */
 const GUARDED_NAMES = [...Object.keys(RULES), 'authorizationServerUrl', 'tokenEndpoint'];
 
 /** @throws `CONFIG_INVALID`, naming the option but never its value. */
@@ -76,6 +81,10 @@ export function secureUrl(value: string | URL, option: string): string {
 
 export function assertConfig(condition: unknown, message: string): asserts condition {
   if (!condition) throw new HopwiseError('CONFIG_INVALID', message);
+}
+
+function oneOf(...choices: string[]): Rule {
+  return [choices.map((choice) => `'${choice}'`).join(' or '), (value) => choices.includes(value as string)];
 }
 
 function isLine(value: unknown): value is string {

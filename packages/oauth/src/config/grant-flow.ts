@@ -25,13 +25,9 @@ export interface LoginAttempt {
   config: ProviderConfig;
   handler: LoginHandler | undefined;
   found: Discovery;
-  /** What the store holds now. Only a login that has succeeded replaces it. */
-  last: Entry | undefined;
   signal: AbortSignal;
   /** Takes the login's lock, and then saves what `obtain` gives. */
   save: (obtain: () => Entry | Promise<Entry>) => Promise<void>;
-  /** A registered client that the server may have forgotten, and that the next login must not use if this one fails. */
-  doubtedClient?: Entry;
 }
 
 /** How an attempt to get a new access token went. */

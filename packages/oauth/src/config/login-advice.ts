@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
+import { amendError, displayUrl } from '@hopwise/core/internal';
 import { formatScope } from '../protocol/scope.ts';
 import { shownUrl } from '../store/keys.ts';
 import { loginCommand } from './login-command.ts';
@@ -8,22 +8,24 @@ import type { ProviderConfig } from './provider-config.ts';
 /** Options that shape a login and that the command has no flag for. */
 const CODE_ONLY = [
   'authorizationEndpoint',
+  'deviceAuthorizationEndpoint',
   'tokenEndpoint',
+  'bearer',
   'trustedIssuer',
   'authorizationParams',
   'tokenParams',
   'privateKey',
 ] as const;
 
-/** Says that a person has to log in, why, and how. `scopes` are those to ask for, if they are known. */
+/** Says that the user has to log in, why, and how. `scopes` are those to ask for, if they are known. */
 export async function loginRequired(config: ProviderConfig, reason: string, scopes: string[]): Promise<HopwiseError> {
-  return new HopwiseError('LOGIN_REQUIRED', `${displayUrl(config.url)} ${reason}. ${await howToLogIn(config, scopes)}`);
+  const advice = await howToLogIn(config, scopes);
+  return new HopwiseError('LOGIN_REQUIRED', `${displayUrl(config.url)} ${reason}.`, { advice });
 }
 
 /** Says that the login works, but that only a new one with all of `scopes` will do for this request. */
 export async function scopesRequired(config: ProviderConfig, scopes: string[]): Promise<HopwiseError> {
-  const { message } = await loginRequired(config, `needs the scopes "${scopes.join(' ')}"`, scopes);
-  return new HopwiseError('LOGIN_REQUIRED', message, { scopes });
+  return amendError(await loginRequired(config, `needs the scopes "${scopes.join(' ')}"`, scopes), { scopes });
 }
 
 /** Names the step that puts a login where this provider looks for it. */

@@ -1,5 +1,6 @@
 import type { HopwiseError, Next } from '@hopwise/core';
-import type { PrivateKey } from '../protocol/client-auth.ts';
+import type { Lookup } from '../protocol/address-guard.ts';
+import type { PrivateKey } from '../protocol/client-assertion.ts';
 import type { TokenStore } from '../store/token-store.ts';
 import type { LoginHandler } from './login-handler.ts';
 
@@ -17,7 +18,7 @@ export interface AssertionContext {
 /** Gives a JWT to trade for an access token (RFC 7523). It is called for every token, so it can give a fresh one. */
 export type AssertionSource = (context: AssertionContext) => string | Promise<string>;
 
-/** How tokens are got. The first two need a person; the others are machine grants. */
+/** How tokens are obtained. The first two need the user; the others are machine grants. */
 export type Grant =
   'authorization_code' | 'device_code' | 'client_credentials' | { assertion: string | AssertionSource };
 
@@ -31,8 +32,11 @@ export type OAuthEvent = {
 
 export type OAuthEventDetails =
   | { type: 'login'; canRefresh: boolean }
-  | { type: 'refresh' | 'logout' }
-  | { type: 'refresh-failed' | 'save-failed'; error: HopwiseError };
+  | { type: 'logout' }
+  | { type: 'login-changed'; loggedIn: boolean }
+  | { type: 'refresh'; durationMs?: number }
+  | { type: 'refresh-failed'; error: HopwiseError; durationMs?: number }
+  | { type: 'save-failed'; error: HopwiseError };
 
 /** Options of `OAuthTokenProvider`. */
 export interface OAuthOptions {
@@ -40,20 +44,29 @@ export interface OAuthOptions {
   url: string | URL;
   /** Where the login is kept. Required, except for a machine grant, whose default is a memory store. */
   store?: TokenStore;
-  /** The entry's key: one for each server and account. Default: the URL's origin and path, and a hash of any query. */
+  /**
+   * The entry's key: one for each server and account. A web login needs it.
+   * Default: the URL's origin and path, and a hash of any query.
+   */
   serverName?: string;
 
-  /** The issuer, with its path. Default: the one that the MCP server names. */
+  /** The issuer, with its path. A configured secret, key or assertion needs it. Default: the MCP server names it. */
   authorizationServerUrl?: string | URL;
   /** For an authorization server with no metadata. Default: from the metadata. */
   tokenEndpoint?: string | URL;
   /** For an authorization server with no metadata. Default: from the metadata. */
   authorizationEndpoint?: string | URL;
-  /** An `issuer` to accept in the metadata though it is not the URL that the metadata was found under. */
+  /** For the device grant, where no metadata lists it, as at GitHub. Default: from the metadata. */
+  deviceAuthorizationEndpoint?: string | URL;
+  /** Another `issuer` to accept in the metadata, or as a callback's `iss`, as when the server is a facade for it. */
   trustedIssuer?: string;
 
   /** The scopes to ask for. Default: those in the server's challenge, else those in its metadata, else none. */
   scope?: string | readonly string[];
+  /** Whether to ask for `offline_access` beside other scopes, where the server lists it. Default: `true`. */
+  offlineAccess?: boolean;
+  /** Which token the MCP server gets. Some gateways want the ID token. Default: `'access_token'`. */
+  bearer?: 'access_token' | 'id_token';
   /** The resource indicator (RFC 8707), or `false` to send none. Default: the server's own name for itself. */
   resource?: string | false;
   /** More parameters for the authorization request, such as `audience`. An empty `prompt` leaves that one out. */
@@ -66,6 +79,8 @@ export interface OAuthOptions {
   clientSecret?: string;
   /** Authenticates the client with a signed JWT (`private_key_jwt`), in place of a secret. */
   privateKey?: PrivateKey;
+  /** That JWT's audience: the issuer, or the endpoint that it is sent to, as Okta wants. Default: `'issuer'`. */
+  assertionAudience?: 'issuer' | 'endpoint';
   /** The https URL of the client's ID metadata document. */
   clientMetadataUrl?: string | URL;
   /** Fields to register with (RFC 7591), such as `client_name`. Its `token_endpoint_auth_method` suits any client. */
@@ -82,11 +97,16 @@ export interface OAuthOptions {
 
   /** The fetch for all OAuth traffic. Default: the global one. */
   fetch?: Next;
+  /**
+   * Resolves host names, so that a server cannot name a private address by a public name. Default: none, but
+   * `McpClient` uses the system's resolver unless you give it a `fetch`.
+   */
+  lookup?: Lookup;
   /** Hears of logins, refreshes, logouts and failed saves. What it throws is ignored. */
   onEvent?: (event: OAuthEvent) => unknown;
   /** The time limit for one OAuth request or store operation. Default: 30,000. */
   timeoutMs?: number;
-  /** How long a person has to finish a login. Default: 600,000. */
+  /** How long the user has to finish a login. Default: 600,000. */
   loginTimeoutMs?: number;
   /** The size limit for one OAuth reply. Default: 1 MiB. */
   maxReplyBytes?: number;

@@ -8,7 +8,12 @@ import { assertConfig, checkStore, secureUrl } from './check-options.ts';
 import type { GrantFlow } from './grant-flow.ts';
 import type { OAuthEventDetails, OAuthOptions } from './options.ts';
 
-type UrlOption = 'authorizationServerUrl' | 'tokenEndpoint' | 'authorizationEndpoint' | 'clientMetadataUrl';
+type UrlOption =
+  | 'authorizationServerUrl'
+  | 'tokenEndpoint'
+  | 'authorizationEndpoint'
+  | 'deviceAuthorizationEndpoint'
+  | 'clientMetadataUrl';
 
 /** One provider's options, checked and with their defaults, and the little state that all its parts share. */
 export interface ProviderConfig
@@ -48,6 +53,7 @@ export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderC
     authorizationServerUrl: optionalUrl(options, 'authorizationServerUrl'),
     tokenEndpoint: optionalUrl(options, 'tokenEndpoint'),
     authorizationEndpoint: optionalUrl(options, 'authorizationEndpoint'),
+    deviceAuthorizationEndpoint: optionalUrl(options, 'deviceAuthorizationEndpoint'),
     clientMetadataUrl: optionalUrl(options, 'clientMetadataUrl'),
     timeoutMs: limit(options, 'timeoutMs'),
     loginTimeoutMs: limit(options, 'loginTimeoutMs'),

@@ -1,6 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
-import { isIssuerOf } from '../protocol/discovery.ts';
+import { isIssuerOf } from '../protocol/authorization-server.ts';
 import { covers } from '../protocol/scope.ts';
 import { canRefresh, ENTRY_VERSION, type Entry } from '../store/entry.ts';
 import type { ProviderConfig } from './provider-config.ts';

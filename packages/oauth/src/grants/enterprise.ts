@@ -1,7 +1,8 @@
 import { assertConfig, secureUrl } from '../config/check-options.ts';
 import type { AssertionSource } from '../config/options.ts';
 import { DEFAULT_LIMITS } from '../config/provider-config.ts';
-import { type PrivateKey, postAsClient } from '../protocol/client-auth.ts';
+import type { PrivateKey } from '../protocol/client-assertion.ts';
+import { postAsClient } from '../protocol/client-auth.ts';
 import { loginError } from '../protocol/error-reply.ts';
 import { readTokens } from '../protocol/token-reply.ts';
 
@@ -49,6 +50,8 @@ export function enterpriseAssertion(options: EnterpriseAssertionOptions): Assert
     const reply = await postAsClient(transport, client, endpoint, params, { signal });
     const { access_token } = readTokens(reply, 0);
     if (access_token) return access_token;
-    throw loginError(endpoint, reply, 'Check that the ID token is current, and that the user may use this server.');
+    throw loginError('the exchange of the ID token', endpoint, reply, {
+      advice: 'Check the client, that the ID token is current, and that the user may use this server.',
+    });
   };
 }

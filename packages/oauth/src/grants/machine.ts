@@ -24,7 +24,11 @@ export function machineFlow(clientId: string | undefined, source?: string | Asse
     const assertion = source && (await getAssertion(config, pending, source));
     const reply = await exchange(config, pending, { grant_type, scope: pending.requested_scope, assertion });
     // The grant itself can be repeated, so a refresh token would be one more secret to keep, for nothing.
-    return { ...toLogin(pending, reply, "Check the machine's credentials."), grant_type, refresh_token: undefined };
+    return {
+      ...toLogin(config, pending, reply, source ? 'the assertion' : "the client's credentials"),
+      grant_type,
+      refresh_token: undefined,
+    };
   }
 
   return {

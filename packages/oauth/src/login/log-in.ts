@@ -1,48 +1,48 @@
-import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { displayUrl, formatDuration } from '@hopwise/core/internal';
 import { assertConfig } from '../config/check-options.ts';
 import type { LoginAttempt } from '../config/grant-flow.ts';
 import type { LoginHandler } from '../config/login-handler.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
-import { refuseMovedCredentials, withScopes } from '../grants/exchange.ts';
-import type { Challenge } from '../protocol/challenge.ts';
-import { discover } from '../protocol/discovery.ts';
+import type { Discovery } from '../protocol/discovery.ts';
 import { withTimeout } from '../protocol/timeout.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
+import { type LoginTerms, prepareLogin, withoutOfflineAccess } from './prepare.ts';
 
-/** What a login is started with. */
-export interface LoginRequest {
+/** A login that is run from start to end in this process. */
+export interface LoginRequest extends LoginTerms {
   handler?: LoginHandler;
-  /** The refusal that led to it, if one did. */
-  challenge?: Challenge;
-  /** Scopes to ask for, beside those that the options or the server call for. */
-  scopes?: string[];
-  signal?: AbortSignal;
+  /** Saves the login. Default: `tokens.establish`. */
+  save?: LoginAttempt['save'];
 }
 
-/** Runs the configured grant from discovery to a saved login. */
-export async function logIn(config: ProviderConfig, tokens: TokenManager, request: LoginRequest): Promise<void> {
+/** Runs the configured grant from discovery to a saved login. A login that fails leaves the stored one as it is. */
+export async function logIn(
+  config: ProviderConfig,
+  tokens: TokenManager,
+  { handler, save = (obtain) => tokens.establish(obtain), ...request }: LoginRequest,
+): Promise<void> {
   const { url, loginTimeoutMs: ms, grant } = config;
-  const { handler, challenge, scopes = [] } = request;
   const method = grant.handlerMethod;
   assertConfig(
     !method || handler?.[method],
     `This login needs a handler with ${method}(), such as loopbackLogin({ openUrl }).`,
   );
   const onTimeout = (): Error =>
-    new HopwiseError('LOGIN_FAILED', `The login to ${displayUrl(url)} was not finished in ${ms} ms. Try again.`);
-  let attempt: LoginAttempt | undefined;
-  try {
-    await withTimeout({ ms, onTimeout, signals: [request.signal, tokens.closing] }, async (signal) => {
-      // Reading first also reports a damaged store before a person is troubled.
-      const last = await tokens.storedLogin.peek();
-      const found = withScopes(config, await discover(config, challenge, signal), scopes);
-      refuseMovedCredentials(config, found, last);
-      attempt = { config, handler, found, last, signal, save: (obtain) => tokens.establish(obtain) };
-      await grant.logIn(attempt);
+    new HopwiseError('LOGIN_FAILED', `The login to ${displayUrl(url)} was not finished in ${formatDuration(ms)}.`, {
+      reason: 'expired',
+      advice: 'Try again.',
     });
-  } catch (error) {
-    if (attempt?.doubtedClient) await tokens.forgetClient(attempt.doubtedClient);
-    throw error;
-  }
+
+  await withTimeout({ ms, onTimeout, signals: [request.signal, tokens.closing] }, async (signal) => {
+    const runGrant = (found: Discovery): Promise<void> => grant.logIn({ config, handler, found, signal, save });
+    const found = await prepareLogin(config, tokens, { ...request, signal });
+    try {
+      await runGrant(found);
+    } catch (error) {
+      // A server may list `offline_access` and still deny it to this client.
+      if (findHopwiseError(error)?.option !== 'offlineAccess') throw error;
+      await runGrant(withoutOfflineAccess(config, found));
+    }
+  });
 }

@@ -1,21 +1,16 @@
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { amendError, formatDuration } from '@hopwise/core/internal';
 import { assertConfig } from '../config/check-options.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
-import {
-  beginCode,
-  callbackParams,
-  codeEndpoint,
-  finishCode,
-  type PendingCode,
-  unknownCallback,
-} from '../grants/code.ts';
-import { createPendingLogin, refuseMovedCredentials, withScopes } from '../grants/exchange.ts';
-import { discover } from '../protocol/discovery.ts';
+import { callbackParams, type PendingCode, unknownCallback } from '../grants/callback.ts';
+import { authorizationEndpoint, beginCode, finishCode } from '../grants/code.ts';
 import { configuredClient } from '../protocol/registration.ts';
-import { parseScope, union } from '../protocol/scope.ts';
+import { parseScope } from '../protocol/scope.ts';
 import { ENTRY_VERSION } from '../store/entry.ts';
 import { reservedKey } from '../store/keys.ts';
-import { forgetSharedClient, sharedClient } from '../tokens/shared-client.ts';
+import { sharedClient } from '../tokens/shared-client.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
+import { prepareLogin, withoutOfflineAccess } from './prepare.ts';
 
 /** Options of `beginLogin`. */
 export interface BeginLoginOptions {
@@ -27,33 +22,51 @@ export interface BeginLoginOptions {
 
 type StoredPending = PendingCode & { version: number; expires_at: number; data: unknown };
 
+/** What a user's next try must do differently. A login that succeeds removes it. */
+type LastTry = {
+  version: number;
+  /** The client of a try that the server has not been seen to accept. It may have forgotten that client. */
+  unconfirmed_client_id?: string;
+  offline_access_denied?: boolean;
+};
+
+/** How long these entries outlive the login's time limit, so that a late callback or a second try can be explained. */
+const KEEP_MS = 24 * 3_600_000;
+
 /** The first half of a web login. All that the second half needs goes into the store. */
 export async function beginWebLogin(
   config: ProviderConfig,
   tokens: TokenManager,
-  options: BeginLoginOptions,
+  { data, scope }: BeginLoginOptions,
 ): Promise<string> {
-  const { redirectUri, grant, loginTimeoutMs: ttlMs } = config;
-  const { data, scope } = options;
+  const { redirectUri, grant, loginTimeoutMs } = config;
   assertConfig(
     redirectUri && grant.handlerMethod === 'authorize',
     'beginLogin() needs the default "grant", and "redirectUri" set to the URL of your callback route.',
   );
-  const { storedLogin, closing } = tokens;
-  const scopes = union(config.scopes, parseScope(scope));
-  const found = withScopes(config, await discover(config, undefined, closing), scopes);
-  refuseMovedCredentials(config, found, await storedLogin.peek());
-  codeEndpoint(found);
+  assertUserIsNamed(config);
+  const { store } = tokens.storedLogin;
+  const signal = tokens.closing;
+  const lastTryKey = await pendingKey(tokens);
+  const { unconfirmed_client_id, offline_access_denied } = ((await store.read(lastTryKey)) ?? {}) as LastTry;
+
+  let found = await prepareLogin(config, tokens, { scopes: [...config.scopes, ...parseScope(scope)], signal });
+  if (offline_access_denied) found = withoutOfflineAccess(config, found);
+  // Fail before a client is registered.
+  authorizationEndpoint(found);
   const client =
     configuredClient(config, found.server) ??
-    (await sharedClient(config, storedLogin.store, found, redirectUri, closing));
-  const { url, pending } = await beginCode(config, found, await createPendingLogin(found, client), redirectUri);
-  const stored: StoredPending = { version: ENTRY_VERSION, expires_at: (Date.now() + ttlMs) / 1000, ...pending, data };
-  await storedLogin.store.write(await pendingKey(tokens, pending.state), { ...stored }, { ttlMs });
+    (await sharedClient(config, store, { found, redirectUri, avoidClientId: unconfirmed_client_id, signal }));
+  const { url, pending } = await beginCode(config, found, client, redirectUri);
+
+  const expires_at = (Date.now() + loginTimeoutMs) / 1000;
+  const stored: StoredPending = { version: ENTRY_VERSION, expires_at, ...pending, data };
+  await store.write(await pendingKey(tokens, pending.state), { ...stored }, { ttlMs: loginTimeoutMs + KEEP_MS });
+  await noteTry(tokens, { unconfirmed_client_id: client.client_id, offline_access_denied });
   return url;
 }
 
-/** The second half, on any replica. It gives the `data` that the first was given. */
+/** The second half, on any replica. It gives the `data` that the first was given, as its errors do. */
 export async function completeWebLogin(
   config: ProviderConfig,
   tokens: TokenManager,
@@ -61,23 +74,61 @@ export async function completeWebLogin(
 ): Promise<unknown> {
   const isUrl = typeof callbackUrl === 'string' || URL.canParse(callbackUrl);
   assertConfig(isUrl, 'completeLogin() takes the URL that the browser came back to, such as request.url.');
+  assertUserIsNamed(config);
   const { store } = tokens.storedLogin;
   const params = callbackParams(callbackUrl);
-  const key = await pendingKey(tokens, params.get('state'));
-  let data: unknown;
-  // Only this login's callbacks have this key, so this login's lock is enough to make each of them work once.
-  await tokens.establish(async () => {
-    const pending = (await store.read(key)) as StoredPending | undefined;
-    if (pending) await store.delete(key);
-    if (!pending || pending.expires_at * 1000 <= Date.now()) throw unknownCallback();
-    data = pending.data;
-    return finishCode(config, pending, params, () => forgetSharedClient(store, pending.draft, tokens.closing));
-  });
-  return data;
+  const key = await pendingKey(tokens, params.get('state') ?? '');
+  let pending: StoredPending | undefined;
+  try {
+    // Only this login's callbacks have this key, so this login's lock is enough to make each of them work once.
+    await tokens.establish(async () => {
+      pending = (await store.read(key)) as StoredPending | undefined;
+      if (!pending) throw unknownCallback();
+      await store.delete(key);
+      if (pending.expires_at * 1000 <= Date.now()) throw expired(config);
+      return finishCode(config, pending, params);
+    });
+  } catch (thrown) {
+    const error = findHopwiseError(thrown);
+    if (!error || !pending) throw thrown;
+    // The server sent the browser back with one of these, so it knows the client.
+    const offline_access_denied = error.option === 'offlineAccess';
+    if (offline_access_denied || error.reason === 'denied')
+      await noteTry(tokens, { offline_access_denied }).catch(() => {});
+    const reason = error.reason ?? (error.code === 'LOGIN_FAILED' ? 'invalid' : undefined);
+    throw amendError(error, { reason, data: pending.data });
+  }
+  // The login is saved, and an entry that stays behind costs at most one more registration.
+  await store.delete(await pendingKey(tokens)).catch(() => {});
+  return pending?.data;
 }
 
-/** The name and server are part of the key, so another user's callback finds nothing, and spoils nothing. */
-async function pendingKey({ storedLogin }: TokenManager, state: string | null): Promise<string> {
+/** A missing user id would otherwise fall back to the default name, and all users would share one login. */
+function assertUserIsNamed({ serverName }: ProviderConfig): void {
+  if (serverName !== undefined) return;
+  throw new HopwiseError('CONFIG_INVALID', 'A web login needs a "serverName", and it is undefined.', {
+    option: 'serverName',
+    advice: "Give each user a name of their own, made from the user's id.",
+  });
+}
+
+async function noteTry(tokens: TokenManager, lastTry: Omit<LastTry, 'version'>): Promise<void> {
+  const entry: LastTry = { version: ENTRY_VERSION, ...lastTry };
+  await tokens.storedLogin.store.write(await pendingKey(tokens), entry, { ttlMs: KEEP_MS });
+}
+
+function expired({ loginTimeoutMs }: ProviderConfig): HopwiseError {
+  return new HopwiseError('LOGIN_FAILED', `The login was not finished in ${formatDuration(loginTimeoutMs)}.`, {
+    reason: 'expired',
+    advice: 'Begin the login again.',
+  });
+}
+
+/**
+ * Gives the key of the pending login with this `state`, or without one the key of the user's last try. The name and
+ * server are part of it, so another user's callback finds nothing, and spoils nothing.
+ */
+async function pendingKey({ storedLogin }: TokenManager, ...state: [string] | []): Promise<string> {
   const { name, id } = await storedLogin.identity();
-  return reservedKey('pending', name, id, state);
+  return reservedKey('pending', name, id, ...state);
 }

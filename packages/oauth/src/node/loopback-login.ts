@@ -1,17 +1,17 @@
 import type { Server, ServerResponse } from 'node:http';
-import { findHopwiseError } from '@hopwise/core';
-import { abortable, callObserver } from '@hopwise/core/internal';
+import { findHopwiseError, type HopwiseError } from '@hopwise/core';
+import { abortable, amendError, callObserver } from '@hopwise/core/internal';
 import { assertConfig } from '../config/check-options.ts';
 import type { CodeFlow, LoginHandler } from '../config/login-handler.ts';
-import { callbackParams } from '../grants/code.ts';
+import { callbackParams } from '../grants/callback.ts';
 import { sendPage } from './callback-page.ts';
 import { listen } from './loopback-listener.ts';
 
 /** Options of {@link loopbackLogin}. */
 export interface LoopbackLoginOptions {
   /**
-   * Shows the URL to the person, and may open a browser. For the device grant it must show `userCode` too. The login
-   * goes on if it fails, since a person can still follow a URL that was printed.
+   * Shows the URL to the user, and may open a browser. For the device grant it must show `userCode` too. The login
+   * goes on if it fails, since the user can still follow a URL that was printed.
    */
   openUrl: (url: string, details: { userCode?: string }) => unknown;
   /**
@@ -39,7 +39,7 @@ const MAX_PASTES = 3;
 const WRONG_PASTE = "That is not this login's callback URL. Copy the whole address that the browser ended on.";
 
 /**
- * Logs a person in from a program on their own machine (RFC 8252): it listens on loopback for the length of one login.
+ * Logs the user in from a program on their own machine (RFC 8252): it listens on loopback for the length of one login.
  * Pass it to `provider.login()`, or as the `login` option to let requests start a login.
  *
  * @throws `CONFIG_INVALID` for a bad option. A login fails with `LOGIN_FAILED` if its port is taken.
@@ -49,7 +49,7 @@ const WRONG_PASTE = "That is not this login's callback URL. Copy the whole addre
 export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
   assertConfig(
     typeof options?.openUrl === 'function',
-    '"openUrl" must be a function that shows the login URL to the person.',
+    '"openUrl" must be a function that shows the login URL to the user.',
   );
   const { openUrl, readCallback, port = 0 } = options;
   assertConfig(!readCallback || typeof readCallback === 'function', '"readCallback" must be a function.');
@@ -61,7 +61,7 @@ export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
 }
 
 async function authorize(flow: CodeFlow, { openUrl, readCallback, port }: LoopbackLoginOptions): Promise<void> {
-  const { server, redirectUri } = await listen(flow, port);
+  const { server, redirectUri } = await listen(flow.redirectUri, port);
   assertConfig(
     server || readCallback,
     '"redirectUri" is not a loopback http URL. Give the "port" that it is forwarded to, or "readCallback".',
@@ -73,7 +73,7 @@ async function authorize(flow: CodeFlow, { openUrl, readCallback, port }: Loopba
     const isOurs: Matcher = (callbackUrl) => callbackParams(callbackUrl).get('state') === state;
     const arrival = new Promise<Callback>((resolve, reject) => {
       if (server) receive(server, isOurs, resolve);
-      // If it fails, the person can still follow a URL that was printed.
+      // If it fails, the user can still follow a URL that was printed.
       callObserver(openUrl, url, {});
       if (readCallback)
         readPaste(readCallback, isOurs, waiting.signal).then((pasted) => pasted && resolve(pasted), reject);
@@ -108,7 +108,7 @@ async function readPaste(
   for (let pastes = 1; !signal.aborted; pastes++) {
     const url = await readCallback({ signal, problem: pastes > 1 ? WRONG_PASTE : undefined });
     if (url === undefined) break;
-    // The last wrong one goes on too, to be refused with the reason.
+    // The last wrong one goes on too, to fail with the reason.
     if (isOurs(url) || pastes === MAX_PASTES) return { url };
   }
   return undefined;
@@ -119,10 +119,18 @@ async function complete(flow: CodeFlow, { url, response }: Callback): Promise<vo
   try {
     await flow.complete(url);
   } catch (error) {
-    const reason = findHopwiseError(error)?.message ?? 'Go back to the program for the reason.';
-    if (response) await sendPage(response, 400, 'Login failed', reason);
+    if (response) await sendPage(response, 400, ...failurePage(flow, findHopwiseError(error)));
     throw error;
   }
-  if (response)
-    await sendPage(response, 200, 'You are logged in', 'You can close this tab and go back to the program.');
+  const done = `The login to ${flow.serverUrl} is saved. You can close this tab and go back to the program.`;
+  if (response) await sendPage(response, 200, 'You are logged in', done);
+}
+
+/** The advice is left to the program, which can put it in terms of its own settings. */
+function failurePage({ serverUrl }: CodeFlow, error: HopwiseError | undefined): [title: string, text: string] {
+  if (error?.option === 'offlineAccess') {
+    return ['One more step', `${serverUrl} does not allow offline access. The program opens a new login without it.`];
+  }
+  const reason = error ? amendError(error, { advice: undefined }).message : '';
+  return ['Login failed', `The login to ${serverUrl} failed. ${reason} Go back to the program for the next step.`];
 }

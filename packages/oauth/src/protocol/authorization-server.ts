@@ -1,10 +1,12 @@
+// Authorization server metadata: https://www.rfc-editor.org/rfc/rfc8414
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
-import { addressProblem, type Configured } from './address.ts';
+import { contains } from './address.ts';
+import { addressProblem, type GuardOptions } from './address-guard.ts';
 import { text, texts } from './fields.ts';
-import { displayUntrusted } from './metadata.ts';
+import { type Document, displayUntrusted, type MetadataSearch, printableIssuer, wellKnown } from './metadata.ts';
 
-/** An authorization server: the fields of its metadata (RFC 8414) that are used. Its endpoints are safe to visit. */
+/** An authorization server: the fields of its metadata that are used. Its endpoints are safe to visit. */
 export interface AuthorizationServer {
   /** Absent when only endpoints were configured. */
   issuer?: string;
@@ -14,54 +16,123 @@ export interface AuthorizationServer {
   registration_endpoint?: string;
   revocation_endpoint?: string;
   scopes_supported?: string[];
+  grant_types_supported?: string[];
   code_challenge_methods_supported?: string[];
   token_endpoint_auth_methods_supported?: string[];
   client_id_metadata_document_supported?: boolean;
   authorization_response_iss_parameter_supported?: boolean;
 }
 
-/** A metadata document as it came, of which only the token endpoint is known to be there. */
-export type ServerMetadata = Record<string, unknown> & { token_endpoint: string };
+interface ServerOptions extends GuardOptions {
+  trustedIssuer?: string;
+}
+
+const PIN_ISSUER = { option: 'authorizationServerUrl', advice: 'Set "authorizationServerUrl" to one that you trust.' };
 
 /** Names an authorization server in a message. */
 export function nameOf({ issuer, token_endpoint }: AuthorizationServer): string {
   return displayUrl(issuer && URL.canParse(issuer) ? issuer : token_endpoint);
 }
 
+/** Tells whether metadata found under `expected` may call itself `issuer`. Tenants often give their host's name. */
+export function isIssuerOf({ trustedIssuer }: ServerOptions, expected: string, issuer: string): boolean {
+  return issuer === trustedIssuer || contains(issuer, expected);
+}
+
+/**
+ * Finds an issuer's metadata, or gives `undefined` if it has none that can be used. `search` then knows why.
+ * @throws `LOGIN_FAILED` if the issuer or an endpoint is unsafe, or if the metadata names another issuer.
+ */
+export async function findServer(
+  options: ServerOptions,
+  search: MetadataSearch,
+  issuer: string,
+): Promise<AuthorizationServer | undefined> {
+  const problem = await addressProblem(options, issuer);
+  if (problem) {
+    const refused = `Refused the authorization server ${displayUntrusted(issuer)}: ${problem}.`;
+    throw new HopwiseError('LOGIN_FAILED', refused, PIN_ISSUER);
+  }
+
+  const base = new URL(issuer);
+  const own = [...insertedUrls(base), ...appendedUrls(base)];
+  let otherIssuer: string | undefined;
+  const problemWith = ({ url, fields }: Document): string | undefined => {
+    if (!text(fields.token_endpoint) && !options.tokenEndpoint) return 'it has no "token_endpoint"';
+    const named = text(fields.issuer);
+    // A document at one of the issuer's own URLs is the issuer's, even if it does not say so.
+    if (!named) return own.includes(url) ? undefined : 'it has no "issuer"';
+    if (isIssuerOf(options, issuer, named)) return undefined;
+    otherIssuer ??= named;
+    return 'it names another issuer';
+  };
+  let found = await search.find(own, problemWith);
+  if (!found && !otherIssuer) found = await search.find(insertedUrls(new URL(base.origin)), problemWith);
+  if (found)
+    return toServer(options, { ...found, fields: { ...found.fields, issuer: text(found.fields.issuer) ?? issuer } });
+  if (!otherIssuer) return undefined;
+
+  const mismatch = `The metadata for ${displayUntrusted(issuer)} names another issuer, ${displayUntrusted(otherIssuer)}.`;
+  throw new HopwiseError('LOGIN_FAILED', mismatch, {
+    issuer: printableIssuer(otherIssuer),
+    option: 'trustedIssuer',
+    advice: 'If both are the same server, set "trustedIssuer" to the "issuer" in that metadata.',
+  });
+}
+
 /**
  * Takes what is used from metadata. A configured endpoint wins, and an optional one that is unsafe counts as absent.
  * @throws `LOGIN_FAILED` if the token or authorization endpoint is unsafe.
  */
-export function toServer(configured: Configured, metadata: ServerMetadata): AuthorizationServer {
-  const demandSafe = (name: string, url: string): string => {
-    const problem = addressProblem(configured, url);
-    if (!problem) return url;
-    const message = `Refused the ${name} ${displayUntrusted(url)}: ${problem}. Tell the server's owner.`;
-    throw new HopwiseError('LOGIN_FAILED', message);
+export async function toServer(options: GuardOptions, { url, fields }: Document): Promise<AuthorizationServer> {
+  const read = (name: string): string | undefined => {
+    const value = text(fields[name]);
+    // Some servers give only a path.
+    return value?.startsWith('/') && URL.canParse(value, url) ? new URL(value, url).href : value;
   };
-  const ifSafe = (value: unknown): string | undefined => {
-    const url = text(value);
-    return url && !addressProblem(configured, url) ? url : undefined;
+  const required = async (name: string): Promise<string> => {
+    const endpoint = read(name) ?? '';
+    const problem = await addressProblem(options, endpoint);
+    if (!problem) return endpoint;
+    const refused = `Refused the ${name} ${displayUntrusted(endpoint)}: ${problem}.`;
+    throw new HopwiseError('LOGIN_FAILED', refused, { advice: "Tell the server's owner." });
   };
-  const token_endpoint = configured.tokenEndpoint ?? demandSafe('token_endpoint', metadata.token_endpoint);
-  // For the endpoints that get the client's secret or the tokens, which are bound to the token endpoint.
-  const ifBesideTokenEndpoint = (value: unknown): string | undefined => {
-    const url = ifSafe(value);
-    return url && new URL(url).origin === new URL(token_endpoint).origin ? url : undefined;
+  const optional = async (name: string): Promise<string | undefined> => {
+    const endpoint = read(name);
+    return endpoint && !(await addressProblem(options, endpoint)) ? endpoint : undefined;
   };
-  const authorize = text(metadata.authorization_endpoint);
+
+  const token_endpoint = options.tokenEndpoint ?? (await required('token_endpoint'));
+  // These endpoints get the client's secret or the tokens, which are bound to the token endpoint's origin.
+  const besideTokenEndpoint = async (name: string): Promise<string | undefined> => {
+    const endpoint = await optional(name);
+    return endpoint && new URL(endpoint).origin === new URL(token_endpoint).origin ? endpoint : undefined;
+  };
   return {
-    issuer: text(metadata.issuer),
+    issuer: text(fields.issuer),
     token_endpoint,
     authorization_endpoint:
-      configured.authorizationEndpoint ?? (authorize && demandSafe('authorization_endpoint', authorize)),
-    device_authorization_endpoint: ifBesideTokenEndpoint(metadata.device_authorization_endpoint),
-    revocation_endpoint: ifBesideTokenEndpoint(metadata.revocation_endpoint),
-    registration_endpoint: ifSafe(metadata.registration_endpoint),
-    scopes_supported: texts(metadata.scopes_supported),
-    code_challenge_methods_supported: texts(metadata.code_challenge_methods_supported),
-    token_endpoint_auth_methods_supported: texts(metadata.token_endpoint_auth_methods_supported),
-    client_id_metadata_document_supported: metadata.client_id_metadata_document_supported === true,
-    authorization_response_iss_parameter_supported: metadata.authorization_response_iss_parameter_supported === true,
+      options.authorizationEndpoint ?? (read('authorization_endpoint') && (await required('authorization_endpoint'))),
+    device_authorization_endpoint:
+      options.deviceAuthorizationEndpoint ?? (await besideTokenEndpoint('device_authorization_endpoint')),
+    revocation_endpoint: await besideTokenEndpoint('revocation_endpoint'),
+    registration_endpoint: await optional('registration_endpoint'),
+    scopes_supported: texts(fields.scopes_supported),
+    grant_types_supported: texts(fields.grant_types_supported),
+    code_challenge_methods_supported: texts(fields.code_challenge_methods_supported),
+    token_endpoint_auth_methods_supported: texts(fields.token_endpoint_auth_methods_supported),
+    client_id_metadata_document_supported: fields.client_id_metadata_document_supported === true,
+    authorization_response_iss_parameter_supported: fields.authorization_response_iss_parameter_supported === true,
   };
+}
+
+/** The well-known names before the issuer's path, as RFC 8414 has them. */
+function insertedUrls(issuer: URL): string[] {
+  return ['oauth-authorization-server', 'openid-configuration'].map((name) => wellKnown(name, issuer));
+}
+
+/** The well-known names after the issuer's path, as OpenID Connect has them. */
+function appendedUrls(issuer: URL): string[] {
+  const base = displayUrl(issuer).replace(/\/$/, '');
+  return ['openid-configuration', 'oauth-authorization-server'].map((name) => `${base}/.well-known/${name}`);
 }

@@ -2,7 +2,11 @@ import { parseScope } from './scope.ts';
 
 /** What a 401 or 403 asks for. */
 export interface Challenge {
+  /** Whether it is an OAuth challenge at all. */
+  isOAuth: boolean;
   error?: string;
+  /** The `error_description`, as it came. Redact it before it is shown. */
+  description?: string;
   scopes: string[];
   resourceMetadata?: string;
   /** The server takes DPoP tokens and no bearer tokens. */
@@ -12,13 +16,18 @@ export interface Challenge {
 /** A word, or a parameter with its quoted or bare value. Servers leave values unquoted and commas out. */
 const PART = /(,)|([^\s,="]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^\s,]*)))?/g;
 
-/** Reads the Bearer and DPoP challenges in `WWW-Authenticate` (RFC 9110 11.6.1), and skips all others. */
+/** Gives `WWW-Authenticate`, also under the name that AWS API Gateway gives it. */
+export function challengeHeader(headers: Headers): string | null {
+  return headers.get('www-authenticate') ?? headers.get('x-amzn-remapped-www-authenticate');
+}
+
+/** Reads the Bearer and DPoP challenges, and skips all others: https://www.rfc-editor.org/rfc/rfc9110#section-11.6.1 */
 export function parseChallenge(headers: Headers): Challenge {
   const schemes = new Set<string>();
   const params = new Map<string, string>();
   let isOurs = true;
   let mayBeScheme = true;
-  for (const [, comma, word = '', quoted, bare] of (headers.get('www-authenticate') ?? '').matchAll(PART)) {
+  for (const [, comma, word = '', quoted, bare] of (challengeHeader(headers) ?? '').matchAll(PART)) {
     const name = word.toLowerCase();
     const value = quoted?.replace(/\\(.)/g, '$1') ?? bare;
     if (word && value === undefined && mayBeScheme) {
@@ -30,7 +39,9 @@ export function parseChallenge(headers: Headers): Challenge {
     mayBeScheme = Boolean(comma);
   }
   return {
+    isOAuth: schemes.has('bearer') || schemes.has('dpop') || params.has('resource_metadata'),
     error: params.get('error'),
+    description: params.get('error_description'),
     scopes: parseScope(params.get('scope')),
     resourceMetadata: params.get('resource_metadata'),
     needsDpop: schemes.has('dpop') && !schemes.has('bearer'),

@@ -1,19 +1,11 @@
-import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
+// Error replies: https://www.rfc-editor.org/rfc/rfc6749#section-5.2
+import { type ErrorDetails, HopwiseError } from '@hopwise/core';
+import { displayUrl, isRecord, quoteServerText } from '@hopwise/core/internal';
 import { text } from './fields.ts';
 import { isOutage, type Reply, unavailable } from './http.ts';
 
-const RESOURCE_ADVICE = 'Set "resource" to what it expects, or to false to send none.';
-const CLIENT_ADVICE = 'Check "clientId", its secret or key, and the grants that the client is allowed.';
-const ADVICE = new Map([
-  ['invalid_target', RESOURCE_ADVICE],
-  ['AADSTS901002', RESOURCE_ADVICE],
-  ['AADSTS9010010', RESOURCE_ADVICE],
-  ['invalid_client', CLIENT_ADVICE],
-  ['unauthorized_client', CLIENT_ADVICE],
-  ['invalid_scope', 'Set "scope" to scopes that it knows.'],
-  ['invalid_redirect_uri', 'Set "redirectUri" to one that it allows: some want localhost, others 127.0.0.1.'],
-]);
+/** A next step, and the option that it is about. */
+export type Advice = Pick<ErrorDetails, 'advice' | 'option'>;
 
 /** Why a server said no. */
 export interface ErrorReply {
@@ -21,33 +13,76 @@ export interface ErrorReply {
   code: string | undefined;
   /** Such as `HTTP 400, invalid_grant`. Safe to show. */
   summary: string;
-  /** The option to change, where the code tells. */
-  advice: string | undefined;
+  /** The reason in the server's own words. Safe to show. */
+  serverText: string | undefined;
 }
 
-/**
- * Reads an error reply or callback. Only its codes are shown, and only if they echo nothing in `sent`: free text, such
- * as `error_description`, can quote any credential that the server has seen.
- */
-export function readErrorReply(
-  { status, body }: Partial<Reply> & Pick<Reply, 'body'>,
-  sent: string[] = [],
-): ErrorReply {
-  // Supabase gives its reason as `error_code`, and Entra as a number in the description.
+/** What can be read of an error reply. A callback has only its parameters, as `body`. */
+type Readable = Pick<Reply, 'body'> & Partial<Reply>;
+
+/** A reply can hold credentials that are new to us, such as a rotated token beside an error. */
+const CREDENTIAL_FIELD = /token$|secret$|assertion$|password$|^(device_)?code$|^state$/i;
+/** Fields that say nothing of the reason. */
+const NOISE_FIELD = /^(iss|error_uri|timestamp|path)$|_?id$/i;
+const MAX_DEPTH = 4;
+const MAX_ITEMS = 20;
+
+/** Reads an error reply or callback. Nothing that it gives to show holds any of `secrets`, or of the reply's own. */
+export function readErrorReply(reply: Readable, secrets: readonly (string | undefined)[] = []): ErrorReply {
+  const { status, body } = reply;
+  // Supabase gives its code as `error_code`.
   const code = [text(body.error), text(body.error_code)].find((name) => /^[a-z_]{1,40}$/.test(name ?? ''));
-  const shownCode = sent.some((secret) => code?.includes(secret)) ? undefined : code;
-  const entraCode = text(body.error_description)?.match(/^AADSTS\d{4,8}\b/)?.[0];
+  const fields = textFields(body);
+  const credentials = fields.filter(([name]) => CREDENTIAL_FIELD.test(name)).map(([, value]) => value);
+  const hidden = [...secrets, ...(reply.secrets ?? []), ...credentials].filter((value) => value !== undefined);
+
+  // A successful reply that we cannot use may hold a token in a form that we do not know.
+  const isError = body.error !== undefined || (status ?? 0) >= 300;
+  const reason = isError ? (text(body.error_description) ?? otherReason(reply, fields, code)) : '';
+  const isCodeSafe = !hidden.some((secret) => secret.length > 3 && code?.includes(secret));
   return {
     code,
-    summary: [status && `HTTP ${status}`, shownCode, entraCode].filter(Boolean).join(', ') || 'no reason given',
-    advice: ADVICE.get(entraCode ?? '') ?? ADVICE.get(code ?? ''),
+    summary: [status && `HTTP ${status}`, isCodeSafe && code].filter(Boolean).join(', ') || 'no error code',
+    serverText: quoteServerText(reason, hidden) || undefined,
   };
 }
 
-/** The error for a step of a login that `url` did not grant: `AUTH_UNAVAILABLE` for an outage, else `LOGIN_FAILED`. */
-export function loginError(url: string, reply: Reply & { error: ErrorReply }, otherAdvice: string): HopwiseError {
-  const { code, summary, advice = otherAdvice } = reply.error;
-  if (isOutage(reply)) return unavailable(url, `failed (${summary})`);
-  if (reply.status < 300 && !code) return unavailable(url, 'got a reply that cannot be used');
-  return new HopwiseError('LOGIN_FAILED', `${displayUrl(url)} refused the login (${summary}). ${advice}`);
+/**
+ * Makes the error for a step of a login, such as "the registration", that `url` did not grant.
+ * It is `AUTH_UNAVAILABLE` for an outage, and else `LOGIN_FAILED`.
+ */
+export function loginError(
+  step: string,
+  url: string,
+  reply: Reply & { error: ErrorReply },
+  advice: Advice,
+): HopwiseError {
+  const { code, summary, serverText } = reply.error;
+  if (isOutage(reply)) return unavailable(url, `failed during ${step} (${summary})`, { serverText });
+  if (reply.status < 300 && !code)
+    return unavailable(url, `got a reply to ${step} that cannot be used`, { serverText });
+  const problem = `${displayUrl(url)} refused ${step} (${summary}).`;
+  return new HopwiseError('LOGIN_FAILED', problem, { serverText, ...advice });
+}
+
+/** Frameworks and gateways give their reason under names of their own, such as `detail`, or as a page. */
+function otherReason({ body, text = '' }: Readable, fields: [string, string][], code: string | undefined): string {
+  if (Object.keys(body).length === 0) {
+    // Broken JSON is not shown, since its credentials cannot be told from its other fields.
+    if (/^\s*[[{]/.test(text)) return '';
+    return text.replace(/<(style|script)\b.*?(<\/\1>|$)|<[!/a-z][^<>]*>/gis, ' ').replace(/\s+/g, ' ');
+  }
+  const telling = fields.filter(([name]) => !CREDENTIAL_FIELD.test(name) && !NOISE_FIELD.test(name));
+  return [...new Set(telling.map(([, value]) => value))].filter((value) => value !== code).join('; ');
+}
+
+/** Gives the text in a JSON value, each piece with the name of the field that holds it. */
+function textFields(value: unknown, name = '', depth = 0): [name: string, value: string][] {
+  if (typeof value === 'string') return [[name, value]];
+  if (depth === MAX_DEPTH) return [];
+  if (Array.isArray(value)) return value.slice(0, MAX_ITEMS).flatMap((item) => textFields(item, name, depth + 1));
+  if (!isRecord(value)) return [];
+  return Object.entries(value)
+    .slice(0, MAX_ITEMS)
+    .flatMap(([key, inner]) => textFields(inner, key, depth + 1));
 }

@@ -4,7 +4,9 @@ export function text(value: unknown): string | undefined {
   return typeof value === 'string' && value ? value : undefined;
 }
 
+/** Takes one string in place of a list too, with spaces between its items. */
 export function texts(value: unknown): string[] | undefined {
+  if (typeof value === 'string') return value.match(/\S+/g) ?? undefined;
   return Array.isArray(value) ? value.filter((item) => text(item)) : undefined;
 }
 
@@ -19,7 +21,10 @@ export function headerText(value: unknown): string | undefined {
   return typeof value === 'string' && /^[!-~][ -~]*$/.test(value) ? value : undefined;
 }
 
-/** Builds a form or a query. An absent or empty value leaves its parameter out. */
-export function toParams(values: Record<string, string | undefined>): URLSearchParams {
-  return new URLSearchParams(Object.entries(values).filter((pair): pair is [string, string] => Boolean(pair[1])));
+/** The parameters of a form or query. `undefined` or an empty string leaves one out, and `null` sends it empty. */
+export type Params = Record<string, string | null | undefined>;
+
+export function toParams(values: Params): URLSearchParams {
+  const given = Object.entries(values).filter(([, value]) => value || value === null);
+  return new URLSearchParams(given.map(([name, value]) => [name, value ?? '']));
 }

@@ -1,13 +1,21 @@
-import { findHopwiseError, HopwiseError, type Next } from '@hopwise/core';
-import { displayUrl, isRecord, parseJson } from '@hopwise/core/internal';
+import { type ErrorDetails, findHopwiseError, HopwiseError, type Next } from '@hopwise/core';
+import {
+  ADDED_HEADERS,
+  displayUrl,
+  formatDuration,
+  type HeaderRecord,
+  isRecord,
+  parseJson,
+  type RecordingInit,
+  secretsInRequest,
+} from '@hopwise/core/internal';
 import { followRedirects } from '@hopwise/redirects';
-import { addressProblem, type Configured } from './address.ts';
+import { addressProblem, type GuardOptions } from './address-guard.ts';
 import { withTimeout } from './timeout.ts';
 
 /** What an OAuth request needs to know. */
-export interface Transport extends Configured {
+export interface Transport extends GuardOptions {
   fetch: Next;
-  timeoutMs: number;
   maxReplyBytes: number;
 }
 
@@ -15,8 +23,12 @@ export interface Transport extends Configured {
 export interface Reply {
   status: number;
   headers: Headers;
-  /** Empty unless the body was a JSON object or a form. */
+  /** The body as it came. */
+  text: string;
+  /** The body's fields. Empty unless it was a JSON object or a form. */
   body: Record<string, unknown>;
+  /** The values of the request's headers and query, which the reply may echo. */
+  secrets: string[];
 }
 
 /**
@@ -27,20 +39,23 @@ export interface Reply {
 export async function request(transport: Transport, url: string, init: RequestInit = {}): Promise<Reply> {
   const { fetch, timeoutMs, maxReplyBytes } = transport;
   const send = followRedirects({
-    onHop({ from, to }) {
+    async onHop({ from, to }) {
       const leaves = init.body && to.origin !== from.origin;
-      const problem = leaves ? 'it leaves the origin' : addressProblem(transport, to);
+      const problem = leaves ? 'it leaves the origin' : await addressProblem(transport, to);
       if (problem) throw new HopwiseError('REDIRECT_REFUSED', `Refused a redirect to ${displayUrl(to)}: ${problem}.`);
     },
   })(fetch);
   const headers = new Headers(init.headers);
   if (!headers.has('accept')) headers.set('accept', 'application/json');
-  const onTimeout = (): Error => unavailable(url, `took more than ${timeoutMs} ms`);
+  const added: HeaderRecord[] = [];
+  const onTimeout = (): Error => unavailable(url, `took more than ${formatDuration(timeoutMs)}`);
   try {
     return await withTimeout({ ms: timeoutMs, onTimeout, signals: [init.signal] }, async (signal) => {
-      const response = await send(url, { ...init, headers, signal });
-      const body = parseBody(await readText(response, maxReplyBytes));
-      return { status: response.status, headers: response.headers, body };
+      const recording: RecordingInit = { ...init, headers, signal, [ADDED_HEADERS]: added };
+      const response = await send(url, recording);
+      const text = await readText(response, maxReplyBytes);
+      const secrets = [headers, ...added].flatMap((sent) => secretsInRequest(url, sent));
+      return { status: response.status, headers: response.headers, text, body: parseBody(text), secrets };
     });
   } catch (error) {
     init.signal?.throwIfAborted();
@@ -48,16 +63,18 @@ export async function request(transport: Transport, url: string, init: RequestIn
   }
 }
 
-/** Tells an outage from a refusal. */
+/** Tells an outage, which may pass, from an answer. */
 export function isOutage({ status, body }: Reply): boolean {
   const saysSo = body.error === 'temporarily_unavailable' || body.error === 'server_error';
   return status >= 500 || status === 408 || status === 429 || saysSo;
 }
 
-/** Says that the authorization server at `url` had some passing trouble. */
-export function unavailable(url: string, trouble: string, cause?: HopwiseError): HopwiseError {
-  const message = `The OAuth request to ${displayUrl(url)} ${trouble}. Any stored login is kept: try again later.`;
-  return new HopwiseError('AUTH_UNAVAILABLE', message, { cause });
+/** Says that the authorization server at `url` had trouble that may be temporary. */
+export function unavailable(url: string, trouble: string, details: ErrorDetails = {}): HopwiseError {
+  return new HopwiseError('AUTH_UNAVAILABLE', `The OAuth request to ${displayUrl(url)} ${trouble}.`, {
+    advice: 'Any stored login is kept: try again later.',
+    ...details,
+  });
 }
 
 /** Names a foreign error by its code alone, such as ECONNREFUSED: its message and fields can quote a secret. */
@@ -70,8 +87,9 @@ export function errorCode(error: unknown): string {
 function translate(url: string, error: unknown): HopwiseError {
   const ours = findHopwiseError(error);
   if (!ours) return unavailable(url, `failed (${errorCode(error)})`);
-  const isFault = ours.code === 'REDIRECT_REFUSED' || ours.code === 'LIMIT_EXCEEDED';
-  return isFault ? unavailable(url, `failed (${ours.message.replace(/\.$/, '')})`, ours) : ours;
+  if (ours.code !== 'REDIRECT_REFUSED' && ours.code !== 'LIMIT_EXCEEDED') return ours;
+  const { problem, advice = "Tell the server's owner.", option } = ours;
+  return unavailable(url, `failed (${problem.replace(/\.$/, '')})`, { cause: ours, advice, option });
 }
 
 async function readText(response: Response, maxBytes: number): Promise<string> {
@@ -80,7 +98,11 @@ async function readText(response: Response, maxBytes: number): Promise<string> {
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
     bytes += chunk.byteLength;
-    if (bytes > maxBytes) throw new HopwiseError('LIMIT_EXCEEDED', `The reply is over "maxReplyBytes", ${maxBytes}.`);
+    if (bytes > maxBytes)
+      throw new HopwiseError('LIMIT_EXCEEDED', `The reply is over ${maxBytes} bytes.`, {
+        advice: 'Raise "maxReplyBytes".',
+        option: 'maxReplyBytes',
+      });
     content += decoder.decode(chunk, { stream: true });
   }
   return content + decoder.decode();

@@ -1,16 +1,25 @@
 import { findHopwiseError, type HopwiseError, isHopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import { addressProblem } from './address.ts';
+import { displayUrl, parseJson } from '@hopwise/core/internal';
+import { addressProblem } from './address-guard.ts';
 import { isOutage, request, type Transport, unavailable } from './http.ts';
 
-type Document = Record<string, unknown>;
+/** A metadata document, and where it was found. */
+export interface Document {
+  url: string;
+  fields: Record<string, unknown>;
+}
 
 /** Shows a URL that a server supplied, which may be any text at all. */
 export function displayUntrusted(url: unknown): string {
   return typeof url === 'string' && /^https?:/i.test(url) && URL.canParse(url) ? displayUrl(url) : 'an invalid URL';
 }
 
-/** Puts a well-known name between a URL's origin and its path (RFC 8414 3.1, RFC 9728 3.1). */
+/** Gives an issuer that a server named, for an error's `issuer`, if it is safe to show and to paste into a config. */
+export function printableIssuer(issuer: string): string | undefined {
+  return /^https?:\/\/[\w.:[\]-]+(\/[\w.~%:/{}+-]*)?$/i.test(issuer) ? issuer : undefined;
+}
+
+/** Puts a well-known name between a URL's origin and its path: https://www.rfc-editor.org/rfc/rfc8414#section-3.1 */
 export function wellKnown(name: string, { origin, pathname }: URL): string {
   return `${origin}/.well-known/${name}${pathname.replace(/\/$/, '')}`;
 }
@@ -19,7 +28,10 @@ export function wellKnown(name: string, { origin, pathname }: URL): string {
 export class MetadataSearch {
   readonly #transport: Transport;
   readonly #signal: AbortSignal | undefined;
+  /** Each URL is asked once. A string says why it has no document. */
+  readonly #results = new Map<string, Document | string>();
   readonly #misses = new Map<string, string>();
+  #hasSeenDocument = false;
 
   constructor(transport: Transport, signal: AbortSignal | undefined) {
     this.#transport = transport;
@@ -31,18 +43,23 @@ export class MetadataSearch {
     return [...this.#misses].map(([url, problem]) => `${displayUntrusted(url)} (${problem})`).join(', ');
   }
 
+  /** Whether any URL had a document, even one that is of no use. */
+  get hasSeenDocument(): boolean {
+    return this.#hasSeenDocument;
+  }
+
   /**
    * Gives the first document that `problemWith` has nothing against. One bad candidate does not end the search.
    * @throws `AUTH_UNAVAILABLE` if there is none and a candidate was down, since it may be the one that has it.
    */
   async find(urls: string[], problemWith: (document: Document) => string | undefined): Promise<Document | undefined> {
     let outage: HopwiseError | undefined;
-    for (const url of urls) {
-      if (this.#misses.has(url)) continue;
+    for (const url of new Set(urls)) {
       try {
-        const found = await this.#read(url);
-        const problem = typeof found === 'string' ? found : problemWith(found);
-        if (!problem) return found as Document;
+        const result = this.#results.get(url) ?? (await this.#read(url));
+        this.#results.set(url, result);
+        const problem = typeof result === 'string' ? result : problemWith(result);
+        if (!problem) return result as Document;
         this.#misses.set(url, problem);
       } catch (error) {
         const failure = findHopwiseError(error, 'AUTH_UNAVAILABLE');
@@ -58,10 +75,14 @@ export class MetadataSearch {
 
   /** Gives the document, or says why there is none. */
   async #read(url: string): Promise<Document | string> {
-    const problem = addressProblem(this.#transport, url);
+    const problem = await addressProblem(this.#transport, url);
     if (problem) return `not visited: ${problem}`;
     const reply = await request(this.#transport, url, { signal: this.#signal });
     if (isOutage(reply)) throw unavailable(url, `failed (HTTP ${reply.status})`);
-    return reply.status === 200 ? reply.body : `HTTP ${reply.status}`;
+    if (reply.status !== 200) return `HTTP ${reply.status}`;
+    // A site may answer every path with its home page.
+    if (!reply.text.trimStart().startsWith('{')) return 'not a JSON object';
+    this.#hasSeenDocument = true;
+    return parseJson(reply.text) ? { url, fields: reply.body } : 'not valid JSON';
   }
 }

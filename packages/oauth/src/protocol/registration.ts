@@ -1,13 +1,14 @@
+// Dynamic client registration: https://www.rfc-editor.org/rfc/rfc7591
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
 import { isLoopback } from './address.ts';
 import { type AuthorizationServer, nameOf } from './authorization-server.ts';
-import { type Client, type ClientOptions, secretMethod } from './client-auth.ts';
+import type { Client, ClientOptions } from './client-auth.ts';
 import type { Discovery } from './discovery.ts';
 import { loginError, readErrorReply } from './error-reply.ts';
 import { number, text } from './fields.ts';
 import { isOutage, request } from './http.ts';
-import { covers, formatScope } from './scope.ts';
+import { formatScope } from './scope.ts';
 
 /** A client that was registered dynamically, under the names that a stored entry uses. */
 export interface Registration extends Client {
@@ -22,96 +23,95 @@ export interface Registration extends Client {
 
 export const DEVICE_GRANT = 'urn:ietf:params:oauth:grant-type:device_code';
 
-const USE_OWN_CLIENT = 'Register a client with the provider, and give it as "clientId" (--client-id).';
+const USE_OWN_CLIENT = {
+  option: 'clientId',
+  advice: 'Register a client with the provider, and give it as "clientId".',
+};
+const USE_OTHER_REDIRECT = {
+  option: 'redirectUri',
+  advice: 'Set "redirectUri" to one that it allows: some want localhost, others 127.0.0.1.',
+};
+
+/** How a configured secret is sent, best first. Every server must take Basic from a client that it knows. */
+const CONFIGURED_METHODS = ['client_secret_basic', 'client_secret_post', 'none'];
+/** How a new client asks to authenticate, best first. The Python SDK lists Basic, yet reads only the form. */
+const REGISTERED_METHODS = ['none', 'client_secret_post', 'client_secret_basic'];
 
 /** Gives the client that the options name, if the server can take it. Its secret stays in the options. */
-export function configuredClient(config: ClientOptions, server: AuthorizationServer): Client | undefined {
-  const { clientId, clientSecret, clientMetadataUrl } = config;
-  if (!clientId) {
-    const isTaken = clientMetadataUrl && server.client_id_metadata_document_supported;
-    return isTaken ? { client_id: clientMetadataUrl } : undefined;
+export function configuredClient(options: ClientOptions, server: AuthorizationServer): Client | undefined {
+  const { clientId, clientSecret, clientMetadataUrl } = options;
+  if (clientId) {
+    return { client_id: clientId, token_endpoint_auth_method: clientSecret && pickMethod(CONFIGURED_METHODS, server) };
   }
-  const method = clientSecret && secretMethod(server.token_endpoint_auth_methods_supported);
-  return { client_id: clientId, token_endpoint_auth_method: method };
-}
-
-/** Gives `known` if it can serve this login too. It must come from the same authorization server. */
-export function reusable(
-  known: Registration | undefined,
-  { server, scopes }: Discovery,
-  redirectUri: string,
-): Registration | undefined {
-  if (!known?.client_id || known.redirect_uri !== redirectUri) return undefined;
-  const { client_secret_expires_at, client_scope } = known;
-  if (client_secret_expires_at && client_secret_expires_at * 1000 <= Date.now()) return undefined;
-  if (!covers(client_scope, registrable(server, scopes))) return undefined;
-  // `known` may be a whole entry, whose tokens must stay behind.
-  return {
-    client_id: known.client_id,
-    client_secret: known.client_secret,
-    token_endpoint_auth_method: known.token_endpoint_auth_method,
-    client_id_issued_at: known.client_id_issued_at,
-    client_secret_expires_at,
-    client_scope,
-    redirect_uri: redirectUri,
-  };
+  const isTaken = clientMetadataUrl && server.client_id_metadata_document_supported;
+  return isTaken ? { client_id: clientMetadataUrl } : undefined;
 }
 
 /**
- * Registers a client (RFC 7591) for the code flow, or without a `redirectUri` for the device grant.
+ * Registers a client for the code flow, or without a `redirectUri` for the device grant.
  * @throws `LOGIN_FAILED` if the server has no registration or refuses it. `AUTH_UNAVAILABLE` for an outage.
  */
 export async function register(
-  config: ClientOptions,
+  options: ClientOptions,
   { server, scopes, guessedAfter }: Discovery,
   redirectUri: string | undefined,
   signal?: AbortSignal,
 ): Promise<Registration> {
-  const { registration_endpoint: endpoint, token_endpoint_auth_methods_supported: methods } = server;
-  if (!endpoint) {
-    const message = `${nameOf(server)} does not register clients by itself.`;
-    throw new HopwiseError('LOGIN_FAILED', `${message} ${USE_OWN_CLIENT}`);
-  }
-  const client_scope = formatScope(registrable(server, scopes));
+  const endpoint = server.registration_endpoint;
+  if (!endpoint) throw new HopwiseError('LOGIN_FAILED', `${nameOf(server)} does not register clients.`, USE_OWN_CLIENT);
+
+  const client_scope = formatScope(registrableScopes(server, scopes));
   const isWeb = redirectUri?.startsWith('https:') && !isLoopback(new URL(redirectUri));
+  const canRefresh = server.grant_types_supported?.includes('refresh_token') ?? true;
   const metadata = {
     client_name: 'Hopwise',
     application_type: isWeb ? 'web' : 'native',
-    grant_types: [redirectUri ? 'authorization_code' : DEVICE_GRANT, 'refresh_token'],
+    grant_types: [redirectUri ? 'authorization_code' : DEVICE_GRANT, ...(canRefresh ? ['refresh_token'] : [])],
     response_types: redirectUri ? ['code'] : [],
-    token_endpoint_auth_method: !methods?.length || methods.includes('none') ? 'none' : secretMethod(methods),
+    token_endpoint_auth_method: pickMethod(REGISTERED_METHODS, server),
     scope: client_scope,
-    ...config.clientMetadata,
+    ...options.clientMetadata,
     redirect_uris: redirectUri ? [redirectUri] : [],
   };
   const headers = { 'content-type': 'application/json' };
-  const reply = await request(config, endpoint, { method: 'POST', headers, body: JSON.stringify(metadata), signal });
+  const reply = await request(options, endpoint, { method: 'POST', headers, body: JSON.stringify(metadata), signal });
 
-  const { body } = reply;
+  const { status, body } = reply;
   const client_id = text(body.client_id);
-  const client_secret = text(body.client_secret);
-  if (reply.status < 300 && client_id) {
+  if (status < 300 && client_id) {
+    const client_secret = text(body.client_secret);
+    const asked = metadata.token_endpoint_auth_method;
+    // A server that gives a secret to a client that asked for none expects to get it back.
+    const method = client_secret && asked === 'none' ? pickMethod(CONFIGURED_METHODS, server) : asked;
     return {
       client_id,
       client_secret,
-      token_endpoint_auth_method: text(body.token_endpoint_auth_method) ?? (client_secret && secretMethod(methods)),
+      token_endpoint_auth_method: text(body.token_endpoint_auth_method) ?? (client_secret && method),
       client_id_issued_at: Math.floor(Date.now() / 1000),
       client_secret_expires_at: number(body.client_secret_expires_at),
       client_scope,
       redirect_uri: redirectUri,
     };
   }
-  if (guessedAfter && !isOutage(reply)) {
-    throw new HopwiseError(
-      'LOGIN_FAILED',
-      `${displayUrl(config.url)} does not seem to offer OAuth. Tried ${guessedAfter}, ${endpoint} (HTTP ` +
-        `${reply.status}). If it takes an API key, send that as a header; else set "authorizationServerUrl".`,
-    );
+
+  const error = readErrorReply(reply, [text(options.clientMetadata?.software_statement)]);
+  if (!guessedAfter || isOutage(reply) || /^invalid_(client_metadata|redirect_uri)$/.test(error.code ?? '')) {
+    const advice = error.code === 'invalid_redirect_uri' ? USE_OTHER_REDIRECT : USE_OWN_CLIENT;
+    throw loginError('the registration of a client', endpoint, { ...reply, error }, advice);
   }
-  throw loginError(endpoint, { ...reply, error: readErrorReply(reply) }, `It did not register us. ${USE_OWN_CLIENT}`);
+  const tried = `${guessedAfter}, ${endpoint} (HTTP ${status})`;
+  throw new HopwiseError('LOGIN_FAILED', `${displayUrl(options.url)} does not seem to offer OAuth. Tried ${tried}.`, {
+    option: 'headers',
+    advice: 'If it takes an API key, send that as a header; else set "authorizationServerUrl".',
+  });
 }
 
 /** Some servers allow a client only the scopes that it registers, and some refuse a scope that they do not list. */
-function registrable({ scopes_supported }: AuthorizationServer, scopes: string[]): string[] {
+export function registrableScopes({ scopes_supported }: AuthorizationServer, scopes: string[]): string[] {
   return scopes.filter((scope) => scopes_supported?.includes(scope) ?? true);
+}
+
+/** Gives the first of `preferred` that the server lists, or the very first if it lists none of them. */
+function pickMethod(preferred: string[], server: AuthorizationServer): string | undefined {
+  return preferred.find((method) => server.token_endpoint_auth_methods_supported?.includes(method)) ?? preferred[0];
 }

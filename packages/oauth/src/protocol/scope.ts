@@ -1,3 +1,6 @@
+/** The scope that asks for a refresh token: https://openid.net/specs/openid-connect-core-1_0.html#OfflineAccess */
+export const OFFLINE_ACCESS = 'offline_access';
+
 /** Splits a `scope` value, and drops what RFC 6749 3.3 does not allow in one, such as control characters. */
 export function parseScope(scope: string | readonly string[] = []): string[] {
   const tokens = [scope].flat().join(' ').split(/\s+/);

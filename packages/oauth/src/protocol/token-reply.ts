@@ -9,6 +9,8 @@ export interface Tokens {
   access_token?: string;
   /** Read even when the rest is of no use: the server may have spent the old one. */
   refresh_token?: string;
+  /** Set if `access_token` is the ID token. */
+  bearer?: string;
   token_type: 'Bearer' | 'DPoP';
   scope?: string;
   issued_at: number;
@@ -19,14 +21,22 @@ export interface Tokens {
 /** A century. Some servers say "never" with a huge number, which a stored entry would take for milliseconds. */
 const MAX_LIFETIME_SECONDS = 100 * 365 * 24 * 3600;
 
-/** Reads a token reply (RFC 6749 5.1) as real servers send it. It never throws. `sentAt` is in Unix seconds. */
-export function readTokens({ status, body }: Reply, sentAt: number): Tokens {
+/**
+ * Reads a token reply as real servers send it, and never throws. `sentAt` is in Unix seconds.
+ * https://www.rfc-editor.org/rfc/rfc6749#section-5.1
+ */
+export function readTokens({ status, body }: Reply, sentAt: number, bearer?: string): Tokens {
   // Slack nests a user's token.
   const fields = !body.access_token && isRecord(body.authed_user) ? body.authed_user : body;
-  const access_token = status < 300 && !body.error ? headerText(fields.access_token) : undefined;
-  const lifetime = number(fields.expires_in) ?? jwtLifetime(access_token, sentAt);
+  const isIdToken = bearer === 'id_token';
+  const token = isIdToken ? fields.id_token : fields.access_token;
+  const access_token = status < 300 && !body.error ? headerText(token) : undefined;
+  // `expires_in` is about the access token. An ID token has a lifetime of its own.
+  const [stated, signed] = [number(fields.expires_in), jwtLifetime(access_token, sentAt)];
+  const lifetime = isIdToken ? (signed ?? stated) : (stated ?? signed);
   return {
     access_token,
+    bearer: isIdToken ? bearer : undefined,
     refresh_token: text(fields.refresh_token),
     token_type: text(fields.token_type)?.toLowerCase() === 'dpop' ? 'DPoP' : 'Bearer',
     // GitHub and Slack put commas between scopes.

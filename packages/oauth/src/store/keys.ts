@@ -31,7 +31,8 @@ export function serverId(url: string | URL): Promise<string> {
   return shownUrl(bare);
 }
 
-async function hash(content: string, bytes: number): Promise<string> {
+/** Gives the first `bytes` of a text's SHA-256, in hex. */
+export async function hash(content: string, bytes: number): Promise<string> {
   const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(content));
   return Array.from(new Uint8Array(digest, 0, bytes), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }

@@ -1,0 +1,72 @@
+// A server names the URLs that discovery visits, so it must not be able to aim requests at this machine or its network.
+// https://modelcontextprotocol.io/specification/2025-11-25/basic/security_best_practices#server-side-request-forgery-ssrf
+import { isLoopback, isSecure } from './address.ts';
+import { withTimeout } from './timeout.ts';
+
+/** Gives all the IP addresses of a host name. */
+export type Lookup = (hostname: string) => Promise<readonly string[]>;
+
+/** The URLs that the user chose, and how to resolve the names of others. */
+export interface GuardOptions {
+  url: URL;
+  authorizationServerUrl?: string;
+  authorizationEndpoint?: string;
+  deviceAuthorizationEndpoint?: string;
+  tokenEndpoint?: string;
+  lookup?: Lookup;
+  timeoutMs: number;
+}
+
+type Network = 'loopback' | 'private' | 'public';
+
+/** A name with no dot, or under a suffix that public DNS does not have, can only be on the local network. */
+const PRIVATE_NAME = /^[^.]+\.?$|\.(internal|intranet|local|localdomain|lan|home|corp|private|svc|home\.arpa)\.?$/;
+
+/**
+ * Says why a URL that a server supplied must not be visited, or gives `undefined` if it may be. It may lie no further
+ * inside than the MCP server itself does, unless its origin is one that the user configured.
+ */
+export async function addressProblem(options: GuardOptions, address: string | URL): Promise<string | undefined> {
+  const target = URL.canParse(address) ? new URL(address) : undefined;
+  if (!target || !isSecure(target) || target.username || target.password) return 'it is not a plain https URL';
+  if (isLoopback(options.url) || isConfiguredOrigin(options, target)) return undefined;
+
+  const networks = await networksOf(options, target);
+  if (networks.every((network) => network === 'public')) return undefined;
+  const own = await networksOf(options, options.url);
+  if (networks.includes('loopback') && own.some((network) => network !== 'loopback')) {
+    return 'it is a loopback address, and the MCP server is not';
+  }
+  return own.includes('public') ? 'it is a private address, and the MCP server is not' : undefined;
+}
+
+function isConfiguredOrigin(options: GuardOptions, { origin }: URL): boolean {
+  const { url, authorizationServerUrl, authorizationEndpoint, deviceAuthorizationEndpoint, tokenEndpoint } = options;
+  const configured = [url, authorizationServerUrl, authorizationEndpoint, deviceAuthorizationEndpoint, tokenEndpoint];
+  return configured.some((other) => other && new URL(other).origin === origin);
+}
+
+/** Gives the network of each address that a URL's host stands for. */
+async function networksOf({ lookup, timeoutMs }: GuardOptions, url: URL): Promise<Network[]> {
+  if (isLoopback(url)) return ['loopback'];
+  const { hostname } = url;
+  if (/^\[|^[\d.]+$/.test(hostname)) return [await networkOf(hostname.replace(/[[\]]/g, ''))];
+  if (PRIVATE_NAME.test(hostname)) return ['private'];
+
+  // Behind a proxy this machine may resolve no public name at all, so a failed lookup counts for nothing.
+  const limit = { ms: timeoutMs, onTimeout: () => new Error('The lookup took too long.') };
+  const addresses = lookup && (await withTimeout(limit, () => lookup(hostname)).catch(() => undefined));
+  return addresses?.length ? Promise.all(addresses.map(networkOf)) : ['public'];
+}
+
+async function networkOf(address: string): Promise<Network> {
+  const { default: ipaddr } = await import('ipaddr.js');
+  const parsed = ipaddr.process(address);
+  const range = parsed.range();
+  // NAT64 carries an IPv4 address in the last four bytes.
+  if (range === 'rfc6052') return networkOf(parsed.toByteArray().slice(-4).join('.'));
+  if (range === 'loopback' || range === 'unspecified') return 'loopback';
+  // ipaddr.js also calls unassigned IPv6 space unicast, such as ::10.0.0.1.
+  const isAssigned = parsed.kind() === 'ipv4' || parsed.match(ipaddr.parseCIDR('2000::/3'));
+  return range === 'unicast' && isAssigned ? 'public' : 'private';
+}

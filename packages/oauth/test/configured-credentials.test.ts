@@ -1,0 +1,67 @@
+import { generateKeyPairSync } from 'node:crypto';
+import type { OAuthOptions } from '@hopwise/oauth';
+import { describe, expect, test } from 'vitest';
+import { fakeInternet, ISSUER, RESOURCE_METADATA, resourceMetadata, serverMetadata, TOKEN } from './fake-internet.ts';
+import { failure } from './support.ts';
+
+const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+
+/** The MCP server names `issuer`, whose metadata may claim to be another's. */
+function naming(issuer: string, claimed = issuer) {
+  const token_endpoint = `${issuer}/token`;
+  return {
+    [RESOURCE_METADATA]: resourceMetadata({ authorization_servers: [issuer] }),
+    [`${issuer}/.well-known/openid-configuration`]: serverMetadata({ issuer: claimed, token_endpoint }),
+    [token_endpoint]: { access_token: 'at-1' },
+  };
+}
+
+describe.each<[string, Partial<OAuthOptions>]>([
+  ["a user's client secret", { clientId: 'app', clientSecret: 'hush' }],
+  ["a machine's secret", { grant: 'client_credentials', clientId: 'app', clientSecret: 'hush' }],
+  ['a private key', { grant: 'client_credentials', clientId: 'app', privateKey: pem }],
+  ['an assertion', { grant: { assertion: 'a.b.c' } }],
+])('%s', (_, options) => {
+  test('is not sent to an issuer that only the server names, and the error has the line to add', async () => {
+    const net = fakeInternet();
+    const error = await failure(net.logIn(options));
+    expect(error).toMatchObject({ code: 'CONFIG_INVALID', issuer: ISSUER, option: 'authorizationServerUrl' });
+    expect(error.message).toContain(`authorizationServerUrl: "${ISSUER}"`);
+    expect([net.opened, net.to(TOKEN)]).toEqual([[], []]);
+    expect(await (await net.logIn({ ...options, authorizationServerUrl: error.issuer })).call()).toBe('Bearer at-1');
+  });
+
+  test("goes to the MCP server's own origin", async () => {
+    expect(await (await fakeInternet(naming('https://mcp.example/auth')).logIn(options)).call()).toBe('Bearer at-1');
+  });
+
+  test('goes to the issuer of its stored login', async () => {
+    const net = fakeInternet();
+    await net.logIn({ ...options, authorizationServerUrl: ISSUER });
+    expect(await (await net.logIn(options)).call()).toBe('Bearer at-2');
+  });
+
+  test.each([`${ISSUER}/realms/other`, ISSUER])(
+    'is kept from another realm on that host that calls itself %s',
+    async (claimed) => {
+      const realm = `${ISSUER}/realms/other`;
+      const net = fakeInternet();
+      await net.logIn({ ...options, authorizationServerUrl: ISSUER });
+      Object.assign(net.routes, naming(realm, claimed));
+      expect(await failure(net.logIn(options))).toMatchObject({ code: 'CONFIG_INVALID', issuer: realm });
+      expect(net.to(`${realm}/token`)).toEqual([]);
+    },
+  );
+});
+
+test("another client's stored login does not vouch for a secret", async () => {
+  const net = fakeInternet();
+  await net.logIn();
+  expect(await failure(net.logIn({ clientId: 'app', clientSecret: 'hush' }))).toMatchObject({ code: 'CONFIG_INVALID' });
+});
+
+test('a web login needs the issuer too', async () => {
+  const options = { clientId: 'app', clientSecret: 'hush', redirectUri: 'https://app.example/callback' };
+  const error = await failure(fakeInternet().connect(options).provider.beginLogin());
+  expect(error).toMatchObject({ code: 'CONFIG_INVALID', issuer: ISSUER });
+});
