@@ -1,4 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
+import { checkSpelling } from '@hopwise/core/internal';
 import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
 import type { Database } from './database.ts';
 import { type EncryptionKey, parseKeys } from './encryption.ts';
@@ -28,6 +29,8 @@ const expectedEntries = new WeakMap<StoreLock, Set<string | undefined>>();
  * @throws `CONFIG_INVALID` for a bad option.
  */
 export function databaseStore(open: (timeoutMs: number) => Database, options: DatabaseStoreOptions): TokenStore {
+  // Ignoring a misspelled key would store tokens in plain text.
+  checkSpelling(Object.keys(options), ['encryptionKey']);
   const { encryptionKey, leaseMs = 10_000, timeoutMs = 5000 } = options;
   checkDurations({ leaseMs, timeoutMs });
   const encryptionKeys = encryptionKey === undefined ? [] : parseKeys(encryptionKey);
@@ -66,6 +69,7 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
     async lock(key, options = {}) {
       const { value, release } = await takeLease(database, key, leaseMs, options);
       const lock = { release };
+      // If the entry is damaged, the holder's own read reports it.
       const entry = value === undefined ? undefined : format.tryDecode(key, value);
       expectedEntries.set(lock, new Set([JSON.stringify(entry)]));
       return lock;
