@@ -14,5 +14,9 @@ export type ConnectionEvent =
   | { type: 'replay'; method: string; reason: ReplayReason; delayMs: number }
   /** A response stream was cut, and is being picked up at its last event. */
   | { type: 'resume'; method: string }
+  /** The server says that one of its lists has changed. */
+  | { type: 'list-changed'; list: 'tools' | 'prompts' | 'resources' }
+  /** The stream for messages outside a call is open again. What was sent while it was closed may have been missed. */
+  | { type: 'stream-reopened' }
   /** The server offers no stream for messages outside a call. Calls are not affected. */
   | { type: 'stream-refused' };

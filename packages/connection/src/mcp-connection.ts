@@ -2,6 +2,8 @@ import { HopwiseError } from '@hopwise/core';
 import { checkHeaders } from '@hopwise/core/internal';
 import {
   type CallToolResult,
+  type CompleteRequestParams,
+  type CompleteResult,
   type GetPromptResult,
   type ListPromptsResult,
   type ListResourcesResult,
@@ -12,14 +14,26 @@ import {
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
 import { Call } from './call/call.ts';
+import { MAX_TIMER_MS } from './call/deadline.ts';
 import { allPages, type ListMethod } from './lists.ts';
-import type { CallOptions, McpConnectionOptions, Params, ServerInfo } from './options.ts';
+import type {
+  CallOptions,
+  CallToolOptions,
+  CloseOptions,
+  McpConnectionOptions,
+  OutputSchema,
+  Params,
+  ServerInfo,
+  ToolResult,
+} from './options.ts';
 import { isIdempotentMethod } from './protocol.ts';
 import { withInputRounds } from './requests/input-rounds.ts';
 import { withReplays } from './requests/replay.ts';
+import { withMeta } from './rpc/rpc.ts';
 import { Sessions } from './session/sessions.ts';
-import { atLeast, checkRequest, type Settings, toSettings } from './settings.ts';
-import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools.ts';
+import { checkCallOptions, checkRequest, type Settings, toSettings, toTimeLimits } from './settings.ts';
+import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools/executable-tools.ts';
+import { outputChecker } from './tools/output-schema.ts';
 
 /** Lets the pages of a list share one deadline, though each goes through the public `request`. */
 const PARENT_CALL = Symbol('parentCall');
@@ -42,6 +56,8 @@ export class McpConnection implements AsyncDisposable {
   readonly #settings: Settings;
   readonly #sessions: Sessions;
   readonly #calls = new Set<Call>();
+  #draining: Promise<void> | undefined;
+  #onDrained: (() => void) | undefined;
   #closing: Promise<void> | undefined;
 
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option, `HEADER_INVALID` for an illegal fixed header. */
@@ -60,7 +76,9 @@ export class McpConnection implements AsyncDisposable {
     return this.#asCall(method, options, (call) => {
       checkRequest(method, params);
       return withInputRounds(call, params, (roundParams) =>
-        withReplays(this.#sessions, call, (session, attempt) => session.request(attempt, roundParams)),
+        withReplays(this.#sessions, call, (session, attempt) =>
+          session.request(attempt, options?.meta ? withMeta(roundParams, options.meta) : roundParams),
+        ),
       );
     });
   }
@@ -68,13 +86,28 @@ export class McpConnection implements AsyncDisposable {
   /** Sends a notification, and resolves once the server has taken it. */
   notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
     return this.#asCall(method, options, (call) =>
-      withReplays(this.#sessions, call, (session, attempt) => session.notify(attempt, params)),
+      withReplays(this.#sessions, call, (session, attempt) =>
+        session.notify(attempt, options?.meta ? withMeta(params, options.meta) : params),
+      ),
     );
   }
 
-  /** Runs a tool, at most once. A tool that fails gives a result with `isError`, as the server sent it. */
-  callTool(name: string, args?: Params, options?: CallOptions): Promise<CallToolResult> {
-    return this.request('tools/call', { name, arguments: args ?? {} }, options) as Promise<CallToolResult>;
+  /**
+   * Runs a tool, at most once. A tool that fails gives a result with `isError`, as the server sent it.
+   *
+   * @throws `OUTPUT_INVALID` if the result does not match `outputSchema`.
+   * @example
+   * const result = await connection.callTool('weather', { city }, { outputSchema: z.object({ celsius: z.number() }) });
+   * if (!result.isError) console.log(result.structuredContent.celsius);
+   */
+  async callTool<Schema extends OutputSchema | undefined = undefined>(
+    name: string,
+    args?: Params,
+    options?: CallToolOptions<Schema>,
+  ): Promise<ToolResult<Schema>> {
+    const check = options?.outputSchema && (await outputChecker(options.outputSchema, name));
+    const result = (await this.request('tools/call', { name, arguments: args ?? {} }, options)) as CallToolResult;
+    return (check ? await check(result) : result) as ToolResult<Schema>;
   }
 
   /** Reads a resource. */
@@ -85,6 +118,11 @@ export class McpConnection implements AsyncDisposable {
   /** Gets a prompt, filled in with `args`. */
   getPrompt(name: string, args?: Record<string, string>, options?: CallOptions): Promise<GetPromptResult> {
     return this.request('prompts/get', { name, arguments: args ?? {} }, options) as Promise<GetPromptResult>;
+  }
+
+  /** Asks for the values that could complete an argument of a prompt or a resource template. */
+  complete(params: CompleteRequestParams, options?: CallOptions): Promise<CompleteResult> {
+    return this.request('completion/complete', params, options) as Promise<CompleteResult>;
   }
 
   /** Lists the tools, from all pages. */
@@ -110,41 +148,66 @@ export class McpConnection implements AsyncDisposable {
   /** Lists the tools in the shape that agent frameworks take, under unique names that model APIs accept. */
   async tools({ prefix, ...options }: ToolsOptions = {}): Promise<ExecutableTool[]> {
     const { tools } = await this.listTools(options);
-    return toExecutableTools(tools, prefix, (name, args, callOptions) => this.callTool(name, args, callOptions));
+    return toExecutableTools(tools, prefix, (name, args, callOptions?: CallToolOptions<OutputSchema | undefined>) =>
+      this.callTool(name, args, callOptions),
+    );
   }
 
   /**
-   * Rejects waiting and later calls with `CLOSED`, and ends the session on the server. It never rejects, and waits at
-   * most two seconds for a server, or five for a transport.
+   * Rejects later calls with `CLOSED`, and after `drainMs` those still in flight. Then it ends the session on the server,
+   * for which it waits at most two seconds, or five for a transport. It never rejects.
    */
-  close(): Promise<void> {
-    if (!this.#closing) {
-      this.#closing = this.#sessions.close();
-      for (const call of this.#calls) {
-        call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}. It may have run.`));
-      }
-    }
-    return this.#closing;
+  close(options?: CloseOptions): Promise<void> {
+    const drainMs = Math.min(options?.drainMs ?? 0, MAX_TIMER_MS);
+    if (!(drainMs > 0) || this.#calls.size === 0 || this.#closing) return this.#closeNow();
+    this.#draining ??= new Promise((resolve) => {
+      const timer = setTimeout(() => this.#onDrained?.(), drainMs);
+      this.#onDrained = () => {
+        clearTimeout(timer);
+        resolve(this.#closeNow());
+      };
+    });
+    return this.#draining;
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
 
-  async #asCall<T>(method: string, options: PageOptions = {}, work: (call: Call) => Promise<T>): Promise<T> {
-    if (this.#closing) throw new HopwiseError('CLOSED', 'The connection is closed. Make a new one.');
-    if (options.headers && !this.#settings.url) {
-      throw new HopwiseError('CONFIG_INVALID', '"headers" has no effect on a "transport". Leave it out of the call.');
+  /** Ends the session on the server, as before a change of login. The next call makes a new one. It never rejects. */
+  protected endSession(): Promise<void> {
+    return this.#sessions.close();
+  }
+
+  #closeNow(): Promise<void> {
+    if (this.#closing) return this.#closing;
+    this.#closing = this.#sessions.close();
+    for (const call of this.#calls) {
+      call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}. It may have run.`));
     }
-    options.signal?.throwIfAborted();
-    const call = new Call(method, this.#settings, {
-      signal: options.signal,
-      timeoutMs: atLeast(1, 'timeoutMs', options.timeoutMs ?? this.#settings.timeoutMs),
-      parent: options[PARENT_CALL],
-      onProgress: options.onProgress,
-      headers: options.headers && checkHeaders(options.headers),
+    return this.#closing;
+  }
+
+  async #asCall<T>(method: string, options: PageOptions = {}, work: (call: Call) => Promise<T>): Promise<T> {
+    const settings = this.#settings;
+    const { signal, headers, onProgress, onElicit, [PARENT_CALL]: parent } = options;
+    if (this.#closing || (this.#draining && !parent)) {
+      throw new HopwiseError('CLOSED', 'The connection is closed.', { advice: 'Make a new one.' });
+    }
+    checkCallOptions(options, settings);
+    signal?.throwIfAborted();
+    if (onElicit) settings.capabilities.elicitation ??= {};
+    const { timeoutMs, maxTotalTimeoutMs } = toTimeLimits(options, settings);
+    const call = new Call(method, settings, {
+      timeoutMs,
+      maxTotalTimeoutMs,
+      parent,
+      signal,
+      headers: headers && checkHeaders(headers),
       idempotent: options.idempotent ?? isIdempotentMethod(method),
       isInteractive: true,
+      onProgress,
+      onElicit,
     });
     this.#calls.add(call);
     try {
@@ -156,6 +219,7 @@ export class McpConnection implements AsyncDisposable {
     } finally {
       this.#calls.delete(call);
       call.end();
+      if (this.#calls.size === 0) this.#onDrained?.();
     }
   }
 

@@ -2,15 +2,20 @@ import type { Next } from '@hopwise/core';
 import type { HeaderProvider, HeaderValues } from '@hopwise/origin-headers';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type {
+  CallToolResult,
   ClientCapabilities,
   ElicitRequestParams,
   ElicitResult,
   Implementation,
   Notification,
   Progress,
+  Request,
+  Result,
   ServerCapabilities,
 } from '@modelcontextprotocol/sdk/types.js';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { ConnectionEvent } from './events.ts';
+import type { LargeIntegers } from './json.ts';
 
 /**
  * How a server is spoken to.
@@ -27,6 +32,12 @@ export type ElicitHandler = (
   context: { signal: AbortSignal },
 ) => ElicitResult | Promise<ElicitResult>;
 
+/**
+ * Answers a request of the server's, such as `sampling/createMessage` or `roots/list`. An `McpError` that it throws goes
+ * to the server. Of any other error, the server learns only that the client failed.
+ */
+export type RequestHandler = (request: Request, context: { signal: AbortSignal }) => Result | Promise<Result>;
+
 /** The options that both forms of connection take. */
 export interface CommonOptions {
   /** How the client introduces itself. Default: `{ name: 'hopwise', version: '1' }`. */
@@ -37,13 +48,26 @@ export interface CommonOptions {
   protocol?: Protocol | 'auto';
   /** The deadline of a call, with its handshake and replays. `Infinity` means none. Default: 60,000. */
   timeoutMs?: number;
+  /** A limit on a call that neither progress nor a question extends. Default: one hour, or `timeoutMs` if longer. */
+  maxTotalTimeoutMs?: number;
+  /** How long a handler may take. An elicitation is then answered `cancel`. Default: 600,000. */
+  inputTimeoutMs?: number;
   /** How often one request may be sent again. Default: 3. */
   maxReplays?: number;
   /** How many pages a list may have. Default: 1,000. */
   maxPages?: number;
+  /** The size of the largest message that is read over HTTP or stdio. A list may be twice that. Default: 64 MiB. */
+  maxMessageBytes?: number;
+  /** How an integer beyond 2^53 arrives. A `bigint` in arguments is always sent exactly. Default: `'string'`. */
+  largeIntegers?: LargeIntegers;
   /** Answers elicitations, with the deadline paused. Fields that an accepted form leaves out get their defaults. */
   onElicit?: ElicitHandler;
-  /** Gets every notification but progress, which goes to a call's `onProgress`. What it throws is ignored. */
+  /** Answers the server's other requests, for the `capabilities` declared. With no `onElicit`, it gets those too. */
+  onRequest?: RequestHandler;
+  /**
+   * Gets every notification but the progress that goes to a call's `onProgress`. What it throws is ignored. If it is
+   * async and falls about a thousand messages behind, reading stops until it catches up.
+   */
   onNotification?: (notification: Notification) => unknown;
   /** Sees handshakes, redirects and replays. What it throws is ignored. */
   onEvent?: (event: ConnectionEvent) => unknown;
@@ -58,8 +82,6 @@ export interface UrlOptions extends CommonOptions {
   fetch?: Next;
   /** Runs for each hop, the first listed first, before `headers` are added. */
   middleware?: readonly ((next: Next) => Next)[];
-  /** The size of the largest message that is read. Default: 64 MiB. */
-  maxMessageBytes?: number;
   /** Recognises a lost session in an error response, beside a 404 and a 400 that mentions the session. */
   isSessionLost?: (response: { status: number; body: string }) => boolean;
   transport?: undefined;
@@ -73,7 +95,6 @@ export interface TransportOptions extends CommonOptions {
   headers?: undefined;
   fetch?: undefined;
   middleware?: undefined;
-  maxMessageBytes?: undefined;
   isSessionLost?: undefined;
 }
 
@@ -86,12 +107,42 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Default: the connection's `timeoutMs`. */
   timeoutMs?: number;
+  /** Default: the connection's `maxTotalTimeoutMs`. */
+  maxTotalTimeoutMs?: number;
   /** Gets the server's progress reports. Each one renews the deadline. What it throws is ignored. */
   onProgress?: (progress: Progress) => unknown;
   /** Headers for this call. They win over the connection's, and lose to the protocol's own. */
   headers?: HeaderValues;
   /** Whether running it twice does no harm, so that it may be replayed. Default: true for lists and reads only. */
   idempotent?: boolean;
+  /** Fields for the request's `_meta`. */
+  meta?: Params;
+  /** Answers this call's elicitations, in place of the connection's `onElicit`. */
+  onElicit?: ElicitHandler;
+}
+
+/** A Standard Schema, such as zod's or valibot's, or a JSON Schema. */
+export type OutputSchema = StandardSchemaV1 | Record<string, unknown>;
+
+/** Options of one tool call. */
+export interface CallToolOptions<Schema extends OutputSchema | undefined = undefined> extends CallOptions {
+  /** Checks and types `structuredContent`. A mismatch is `OUTPUT_INVALID`, with the `result` on the error. */
+  outputSchema?: Schema;
+}
+
+/** A tool's result. With a Standard Schema, `structuredContent` has that schema's type unless the tool failed. */
+export type ToolResult<Schema = undefined> = [Schema] extends [StandardSchemaV1]
+  ? Pick<CallToolResult, 'content' | '_meta'> &
+      (
+        | { isError?: false; structuredContent: StandardSchemaV1.InferOutput<Schema> }
+        | { isError: true; structuredContent?: undefined }
+      )
+  : CallToolResult;
+
+/** Options of `close`. */
+export interface CloseOptions {
+  /** How long the calls in flight may take to finish. New calls are rejected at once. Default: 0. */
+  drainMs?: number;
 }
 
 /** What a handshake found. */

@@ -1,61 +1,87 @@
 import { HopwiseError } from '@hopwise/core';
 import { callObserver, displayUrl, isRecord, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientCapabilities, Implementation } from '@modelcontextprotocol/sdk/types.js';
+import type { TimeLimits } from './call/deadline.ts';
 import type { ConnectionEvent } from './events.ts';
-import type { McpConnectionOptions, Params, Protocol, UrlOptions } from './options.ts';
+import type { LargeIntegers } from './json.ts';
+import type { CallOptions, McpConnectionOptions, Params, Protocol, UrlOptions } from './options.ts';
+import { MODERN_VERSION } from './protocol.ts';
 
 /** A connection's options, checked, with their defaults filled in. */
-export interface Settings extends Pick<UrlOptions, 'onElicit' | 'onNotification' | 'isSessionLost'> {
+export interface Settings
+  extends Pick<UrlOptions, 'onElicit' | 'onRequest' | 'onNotification' | 'isSessionLost' | 'maxTotalTimeoutMs'> {
   /** How messages name the server. */
   server: string;
   /** The server's URL without its query. With a `transport` there is none. */
   url: string | undefined;
   clientInfo: Implementation;
+  /** It gains `elicitation` when a call first brings an `onElicit`. */
   capabilities: ClientCapabilities;
   protocol: Protocol | 'auto';
   timeoutMs: number;
+  inputTimeoutMs: number;
   maxReplays: number;
   maxPages: number;
   maxMessageBytes: number;
+  largeIntegers: LargeIntegers;
   /** Whether a second try after a 401 may get other headers. */
   hasHeaderFunction: boolean;
   emit: (event: ConnectionEvent) => void;
 }
 
-const HTTP_OPTIONS = ['url', 'headers', 'fetch', 'middleware', 'maxMessageBytes', 'isSessionLost'] as const;
-const FUNCTION_OPTIONS = ['transport', 'fetch', 'isSessionLost', 'onElicit', 'onNotification', 'onEvent'] as const;
+const DEFAULT_TOTAL_TIMEOUT_MS = 3_600_000;
+const HTTP_OPTIONS = ['url', 'headers', 'fetch', 'middleware', 'isSessionLost'] as const;
+const HANDLER_OPTIONS = ['onElicit', 'onRequest', 'onNotification', 'onEvent'] as const;
+const FUNCTION_OPTIONS = ['transport', 'fetch', 'isSessionLost', ...HANDLER_OPTIONS] as const;
 
 /** @throws `CONFIG_INVALID`, naming the option. */
 export function toSettings(options: McpConnectionOptions): Settings {
   checkForm(options);
-  const url = options.url && displayUrl(parseHttpUrl(options.url));
-  const { onElicit, onNotification, onEvent, isSessionLost } = options;
+  checkCapabilities(options);
+  const url = options.url ? displayUrl(parseHttpUrl(options.url)) : undefined;
+  const protocols = options.transport ? (['transport'] as const) : (['streamable-http', 'sse'] as const);
+  const { onElicit, onRequest, onNotification, onEvent, isSessionLost, maxTotalTimeoutMs } = options;
   return {
-    server: url || 'the MCP server',
-    url: url || undefined,
+    server: url ?? 'the MCP server',
+    url,
     clientInfo: options.clientInfo ?? { name: 'hopwise', version: '1' },
     capabilities: { ...(onElicit && { elicitation: {} }), ...options.capabilities },
-    protocol: options.protocol ?? 'auto',
+    protocol: oneOf(['auto', MODERN_VERSION, ...protocols], 'protocol', options.protocol ?? 'auto'),
     timeoutMs: atLeast(1, 'timeoutMs', options.timeoutMs ?? 60_000),
+    maxTotalTimeoutMs: maxTotalTimeoutMs == null ? undefined : atLeast(1, 'maxTotalTimeoutMs', maxTotalTimeoutMs),
+    inputTimeoutMs: atLeast(1, 'inputTimeoutMs', options.inputTimeoutMs ?? 600_000),
     maxReplays: atLeast(0, 'maxReplays', options.maxReplays ?? 3),
     maxPages: atLeast(1, 'maxPages', options.maxPages ?? 1000),
     maxMessageBytes: atLeast(1, 'maxMessageBytes', options.maxMessageBytes ?? 64 * 2 ** 20),
+    largeIntegers: oneOf(['string', 'bigint', 'number'], 'largeIntegers', options.largeIntegers ?? 'string'),
     hasHeaderFunction: typeof options.headers === 'function',
     onElicit,
+    onRequest,
     onNotification,
     isSessionLost,
     emit: (event) => callObserver(onEvent, event),
   };
 }
 
-/** Gives `value` back. @throws `CONFIG_INVALID` unless it is a number, `least` or more. */
-export function atLeast(least: number, option: string, value: number): number {
-  if (typeof value === 'number' && value >= least) return value;
-  throw invalid(`"${option}" must be a number, ${least} or more`);
+/** Gives one call's time limits. @throws `CONFIG_INVALID` */
+export function toTimeLimits(options: CallOptions, settings: Settings): TimeLimits {
+  const timeoutMs = atLeast(1, 'timeoutMs', options.timeoutMs ?? settings.timeoutMs);
+  const total =
+    options.maxTotalTimeoutMs ?? settings.maxTotalTimeoutMs ?? Math.max(DEFAULT_TOTAL_TIMEOUT_MS, timeoutMs);
+  return { timeoutMs, maxTotalTimeoutMs: atLeast(1, 'maxTotalTimeoutMs', total) };
+}
+
+/** @throws `CONFIG_INVALID` */
+export function checkCallOptions({ headers, meta, onElicit }: CallOptions, settings: Settings): void {
+  if (headers && !settings.url) {
+    throw invalidOption('headers', 'has no effect on a "transport". Leave it out of the call');
+  }
+  if (meta != null && !isRecord(meta)) throw invalidOption('meta', 'must be an object');
+  if (onElicit != null && typeof onElicit !== 'function') throw invalidOption('onElicit', 'must be a function');
 }
 
 /**
- * Catches the SDK's way of calling, with one object. A stdio server drops a malformed request without a word.
+ * Catches the SDK's way of calling, with one object. A stdio server drops a malformed request without an answer.
  * @throws `CONFIG_INVALID`
  */
 export function checkRequest(method: string, params: Params | undefined): void {
@@ -70,23 +96,46 @@ export function checkRequest(method: string, params: Params | undefined): void {
   }
 }
 
+export function invalidOption(option: string, problem: string): HopwiseError {
+  return new HopwiseError('CONFIG_INVALID', `"${option}" ${problem}.`, { option });
+}
+
 function checkForm(options: McpConnectionOptions): void {
   if (!options?.url && !options?.transport) throw invalid('Give the "url" of an MCP server, or a "transport" function');
 
   const misplaced = options.transport && HTTP_OPTIONS.find((name) => options[name] !== undefined);
-  if (misplaced) throw invalid(`"${misplaced}" has no effect on a "transport". Remove one of the two`);
+  if (misplaced) throw invalidOption(misplaced, 'has no effect on a "transport". Remove one of the two');
 
   const notFunction = FUNCTION_OPTIONS.find((name) => options[name] != null && typeof options[name] !== 'function');
-  if (notFunction) throw invalid(`"${notFunction}" must be a function`);
+  if (notFunction) throw invalidOption(notFunction, 'must be a function');
 
-  const { middleware = [], protocol = 'auto' } = options;
+  const { middleware = [] } = options;
   if (!Array.isArray(middleware) || middleware.some((wrap) => typeof wrap !== 'function')) {
-    throw invalid('"middleware" must be an array of functions');
+    throw invalidOption('middleware', 'must be an array of functions');
   }
-  const protocols = ['auto', '2026-07-28', ...(options.transport ? ['transport'] : ['streamable-http', 'sse'])];
-  if (!protocols.includes(protocol)) throw invalid(`"protocol" must be one of ${protocols.join(', ')}`);
 }
 
-function invalid(message: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', `${message}.`);
+/**
+ * A server relies on what a client declares. Elicitation needs no handler here, since a call can bring its own. Under
+ * revision 2026-07-28 nothing does, since `resume` can answer any request.
+ */
+function checkCapabilities({ capabilities, onRequest, protocol }: McpConnectionOptions): void {
+  if (capabilities != null && !isRecord(capabilities)) throw invalidOption('capabilities', 'must be an object');
+  if (onRequest || protocol === MODERN_VERSION) return;
+  const unserved = (['sampling', 'roots', 'tasks'] as const).find((name) => capabilities?.[name]);
+  if (unserved) throw invalidOption('capabilities', `declares "${unserved}", which needs an "onRequest" to serve it`);
+}
+
+function atLeast(least: number, option: string, value: number): number {
+  if (typeof value === 'number' && value >= least) return value;
+  throw invalidOption(option, `must be a number, ${least} or more`);
+}
+
+function oneOf<T extends string>(allowed: readonly T[], option: string, value: T): T {
+  if (allowed.includes(value)) return value;
+  throw invalidOption(option, `must be one of ${allowed.join(', ')}`);
+}
+
+function invalid(problem: string): HopwiseError {
+  return new HopwiseError('CONFIG_INVALID', `${problem}.`);
 }

@@ -266,7 +266,7 @@ describe('the network', () => {
     const error = await failureOf(
       connect({ url: (await serve()).url, middleware: [illegal], maxReplays: 0 }).listTools(),
     );
-    expect(error.message).toContain('invalid header value');
+    expect(error.message).toMatch(/invalid .*header/);
     expect(printed(error)).not.toContain('hunter2');
   });
 });

@@ -96,6 +96,7 @@ describe('tools()', () => {
       name: 'work_crm_who',
       description: 'Runs crm.who',
       inputSchema: { type: 'object', properties: {} },
+      tool: { name: 'crm.who', description: 'Runs crm.who', inputSchema: { type: 'object' } },
     });
     expect(textOf(await execute({}, { headers: { 'x-user': 'ann' } }))).toBe('ann');
   });

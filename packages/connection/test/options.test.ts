@@ -78,7 +78,9 @@ describe('the transport form', () => {
     onTestFinished(() => warned.mockRestore());
     const start = vi.fn(() => new StdioClientTransport(everythingOverStdio));
     const connection = connect({ transport: start });
-    expect(await failureOf(connection.callTool('echo', { message: 1n }))).toBeInstanceOf(TypeError);
+    const circular: any = {};
+    circular.self = circular;
+    expect(await failureOf(connection.callTool('echo', circular))).toBeInstanceOf(TypeError);
     const message = 'x'.repeat(200_000);
     const results = await Promise.all(Array.from({ length: 20 }, () => connection.callTool('echo', { message })));
     expect(results.every((result) => textOf(result) === `Echo: ${message}`)).toBe(true);

@@ -1,4 +1,13 @@
-import { type CallOptions, McpConnection, McpError } from '@hopwise/connection';
+import {
+  type CallOptions,
+  type CloseOptions,
+  type ExecutableTool,
+  McpConnection,
+  McpError,
+  type OutputSchema,
+  type ToolResult,
+  type ToolsOptions,
+} from '@hopwise/connection';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { abortable } from '@hopwise/core/internal';
 import { type CallToolResult, ErrorCode, type Result, type Tool } from '@modelcontextprotocol/sdk/types.js';
@@ -56,8 +65,17 @@ export class FoundryToolbox extends McpConnection {
   }
 
   /** Runs a tool, if it is allowed and, where it requires that, approved. */
-  override callTool(name: string, args?: Params, options?: ToolboxCallOptions): Promise<CallToolResult> {
+  override callTool<Schema extends OutputSchema | undefined = undefined>(
+    name: string,
+    args?: Params,
+    options?: ToolboxCallOptions<Schema>,
+  ): Promise<ToolResult<Schema>> {
     return super.callTool(name, args, options);
+  }
+
+  /** Lists the allowed tools for a model. Each `execute` takes `approved`, as `callTool` does. */
+  override tools(options?: ToolsOptions): Promise<ExecutableTool<ToolboxCallOptions<OutputSchema | undefined>>[]> {
+    return super.tools(options);
   }
 
   /** Every call passes here, so no other way in gets round `allowedTools` or approval. */
@@ -105,10 +123,10 @@ export class FoundryToolbox extends McpConnection {
     return readSkill((uri) => this.readResource(uri, options), name, this.#options.maxSkillBytes ?? 16 * 2 ** 20);
   }
 
-  override close(): Promise<void> {
+  override close(options?: CloseOptions): Promise<void> {
     this.#isClosed = true;
     for (const approval of this.#approvals) approval.abort(closed());
-    return super.close();
+    return super.close(options);
   }
 
   async #runTool(given: Params = {}, options: ToolboxCallOptions = {}): Promise<CallToolResult> {

@@ -1,4 +1,4 @@
-import type { CallOptions, UrlOptions } from '@hopwise/connection';
+import type { CallToolOptions, OutputSchema, UrlOptions } from '@hopwise/connection';
 import type { EndpointOptions } from './endpoint.ts';
 import type { TokenCredential } from './entra-token.ts';
 import type { ToolCall } from './tool-search.ts';
@@ -22,7 +22,8 @@ export interface FoundryToolboxOptions extends EndpointOptions, Omit<UrlOptions,
 }
 
 /** Options of one call to a toolbox. */
-export interface ToolboxCallOptions extends CallOptions {
+export interface ToolboxCallOptions<Schema extends OutputSchema | undefined = undefined>
+  extends CallToolOptions<Schema> {
   /** Says that the user has approved this very call, so that `approve` is not asked. */
   approved?: boolean;
 }

@@ -2,14 +2,17 @@ import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
 import { abortable, formatDuration, onAbort, type WaitForUser } from '@hopwise/core/internal';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
+import type { ElicitHandler } from '../options.ts';
 import type { Settings } from '../settings.ts';
-import { Deadline } from './deadline.ts';
+import { Deadline, type TimeLimits } from './deadline.ts';
 
 /** How long a cancellation or a DELETE may take. Nobody needs their answers. */
 export const BEST_EFFORT_TIMEOUT_MS = 2000;
 
 export interface CallInit {
   timeoutMs: number;
+  /** Default: no limit. */
+  maxTotalTimeoutMs?: number;
   /** The call that this one is a part of, such as the list of which it gets a page. They share one deadline. */
   parent?: Call;
   signal?: AbortSignal;
@@ -18,6 +21,7 @@ export interface CallInit {
   /** Whether a caller waits for it, so that a person may be asked to log in. */
   isInteractive?: boolean;
   onProgress?: (progress: Progress) => unknown;
+  onElicit?: ElicitHandler;
   /** For a call that listens for notifications: told when the server has opened the stream. */
   onStreamOpen?: () => void;
 }
@@ -31,31 +35,38 @@ export class Call {
   readonly headers: CallInit['headers'];
   readonly idempotent: boolean;
   readonly onProgress: CallInit['onProgress'];
+  readonly onElicit: CallInit['onElicit'];
   readonly onStreamOpen: CallInit['onStreamOpen'];
   readonly waitForUser: WaitForUser | null;
   /** The HTTP requests that were sent for it. Their values are redacted from any error that echoes them. */
   readonly sent: { url: string | URL; headers?: HeadersInit }[] = [];
   readonly #controller = new AbortController();
   readonly #abortListeners = new Set<(reason: unknown) => void>();
-  readonly #ownsDeadline: boolean;
-  readonly #stopFollowingSignal: (() => void) | undefined;
+  readonly #cleanups: (() => void)[] = [];
   #isPastHandshake = false;
 
   constructor(method: string, settings: Settings, init: CallInit) {
-    const { parent, timeoutMs, onProgress } = init;
+    const { parent, timeoutMs, maxTotalTimeoutMs = Infinity, onProgress, onElicit } = init;
     this.method = method;
     this.settings = settings;
     this.signal = this.#controller.signal;
     this.headers = init.headers;
     this.idempotent = init.idempotent ?? false;
-    // A report on a shared stream arrives outside the caller's async context.
+    // A message on a shared stream arrives outside the caller's async context.
     this.onProgress = onProgress && AsyncResource.bind(onProgress);
+    this.onElicit = onElicit && AsyncResource.bind(onElicit);
     this.onStreamOpen = init.onStreamOpen;
     this.waitForUser = init.isInteractive ? (answer) => this.deadline.pauseFor(answer) : null;
-    this.#ownsDeadline = !parent;
-    this.deadline = parent?.deadline ?? new Deadline(timeoutMs, () => this.abort(this.#timeoutError(timeoutMs)));
+    this.deadline =
+      parent?.deadline ??
+      new Deadline({ timeoutMs, maxTotalTimeoutMs }, (limit) => this.abort(this.#timeoutError(limit)));
+    if (!parent) this.onEnd(() => this.deadline.end());
     const signal = parent?.signal ?? init.signal;
-    this.#stopFollowingSignal = signal && onAbort(signal, (reason) => this.abort(reason));
+    if (signal) this.onEnd(onAbort(signal, (reason) => this.abort(reason)));
+  }
+
+  onEnd(cleanup: () => void): void {
+    this.#cleanups.push(cleanup);
   }
 
   /** Does what a listener on `signal` would, at a fraction of the cost. */
@@ -79,16 +90,16 @@ export class Call {
 
   /** Frees the timer, and the listener on the caller's signal. */
   end(): void {
-    if (this.#ownsDeadline) this.deadline.end();
-    this.#stopFollowingSignal?.();
+    for (const cleanup of this.#cleanups) cleanup();
   }
 
-  #timeoutError(timeoutMs: number): HopwiseError {
+  #timeoutError(limit: keyof TimeLimits): HopwiseError {
     const { server, url } = this.settings;
-    const problem = `${this.method} got no answer from ${server} within ${formatDuration(timeoutMs)}.`;
-    return new HopwiseError('TIMEOUT', problem + this.#describeOutcome(), {
-      advice: 'Check the server, or raise "timeoutMs".',
-      option: 'timeoutMs',
+    const duration = formatDuration(this.deadline.limits[limit]);
+    const problem = `${this.method} got no answer from ${server} within ${duration}.${this.#describeOutcome()}`;
+    return new HopwiseError('TIMEOUT', problem, {
+      advice: `Check the server, or raise "${limit}".`,
+      option: limit,
       url,
     });
   }

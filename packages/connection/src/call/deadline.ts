@@ -1,51 +1,70 @@
+import { setIoTimeout } from '@hopwise/core/internal';
+
 /** The longest delay that a timer takes. Any longer, and it fires at once. */
 export const MAX_TIMER_MS: number = 2 ** 31 - 1;
 
-/** A countdown that progress renews, and that stands still while a person is being asked. */
-export class Deadline {
-  readonly #timeoutMs: number;
-  readonly #expire: () => void;
-  /** The answers that it is waiting for. */
-  readonly #pauses = new Set<Promise<unknown>>();
-  /** The deadlines that pause when this one does. */
-  readonly #followers = new Set<Deadline>();
-  #leftMs: number;
-  #since = 0;
-  #timer: ReturnType<typeof setTimeout> | undefined;
-  #ended = false;
+/** The two limits on a call, under the names of their options. */
+export interface TimeLimits {
+  /** Progress renews it, and it is paused while a person is being asked. */
+  timeoutMs: number;
+  /** Nothing extends it. */
+  maxTotalTimeoutMs: number;
+}
 
-  constructor(timeoutMs: number, expire: () => void) {
-    this.#timeoutMs = this.#leftMs = timeoutMs;
+/** A call's two time limits, on one timer. */
+export class Deadline {
+  readonly limits: TimeLimits;
+  readonly #expire: (limit: keyof TimeLimits) => void;
+  readonly #totalEndsAt: number;
+  /** The answers that it is paused for. */
+  #pauses: Set<Promise<unknown>> | undefined;
+  /** The deadlines that pause when this one does. */
+  #followers: Set<Deadline> | undefined;
+  /** What was left of `timeoutMs` when the timer was last set, at `#since`. */
+  #leftMs: number;
+  #since = performance.now();
+  #clearTimer: (() => void) | undefined;
+  #hasEnded = false;
+
+  constructor(limits: TimeLimits, expire: (limit: keyof TimeLimits) => void) {
+    this.limits = limits;
     this.#expire = expire;
-    this.#run();
+    this.#leftMs = limits.timeoutMs;
+    this.#totalEndsAt = this.#since + limits.maxTotalTimeoutMs;
+    this.#setTimer();
   }
 
   get remainingMs(): number {
-    return this.#timer ? this.#leftMs - (performance.now() - this.#since) : this.#leftMs;
+    this.#countElapsed();
+    return Math.min(this.#leftMs, this.#totalEndsAt - this.#since);
   }
 
   renew(): void {
-    this.#halt();
-    this.#leftMs = this.#timeoutMs;
-    this.#run();
+    this.#countElapsed();
+    this.#leftMs = this.limits.timeoutMs;
+    this.#setTimer();
   }
 
-  /** Stands still until `answer` settles. */
+  /** Pauses `timeoutMs` until `answer` settles. */
   async pauseFor<T>(answer: Promise<T>): Promise<T> {
-    this.#halt();
+    this.#countElapsed();
+    this.#pauses ??= new Set();
     this.#pauses.add(answer);
-    for (const follower of this.#followers) follower.pauseFor(answer).catch(() => {});
+    this.#setTimer();
+    for (const follower of this.#followers ?? []) follower.pauseFor(answer).catch(() => {});
     try {
       return await answer;
     } finally {
+      this.#countElapsed();
       this.#pauses.delete(answer);
-      this.#run();
+      this.#setTimer();
     }
   }
 
-  /** Waits for work that `leader`'s call is doing, and stands still whenever `leader` does. */
+  /** Waits for work that `leader`'s call is doing, and pauses whenever `leader` does. */
   async follow<T>(leader: Deadline, work: Promise<T>): Promise<T> {
-    for (const answer of leader.#pauses) this.pauseFor(answer).catch(() => {});
+    for (const answer of leader.#pauses ?? []) this.pauseFor(answer).catch(() => {});
+    leader.#followers ??= new Set();
     leader.#followers.add(this);
     try {
       return await work;
@@ -55,19 +74,24 @@ export class Deadline {
   }
 
   end(): void {
-    this.#ended = true;
-    clearTimeout(this.#timer);
+    this.#hasEnded = true;
+    this.#clearTimer?.();
   }
 
-  #run(): void {
-    if (this.#timer || this.#ended || this.#pauses.size > 0 || this.#leftMs > MAX_TIMER_MS) return;
-    this.#since = performance.now();
-    this.#timer = setTimeout(this.#expire, Math.max(this.#leftMs, 0));
+  #countElapsed(): void {
+    const now = performance.now();
+    if (!this.#pauses?.size) this.#leftMs -= now - this.#since;
+    this.#since = now;
   }
 
-  #halt(): void {
-    this.#leftMs = this.remainingMs;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+  #setTimer(): void {
+    this.#clearTimer?.();
+    const idleMs = this.#pauses?.size ? Infinity : this.#leftMs;
+    const totalMs = this.#totalEndsAt - this.#since;
+    const delayMs = Math.min(idleMs, totalMs);
+    if (this.#hasEnded || delayMs > MAX_TIMER_MS) return;
+    // The two are equal when `timeoutMs` is the longer default, and then that is the option to raise.
+    const limit = totalMs < idleMs - 1 ? 'maxTotalTimeoutMs' : 'timeoutMs';
+    this.#clearTimer = setIoTimeout(() => this.#expire(limit), Math.max(delayMs, 0));
   }
 }

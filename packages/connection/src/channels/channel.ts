@@ -21,8 +21,12 @@ export interface Channel {
 
 /** Where a channel delivers. */
 export interface Inbox {
-  /** Takes parsed JSON that has not been checked. `via` is the attempt on whose own response it came. */
-  receive(message: unknown, via?: Attempt): void;
+  /** Takes a message as it was sent. `via` is the attempt on whose own response it came. */
+  receiveText(text: string, via?: Attempt): void;
+  /** Takes a message that a transport has parsed. */
+  receive(message: unknown): void;
+  /** Gives a promise while the handlers are too far behind. A channel then waits for it before it reads on. */
+  whenReady(): Promise<void> | undefined;
   /** The stream or process that all calls share is gone, and the session with it. */
   end(error: unknown): void;
 }

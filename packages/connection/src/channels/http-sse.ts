@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { discardBody, parseJson } from '@hopwise/core/internal';
+import { discardBody } from '@hopwise/core/internal';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
@@ -7,6 +7,7 @@ import type { Call } from '../call/call.ts';
 import { EventStream } from '../http/body.ts';
 import type { Endpoint } from '../http/endpoint.ts';
 import { classifyHttpFailure } from '../http/http-failure.ts';
+import { stringifyExactJson } from '../json.ts';
 import type { Channel, Inbox } from './channel.ts';
 
 /** An HTTP+SSE server names its endpoint at once. A stream that stays silent is of some other kind. */
@@ -56,7 +57,7 @@ export class HttpSseChannel implements Channel {
   }
 
   async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
-    const request = { url: this.#postUrl, method: 'POST', headers: this.#headers, body: JSON.stringify(message) };
+    const request = { url: this.#postUrl, method: 'POST', headers: this.#headers, body: stringifyExactJson(message) };
     const reply = await this.#endpoint.send(attempt, request);
     if (reply.response.ok && reply.isOriginal) discardBody(reply.response);
     else throw (await classifyHttpFailure(reply, attempt, true)).failure;
@@ -76,10 +77,13 @@ export class HttpSseChannel implements Channel {
   async #read(stream: EventStream, call: Call, onEndpoint: (url: string | undefined) => void): Promise<void> {
     let failure: unknown;
     try {
-      await stream.read(({ event = 'message', data }) => {
-        if (event === 'endpoint') onEndpoint(data);
-        else if (event === 'message') this.#inbox.receive(parseJson(data));
-      });
+      await stream.read(
+        ({ event = 'message', data }) => {
+          if (event === 'endpoint') onEndpoint(data);
+          else if (event === 'message') this.#inbox.receiveText(data);
+        },
+        () => this.#inbox.whenReady(),
+      );
     } catch (error) {
       failure = error;
     }

@@ -1,10 +1,11 @@
-import { discardBody, parseJson, sleep } from '@hopwise/core/internal';
+import { discardBody, sleep } from '@hopwise/core/internal';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
 import { backOff } from '../call/back-off.ts';
 import { EventStream, readText, type StreamPosition } from '../http/body.ts';
 import type { Endpoint, Reply, SessionId } from '../http/endpoint.ts';
 import { classifyHttpFailure, unexpectedReply } from '../http/http-failure.ts';
+import { stringifyExactJson } from '../json.ts';
 import type { Protocol } from '../options.ts';
 import type { Channel, Inbox } from './channel.ts';
 
@@ -39,7 +40,7 @@ export class StreamableHttpChannel implements Channel {
   async send(message: JSONRPCMessage, attempt: Attempt, extraHeaders?: Record<string, string>): Promise<void> {
     const headers = extraHeaders ? { ...this.#postHeaders, ...extraHeaders } : this.#postHeaders;
     const session = this.#session;
-    const body = JSON.stringify(message);
+    const body = stringifyExactJson(message);
     const reply = await this.#endpoint.send(attempt, { method: 'POST', headers, body, session });
     const { response } = reply;
 
@@ -49,11 +50,11 @@ export class StreamableHttpChannel implements Channel {
     if (!response.ok) {
       const { failure, answer } = await classifyHttpFailure(reply, attempt, session !== undefined);
       if (!answer) throw failure;
-      this.#inbox.receive(answer, attempt);
+      this.#inbox.receiveText(answer, attempt);
     } else if (attempt.requestId === undefined) {
       discardBody(response);
     } else if (reply.type === 'application/json') {
-      this.#inbox.receive(parseJson(await readText(response, attempt.call)), attempt);
+      this.#inbox.receiveText(await readText(response, attempt.call), attempt);
       if (attempt.isPending) throw unexpectedReply(reply, 'JSON that is broken or is not the answer');
     } else if (reply.type === 'text/event-stream' && !reply.wasMoved) {
       // A stream that a 301 or 302 led to is the server's standalone one, where no answer will ever come.
@@ -127,10 +128,13 @@ export class StreamableHttpChannel implements Channel {
     const via = attempt.requestId === undefined ? undefined : attempt;
     let linger: ReturnType<typeof setTimeout> | undefined;
     try {
-      await stream.read(({ event = 'message', data }) => {
-        if (event === 'message' && data) this.#inbox.receive(parseJson(data), via);
-        if (attempt.isAnswered) linger ??= setTimeout(() => stream.cancel(), LINGER_MS);
-      });
+      await stream.read(
+        ({ event = 'message', data }) => {
+          if (event === 'message' && data) this.#inbox.receiveText(data, via);
+          if (attempt.isAnswered) linger ??= setTimeout(() => stream.cancel(), LINGER_MS);
+        },
+        () => (attempt.isPending ? this.#inbox.whenReady() : undefined),
+      );
     } finally {
       clearTimeout(linger);
     }

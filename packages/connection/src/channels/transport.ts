@@ -5,8 +5,18 @@ import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { describeFailure } from '../http/network-failure.ts';
+import { stringifyExactJson } from '../json.ts';
 import type { TransportOptions } from '../options.ts';
 import type { Channel, Inbox } from './channel.ts';
+import { StdioPipes } from './stdio-pipes.ts';
+
+/**
+ * A transport of ours that hands over each message unparsed, so that the connection can keep large integers and can tell
+ * which call an unreadable message was for. It stops reading until the promise that `ontext` may give has resolved.
+ */
+export interface TextTransport extends Transport {
+  ontext?: (text: string) => Promise<void> | undefined;
+}
 
 /** The caller's own SDK transport, such as stdio. It cannot tell us whether a message arrived, so any may have. */
 export class TransportChannel implements Channel {
@@ -14,8 +24,7 @@ export class TransportChannel implements Channel {
   readonly #inbox: Inbox;
   #transport: Transport | undefined;
   #isPastHandshake = false;
-  /** Settles when the last write to a pipe has. */
-  #written: Promise<unknown> = Promise.resolve();
+  #pipes: StdioPipes | undefined;
 
   constructor(create: TransportOptions['transport'], inbox: Inbox) {
     this.#create = create;
@@ -23,17 +32,29 @@ export class TransportChannel implements Channel {
   }
 
   async open({ call }: Attempt): Promise<void> {
-    const transport = await this.#create();
+    const transport: TextTransport = await this.#create();
     call.signal.throwIfAborted();
     this.#transport = transport;
     transport.onmessage = (message) => runOutsideAsyncContext(() => this.#inbox.receive(message));
-    transport.onclose = () => this.#inbox.end(this.#failure(call, 'it closed'));
+    transport.ontext = (text) => {
+      runOutsideAsyncContext(() => this.#inbox.receiveText(text));
+      return this.#inbox.whenReady();
+    };
+    // A transport of ours says why it is about to close. The SDK's also report errors that they recover from.
+    let reason: Error | undefined;
+    transport.onerror = (error) => {
+      if (isHopwiseError(error)) reason = error;
+    };
+    transport.onclose = () =>
+      this.#inbox.end(reason ?? this.#failure(call, this.#pipes?.exitDescription ?? 'it closed'));
     try {
       await transport.start();
     } catch (error) {
+      if (isHopwiseError(error)) throw error;
       const cause = describeFailure(error, call);
       throw this.#failure(call, cause.message, cause);
     }
+    this.#pipes = StdioPipes.takeOver(transport, this.#inbox, call.settings);
   }
 
   async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
@@ -43,7 +64,7 @@ export class TransportChannel implements Channel {
     }
     attempt.recordSend();
     try {
-      await this.#write(message, call);
+      await (this.#pipes ? this.#pipes.write(message, call.signal) : this.#transport?.send(message));
     } catch (error) {
       // Neither of these is a fault of the transport, so it stays in use.
       if (isHopwiseError(error) || !isSerializable(message)) {
@@ -65,15 +86,6 @@ export class TransportChannel implements Channel {
     await this.#transport?.close();
   }
 
-  /** Stdio adds a listener for each write to a full pipe, and Node warns at the eleventh. So there, writes take turns. */
-  #write(message: JSONRPCMessage, { signal }: Call): Promise<void> | undefined {
-    const transport = this.#transport;
-    if (!transport || !('pid' in transport)) return transport?.send(message);
-    const write = this.#written.then(() => (signal.aborted ? undefined : transport.send(message)));
-    this.#written = write.catch(() => {});
-    return write;
-  }
-
   /** A program that fails before its handshake would only fail again, so that failure is not replayed. */
   #failure(call: Call, how: string, cause?: Error): AttemptError {
     if (this.#isPastHandshake) return connectionLost(call, how, cause);
@@ -86,7 +98,7 @@ export class TransportChannel implements Channel {
 
 function isSerializable(message: JSONRPCMessage): boolean {
   try {
-    JSON.stringify(message);
+    stringifyExactJson(message);
     return true;
   } catch {
     return false;

@@ -30,7 +30,7 @@ const SESSION_NOT_FOUND = -32001;
 export interface HttpFailure {
   failure: AttemptError;
   /** The JSON-RPC response, where the server chose to send its answer with an error status. */
-  answer?: unknown;
+  answer?: string;
 }
 
 /** Reads a response with an error status or the wrong content type, and says what went wrong. */
@@ -60,7 +60,7 @@ export async function classifyHttpFailure(
   const advice = ADVICE[status] ?? 'Check the server';
 
   // Whatever the status says, a request that has a result has run.
-  if (isAddressed && isRecord(result)) return { failure: failed(advice), answer: json };
+  if (isAddressed && isRecord(result)) return { failure: failed(advice), answer: body };
   if (status === 401 && new URL(reply.url).origin !== new URL(call.settings.server).origin) {
     const cure = `If you trust it, set "url" to ${displayUrl(reply.url)}`;
     return { failure: failed(`Credentials do not follow a redirect to another origin. ${cure}`) };
@@ -74,7 +74,7 @@ export async function classifyHttpFailure(
   }
   const reason = REASONS[status];
   const isAnswer = isAddressed && rpcError && !reason && status !== 403;
-  return { failure: failed(advice, reason), answer: isAnswer ? json : undefined };
+  return { failure: failed(advice, reason), answer: isAnswer ? body : undefined };
 }
 
 /** The server sent `what` in place of an MCP message. */

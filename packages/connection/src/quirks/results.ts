@@ -1,6 +1,7 @@
 // How real servers' results depart from the schema, and the legal result that each one stands for.
 import { isRecord } from '@hopwise/core/internal';
 import { type ContentBlock, ContentBlockSchema, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import { stringifyExactJson } from '../json.ts';
 import { ITEMS_FIELD, type ListMethod } from '../lists.ts';
 import type { Params } from '../options.ts';
 
@@ -88,7 +89,7 @@ function coerceBlock(block: unknown): ContentBlock {
 }
 
 function toTextBlock(value: unknown): ContentBlock {
-  return { type: 'text', text: typeof value === 'string' ? value : JSON.stringify(value) };
+  return { type: 'text', text: typeof value === 'string' ? value : stringifyExactJson(value) };
 }
 
 function normalizeFields(record: Params): Params {

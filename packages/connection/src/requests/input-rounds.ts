@@ -3,7 +3,7 @@ import { isRecord, sleep } from '@hopwise/core/internal';
 import type { Request, Result } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../call/call.ts';
 import type { Params } from '../options.ts';
-import { answerRequest } from '../rpc/server-requests.ts';
+import { answerRequest } from '../rpc/answer-request.ts';
 
 const MAX_ROUNDS = 100;
 const POLL_MS = 250;
@@ -27,7 +27,7 @@ export async function withInputRounds(
     const questions = Object.entries(isRecord(inputRequests) ? inputRequests : {});
     const answers: [string, Result][] = [];
     for (const [key, question] of questions) {
-      answers.push([key, await call.deadline.pauseFor(answerRequest(question as Request, call.settings, call.signal))]);
+      answers.push([key, await call.deadline.pauseFor(answerRequest(question as Request, call))]);
     }
     if (answers.length === 0) await sleep(POLL_MS, call.signal);
     result = await send({

@@ -60,8 +60,8 @@ export class LegacyRevision implements Revision {
 
   streamOpener(): ((call: Call) => Promise<void>) | undefined {
     const { channel } = this.#rpc;
-    const { onElicit, onNotification } = this.#settings;
-    if (!channel.listen || !(onElicit ?? onNotification)) return undefined;
+    const { onElicit, onRequest, onNotification } = this.#settings;
+    if (!channel.listen || !(onElicit ?? onRequest ?? onNotification)) return undefined;
     return (call) => {
       const attempt = new Attempt(call);
       return this.#rpc.run(attempt, () => channel.listen?.(attempt));

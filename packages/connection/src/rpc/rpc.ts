@@ -1,11 +1,20 @@
-import { callObserver, isRecord } from '@hopwise/core/internal';
+import { HopwiseError } from '@hopwise/core';
+import { amendError, isRecord } from '@hopwise/core/internal';
 import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
-import type { Attempt } from '../call/attempt.ts';
+import { type Attempt, AttemptError } from '../call/attempt.ts';
+import type { Call } from '../call/call.ts';
 import { toMcpError } from '../call/redact.ts';
 import type { Channel, Inbox } from '../channels/channel.ts';
+import { parseExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
+import { guessEnvelope } from '../quirks/broken-json.ts';
 import type { Settings } from '../settings.ts';
+import { Backlog } from './backlog.ts';
 import { ServerRequests } from './server-requests.ts';
+
+/** Our progress tokens are strings, since some gateways fail on a number. */
+const PROGRESS_PREFIX = 'hopwise-';
+const LIST_CHANGED = /^notifications\/(tools|prompts|resources)\/list_changed$/;
 
 /** An attempt that has yet to settle. */
 interface Pending {
@@ -31,6 +40,9 @@ export class Rpc implements Inbox {
   readonly #serverRequests: ServerRequests;
   /** A request is here under its id, as text since some servers echo it so. Other work is under its attempt. */
   readonly #pending = new Map<string | Attempt, Pending>();
+  /** By progress token. A task reports progress after its request has been answered, so these last as long as the call. */
+  readonly #progressCalls = new Map<unknown, Call>();
+  readonly #backlog = new Backlog();
   #nextId = 0;
 
   constructor({ settings, newChannel, signal, onEnd }: RpcInit) {
@@ -42,13 +54,10 @@ export class Rpc implements Inbox {
 
   /** Gives the server's result, unchecked. @throws `McpError` for the server's error, and what the channel throws. */
   request(attempt: Attempt, params: Params | undefined, headers?: Record<string, string>): Promise<unknown> {
-    const { method, call } = attempt;
+    const { method } = attempt;
     const id = this.#nextId++;
     attempt.setRequestId(id);
-    // A tool is asked for progress even when nobody watches, because progress is what renews the deadline.
-    if (method === call.method && (method === 'tools/call' || call.onProgress)) {
-      params = withMeta(params, { progressToken: id });
-    }
+    params = this.#askForProgress(attempt, params);
     return this.#track(String(id), attempt, ({ reject }) => {
       this.channel.send({ jsonrpc: '2.0', id, method, params }, attempt, headers).catch(reject);
     });
@@ -68,13 +77,27 @@ export class Rpc implements Inbox {
     });
   }
 
-  receive(message: unknown, via?: Attempt): void {
-    if (Array.isArray(message)) for (const each of message) this.receive(each, via);
+  receiveText(text: string, via?: Attempt): void {
+    let message: unknown;
+    try {
+      message = parseExactJson(text, this.#settings.largeIntegers);
+    } catch (error) {
+      return this.#onUnreadable(text, error, via);
+    }
+    this.receive(message, via, text.length);
+  }
+
+  receive(message: unknown, via?: Attempt, length = 0): void {
+    if (Array.isArray(message)) for (const each of message) this.receive(each, via, length / message.length);
     if (!isRecord(message)) return;
     // A server that has one struct for all its messages sends its responses with an empty `method`.
-    if (typeof message.method !== 'string' || !message.method) this.#onResponse(message, via);
-    else if (message.id == null) this.#onNotification(message as Notification, via);
-    else this.#onRequest(message as JSONRPCRequest, via);
+    if (typeof message.method !== 'string' || !message.method) return this.#onResponse(message, via);
+    if (message.id == null) this.#backlog.run(() => this.#onNotification(message as Notification, via), length);
+    else this.#backlog.run(() => this.#onRequest(message as JSONRPCRequest, via), length);
+  }
+
+  whenReady(): Promise<void> | undefined {
+    return this.#backlog.whenReady();
   }
 
   end(error: unknown): void {
@@ -84,6 +107,18 @@ export class Rpc implements Inbox {
       reject(error);
     }
     this.#onEnd();
+  }
+
+  /** A tool is asked for progress even when nobody watches, because progress is what renews the deadline. */
+  #askForProgress({ method, call, requestId }: Attempt, params: Params | undefined): Params | undefined {
+    if (method !== call.method) return params;
+    const callersToken = call.onProgress ? undefined : (params?._meta as Params | undefined)?.progressToken;
+    if (method !== 'tools/call' && !call.onProgress && callersToken === undefined) return params;
+
+    const progressToken = callersToken ?? `${PROGRESS_PREFIX}${requestId}`;
+    this.#progressCalls.set(progressToken, call);
+    call.onEnd(() => this.#progressCalls.delete(progressToken));
+    return withMeta(params, { progressToken });
   }
 
   #track(key: string | Attempt, attempt: Attempt, start: (pending: Pending) => void): Promise<unknown> {
@@ -124,31 +159,50 @@ export class Rpc implements Inbox {
     else pending.resolve(result);
   }
 
+  /** Fails the call that the message was for. Other text, such as a line that a server has logged, is skipped. */
+  #onUnreadable(text: string, error: unknown, via: Attempt | undefined): void {
+    const { id, isResponse } = guessEnvelope(text);
+    const isTooDeep = error instanceof HopwiseError;
+    if (!isResponse && !isTooDeep) return;
+
+    const { server, url } = this.#settings;
+    const pending = this.#find(via?.requestId ?? (isResponse ? id?.replaceAll('"', '') : undefined));
+    if (isTooDeep) return pending?.reject(amendError(error, { url }));
+    const problem = `${server} answered with a message that is not JSON.`;
+    const advice = 'Check the server: it may have written NaN or Infinity.';
+    pending?.reject(new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, url })));
+  }
+
   /** A request on a call's own stream belongs to that call. On a shared stream, any call may be waiting on it. */
-  #onRequest(request: JSONRPCRequest, via: Attempt | undefined): void {
+  async #onRequest(request: JSONRPCRequest, via: Attempt | undefined): Promise<void> {
     const owner = this.#find(via?.requestId);
     if (via && !owner) return;
     const waiting = (owner ? [owner] : [...this.#pending.values()]).map(({ attempt }) => attempt.call);
-    this.#serverRequests.serve(request, via, waiting).catch((error: unknown) => {
+    try {
+      await this.#serverRequests.serve(request, via, waiting);
+    } catch (error) {
       // A tool waits for the answer to its question, but not for the one to a ping.
       if (request.method !== 'ping') owner?.reject(error);
-    });
+    }
   }
 
-  #onNotification({ method, params }: Notification, via: Attempt | undefined): void {
+  /** Gives what the handler returns, so that an async one counts towards the backlog. */
+  #onNotification({ method, params }: Notification, via: Attempt | undefined): unknown {
+    if (method === 'notifications/cancelled') return this.#serverRequests.withdraw(params?.requestId);
+    if (method === 'notifications/subscriptions/acknowledged') {
+      const attempt = via ?? this.#find(params?._meta?.['io.modelcontextprotocol/subscriptionId'])?.attempt;
+      return attempt?.call.onStreamOpen?.();
+    }
     if (method === 'notifications/progress') {
       const { progressToken, ...progress } = params ?? {};
-      const call = this.#find(progressToken)?.attempt.call;
+      const call = this.#progressCalls.get(progressToken);
       call?.deadline.renew();
-      callObserver(call?.onProgress, progress as Progress);
-    } else if (method === 'notifications/cancelled') {
-      this.#serverRequests.withdraw(params?.requestId);
-    } else if (method === 'notifications/subscriptions/acknowledged') {
-      const attempt = via ?? this.#find(params?._meta?.['io.modelcontextprotocol/subscriptionId'])?.attempt;
-      attempt?.call.onStreamOpen?.();
-    } else {
-      callObserver(this.#settings.onNotification, params ? { method, params } : { method });
+      // Reports for a token that the caller chose go to `onNotification`.
+      if (String(progressToken).startsWith(PROGRESS_PREFIX)) return call?.onProgress?.(progress as Progress);
     }
+    const list = LIST_CHANGED.exec(method)?.[1] as 'tools' | 'prompts' | 'resources' | undefined;
+    if (list) this.#settings.emit({ type: 'list-changed', list });
+    return this.#settings.onNotification?.(params ? { method, params } : { method });
   }
 
   #find(id: unknown): Pending | undefined {

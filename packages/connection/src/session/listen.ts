@@ -53,6 +53,7 @@ export function keepListening(
       resolve();
     };
     onStreamOpen = () => {
+      if (hasOpened) settings.emit({ type: 'stream-reopened' });
       hasOpened = true;
       proceed();
     };

@@ -44,6 +44,7 @@ export class Sessions {
     return session;
   }
 
+  /** Ends every session, here and on the server. A later call would open a new one. */
   async close(): Promise<void> {
     await Promise.all([...this.#unclosed].map((session) => session.close()));
   }

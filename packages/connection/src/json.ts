@@ -1,0 +1,106 @@
+// JSON that keeps every digit of an integer. Node 20 has neither `JSON.rawJSON` nor a reviver that sees the source text,
+// and a parser written in JavaScript is several times slower. So the platform does the work, on text that is adjusted.
+import { HopwiseError } from '@hopwise/core';
+
+/** How an integer beyond 2^53 is given: as a string of its digits, as a `bigint`, or as a rounded `number`. */
+export type LargeIntegers = 'string' | 'bigint' | 'number';
+
+/** Far above any real message, and well below the depth at which `JSON.stringify` overflows the stack. */
+export const MAX_JSON_DEPTH = 1000;
+
+/** Stands before an integer's digits while they are in a string. It is random, so no other string can start with it. */
+const MARK = `bigint-${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
+const MARKED_INTEGER = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
+const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
+/** Every integer of up to 15 digits is exact as a `number`. */
+const SAFE_DIGITS = 15;
+const SCHEMA_KEY = /"(input|output|requested)Schema"\s*:\s*$/;
+
+/**
+ * Parses JSON, and gives each integer beyond 2^53 as `largeIntegers` says. In a JSON Schema, `'string'` gives a rounded
+ * number: a 64-bit `maximum` is common there, and as a string it would make the schema invalid.
+ *
+ * @throws `LIMIT_EXCEEDED` for text that is nested over {@link MAX_JSON_DEPTH} deep, `SyntaxError` if it is not JSON.
+ */
+export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'bigint'): unknown {
+  const spans = scan(text, largeIntegers);
+  if (spans.length === 0) return JSON.parse(text);
+
+  const mark = largeIntegers === 'bigint' ? MARK : '';
+  let quoted = '';
+  let copied = 0;
+  for (const [start, end] of spans) {
+    quoted += `${text.slice(copied, start)}"${mark}${text.slice(start, end)}"`;
+    copied = end;
+  }
+  return JSON.parse(quoted + text.slice(copied), mark ? reviveBigInt : undefined);
+}
+
+/** Does what `JSON.stringify` does, and writes a `bigint` as a JSON number. */
+export function stringifyExactJson(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch {
+    // A replacer is slow, so only a value that needs one gets it. Any other failure happens again here.
+    return JSON.stringify(value, markBigInt, indent).replace(MARKED_INTEGER, '$1');
+  }
+}
+
+/** Checks the depth, and gives the start and end of each integer that has to be quoted. */
+function scan(text: string, largeIntegers: LargeIntegers): [number, number][] {
+  const spans: [number, number][] = [];
+  const openBrackets: number[] = [];
+  const isInSchema = (): boolean => openBrackets.some((at) => SCHEMA_KEY.test(text.slice(Math.max(at - 32, 0), at)));
+  let digits = 0;
+
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at] as string;
+    digits = character >= '0' && character <= '9' ? digits + 1 : 0;
+    if (character === '"') {
+      at = endOfString(text, at);
+    } else if (character === '{' || character === '[') {
+      if (openBrackets.push(at) > MAX_JSON_DEPTH) throw tooDeep();
+    } else if (character === '}' || character === ']') {
+      openBrackets.pop();
+    } else if (digits > SAFE_DIGITS && largeIntegers !== 'number') {
+      const [start, end, isLargeInteger] = numberAround(text, at);
+      if (isLargeInteger && (largeIntegers === 'bigint' || !isInSchema())) spans.push([start, end]);
+      at = Math.max(at, end - 1);
+      digits = 0;
+    }
+  }
+  return spans;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
+}
+
+/** @throws `SyntaxError` if the digit at `at` is not part of a number. */
+function numberAround(text: string, at: number): [start: number, end: number, isLargeInteger: boolean] {
+  let start = at;
+  while (/[\d.eE+-]/.test(text[start - 1] ?? '')) start--;
+  NUMBER.lastIndex = start;
+  const [number = '', fraction, exponent] = NUMBER.exec(text) ?? [];
+  const end = start + number.length;
+  if (end <= at) throw new SyntaxError('The JSON has a malformed number');
+  return [start, end, !fraction && !exponent && !Number.isSafeInteger(Number(number))];
+}
+
+function reviveBigInt(_key: string, value: unknown): unknown {
+  return typeof value === 'string' && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value;
+}
+
+function markBigInt(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? MARK + value.toString() : value;
+}
+
+function tooDeep(): HopwiseError {
+  const problem = `A message is nested more than ${MAX_JSON_DEPTH} levels deep.`;
+  return new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Ask for, or send, flatter data.' });
+}

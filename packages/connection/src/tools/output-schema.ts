@@ -1,0 +1,60 @@
+import { HopwiseError } from '@hopwise/core';
+import { isRecord, quoteServerText } from '@hopwise/core/internal';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { OutputSchema } from '../options.ts';
+
+type Validate = StandardSchemaV1.Props['validate'];
+
+/** Compiling a JSON Schema takes milliseconds, and callers pass the same object again. */
+const compiled = new WeakMap<object, Validate>();
+
+/**
+ * Gives the function that checks a tool's result against `schema`. It is made first, so that a bad schema fails before
+ * the tool runs. @throws `CONFIG_INVALID`. The function throws `OUTPUT_INVALID`.
+ */
+export async function outputChecker(
+  schema: OutputSchema,
+  toolName: string,
+): Promise<(result: CallToolResult) => Promise<CallToolResult>> {
+  const standard = (schema as Partial<StandardSchemaV1>)['~standard'];
+  const validate = standard ? (value: unknown) => standard.validate(value) : await compile(schema);
+
+  return async (result) => {
+    // A tool that failed owes no output.
+    if (result.isError) return result;
+    const checked = await validate(result.structuredContent);
+    if (!checked.issues) return { ...result, structuredContent: checked.value as CallToolResult['structuredContent'] };
+
+    const what = result.structuredContent === undefined ? 'it has no structured content' : describe(checked.issues);
+    const problem = `The tool "${toolName}" ran, but its output does not match the schema: ${what}.`;
+    throw new HopwiseError('OUTPUT_INVALID', problem, { advice: 'The error\'s "result" has what it gave.', result });
+  };
+}
+
+async function compile(schema: object): Promise<Validate> {
+  const known = compiled.get(schema);
+  if (known) return known;
+
+  // Loaded on first use, since it takes longer to import than the rest of the package.
+  const { AjvJsonSchemaValidator } = await import('@modelcontextprotocol/sdk/validation/ajv');
+  try {
+    if (!isRecord(schema)) throw new TypeError('It is not an object');
+    // A validator of its own, since a shared one would take another schema with the same `$id` for this one.
+    const check = new AjvJsonSchemaValidator().getValidator(schema);
+    const validate: Validate = (value) => {
+      const { valid, errorMessage = '' } = check(value);
+      return valid ? { value } : { issues: [{ message: errorMessage }] };
+    };
+    compiled.set(schema, validate);
+    return validate;
+  } catch (cause) {
+    const problem = '"outputSchema" must be a Standard Schema, such as zod\'s, or a valid JSON Schema.';
+    throw new HopwiseError('CONFIG_INVALID', problem, { option: 'outputSchema', cause });
+  }
+}
+
+function describe([issue]: readonly StandardSchemaV1.Issue[]): string {
+  const path = issue?.path?.map((step) => String(typeof step === 'object' ? step.key : step)).join('.');
+  return quoteServerText([path, issue?.message].filter(Boolean).join(': '), []);
+}
