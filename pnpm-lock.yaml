@@ -17,6 +17,9 @@ importers:
       '@opentelemetry/api':
         specifier: ^1.9.0
         version: 1.10.0
+      '@standard-schema/spec':
+        specifier: ^1.1.0
+        version: 1.1.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -177,6 +180,9 @@ importers:
       '@opentelemetry/api':
         specifier: ^1.9.0
         version: 1.10.0
+      '@standard-schema/spec':
+        specifier: ^1.1.0
+        version: 1.1.0
       eventsource-parser:
         specifier: ^3.1.2
         version: 3.1.2
@@ -196,6 +202,9 @@ importers:
       undici:
         specifier: ^7.30.5
         version: 7.30.5
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
 
   packages/core: {}
 
