@@ -1,13 +1,27 @@
 import { type Fault, runWithRetries } from '@hopwise/oauth/internal/database';
 
 /** What the store needs of a client from the `redis` package: one made by `createClient` or `createCluster` fits. */
-export interface RedisClient {
-  withCommandOptions(options: { abortSignal: AbortSignal; typeMapping: Record<never, never> }): Commands;
+export type RedisClient = ServerClient | ClusterClient;
+
+interface CommandOptions {
+  abortSignal: AbortSignal;
+  typeMapping: Record<never, never>;
 }
 
-interface Commands {
+interface Scripts {
   eval(script: string, options: { keys: string[]; arguments: string[] }): Promise<unknown>;
-  scan(cursor: string, options: { MATCH: string; COUNT: number }): Promise<{ cursor: unknown; keys: unknown[] }>;
+}
+
+interface ServerClient {
+  withCommandOptions(options: CommandOptions): Scripts & {
+    scan(cursor: string, options: { MATCH: string; COUNT: number }): Promise<{ cursor: unknown; keys: unknown[] }>;
+  };
+}
+
+interface ClusterClient {
+  withCommandOptions(options: CommandOptions): Scripts;
+  readonly masters: readonly object[];
+  nodeClient(node: object): ServerClient | Promise<ServerClient>;
 }
 
 /** The faults that a restart or a failover causes. */
@@ -42,27 +56,37 @@ export class RedisCommands {
 
   /** Runs a Lua script. Reads go this way too, so that no replica or client-side cache answers with a spent token. */
   run<Reply>(script: string, keys: string[], ...args: (string | number)[]): Promise<Reply> {
-    return this.#send((client) => client.eval(script, { keys, arguments: args.map(String) }) as Promise<Reply>);
+    const input = { keys, arguments: args.map(String) };
+    return this.#send((options) => this.#client.withCommandOptions(options).eval(script, input) as Promise<Reply>);
   }
 
   /** Gives what stands between `start` and `end` in each key that has both. */
   async keysBetween(start: string, end: string): Promise<string[]> {
     // A client with a `keyPrefix` of its own adds it to keys, and not to patterns.
     const head = await this.run<string>('return KEYS[1]', [start]);
-    const options = { MATCH: `${head.replace(/[\\*?[\]]/g, '\\$&')}*${end}`, COUNT: 1000 };
+    const filter = { MATCH: `${head.replace(/[\\*?[\]]/g, '\\$&')}*${end}`, COUNT: 1000 };
     const found = new Set<string>();
-    let cursor = '0';
-    do {
-      const page = await this.#send((client) => client.scan(cursor, options));
-      for (const key of page.keys) found.add(String(key).slice(head.length, -end.length));
-      cursor = String(page.cursor);
-    } while (cursor !== '0');
+    for (const primary of await this.#primaries()) {
+      let cursor = '0';
+      do {
+        const page = await this.#send((options) => primary.withCommandOptions(options).scan(cursor, filter));
+        for (const key of page.keys) found.add(String(key).slice(head.length, -end.length));
+        cursor = String(page.cursor);
+      } while (cursor !== '0');
+    }
     return [...found];
   }
 
-  #send<Reply>(command: (client: Commands) => Promise<Reply>): Promise<Reply> {
+  /** Older cluster clients send `SCAN` to only one node, so each node is scanned through its own client. */
+  async #primaries(): Promise<ServerClient[]> {
+    const client = this.#client;
+    if (!('masters' in client)) return [client];
+    return this.#send(() => Promise.all(client.masters.map(async (node) => client.nodeClient(node))));
+  }
+
+  #send<Reply>(command: (options: CommandOptions) => Promise<Reply>): Promise<Reply> {
     // The signal takes a command out of the client's offline queue, where it would wait and then run late.
-    return runWithRetries((abortSignal) => command(this.#client.withCommandOptions({ abortSignal, typeMapping: {} })), {
+    return runWithRetries((abortSignal) => command({ abortSignal, typeMapping: {} }), {
       databaseName: 'Redis',
       timeoutMs: this.#timeoutMs,
       classify,

@@ -12,7 +12,11 @@ export async function connect(url: string, options: Parameters<typeof createClie
 }
 
 /** Wraps a client so that `interfere` runs between Redis's running the script number `nth` and our hearing of it. */
-export function afterScript(client: RedisClient, nth: number, interfere: () => Promise<unknown>): RedisClient {
+export function afterScript(
+  client: Awaited<ReturnType<typeof connect>>,
+  nth: number,
+  interfere: () => Promise<unknown>,
+): RedisClient {
   let count = 0;
   return {
     withCommandOptions(options) {

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { redisStore } from '@hopwise/oauth-redis';
+import { type RedisClient, redisStore } from '@hopwise/oauth-redis';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
-import { createClient, createCluster, type RedisClusterType } from 'redis';
+import { createClient, createCluster } from 'redis';
+import { createCluster as createCluster5 } from 'redis-5';
 import { beforeAll, describe, vi } from 'vitest';
 import { testStore } from '../../oauth/test/store-contract.ts';
 
 describe.runIf(hasRedis('own', 'the tests of Redis Cluster'))('on a cluster of two nodes', () => {
-  let cluster: RedisClusterType;
+  const clients: Record<number, RedisClient> = {};
 
   beforeAll(async () => {
     const servers = [await startRedis({ cluster: true }), await startRedis({ cluster: true })];
@@ -20,17 +21,24 @@ describe.runIf(hasRedis('own', 'the tests of Redis Cluster'))('on a cluster of t
       await vi.waitUntil(async () => (await node.clusterInfo()).includes('cluster_state:ok'), 30_000);
     }
     for (const node of nodes) node.destroy();
-    cluster = await createCluster({ rootNodes: servers.map(({ url }) => ({ url })) }).connect();
+    const rootNodes = servers.map(({ url }) => ({ url }));
+    const clusters = {
+      5: await createCluster5({ rootNodes }).connect(),
+      6: await createCluster({ rootNodes }).connect(),
+    };
+    Object.assign(clients, clusters satisfies typeof clients);
     return async () => {
-      cluster.destroy();
+      for (const cluster of Object.values(clusters)) cluster.destroy();
       for (const server of servers) await server.close();
     };
   });
 
-  testStore('redisStore', {
-    open() {
-      const prefix = randomUUID();
-      return [redisStore(cluster, { prefix }), redisStore(cluster, { prefix })];
-    },
-  });
+  for (const version of [5, 6]) {
+    testStore(`redisStore on version ${version} of the client`, {
+      open() {
+        const prefix = randomUUID();
+        return [redisStore(clients[version]!, { prefix }), redisStore(clients[version]!, { prefix })];
+      },
+    });
+  }
 });

@@ -8,7 +8,7 @@ type StorePair = readonly [store: TokenStore, other: TokenStore];
 
 /** Options of {@link testStoreContract}. */
 export interface StoreContractOptions {
-  /** Registers one test: `test` or `it` from `node:test`, Vitest, Jest, Mocha or any other runner. */
+  /** Registers one test: `test` or `it` from any runner, such as `node:test` or Vitest. */
   test: (name: string, run: () => Promise<void>) => unknown;
   /** Called once for each test. It gives two handles on one empty store, as two processes would have them. */
   open: () => StorePair | Promise<StorePair>;
