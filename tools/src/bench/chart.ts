@@ -1,18 +1,21 @@
-import { BASELINE, OURS } from './contenders.ts';
+import { BASELINE, CLIENTS, OURS } from './clients.ts';
 import { times } from './figure.ts';
-import type { Race } from './speed.ts';
+import { ratioToBaseline, type Scenario } from './speed.ts';
 
-const PANEL = { width: 380, height: 180, label: 104, bar: 210, row: 22 };
+const NAMES = Object.keys(CLIENTS);
+const PANEL = { width: 420, height: 48 + 22 * NAMES.length, label: 170, bar: 190, row: 22 };
 const TOP = 48;
 
-/** Draws the races as bar charts, two to a row, on one scale. */
-export function drawChart(races: Race[]): string {
-  const scale = PANEL.bar / Math.max(...races.flatMap(({ standings }) => standings.map(({ ratio }) => ratio)));
-  const panels = races.map(({ title, standings }, index) => {
-    const bars = standings.map(({ name, ratio }, row) => {
+/** Draws the scenarios as bar charts, two to a row, on one scale. */
+export function drawChart(scenarios: Scenario[]): string {
+  const ratios = scenarios.map((scenario) => NAMES.map((name) => ratioToBaseline(scenario, name)));
+  const scale = PANEL.bar / Math.max(...ratios.flat());
+  const panels = scenarios.map(({ title }, index) => {
+    const bars = NAMES.map((name, row) => {
+      const ratio = ratios[index]![row]!;
       const [y, width] = [12 + row * PANEL.row, Math.round(ratio * scale)];
       return `<text x="${PANEL.label - 8}" y="${y + 13}" text-anchor="end">${name}</text>
-    <rect x="${PANEL.label}" y="${y}" width="${width}" height="17" fill="${name === OURS ? '#1a7f37' : '#afb8c1'}"/>
+    <rect x="${PANEL.label}" y="${y}" width="${width}" height="17" fill="${name.startsWith(OURS) ? '#1a7f37' : '#afb8c1'}"/>
     <text x="${PANEL.label + width + 6}" y="${y + 13}">${times(ratio)}</text>`;
     });
     const [x, y] = [(index % 2) * PANEL.width, TOP + 16 + Math.floor(index / 2) * PANEL.height];
@@ -21,7 +24,7 @@ export function drawChart(races: Race[]): string {
     ${bars.join('\n    ')}
   </g>`;
   });
-  const [width, height] = [2 * PANEL.width, TOP + Math.ceil(races.length / 2) * PANEL.height];
+  const [width, height] = [2 * PANEL.width, TOP + Math.ceil(scenarios.length / 2) * PANEL.height];
   return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" font-family="sans-serif" font-size="13" fill="#1f2328">
   <rect width="100%" height="100%" fill="#fff"/>
   <text x="16" y="28" font-size="16" font-weight="bold">Tool calls a second, relative to ${BASELINE} (more is better)</text>

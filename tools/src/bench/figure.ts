@@ -6,6 +6,8 @@ export interface Figure {
   met: boolean;
 }
 
+export const MIB: number = 2 ** 20;
+
 export const times = (ratio: number): string => `${ratio.toFixed(2)}×`;
 export const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
 

@@ -5,29 +5,30 @@ import { hasRedis, startRedis } from '@hopwise/testkit/redis';
 import type { Worker } from '@hopwise/testkit/worker';
 import { type Figure, times, whole } from './figure.ts';
 import { type Cost, inTurn, median, medianRatio } from './measure.ts';
-import { start, urlOf } from './processes.ts';
-import type { Counts } from './server.ts';
-import type { Idle } from './service.ts';
+import type { Plan } from './plan.ts';
+import { start, startServer, urlOf } from './processes.ts';
+import type { Counts } from './server-process.ts';
+import type { Idle } from './service-process.ts';
 
 const LIFETIME_SECONDS = 3;
-const REFRESHES_A_ROUND = 1000;
 
-export async function measureLogins(): Promise<Figure[]> {
+export async function measureLogins({ isQuick }: Plan): Promise<Figure[]> {
+  const users = isQuick ? 2000 : 10_000;
   return [
     ...(await requestCounts()),
-    await idleClients(),
-    ...(hasRedis('own', 'Figures for many users') ? [await manyUsers()] : []),
+    await idleClients(users),
+    ...(hasRedis('own', 'Figures for many users') ? [await manyUsers(users)] : []),
   ];
 }
 
 async function startService(server: Worker, users: number, ...redisUrl: string[]): Promise<Worker> {
-  const service = await start('service.js', await urlOf(server, 'JSON'), ...redisUrl);
+  const service = await start('service-process.js', await urlOf(server, 'JSON'), ...redisUrl);
   await service.call('logIn', await server.call('seed', users));
   return service;
 }
 
 async function requestCounts(): Promise<Figure[]> {
-  await using server = await start('server.js', String(LIFETIME_SECONDS));
+  await using server = await startServer(LIFETIME_SECONDS);
   await using service = await startService(server, 1);
   const countOneCall = async (): Promise<Record<'requests' | 'unauthorized' | 'reads', number>> => {
     const [before, readsBefore] = [await server.call<Counts>('counts'), await service.call<number>('storeReads')];
@@ -61,37 +62,38 @@ async function requestCounts(): Promise<Figure[]> {
   ];
 }
 
-async function idleClients(): Promise<Figure> {
-  await using server = await start('server.js');
-  await using service = await startService(server, 10_000);
-  const { bytesEach, handles } = await service.call<Idle>('idle', 10_000);
+async function idleClients(users: number): Promise<Figure> {
+  await using server = await startServer();
+  await using service = await startService(server, users);
+  const { bytesEach, handles } = await service.call<Idle>('idle', users);
   return {
     what: "An idle user's client, connected and logged in",
     target: 'under 20 kB, and no socket or timer',
-    measured: `${(bytesEach / 1000).toFixed(1)} kB; sockets and timers among 10,000 clients: ${handles}`,
+    measured: `${(bytesEach / 1000).toFixed(1)} kB; sockets and timers among ${whole(users)} clients: ${handles}`,
     met: bytesEach < 20_000 && handles === 0,
   };
 }
 
-async function manyUsers(): Promise<Figure> {
+async function manyUsers(users: number): Promise<Figure> {
+  const fewUsers = users / 10;
   await using fewRedis = await startRedis();
   await using manyRedis = await startRedis();
-  await using server = await start('server.js');
-  await using few = await startService(server, 1000, fewRedis.url);
-  await using many = await startService(server, 10_000, manyRedis.url);
+  await using server = await startServer();
+  await using few = await startService(server, fewUsers, fewRedis.url);
+  await using many = await startService(server, users, manyRedis.url);
   // As many calls for each, so that both are as warm.
-  for (let round = 0; round < 10; round++) await few.call('callAs', 1000);
-  await many.call('callAs', 10_000);
+  for (let round = 0; round < 10; round++) await few.call('callAs', fewUsers);
+  await many.call('callAs', users);
 
-  const rounds = await inTurn(9, [few, many], async (service) => {
+  const rounds = await inTurn(5, [few, many], async (service) => {
     await server.call('expire');
-    return (await service.call<Cost>('callAs', REFRESHES_A_ROUND)).wallUs;
+    return (await service.call<Cost>('callAs', fewUsers)).wallUs;
   });
-  assert.equal((await server.call<Counts>('counts')).refreshes, rounds.flat().length * REFRESHES_A_ROUND);
+  assert.equal((await server.call<Counts>('counts')).refreshes, rounds.flat().length * fewUsers);
   const [fewUs = [], manyUs = []] = rounds;
   const ratio = medianRatio(manyUs, fewUs);
   return {
-    what: 'A call that refreshes, with 10,000 users on Redis over 1,000',
+    what: `A call that refreshes, with ${whole(users)} users on Redis over ${whole(fewUsers)}`,
     target: 'no more, within 10%',
     measured: `${times(ratio)} (${whole(median(manyUs))} and ${whole(median(fewUs))} µs)`,
     met: ratio <= 1.1,

@@ -1,65 +1,78 @@
-// Usage: npm run bench [-- --write], where --write puts the figures and the chart into docs/measurements.md.
-import { readFile, writeFile } from 'node:fs/promises';
-import { availableParallelism, cpus, machine, type } from 'node:os';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
-import { root } from '../shell.ts';
-import { drawChart } from './chart.ts';
-import { BASELINE, OURS } from './contenders.ts';
-import { type Figure, table, times, whole } from './figure.ts';
-import { measureGrowth } from './growth.ts';
-import { measureLogins } from './logins.ts';
-import { measureSpeed, type Race } from './speed.ts';
-import { measureStartUp } from './start-up.ts';
+import { CLIENTS, OURS_ON_UNDICI } from './clients.ts';
+import { findNode } from './node-version.ts';
+import { PARTS } from './parts.ts';
+import { profileClient } from './profile.ts';
+import { formatReport, writeReport } from './report.ts';
+import { measureSpeed, speedFigures } from './speed.ts';
 
-const { values } = parseArgs({ options: { write: { type: 'boolean' } } });
+const PART_NAMES = ['speed', ...Object.keys(PARTS)];
+const USAGE = `Usage: npm run bench -- [part...] [options]
 
-function speedTable(races: Race[]): string {
-  const rows = races[0]!.standings.map(({ name }, index) => [
-    name,
-    ...races.map(({ standings }) => {
-      const { callsPerSecond, cpuUs, ratio } = standings[index]!;
-      return `${whole(callsPerSecond)}/s (${times(ratio)}), ${whole(cpuUs)} µs`;
-    }),
-  ]);
-  return table(['Client', ...races.map(({ title }) => title)], rows);
+The parts are ${PART_NAMES.join(', ')}. With none named, all run, which takes under eight minutes.
+
+  --quick          Take about two minutes, and give rougher figures.
+  --write          Put the figures and the chart of a full run into docs/measurements.md.
+  --profile        Show where a tool call's CPU time goes, and run no part.
+  --client <name>  The client to profile. Default: "${OURS_ON_UNDICI}".
+  --node <path>    Run on this Node. Default: Node 24.`;
+
+const { values: flags, positionals: named } = parseArgs({
+  allowPositionals: true,
+  options: {
+    quick: { type: 'boolean' },
+    write: { type: 'boolean' },
+    profile: { type: 'boolean' },
+    client: { type: 'string' },
+    node: { type: 'string' },
+    help: { type: 'boolean' },
+  },
+});
+const { client = OURS_ON_UNDICI } = flags;
+
+function fail(message: string): never {
+  console.error(message);
+  process.exit(2);
 }
 
-function speedTarget({ title, standings }: Race): Figure {
-  const { ratio, ratios } = standings.find(({ name }) => name === OURS)!;
-  return {
-    what: `Calls a second over ${BASELINE}'s: ${title}`,
-    target: 'at least 1.1×; aim 1.3×',
-    measured: `${times(ratio)} (heats: ${times(Math.min(...ratios))} to ${times(Math.max(...ratios))})`,
-    met: ratio >= 1.1,
-  };
+/** Runs this program again on another Node, and exits as it did. */
+function restartOn(node: string): never {
+  const env = { ...process.env, HOPWISE_BENCH_RESTARTED: '1' };
+  const { status, error } = spawnSync(node, process.argv.slice(1), { stdio: 'inherit', env });
+  if (error) fail(`Could not start ${node}: ${error.message}`);
+  process.exit(status ?? 1);
 }
 
-console.error('This takes about twenty minutes, and needs an idle machine.');
-const races = await measureSpeed();
-const figures = [
-  ...races.filter(({ atOnce }) => atOnce > 1).map(speedTarget),
-  ...(await measureGrowth()),
-  ...(await measureStartUp()),
-  ...(await measureLogins()),
-];
+/** Runs the part `name`, unless only others were asked for. */
+async function runPart<T>(name: string, measure: () => Promise<T[]>): Promise<T[]> {
+  if (named.length > 0 && !named.includes(name)) return [];
+  const start = performance.now();
+  const results = await measure();
+  console.error(`${name}: ${Math.round((performance.now() - start) / 1000)} s`);
+  return results;
+}
 
-const report = [
-  `Node ${process.versions.node} on ${type()} ${machine()}, with ${availableParallelism()} cores of ${cpus()[0]?.model.trim()}.`,
-  speedTable(races),
-  table(
-    ['Figure', 'Target', 'Measured'],
-    figures.map(({ what, target, measured, met }) => [what, target, met ? measured : `**Missed:** ${measured}`]),
-  ),
-].join('\n\n');
-console.log(report);
+async function benchmark(): Promise<void> {
+  console.error('The figures need an idle machine.');
+  const plan = { isQuick: flags.quick === true };
+  const scenarios = await runPart('speed', () => measureSpeed(plan));
+  const figures = speedFigures(scenarios);
+  for (const [name, measure] of Object.entries(PARTS)) figures.push(...(await runPart(name, () => measure(plan))));
 
-if (values.write) {
-  const page = join(root, 'docs/measurements.md');
-  const between = /(?<=<!-- bench -->\n).*(?=\n<!-- \/bench -->)/s;
-  await writeFile(
-    page,
-    (await readFile(page, 'utf8')).replace(between, () => `\n${report}\n`),
-  );
-  await writeFile(join(root, 'docs/speed.svg'), drawChart(races));
+  const report = formatReport(scenarios, figures);
+  console.log(report);
+  if (flags.write) await writeReport(report, scenarios);
+}
+
+if (flags.help || named.some((name) => !PART_NAMES.includes(name))) fail(USAGE);
+if (!(client in CLIENTS)) fail(`--client must be one of: ${Object.keys(CLIENTS).join(', ')}.`);
+if (flags.write && (flags.quick || flags.profile || named.length > 0)) fail('--write needs a full run of every part.');
+
+if (!process.env.HOPWISE_BENCH_RESTARTED) {
+  restartOn(flags.node ?? (await findNode().catch((error: Error) => fail(error.message))));
+} else if (flags.profile) {
+  for (const replies of ['JSON', 'SSE'] as const) console.log(`${await profileClient(client, replies)}\n`);
+} else {
+  await benchmark();
 }

@@ -36,16 +36,16 @@ export function medianRatio(above: readonly number[], below: readonly number[]):
   return median(above.map((value, round) => value / below[round]!));
 }
 
-/** Runs each of `entrants` once a round, starting with another each time, so that drift in the machine hits all alike. */
+/** Runs each of `subjects` once a round, starting with another each time, so that drift in the machine hits all alike. */
 export async function inTurn<T, R>(
   rounds: number,
-  entrants: readonly T[],
-  run: (entrant: T) => Promise<R>,
+  subjects: readonly T[],
+  run: (subject: T) => Promise<R>,
 ): Promise<R[][]> {
-  const results = entrants.map((): R[] => []);
-  for (let turn = 0; turn < rounds * entrants.length; turn++) {
-    const index = (turn + Math.floor(turn / entrants.length)) % entrants.length;
-    results[index]?.push(await run(entrants[index] as T));
+  const results = subjects.map((): R[] => []);
+  for (let turn = 0; turn < rounds * subjects.length; turn++) {
+    const index = (turn + Math.floor(turn / subjects.length)) % subjects.length;
+    results[index]?.push(await run(subjects[index] as T));
   }
   return results;
 }

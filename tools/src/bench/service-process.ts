@@ -5,6 +5,7 @@ import { McpClient, memoryStore, type TokenStore } from '@hopwise/mcp-client';
 import { redisStore } from '@hopwise/oauth-redis';
 import type { SeededLogin } from '@hopwise/testkit/auth-server';
 import { answerParent } from '@hopwise/testkit/worker';
+import { undiciFetch } from '@hopwise/undici-fetch';
 import { createClient } from 'redis';
 import { costOf, heapBytes } from './measure.ts';
 
@@ -14,14 +15,15 @@ export interface Idle {
   handles: number;
 }
 
-/** The platform's fetch keeps its sockets, which all clients share, for a few seconds. */
-const KEEP_ALIVE_MS = 7000;
+/** The sockets, which all clients share, are closed within the time in the server's `Keep-Alive` header. */
+const KEEP_ALIVE_MS = 5000;
 
 const [url = '', redisUrl] = process.argv.slice(2);
 const base = redisUrl ? redisStore(await createClient({ url: redisUrl }).connect()) : memoryStore();
 let storeReads = 0;
 const store: TokenStore = Object.create(base, { read: { value: (key: string) => (storeReads++, base.read(key)) } });
 
+const fetch = undiciFetch();
 const clients: McpClient[] = [];
 function call(user: number): Promise<unknown> {
   clients[user] ??= new McpClient({
@@ -29,6 +31,7 @@ function call(user: number): Promise<unknown> {
     serverName: `user-${user}`,
     oauth: { store },
     headers: () => ({ 'x-a': 'b' }),
+    fetch,
   });
   return clients[user].callTool('fill', { bytes: 100 });
 }

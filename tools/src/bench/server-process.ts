@@ -1,6 +1,6 @@
 // The benchmark's server process. It does the least that MCP allows: an SDK server would be the bottleneck, and would
 // make all clients look alike.
-import { text } from 'node:stream/consumers';
+import type { IncomingMessage } from 'node:http';
 import { type SeededLogin, startAuthServer } from '@hopwise/testkit/auth-server';
 import { listen } from '@hopwise/testkit/http';
 import { answerParent } from '@hopwise/testkit/worker';
@@ -11,13 +11,20 @@ export interface Counts {
   refreshes: number;
 }
 
-const auth = await startAuthServer({ lifetimeSeconds: Number(process.argv[2] ?? 3600) });
+const auth = await startAuthServer({ lifetimeSeconds: Number(process.argv[2]) });
 const counts = { requests: 0, unauthorized: 0 };
 const handshake = {
   protocolVersion: '2025-11-25',
   capabilities: { tools: {} },
   serverInfo: { name: 'b', version: '1' },
 };
+
+/** Much cheaper than `text` from node:stream/consumers, with which the fastest clients would wait for the server. */
+function readBody(request: IncomingMessage): Promise<string> {
+  let body = '';
+  request.setEncoding('utf8').on('data', (chunk) => (body += chunk));
+  return new Promise((resolve) => request.on('end', () => resolve(body)));
+}
 
 const server = await listen(async (request, response) => {
   counts.requests++;
@@ -26,7 +33,7 @@ const server = await listen(async (request, response) => {
     return response.writeHead(401).end();
   }
   if (request.method !== 'POST') return response.writeHead(405).end();
-  const { id, method, params } = JSON.parse(await text(request));
+  const { id, method, params } = JSON.parse(await readBody(request));
   if (id === undefined) return response.writeHead(202).end();
   if (method !== 'initialize' && method !== 'tools/call') return response.writeHead(400).end();
 
