@@ -3,6 +3,8 @@
 import { undiciFetch } from '@hopwise/undici-fetch';
 
 globalThis.fetch = undiciFetch();
+// Lets a test of something that only the platform's fetch does skip itself.
+process.env.HOPWISE_GLOBAL_FETCH = 'undici';
 
 // The processes that the program starts use it too.
 const preload = `--import=${import.meta.url}`;

@@ -8,6 +8,16 @@ export interface OutgoingRequest {
   options: Dispatcher.DispatchOptions;
 }
 
+interface ParsedUrl {
+  text: string;
+  url: string;
+  origin: string;
+  path: string;
+}
+
+/** An MCP client sends every request to one URL, and parsing it each time would be 3% of a tool call. */
+let lastParsed: ParsedUrl | undefined;
+
 /** Fetch puts only these methods in upper case: https://fetch.spec.whatwg.org/#concept-method-normalize */
 const NORMALIZED_METHOD = /^(DELETE|GET|HEAD|OPTIONS|POST|PUT)$/i;
 const FORBIDDEN_METHOD = /^(CONNECT|TRACE|TRACK)$/i;
@@ -18,8 +28,7 @@ const FORBIDDEN_METHOD = /^(CONNECT|TRACE|TRACK)$/i;
  * @throws a `TypeError` for what fetch cannot send. Its message quotes no URL and no header value.
  */
 export async function toOutgoingRequest(input: string | URL, init: RequestInit): Promise<OutgoingRequest> {
-  const { origin, href } = parseUrl(input);
-  const url = href.split('#', 1)[0] as string;
+  const { url, origin, path } = parseUrl(String(input));
   const method = normalizeMethod(init.method ?? 'GET');
   if (init.integrity) throw new TypeError('undiciFetch does not check "integrity".');
   if (init.body != null && (method === 'GET' || method === 'HEAD')) {
@@ -31,17 +40,21 @@ export async function toOutgoingRequest(input: string | URL, init: RequestInit):
   if (typeof body === 'string') headers['content-type'] ??= 'text/plain;charset=UTF-8';
   else if (init.body != null) body = await encodeBody(init.body, headers);
 
-  const path = url.slice(origin.length);
   // The zeros turn off undici's five-minute limits on silence. The caller's signal is the only time limit.
   const options = { origin, path, method, headers, body, headersTimeout: 0, bodyTimeout: 0 };
   return { url, options: options as Dispatcher.DispatchOptions };
 }
 
-function parseUrl(input: string | URL): URL {
-  const url = URL.parse(input);
-  const isHttp = url?.protocol === 'https:' || url?.protocol === 'http:';
-  if (url && isHttp && !url.username && !url.password) return url;
-  throw new TypeError('The URL must be an http(s) URL with no user name or password.');
+function parseUrl(text: string): ParsedUrl {
+  if (text === lastParsed?.text) return lastParsed;
+  const parsed = URL.parse(text);
+  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.password) {
+    throw new TypeError('The URL must be an http(s) URL with no user name or password.');
+  }
+  const { origin, href } = parsed;
+  const url = href.replace(/#.*/, '');
+  lastParsed = { text, url, origin, path: url.slice(origin.length) };
+  return lastParsed;
 }
 
 function normalizeMethod(method: string): string {

@@ -10,6 +10,9 @@ import { toOutgoingRequest } from './request.ts';
 /** https://fetch.spec.whatwg.org/#redirect-status */
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
+/** Taken now, since a program may go on to put an `undiciFetch` in its place. */
+const platformFetch = globalThis.fetch;
+
 /**
  * Makes a `fetch` that sends straight through an undici dispatcher and gives a standard `Response`. It takes much less
  * CPU than the platform's fetch. It heeds `HTTPS_PROXY` and `NO_PROXY`, has no limit on how long a server may be
@@ -44,6 +47,8 @@ export function undiciFetch(options: UndiciFetchOptions = {}): Fetch {
   }
 
   return acceptRequest((url, init = {}) => {
+    // Such a URL needs no connection. `sdkAuthProvider` has the SDK's transport fetch one.
+    if (String(url).startsWith('data:')) return platformFetch(url, init);
     if (init.redirect === 'manual') return send(url, init);
     if (init.redirect === 'error') return send(url, init).then(rejectRedirect);
     return sendAndFollow(url, init);

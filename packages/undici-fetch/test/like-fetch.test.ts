@@ -296,3 +296,7 @@ test('neither trusts an unknown certificate', async () => {
   expect(mine).toEqual(theirs);
   expect(mine).toMatchObject({ code: 'DEPTH_ZERO_SELF_SIGNED_CERT' });
 });
+
+test('both read a data: URL', async () => {
+  expect((await compare((send) => send('data:application/json,{}'))).result).toMatchObject({ body: '{}' });
+});
