@@ -1,12 +1,23 @@
 // Builds the root package, `hopwise`, which is what `npm install <git url>` gives. npm runs this with neither pnpm nor
 // the workspace, so each package is compiled alone, and imports between them become relative paths.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
 const manifestOf = (name) => JSON.parse(readFileSync(`packages/${name}/package.json`, 'utf8'));
+
+/** The root's `exports` map `hopwise/oauth/node` to `bundle/entries/oauth/node.js`. This writes a package's such files. */
+function writeEntries(name) {
+  for (const [subpath, { default: target }] of Object.entries(manifestOf(name).exports)) {
+    if (subpath.startsWith('./internal')) continue;
+    const entry = posix.join('bundle/entries', name, subpath);
+    const specifier = posix.relative(posix.dirname(entry), posix.join('bundle', name, target));
+    mkdirSync(posix.dirname(entry), { recursive: true });
+    for (const extension of ['.js', '.d.ts']) writeFileSync(entry + extension, `export * from '${specifier}';\n`);
+  }
+}
 
 rmSync('bundle', { recursive: true, force: true });
 for (const name of readdirSync('packages').filter((name) => !manifestOf(name).private)) {
@@ -27,4 +38,5 @@ for (const name of readdirSync('packages').filter((name) => !manifestOf(name).pr
     );
     writeFileSync(file, linked);
   }
+  writeEntries(name);
 }

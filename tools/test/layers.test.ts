@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
@@ -56,6 +57,26 @@ test('the root package, which a git install gives, has the dependencies of all t
   const all = publicPackages.flatMap((name) => Object.entries(manifestOf(name).dependencies ?? {}));
   const thirdParty = Object.fromEntries(all.filter(([name]) => !name.startsWith('@hopwise/')));
   expect(JSON.parse(read('package.json')).dependencies).toEqual(thirdParty);
+});
+
+test('the root package has the peer dependencies that mcp-client cannot do without', () => {
+  const manifests = ['@hopwise/mcp-client', ...below('mcp-client')].map((name) => manifestOf(name.split('/')[1]));
+  const required = manifests.flatMap(({ peerDependencies = {}, peerDependenciesMeta = {} }) =>
+    Object.keys(peerDependencies).filter((name) => !peerDependenciesMeta[name]?.optional),
+  );
+  const { dependencies, peerDependencies } = JSON.parse(read('package.json'));
+  expect(required.filter((name) => !(name in { ...dependencies, ...peerDependencies }))).toEqual([]);
+});
+
+test('importing mcp-client does not load undici', () => {
+  const program = `await import('@hopwise/mcp-client');
+    const { cache } = (await import('node:module')).createRequire(import.meta.url);
+    const hasUndici = () => Object.keys(cache).some((file) => /node_modules.undici\\b/.test(file));
+    const before = hasUndici();
+    await import('@hopwise/undici-fetch');
+    console.log(JSON.stringify([before, hasUndici()]));`;
+  const output = execFileSync(process.execPath, ['--input-type=module', '--eval', program], { cwd: `${root}/tools` });
+  expect(JSON.parse(String(output))).toEqual([false, true]);
 });
 
 test('redirects and origin-headers need no library, and stay under 3 kB minified and gzipped', async () => {
