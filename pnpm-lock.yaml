@@ -4,6 +4,8 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+pnpmfileChecksum: sha256-gjEU/6+OLGeUnSTu6eMcvceaTVoAfYRzqB07O4USZGg=
+
 importers:
 
   .:
