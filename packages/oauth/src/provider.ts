@@ -9,8 +9,11 @@ import { logIn } from './login/log-in.ts';
 import { type BeginLoginOptions, beginWebLogin, completeWebLogin } from './login/web-login.ts';
 import { parseChallenge } from './protocol/challenge.ts';
 import { Authorizer } from './request/authorizer.ts';
-import { SdkSession } from './request/sdk-session.ts';
+import { Sessions } from './request/sessions.ts';
+import { TokenSource } from './request/token-source.ts';
+import { SdkTokens } from './sdk/sdk-tokens.ts';
 import { type LoginStatus, toStatus } from './status.ts';
+import { addContext, isProviderError } from './tokens/error-context.ts';
 import { type LogoutResult, TokenManager } from './tokens/token-manager.ts';
 
 /**
@@ -26,15 +29,17 @@ export class OAuthTokenProvider implements AsyncDisposable {
   readonly #config: ProviderConfig;
   readonly #tokens: TokenManager;
   readonly #authorizer: Authorizer;
-  readonly #sdk: SdkSession;
+  readonly #sdk: SdkTokens;
 
   /** @throws `CONFIG_INVALID` for a bad option. It reads no store and sends nothing. */
   constructor(options: OAuthOptions) {
     checkOptions(options);
     this.#config = createConfig(options, pickGrant(options));
-    this.#tokens = new TokenManager(this.#config);
-    this.#authorizer = new Authorizer(this.#config, this.#tokens);
-    this.#sdk = new SdkSession(this.#tokens, this.#authorizer);
+    const sessions = new Sessions(this.#config);
+    this.#tokens = new TokenManager(this.#config, sessions);
+    const source = new TokenSource(this.#config, this.#tokens);
+    this.#authorizer = new Authorizer(this.#config, this.#tokens, source, sessions);
+    this.#sdk = new SdkTokens(this.#tokens, source);
   }
 
   /**
@@ -43,24 +48,28 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `AUTH_UNAVAILABLE` if it has expired and cannot be refreshed now. `CONFIG_INVALID` for a DPoP token.
    */
   token(): Promise<string | undefined> {
-    return this.#sdk.token();
+    return this.#withContext(this.#sdk.token());
   }
 
   /**
    * Call it after a 401 to what `token()` gave, which then gives a better token. Concurrent calls share one refresh.
-   * @throws `LOGIN_REQUIRED`, `AUTH_UNAVAILABLE`, or `TOKEN_REJECTED` when one new token after another is refused.
+   * @throws `LOGIN_REQUIRED`, `AUTH_UNAVAILABLE`, or `TOKEN_REJECTED` when one new token after another is rejected.
    */
   onUnauthorized({ response }: { response?: Pick<Response, 'headers'> } = {}): Promise<void> {
-    return this.#sdk.report(response && parseChallenge(response.headers));
+    return this.#withContext(this.#sdk.report(response && parseChallenge(response.headers)));
   }
 
   /**
    * Logs in now, whatever the store holds, and resolves once the login is saved. Until then the old one stays.
-   * `handler` deals with the person; its default is the `login` option, and a machine grant needs none.
+   * The old login's MCP sessions then end.
+   * `handler` deals with the user; its default is the `login` option, and a machine grant needs none.
    * @throws `LOGIN_FAILED`, `AUTH_UNAVAILABLE`, a store's error, or the signal's reason.
    */
   async login(handler?: LoginHandler, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
-    await logIn(this.#config, this.#tokens, { handler: handler ?? this.#config.login, signal });
+    await this.#withContext(
+      logIn(this.#config, this.#tokens, { handler: handler ?? this.#config.login, signal }),
+      signal,
+    );
     this.#tokens.resetRejections();
   }
 
@@ -69,7 +78,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `CONFIG_INVALID` without `redirectUri`. `LOGIN_FAILED`, `AUTH_UNAVAILABLE` or a store's error.
    */
   async beginLogin(options: BeginLoginOptions = {}): Promise<{ url: string }> {
-    return { url: await beginWebLogin(this.#config, this.#tokens, options) };
+    return { url: await this.#withContext(beginWebLogin(this.#config, this.#tokens, options)) };
   }
 
   /**
@@ -77,30 +86,33 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `LOGIN_FAILED` for a callback that is used, expired, refused or another `serverName`'s. The old login stays.
    */
   async completeLogin(callbackUrl: string | URL): Promise<{ data: unknown }> {
-    const data = await completeWebLogin(this.#config, this.#tokens, callbackUrl);
+    const data = await this.#withContext(completeWebLogin(this.#config, this.#tokens, callbackUrl));
     this.#tokens.resetRejections();
     return { data };
   }
 
-  /** Removes the login from the store, and revokes it where the server can. @throws Only a store's error. */
-  logout(): Promise<LogoutResult> {
-    return this.#tokens.logout();
+  /**
+   * Removes the login from the store, ends the MCP sessions that `oauth()` has seen under it, and revokes it where the
+   * server can. Other processes that share the store stop using it within 5 seconds.
+   * @throws Only a store's error. A failed revocation is in the result.
+   */
+  async logout(): Promise<LogoutResult> {
+    const result = await this.#withContext(this.#tokens.logout());
+    return result.error ? { ...result, error: addContext(result.error, this.#config) } : result;
   }
 
   /** Tells what the store holds now. It sends no request. @throws A store's error. */
-  async status(): Promise<LoginStatus> {
-    const { storedLogin } = this.#tokens;
-    const { name, url } = await storedLogin.identity();
-    const entry = await storedLogin.peek();
-    return toStatus(name, url, entry && isUsable(this.#config, entry) ? entry : undefined);
+  status(): Promise<LoginStatus> {
+    return this.#withContext(this.#readStatus());
   }
 
   /**
-   * Gives up any login in progress, and waits for a refresh in progress to be saved. Later requests fail with `CLOSED`.
+   * Gives up any login in progress, and waits for a refresh in progress to be saved, even one whose reply is late.
+   * Later requests fail with `CLOSED`.
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved.
    */
   close(): Promise<void> {
-    return this.#tokens.close();
+    return this.#withContext(this.#tokens.close());
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -109,6 +121,21 @@ export class OAuthTokenProvider implements AsyncDisposable {
 
   /** @internal The way in for the `oauth` middleware. */
   send(next: Next, url: string | URL, init?: RequestInit): Promise<Response> {
-    return this.#authorizer.send(next, url, init);
+    return this.#withContext(this.#authorizer.send(next, url, init), init?.signal);
+  }
+
+  async #readStatus(): Promise<LoginStatus> {
+    const { storedLogin } = this.#tokens;
+    const { name, url } = await storedLogin.identity();
+    const entry = await storedLogin.peek();
+    return toStatus(name, url, entry && isUsable(this.#config, entry) ? entry : undefined);
+  }
+
+  /** Every error leaves through here. The reason of the caller's own abort stays as it is. */
+  #withContext<T>(work: Promise<T>, signal?: AbortSignal | null): Promise<T> {
+    return work.catch((error: unknown) => {
+      if (error === signal?.reason || !isProviderError(error)) throw error;
+      throw addContext(error, this.#config, this.#tokens.issuer);
+    });
   }
 }

@@ -291,14 +291,14 @@ describe('logout', () => {
 
   test.each([undefined, `${ISSUER}/broken`])('works with the revocation endpoint %s', async (revocation_endpoint) => {
     const net = fakeInternet(advertising({ revocation_endpoint }));
-    expect(await (await net.logIn()).provider.logout()).toEqual({ wasLoggedIn: true, revoked: false });
+    expect(await (await net.logIn()).provider.logout()).toMatchObject({ wasLoggedIn: true, revoked: false });
     expect(await net.store.list()).toEqual([]);
   });
 
   test("sends nothing to a revocation endpoint off the token endpoint's origin", async () => {
     const revocation_endpoint = 'https://other.example/revoke';
     const net = fakeInternet(advertising({ revocation_endpoint }));
-    expect(await (await net.logIn()).provider.logout()).toEqual({ wasLoggedIn: true, revoked: false });
+    expect(await (await net.logIn()).provider.logout()).toMatchObject({ wasLoggedIn: true, revoked: false });
     expect(net.to(revocation_endpoint)).toEqual([]);
   });
 

@@ -40,6 +40,15 @@ test('the token follows a redirect on its origin, and not off it', async () => {
   expect(seen).toEqual(['Bearer at-0', 'Bearer at-0', undefined]);
 });
 
+test("under the README's example, a session id does not follow a redirect to another origin", async () => {
+  const other = 'https://other.example/mcp';
+  const net = mswInternet({ [MCP]: redirect(307, other), [other]: {} });
+  const { provider } = await net.seed(GOOD);
+  const send = compose(oauth(provider), originHeaders({ url: MCP, headers: { 'x-tenant': 'acme' } }))(net.fetch);
+  await send(MCP, { method: 'POST', headers: { 'mcp-session-id': 's1' } });
+  expect(net.sent.map(({ headers }) => headers['mcp-session-id'])).toEqual(['s1', undefined]);
+});
+
 test('a 401 after a 303 does not send the POST again', async () => {
   const result = 'https://mcp.example/result';
   const net = mswInternet();

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   challenge,
   fakeInternet,
@@ -90,23 +90,81 @@ describe('against a server that revokes the grant on any reuse', () => {
   });
 
   test.each([
-    ['stalls', () => new Promise<void>(() => {}), /took more than 0.3 seconds/],
     ['cuts the connection', ({ response }: any) => void response.destroy(), /failed \(UND_ERR_SOCKET\)/],
-    ['stalls in mid-reply', ({ response }: any) => void response.write('{"access'), /took more than 0.3 seconds/],
     [
       'never stops talking',
       ({ response }: any) => void response.on('drain', () => response.write(' '.repeat(1e5))).write(' '.repeat(1e5)),
       /maxReplyBytes/,
     ],
-  ])('a token endpoint that %s is an outage, and the login is kept', async (how, onToken, message) => {
+  ])('a token endpoint that %s is an outage, and the login is kept', async (_, onToken, message) => {
     const { auth, connect, store } = await realServers();
     await store.write('work', auth.seed());
     auth.expireAccessTokens();
     auth.onToken = onToken;
-    const error = await failure(connect({ timeoutMs: how.startsWith('stalls') ? 300 : undefined }).call());
+    const error = await failure(connect().call());
     expect([error.code, error.message]).toEqual(['AUTH_UNAVAILABLE', expect.stringMatching(message)]);
     auth.onToken = undefined;
     expect(await connect().call()).toBe('ada');
+  });
+
+  test('a late reply fails its callers on time, and is saved before anyone else may refresh', async () => {
+    const { auth, connect, store } = await loggedIn();
+    const reply = gate();
+    auth.onToken = ({ handle }) => reply.opened.then(() => handle());
+    auth.expireAccessTokens();
+    const { call } = connect({ timeoutMs: 300 });
+    const error = await failure(call());
+    expect([error.code, error.problem]).toEqual(['AUTH_UNAVAILABLE', expect.stringContaining('0.3 seconds')]);
+
+    const lock = vi.spyOn(store, 'lock');
+    const other = connect().call();
+    await expect.poll(() => lock).toHaveBeenCalled();
+    reply.open();
+    expect([await other, await call(), auth.refreshes, auth.reuses]).toEqual(['ada', 'ada', ['ada'], []]);
+  });
+});
+
+test('a reply that never comes is given up after two more minutes, and the login is kept', async () => {
+  const net = fakeInternet({ [TOKEN]: () => new Promise(() => {}) });
+  const { call, events } = await net.seed();
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const outcome = failure(call());
+  await vi.waitFor(() => expect(net.to(TOKEN)).toHaveLength(1), { interval: 1, timeout: 5000 });
+  await vi.advanceTimersByTimeAsync(31_000);
+  expect([(await outcome).code, events]).toEqual(['AUTH_UNAVAILABLE', []]);
+  await vi.advanceTimersByTimeAsync(120_000);
+  expect(events).toMatchObject([{ type: 'refresh-failed' }]);
+  net.routes[TOKEN] = net.issue;
+  expect(await call()).toBe('Bearer at-1');
+});
+
+describe('when the clock is set back an hour', () => {
+  function stopBothClocks() {
+    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    return (seconds: number) => {
+      vi.setSystemTime(Date.now() - 3_600_000);
+      vi.advanceTimersByTime(seconds * 1000);
+    };
+  }
+
+  test('a token is still refreshed before it expires', async () => {
+    const setBackAndWait = stopBothClocks();
+    const { call } = await fakeInternet().logIn();
+    setBackAndWait(3570);
+    expect(await call()).toBe('Bearer at-2');
+  });
+
+  test('the pause after rejected tokens is no longer than before', async () => {
+    const setBackAndWait = stopBothClocks();
+    const net = fakeInternet({ [MCP]: challenge() });
+    const { call } = await net.seed();
+    for (const _ of [1, 2, 3]) await failure(call());
+    expect(net.to(TOKEN)).toHaveLength(2);
+    setBackAndWait(1);
+    await failure(call());
+    expect(net.to(TOKEN)).toHaveLength(3);
   });
 });
 
@@ -171,6 +229,16 @@ describe('a refresh that fails', () => {
     expect(await net.store.read('work')).toMatchObject(theirs);
   });
 
+  test('in a way that keeps the token but calls for a login starts one, given `login`', async () => {
+    const net = fakeInternet({
+      [TOKEN]: ({ form }) => (form.refresh_token ? json(401, { error: 'unauthorized_client' }) : net.issue()),
+    });
+    for (const entry of [STALE, { ...STALE, expires_at: 1 }]) {
+      expect(await (await net.seed(entry, { login: net.person })).call()).toMatch(/^Bearer at-/);
+    }
+    expect(net.opened).toHaveLength(2);
+  });
+
   test('still saves a refresh token that came back', async () => {
     const net = fakeInternet({ [TOKEN]: { access_token: null, refresh_token: 'rotated' } });
     expect(await failure((await net.seed()).call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
@@ -216,16 +284,42 @@ describe('near expiry', () => {
     });
   });
 
-  test('a slow refresh does not hold up a token that is still good', async () => {
+  test('the call that starts a refresh waits for it, and other calls go on with the old token', async () => {
     const advance = stopClock();
     const net = fakeInternet();
     const { call, events } = await net.logIn();
     const reply = gate();
     net.routes[TOKEN] = () => reply.opened.then(net.issue);
     advance(3570);
-    expect([await call(), await call()]).toEqual(['Bearer at-1', 'Bearer at-1']);
+    const first = call();
+    await expect.poll(() => net.to(TOKEN)).toHaveLength(2);
+    expect(await call()).toBe('Bearer at-1');
+    advance(10);
+    expect(await call()).toBe('Bearer at-1');
     reply.open();
-    await vi.waitFor(() => expect(events.at(-1)?.type).toBe('refresh'));
+    expect(await first).toBe('Bearer at-2');
+    expect(events.at(-1)).toMatchObject({ type: 'refresh', durationMs: expect.any(Number) });
+  });
+
+  test('that call goes on with the old token after 10 seconds', async () => {
+    const net = fakeInternet();
+    const { call } = await net.logIn();
+    const reply = gate();
+    net.routes[TOKEN] = () => reply.opened.then(net.issue);
+    vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'], now: Date.now() + 3_570_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    const first = call();
+    await vi.waitFor(() => expect(net.to(TOKEN)).toHaveLength(2), { interval: 1, timeout: 5000 });
+    await vi.advanceTimersByTimeAsync(11_000);
+    expect(await first).toBe('Bearer at-1');
+    reply.open();
+  });
+
+  test('a stream of notifications, which no caller waits for, starts no refresh', async () => {
+    const advance = stopClock();
+    const { call } = await fakeInternet().logIn();
+    advance(3570);
+    expect(await call({ method: 'GET', body: null, headers: { accept: 'text/event-stream' } })).toBe('Bearer at-1');
     expect(await call()).toBe('Bearer at-2');
   });
 
@@ -269,7 +363,8 @@ describe('after a 401', () => {
   });
 
   test.each(['POST', 'GET', 'DELETE'])('a %s that refuses every token backs off', async (method) => {
-    const advance = stopClock();
+    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
+    onTestFinished(() => void vi.useRealTimers());
     const net = mswInternet();
     const working = net.routes[MCP];
     net.routes[MCP] = challenge();
@@ -280,7 +375,7 @@ describe('after a 401', () => {
     expect(await failure(call({ method }))).toMatchObject({ code: 'TOKEN_REJECTED', retryAfterMs: 1000 });
     expect(net.to(TOKEN)).toHaveLength(2);
 
-    advance(1);
+    vi.advanceTimersByTime(1000);
     await failure(call({ method }));
     expect(await failure(call({ method }))).toMatchObject({ retryAfterMs: 2000 });
     net.routes[MCP] = working;

@@ -8,7 +8,13 @@ import { failure, loggedIn, printed, stopClock, tempFile } from './support.ts';
 
 const down = () => Promise.reject(new HopwiseError('STORE_UNAVAILABLE', 'The store is down.'));
 
+/** A handle on `store` whose writes fail as `fault` does, but for the first, which only proves the store writable. */
+function failingAfterProbe(store: TokenStore, fault: TokenStore['write'] = down): TokenStore {
+  return { ...store, write: vi.fn(fault).mockImplementationOnce((...args) => store.write(...args)) };
+}
+
 test('a warm call touches no store, and a refresh lists none', async () => {
+  stopClock();
   const { auth, connect, store } = await loggedIn();
   const { call } = connect();
   await call();
@@ -22,7 +28,7 @@ test('a warm call touches no store, and a refresh lists none', async () => {
 
 test('after a failed save the new token is used, and others wait until it is saved', async () => {
   const { auth, connect, store } = await loggedIn();
-  const flaky = { ...store, write: down } as TokenStore;
+  const flaky = failingAfterProbe(store);
   const { call, events } = connect({ store: flaky });
   for (const _ of [1, 2]) {
     auth.expireAccessTokens();
@@ -42,7 +48,7 @@ test('close() tries a failed save once more', async () => {
   const net = fakeInternet();
   await net.logIn();
   const advance = stopClock();
-  const flaky = { ...net.store, write: down } as TokenStore;
+  const flaky = failingAfterProbe(net.store);
   const { call, provider } = net.connect({ store: flaky });
   advance(3600);
   await call();
@@ -58,7 +64,7 @@ test.each([
   const net = fakeInternet();
   await net.logIn();
   const advance = stopClock();
-  const { call, provider } = net.connect({ store: { ...net.store, write }, timeoutMs: 250 });
+  const { call, provider } = net.connect({ store: failingAfterProbe(net.store, write), timeoutMs: 250 });
   advance(3600);
   expect(await call()).toBe('Bearer at-2');
   const error = await failure(provider.close());
@@ -66,40 +72,7 @@ test.each([
   await (await net.store.lock('work')).release();
 });
 
-test('a holder whose lock had lapsed adopts what is stored', async () => {
-  const net = fakeInternet();
-  await net.logIn();
-  const advance = stopClock();
-  async function write() {
-    await net.store.write('work', { ...(await net.store.read('work')), access_token: 'at-theirs', expires_at: 1e10 });
-    throw new HopwiseError('STORE_CONFLICT', 'Changed meanwhile.');
-  }
-  const { call, provider } = net.connect({ store: { ...net.store, write } });
-  advance(3600);
-  expect(await call()).toBe('Bearer at-theirs');
-  await provider.close();
-});
-
-test('a holder whose lock had lapsed revives the login that its successor ended with the spent token', async () => {
-  const net = fakeInternet();
-  await net.logIn();
-  const advance = stopClock();
-  const write = vi.fn<TokenStore['write']>((...args) => net.store.write(...args));
-  write.mockImplementationOnce(async () => {
-    await net.store.write('work', {
-      ...(await net.store.read('work')),
-      access_token: undefined,
-      refresh_token: undefined,
-    });
-    throw new HopwiseError('STORE_CONFLICT', 'Changed meanwhile.');
-  });
-  const { call } = net.connect({ store: { ...net.store, write } });
-  advance(3600);
-  expect(await call()).toBe('Bearer at-2');
-  expect(await net.store.read('work')).toMatchObject({ refresh_token: 'rt-2' });
-});
-
-test.each(['read', 'lock'])('while %s is down a good token works, and nothing refreshes', async (method) => {
+test.each(['read', 'lock', 'write'])('while %s is down a good token works, and nothing refreshes', async (method) => {
   const advance = stopClock();
   const net = fakeInternet();
   const store = { ...net.store };
@@ -124,10 +97,40 @@ test('a lock that is never freed is waited for longer than an exchange can take,
   onTestFinished(() => void vi.useRealTimers());
   const outcome = failure(call());
   await vi.waitFor(() => expect(lock).toHaveBeenCalled());
-  await vi.advanceTimersByTimeAsync(75_000);
-  expect((await outcome).message).toMatch(/Another process has held this login's lock for 75000 ms/);
+  await vi.advanceTimersByTimeAsync(76_000);
+  expect((await outcome).message).toMatch(/Another process has held this login's lock for 1.25 minutes/);
   expect(net.to(TOKEN)).toHaveLength(1);
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test('an early refresh that cannot get the lock is put off, and does not begin after its call has gone on', async () => {
+  const advance = stopClock();
+  const net = fakeInternet();
+  const { call, provider, events } = await net.logIn();
+  const theirs = await net.store.lock('work');
+  const lock = vi.spyOn(net.store, 'lock');
+  advance(3570);
+  expect(await call()).toBe('Bearer at-1');
+  expect(lock).toHaveBeenCalledWith('work', expect.objectContaining({ takeOver: false }));
+  await theirs.release();
+  await provider.close();
+  expect([net.to(TOKEN).length, events.length]).toEqual([1, 1]);
+});
+
+test('a token that expires while an early refresh waits for the lock gets a refresh that may take it over', async () => {
+  const advance = stopClock();
+  const net = fakeInternet();
+  const { call } = await net.logIn();
+  const theirs = await net.store.lock('work');
+  const lock = vi.spyOn(net.store, 'lock');
+  advance(3570);
+  const early = call();
+  await vi.waitFor(() => expect(lock).toHaveBeenCalled(), 10_000);
+  advance(60);
+  const late = call();
+  await expect.poll(() => lock.mock.calls.map(([, options]) => options?.takeOver)).toEqual([false, true]);
+  await theirs.release();
+  expect([await early, await late, net.to(TOKEN).length]).toEqual(['Bearer at-2', 'Bearer at-2', 2]);
 });
 
 test('close() does not wait for a lock that someone else holds', async () => {

@@ -1,5 +1,13 @@
 import type { Middleware } from '@hopwise/core';
-import { abortable, checkHeaders, copyHeaders, type HeaderValues, parseHttpUrl } from '@hopwise/core/internal';
+import {
+  ADDED_HEADERS,
+  abortable,
+  checkHeaders,
+  copyHeaders,
+  type HeaderValues,
+  parseHttpUrl,
+  type RecordingInit,
+} from '@hopwise/core/internal';
 import { followRedirects } from '@hopwise/redirects';
 
 /** The request, or redirect hop, that headers are wanted for. */
@@ -34,7 +42,7 @@ export function originHeaders({ url, headers }: OriginHeadersOptions): Middlewar
   const source = typeof headers === 'function' ? headers : checkHeaders(headers);
 
   return (next) =>
-    followRedirects()(async (target, init = {}) => {
+    followRedirects()(async (target, init: RecordingInit = {}) => {
       const hop = new URL(target);
       if (hop.origin !== origin) return next(target, init);
 
@@ -42,6 +50,7 @@ export function originHeaders({ url, headers }: OriginHeadersOptions): Middlewar
       signal?.throwIfAborted();
       const context = { url: hop, method: init.method?.toUpperCase() ?? 'GET', signal };
       const added = typeof source === 'function' ? checkHeaders(await abortable(source(context), signal)) : source;
+      init[ADDED_HEADERS]?.push(added);
       return next(target, { ...init, headers: Object.assign({}, added, copyHeaders(init)) });
     });
 }

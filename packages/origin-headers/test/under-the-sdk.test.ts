@@ -41,3 +41,11 @@ test("neither our key nor the SDK's token follows a redirect to another origin",
   expect(gateway.received[0].headers).toMatchObject({ 'x-key': 'k', authorization: 'Bearer from-the-sdk' });
   expect(server.requests.filter(({ headers }) => headers['x-key'] ?? headers.authorization)).toEqual([]);
 });
+
+test('a server that has moved to another origin keeps its sessions, whose ids the old origin never sees', async () => {
+  await using server = await startMcpServer();
+  await using gateway = await listenAndRecord((_, response) => response.writeHead(307, { location: server.url }).end());
+  await listTools(gateway.origin, { 'x-key': 'k' });
+  expect(server.requests.at(-1)?.headers['mcp-session-id']).toBe(server.sessionIds()[0]);
+  expect(gateway.received.filter(({ headers }) => headers['mcp-session-id'])).toEqual([]);
+});

@@ -2,6 +2,7 @@ import { HopwiseError, type Middleware } from '@hopwise/core';
 import { abortable, acceptRequest, discardBody } from '@hopwise/core/internal';
 import { nextInit, nextUrl } from './next-request.ts';
 import { redirectError } from './redirect-error.ts';
+import { noteSession, type SessionOrigins, withSession } from './session-origins.ts';
 
 /** A redirect that is about to be followed. */
 export interface Hop {
@@ -28,10 +29,13 @@ const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization', 'h
 
 /**
  * Follows redirects as fetch does, but calls `next` once a hop, so that later middleware decides what each hop gets.
- * Unlike fetch, it never drops from https to http. A request that says `redirect: 'manual'` or `'error'` passes
- * through untouched, so among nested followers the outermost one follows.
+ * Unlike fetch, it never drops from https to http, and it sends `Mcp-Session-Id` only to the origin that issued it.
+ * A request that says `redirect: 'manual'` or `'error'` passes through untouched, so among nested followers the
+ * outermost one follows.
  *
  * @throws `CONFIG_INVALID` for a bad option. A request fails with a `TypeError` whose code is `REDIRECT_REFUSED`.
+ * @example
+ * const send = followRedirects({ maxHops: 5, sensitiveHeaders: ['x-api-key'] })(fetch);
  */
 export function followRedirects(options: FollowRedirectsOptions = {}): Middleware {
   const { maxHops = 20, sensitiveHeaders = [], onHop } = options;
@@ -43,16 +47,22 @@ export function followRedirects(options: FollowRedirectsOptions = {}): Middlewar
     throw new HopwiseError('CONFIG_INVALID', '"sensitiveHeaders" must be a list of names.');
   }
   const originBound = [...CREDENTIAL_HEADERS, ...sensitiveHeaders];
+  const sessionOrigins: SessionOrigins = new Map();
 
   return (next) => {
     async function follow(url: string | URL, init: RequestInit): Promise<Response> {
+      const original = { url, init };
       for (let hops = 0; ; hops++) {
-        const response = await next(url, init);
+        const mayHaveMoved = hops > 0 || sessionOrigins.size > 0;
+        const response = await next(url, mayHaveMoved ? withSession(sessionOrigins, original, url, init) : init);
         if (response.type === 'opaqueredirect')
           throw redirectError(url, 'this runtime hides its target', 'Use the final URL.');
         const { status } = response;
         const location = REDIRECT_STATUSES.includes(status) ? response.headers.get('location') : null;
-        if (location === null) return hops ? markRedirected(response, String(url).replace(/#.*/, '')) : response;
+        if (location === null) {
+          if (mayHaveMoved) noteSession(sessionOrigins, original, url, response);
+          return hops ? markRedirected(response, String(url).replace(/#.*/, '')) : response;
+        }
 
         discardBody(response);
         if (hops === maxHops) throw redirectError(url, `more than ${maxHops} hops`, 'Check the server for a loop.');

@@ -5,16 +5,24 @@ import { covers } from '../protocol/scope.ts';
 import { canRefresh, ENTRY_VERSION, type Entry } from '../store/entry.ts';
 import type { ProviderConfig } from './provider-config.ts';
 
+/** Tells whether a later release wrote an entry. Another tool's `version` means nothing to us. */
+export function isTooNew({ version = ENTRY_VERSION, server_url }: Entry): boolean {
+  return server_url !== undefined && version > ENTRY_VERSION;
+}
+
+/** @throws `STORE_UNREADABLE` if a later release wrote the entry. */
+export function assertReadable({ url }: ProviderConfig, entry: Entry | undefined): void {
+  if (!entry || !isTooNew(entry)) return;
+  const problem = `The stored login for ${displayUrl(url)} has format version ${entry.version}, which is too new.`;
+  throw new HopwiseError('STORE_UNREADABLE', problem, { advice: 'Upgrade Hopwise, or log in again to replace it.' });
+}
+
 /**
  * Tells whether an entry holds a login that these options may use.
  * @throws `STORE_UNREADABLE` if a later release wrote it.
  */
 export function isUsable(config: ProviderConfig, entry: Entry): boolean {
-  const { version = ENTRY_VERSION, server_url } = entry;
-  if (server_url && version > ENTRY_VERSION) {
-    const message = `The stored login for ${displayUrl(config.url)} has format version ${version}, which is too new.`;
-    throw new HopwiseError('STORE_UNREADABLE', `${message} Upgrade Hopwise, or log in again to replace it.`);
-  }
+  assertReadable(config, entry);
   if (isFromAnotherServer(config, entry)) return false;
   if (entry.grant_type && !covers(entry.requested_scope, config.scopes)) return false;
   return Boolean(entry.access_token ?? entry.refresh_token);

@@ -1,27 +1,61 @@
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { amendError, displayUrl } from '@hopwise/core/internal';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import { isFromAnotherServer } from '../config/usable.ts';
 import { isSecure } from '../protocol/address.ts';
-import { postAsClient } from '../protocol/client-auth.ts';
+import { type FormReply, postAsClient } from '../protocol/client-auth.ts';
 import type { Entry } from '../store/entry.ts';
 
+/** How a revocation went. */
+export interface Revocation {
+  /** Whether the authorization server confirmed that it has revoked the login. */
+  revoked: boolean;
+  /** Why not, if the server has a revocation endpoint. Its `serverText` is the server's own reason. */
+  error?: HopwiseError;
+}
+
+type TokenKind = 'refresh_token' | 'access_token';
+
 /**
- * Revokes a login's tokens (RFC 7009). It never rejects. It tells whether the server took back the longest-lived one:
- * many cannot revoke an access token.
+ * Revokes a login's tokens: https://www.rfc-editor.org/rfc/rfc7009#section-2.1
+ * It never rejects. The result is that of the longest-lived token, since many servers cannot revoke an access token.
  */
-export async function revoke(config: ProviderConfig, login: Entry): Promise<boolean> {
+export async function revoke(config: ProviderConfig, login: Entry): Promise<Revocation> {
   const { revocation_endpoint: endpoint } = login;
-  if (!endpoint || !isSecure(new URL(endpoint))) return false;
+  if (!endpoint || !isSecure(new URL(endpoint))) return { revoked: false };
   const options = isFromAnotherServer(config, login)
     ? { ...config, clientSecret: undefined, privateKey: undefined }
     : config;
   const kinds = (['refresh_token', 'access_token'] as const).filter((kind) => login[kind]);
-  const [revoked = false] = await Promise.all(
-    kinds.map((kind) =>
-      postAsClient(options, login, endpoint, { token: login[kind], token_type_hint: kind }).then(
-        ({ status, body }) => status < 300 && !body.error,
-        () => false,
-      ),
-    ),
-  );
-  return revoked;
+  const [error] = await Promise.all(kinds.map((kind) => revokeToken(options, login, endpoint, kind)));
+  return error ? { revoked: false, error } : { revoked: true };
+}
+
+/** Gives the reason if the token was not revoked. */
+async function revokeToken(
+  config: ProviderConfig,
+  login: Entry,
+  endpoint: string,
+  kind: TokenKind,
+): Promise<HopwiseError | undefined> {
+  const params = { token: login[kind], token_type_hint: kind };
+  const advice = "The token stays valid until it expires, unless you revoke it in the account's settings.";
+  let reply: FormReply;
+  try {
+    reply = await postAsClient(config, login, endpoint, params);
+    if (lacksSecretField(reply))
+      reply = await postAsClient(config, login, endpoint, { ...params, client_secret: null });
+  } catch (thrown) {
+    const error = findHopwiseError(thrown) ?? new HopwiseError('AUTH_UNAVAILABLE', 'The revocation request failed.');
+    return amendError(error, { advice, option: undefined });
+  }
+  if (reply.status < 300 && !reply.body.error) return undefined;
+  const { summary, serverText } = reply.error;
+  const problem = `${displayUrl(endpoint)} did not revoke the login (${summary}).`;
+  return new HopwiseError('HTTP_ERROR', problem, { status: reply.status, serverText, advice });
+}
+
+/** The Python MCP SDK requires a `client_secret` field even of a public client, and accepts an empty one. */
+function lacksSecretField({ body }: FormReply): boolean {
+  return body.error === 'invalid_request' && String(body.error_description).includes('client_secret');
 }

@@ -1,49 +1,44 @@
-import { HopwiseError, type Next } from '@hopwise/core';
+import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import {
-  abortable,
+  ADDED_HEADERS,
+  amendError,
   copyHeaders,
   discardBody,
   type HeaderRecord,
   type InteractiveInit,
   isReplayable,
+  quoteServerText,
+  type RecordingInit,
+  secretsInRequest,
   USER_INTERACTION,
 } from '@hopwise/core/internal';
-import { loginRequired, scopesRequired } from '../config/login-advice.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
-import { type LoginRequest, logIn } from '../login/log-in.ts';
-import { type Challenge, parseChallenge } from '../protocol/challenge.ts';
-import { discover } from '../protocol/discovery.ts';
-import { parseScope, union } from '../protocol/scope.ts';
-import { type Entry, isSameToken, proofKey } from '../store/entry.ts';
+import type { Challenge } from '../protocol/challenge.ts';
+import { type Entry, proofKey } from '../store/entry.ts';
 import { tokenRejected } from '../tokens/backoff.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import { SharedLogin } from './shared-login.ts';
-
-/** What one request has been through. */
-export interface RequestAuthState {
-  init: InteractiveInit;
-  /** How many tokens in a row may be refused before the next has to wait. */
-  maxRejections: number;
-  /** How the token in hand came to be issued, if that was for this request. */
-  issuedBy?: 'refresh' | 'login';
-}
+import { addToken } from './add-token.ts';
+import { bindToLogin, opensStream } from './login-stream.ts';
+import { readRejection } from './rejection.ts';
+import { type OutgoingRequest, type Sessions, sessionEnded } from './sessions.ts';
+import type { RequestAuthState, TokenSource } from './token-source.ts';
 
 const MAX_REJECTIONS = 2;
-const MAX_STEP_UPS = 2;
 /** A replay with a token that another process got, or with a new nonce, costs no refresh. This bounds those. */
 const MAX_REPLAYS = 8;
 
-/** Puts the token on requests, and decides what follows when the server refuses one. */
+/** Puts the token on requests to the MCP server, and replays a request whose token was rejected. */
 export class Authorizer {
   readonly #config: ProviderConfig;
   readonly #tokens: TokenManager;
-  readonly #sharedLogin = new SharedLogin();
-  /** For each set of scopes that the server still finds missing, how many logins have asked for it. */
-  readonly #stepUps = new Map<string, number>();
+  readonly #source: TokenSource;
+  readonly #sessions: Sessions;
 
-  constructor(config: ProviderConfig, tokens: TokenManager) {
+  constructor(config: ProviderConfig, tokens: TokenManager, source: TokenSource, sessions: Sessions) {
     this.#config = config;
     this.#tokens = tokens;
+    this.#source = source;
+    this.#sessions = sessions;
   }
 
   /** Sends one hop of a request. */
@@ -51,169 +46,80 @@ export class Authorizer {
     const { href, origin } = this.#config.url;
     if (String(url) !== href && new URL(url).origin !== origin) return next(url, init);
 
-    const state: RequestAuthState = { init, maxRejections: MAX_REJECTIONS };
-    let login = this.ready(init) ?? (await this.obtain(state));
-    let steppedUpFor: string | undefined;
+    const request: OutgoingRequest = {
+      next,
+      url,
+      method: init.method?.toUpperCase() ?? 'GET',
+      headers: copyHeaders(init),
+    };
+    const isStream = opensStream(request);
+    const isBackground = isStream || init[USER_INTERACTION] === null;
+    const state: RequestAuthState = { init, maxRejections: MAX_REJECTIONS, isBackground };
+    const sentHeaders: HeaderRecord[] = [];
+    let login = this.#source.ready(init) ?? (await this.#source.obtain(state));
+    let steppedUpFor: Challenge | undefined;
+
     for (let replays = 0; ; replays++) {
-      const headers = await this.#headers(url, init, login);
-      this.#checkWanted(init);
-      const response = await next(url, { ...init, headers });
-      const hasNonce = proofKey(login) && this.#config.prover.noteNonce('resource', response.headers);
-      if (response.status !== 401 && login) this.#tokens.resetRejections();
-      const challenge = challengeToMeet(response);
-      if (!challenge) {
-        if (steppedUpFor !== undefined && response.ok) this.#stepUps.delete(steppedUpFor);
-        return response;
+      const loginId = login?.login_id ?? this.#tokens.loginId;
+      if (!this.#sessions.admit(request, loginId)) return sessionEnded(request);
+      const signing = addToken(this.#config, request, login);
+      if (signing) await signing;
+      this.#source.throwIfAborted(init);
+      sentHeaders.push(request.headers);
+      const hop: RecordingInit = { ...init, headers: request.headers, [ADDED_HEADERS]: sentHeaders };
+      const response = await next(url, hop);
+
+      const { status } = response;
+      const hasNewNonce = proofKey(login) && this.#config.prover.noteNonce('resource', response.headers);
+      if (status !== 401 && login) this.#tokens.resetRejections();
+      const hasSession = 'mcp-session-id' in request.headers;
+      const rejection =
+        (status === 401 || status === 403) && (await readRejection(response, { body: init.body, hasSession }));
+      if (!rejection) {
+        if (steppedUpFor && response.ok) this.#source.confirmStepUp(steppedUpFor);
+        this.#sessions.observe(request, response, loginId);
+        return isStream && loginId ? bindToLogin(response, loginId, this.#tokens, this.#sessions) : response;
       }
 
-      // A stream cannot be sent again, so its sender gets the refusal, once the next attempt is sure to do better.
-      const canReplay = isReplayable(init.body);
-      if (canReplay) discardBody(response);
+      const { challenge, reason } = rejection;
+      const secrets = sentHeaders.flatMap((headers) => secretsInRequest(url, headers));
+      state.serverText = reason && quoteServerText(reason, [...secrets, ...secretsOf(login)]);
       try {
-        if (replays === MAX_REPLAYS) throw tokenRejected(this.#config.url);
+        if (replays === MAX_REPLAYS) throw tokenRejected(this.#config);
         if (challenge.error === 'insufficient_scope' && login) {
-          steppedUpFor = challenge.scopes.join(' ');
-          login = await this.#stepUp(state, login, challenge);
-        } else if (!hasNonce || challenge.error !== 'use_dpop_nonce') {
-          login = await this.recover(state, login, challenge);
+          steppedUpFor = challenge;
+          login = await this.#source.stepUp(state, login, challenge);
+        } else if (!hasNewNonce || challenge.error !== 'use_dpop_nonce') {
+          login = await this.#source.recover(state, login, challenge);
         }
       } catch (error) {
+        if (await this.#isNotAboutOAuth(error, state, challenge, hasSession)) return response;
         discardBody(response);
-        throw error;
+        const rejected = findHopwiseError(error, 'TOKEN_REJECTED');
+        throw rejected ? amendError(rejected, { serverText: state.serverText }) : error;
       }
-      if (!canReplay) return response;
+      // A stream cannot be sent again, so its sender gets the rejection, now that the next attempt will do better.
+      if (!isReplayable(init.body)) return response;
+      discardBody(response);
+      request.headers = { ...request.headers };
     }
   }
 
-  /** Gives the login in memory if it needs no refresh. */
-  ready(init: RequestInit): Entry | undefined {
-    this.#checkWanted(init);
-    return this.#tokens.ready;
-  }
-
-  /** Gives the login to send a request with. A machine logs in for it; a person is asked only once a server insists. */
-  async obtain(state: RequestAuthState): Promise<Entry | undefined> {
-    const login = await abortable(this.#tokens.current(), state.init.signal);
-    if (!login && !this.#config.grant.needsUser) return this.#logIn(state, {});
-    return login;
-  }
-
-  /** Gives the login to replay with after a 401 to `sent`. @throws `LOGIN_REQUIRED`, `TOKEN_REJECTED` and the like. */
-  async recover(state: RequestAuthState, sent: Entry | undefined, challenge?: Challenge): Promise<Entry | undefined> {
-    const tokens = this.#tokens;
-    const { signal } = state.init;
-    this.#checkWanted(state.init);
-    if (state.issuedBy) {
-      const stored = await abortable(tokens.load(), signal);
-      if (!isSameToken(stored, sent)) return stored;
-      const hasMoved = state.issuedBy === 'refresh' && (await this.#hasMoved(state, sent, challenge));
-      if (!hasMoved) throw tokenRejected(this.#config.url);
-    } else {
-      const renewal = sent && (await abortable(tokens.renew(sent, state.maxRejections), signal));
-      if (renewal?.wasIssued) {
-        state.issuedBy = 'refresh';
-        return renewal.login;
-      }
-      const current = await abortable(tokens.current(), signal);
-      if (current?.access_token && !isSameToken(current, sent)) return current;
-    }
-    return this.#logInAgain(state, sent, challenge);
-  }
-
-  /** What is left when no refresh can help. */
-  async #logInAgain(
+  /** Tells whether a 401 that no token could cure has another cause, which the caller can name better than `error`. */
+  async #isNotAboutOAuth(
+    error: unknown,
     state: RequestAuthState,
-    sent: Entry | undefined,
-    challenge?: Challenge,
-  ): Promise<Entry | undefined> {
-    const tokens = this.#tokens;
-    if (!this.#mayLogIn(state)) {
-      if (tokens.endReason) throw new HopwiseError('LOGIN_REQUIRED', tokens.endReason.message);
-      const { scopes } = this.#config;
-      const reason = sent ? 'no longer takes the stored login' : 'needs a login';
-      throw await loginRequired(this.#config, reason, scopes.length ? scopes : scopesIn(challenge, sent));
-    }
-    return this.#logIn(state, { challenge }, () => {
-      if (sent) tokens.countRejection(state.maxRejections);
-    });
-  }
-
-  async #headers(url: string | URL, init: RequestInit, login: Entry | undefined): Promise<HeaderRecord> {
-    const headers = copyHeaders(init);
-    const token = login?.access_token;
-    const key = proofKey(login);
-    if (token) headers.authorization = `${key ? 'DPoP' : 'Bearer'} ${token}`;
-    else delete headers.authorization;
-    if (key) headers.dpop = await this.#config.prover.prove(key, init.method ?? 'GET', url, token);
-    return headers;
-  }
-
-  /** A refresh cannot widen a token's scope, so only a new login helps (RFC 6749 6). */
-  async #stepUp(state: RequestAuthState, sent: Entry, challenge: Challenge): Promise<Entry | undefined> {
-    const stored = await abortable(this.#tokens.load(), state.init.signal);
-    if (!isSameToken(stored, sent)) return stored;
-
-    const scopes = union(
-      this.#config.scopes,
-      parseScope(sent.requested_scope ?? sent.scope),
-      scopesIn(challenge, sent),
-    );
-    const lacking = await scopesRequired(this.#config, scopes);
-    if (!this.#mayLogIn(state)) throw lacking;
-    // The login may have been replaced while the error was made.
-    if (!isSameToken(this.#tokens.latest, sent)) return this.#tokens.latest;
-    return this.#logIn(state, { challenge, scopes }, () => {
-      const wanted = challenge.scopes.join(' ');
-      const count = this.#stepUps.get(wanted) ?? 0;
-      if (count === MAX_STEP_UPS) throw lacking;
-      this.#stepUps.set(wanted, count + 1);
-    });
-  }
-
-  #mayLogIn({ init }: RequestAuthState): boolean {
-    return Boolean(!this.#config.grant.needsUser || (this.#config.login && init[USER_INTERACTION] !== null));
-  }
-
-  /** Joins the login in progress, or starts one if `admit` does not throw. */
-  async #logIn(state: RequestAuthState, request: LoginRequest, admit?: () => void): Promise<Entry | undefined> {
-    const { login: handler, grant } = this.#config;
-    const done = this.#sharedLogin.join((signal) => {
-      admit?.();
-      return logIn(this.#config, this.#tokens, { ...request, handler, signal });
-    }, state.init.signal);
-    const attend = grant.needsUser ? state.init[USER_INTERACTION] : undefined;
-    await (attend ? attend(done) : done);
-    state.issuedBy = 'login';
-    return this.#tokens.latest;
-  }
-
-  /** The old authorization server may go on refreshing tokens that the MCP server no longer takes. */
-  async #hasMoved(
-    state: RequestAuthState,
-    sent: Entry | undefined,
-    challenge: Challenge | undefined,
+    challenge: Challenge,
+    hasSession: boolean,
   ): Promise<boolean> {
-    const { signal } = state.init;
-    const found = await discover(this.#config, challenge, signal ?? undefined).catch(() => undefined);
-    signal?.throwIfAborted();
-    return found !== undefined && !found.guessedAfter && found.server.token_endpoint !== sent?.token_endpoint;
-  }
-
-  #checkWanted({ signal }: RequestInit): void {
-    signal?.throwIfAborted();
-    this.#tokens.closing.throwIfAborted();
+    // This login opened the session, so it is the session that the server no longer accepts.
+    if (isHopwiseError(error, 'TOKEN_REJECTED')) return hasSession && !challenge.isOAuth;
+    // The server wants some other credential, such as an API key.
+    return isHopwiseError(error, 'LOGIN_REQUIRED') && this.#source.lacksOAuth(state, challenge);
   }
 }
 
-/** Gives the challenge of a 401, or of a 403 for lack of scope. Any other response is the caller's to read. */
-function challengeToMeet({ status, headers }: Response): Challenge | undefined {
-  if (status !== 401 && status !== 403) return undefined;
-  const challenge = parseChallenge(headers);
-  return status === 401 || challenge.error === 'insufficient_scope' ? challenge : undefined;
-}
-
-/** These are shown in errors, so a server must not be able to echo the token through them. */
-function scopesIn(challenge: Challenge | undefined, sent: Entry | undefined): string[] {
-  const token = sent?.access_token;
-  return challenge?.scopes.filter((scope) => !token || !scope.includes(token)) ?? [];
+/** An MCP server that is its own authorization server knows these too. */
+function secretsOf({ refresh_token, client_secret }: Entry = {}): string[] {
+  return [refresh_token, client_secret].filter((secret) => secret !== undefined);
 }

@@ -1,6 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
 import { assertConfig } from '../config/check-options.ts';
-import type { OAuthTokenProvider } from '../provider.ts';
 
 /** The part of the MCP SDK's `OAuthClientProvider` that {@link sdkAuthProvider} has. It fits that type with no cast. */
 export interface SdkAuthProvider {
@@ -38,7 +37,7 @@ const PINNED_DISCOVERY: {
 };
 
 /**
- * Fits a provider to the `authProvider` option of SDK 1.x. Where a host takes a `fetch`, prefer `oauth()`; SDK v2 takes
+ * Fits an `OAuthTokenProvider` to the `authProvider` option of SDK 1.x. Where a host takes a `fetch`, prefer `oauth()`; SDK v2 takes
  * the provider itself.
  *
  * The SDK never sees the refresh token, which it would send with no lock, and to any issuer that the server names. Its
@@ -49,7 +48,10 @@ const PINNED_DISCOVERY: {
  * @example
  * new StreamableHTTPClientTransport(new URL(url), { authProvider: sdkAuthProvider(provider) });
  */
-export function sdkAuthProvider(provider: OAuthTokenProvider): SdkAuthProvider {
+export function sdkAuthProvider(provider: {
+  token(): Promise<string | undefined>;
+  onUnauthorized(): Promise<void>;
+}): SdkAuthProvider {
   assertConfig(
     typeof provider?.token === 'function',
     'sdkAuthProvider() takes a provider: new OAuthTokenProvider(options).',
@@ -71,15 +73,13 @@ export function sdkAuthProvider(provider: OAuthTokenProvider): SdkAuthProvider {
     validateResourceURL: async () => undefined,
     saveTokens() {},
     saveCodeVerifier() {},
-    codeVerifier: refuseSdkLogin,
-    redirectToAuthorization: refuseSdkLogin,
+    codeVerifier: blockSdkLogin,
+    redirectToAuthorization: blockSdkLogin,
   };
 }
 
-function refuseSdkLogin(): never {
-  throw new HopwiseError(
-    'CONFIG_INVALID',
-    "The SDK tried a login of its own. Log in with the provider's login(), use SDK 1.32 or later, and let the " +
-      'transport\'s "fetch" read data: URLs.',
-  );
+function blockSdkLogin(): never {
+  throw new HopwiseError('CONFIG_INVALID', 'The SDK tried a login of its own.', {
+    advice: `Log in with the provider's login(), use SDK 1.32 or later, and let the transport's "fetch" read data: URLs.`,
+  });
 }

@@ -25,6 +25,10 @@ export interface Entry extends Registration {
   token_endpoint?: string;
   revocation_endpoint?: string;
   dpop_key?: JsonWebKey;
+  /** Names one login through all its refreshes. See lineage.ts for this field and the next two. */
+  login_id?: string;
+  generation?: number;
+  token_hash?: string;
 }
 
 /** A login that lacks only its tokens: where to ask, who asks, and for what. Every grant starts from one. */
@@ -76,6 +80,9 @@ const FIELDS: { [Name in keyof Required<Entry>]: (value: unknown) => Entry[Name]
   client_metadata_hash: text,
   redirect_uri: url,
   dpop_key: (value) => (isRecord(value) ? value : undefined),
+  login_id: text,
+  generation: number,
+  token_hash: text,
 };
 
 /** Gives every field that we know. One that is missing or of the wrong type is `undefined`. */
@@ -95,7 +102,7 @@ export function isExpired({ access_token, expires_at = Infinity }: Entry): boole
   return !access_token || expires_at * 1000 <= Date.now();
 }
 
-/** Tells whether a new access token can be had with no person. */
+/** Tells whether a new access token can be had without the user. */
 export function canRefresh({ refresh_token, grant_type, access_token }: Entry): boolean {
   return Boolean(refresh_token || (grant_type && access_token));
 }

@@ -1,32 +1,36 @@
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
+import type { ProviderConfig } from '../config/provider-config.ts';
+import { Countdown } from './countdown.ts';
 
 const FIRST_PAUSE_MS = 1000;
 const MAX_PAUSE_MS = 60_000;
+/** Rejections that are further apart than this are unrelated. */
+const FORGET_AFTER_MS = 2 * MAX_PAUSE_MS;
 
-/** Slows the getting of tokens for a server that refuses every one of them. */
+/** Limits how often tokens are requested for an MCP server that rejects every one of them. */
 export class Backoff {
-  readonly #url: URL;
-  /** How many tokens were got in answer to a 401 since one was last seen to work. */
+  readonly #config: ProviderConfig;
+  /** How many rejected tokens were replaced since the server last accepted one. */
   #replacements = 0;
-  #lastAt = 0;
+  #forget = new Countdown(0);
 
-  constructor(url: URL) {
-    this.#url = url;
+  constructor(config: ProviderConfig) {
+    this.#config = config;
   }
 
-  /** @throws `TOKEN_REJECTED` if `maxRejections` replacements have not helped, and the pause since the last is not over. */
+  /** @throws `TOKEN_REJECTED` if `maxRejections` replacements have not helped, and the pause after the last is not over. */
   check(maxRejections: number): void {
-    const elapsedMs = Date.now() - this.#lastAt;
-    if (elapsedMs > 2 * MAX_PAUSE_MS) this.reset();
+    if (this.#forget.isOver) this.reset();
     if (this.#replacements < maxRejections) return;
     const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** (this.#replacements - maxRejections), MAX_PAUSE_MS);
-    if (elapsedMs < pauseMs) throw tokenRejected(this.#url, pauseMs - elapsedMs);
+    const elapsedMs = FORGET_AFTER_MS - this.#forget.remainingMs;
+    if (elapsedMs < pauseMs) throw tokenRejected(this.#config, Math.round(pauseMs - elapsedMs));
   }
 
   noteReplacement(): void {
     this.#replacements++;
-    this.#lastAt = Date.now();
+    this.#forget = new Countdown(FORGET_AFTER_MS);
   }
 
   reset(): void {
@@ -34,11 +38,17 @@ export class Backoff {
   }
 }
 
-export function tokenRejected(url: URL, retryAfterMs?: number): HopwiseError {
-  return new HopwiseError(
-    'TOKEN_REJECTED',
-    `${displayUrl(url)} refused a token that was just issued. Check that "resource" and "scope" are what it ` +
-      'expects, and that this account may use it. Then log in again.',
-    retryAfterMs === undefined ? {} : { retryAfterMs },
-  );
+/** The error for a server that answers 401 to a new token. */
+export function tokenRejected({ url, grant, bearer }: ProviderConfig, retryAfterMs?: number): HopwiseError {
+  const canUseIdToken = grant.needsUser && bearer !== 'id_token';
+  const advice = [
+    'Check that "resource" and "scope" are what it expects, and that this account may use it.',
+    canUseIdToken && "If it takes the ID token, as Google IAP and some Cognito setups do, set bearer: 'id_token'.",
+    grant.needsUser && 'Then log in again.',
+  ];
+  return new HopwiseError('TOKEN_REJECTED', `${displayUrl(url)} rejected a token that was just issued.`, {
+    advice: advice.filter(Boolean).join(' '),
+    option: 'resource',
+    retryAfterMs,
+  });
 }

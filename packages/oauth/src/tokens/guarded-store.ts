@@ -1,12 +1,14 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { formatDuration } from '@hopwise/core/internal';
 import { errorCode } from '../protocol/http.ts';
 import { withTimeout } from '../protocol/timeout.ts';
-import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
+import type { ChangeOptions, LockOptions, StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */
 const LEASE_ALLOWANCE_MS = 15_000;
+const ADVICE = 'Check the store, and try again.';
 
-/** Any store, with a time limit on each operation, and with errors that are ours and so quote no entry. */
+/** Wraps any store with a time limit on each operation. It replaces the store's own errors, which may quote an entry. */
 export class GuardedStore {
   readonly #store: TokenStore;
   readonly #timeoutMs: number;
@@ -28,23 +30,27 @@ export class GuardedStore {
     return this.#limit(() => this.#store.delete(key, options));
   }
 
-  /** Waits longer than a holder can need for an exchange and a save. */
-  async lock(key: string, signal?: AbortSignal): Promise<StoreLock> {
+  /** Waits longer than a healthy holder needs for an exchange and a save. @throws The signal's reason, too. */
+  async lock(key: string, { signal, takeOver }: LockOptions = {}): Promise<StoreLock> {
     const ms = 2 * this.#timeoutMs + LEASE_ALLOWANCE_MS;
     const onTimeout = (): Error =>
-      new HopwiseError(
-        'STORE_UNAVAILABLE',
-        `Another process has held this login's lock for ${ms} ms. If it is suspended, resume or end it.`,
-      );
-    return withTimeout({ ms, onTimeout, signals: [signal] }, async (limited) => {
-      const lock = await this.#store.lock(key, { signal: limited });
-      if (limited.aborted) await lock.release();
-      return lock;
-    }).catch(translate);
+      new HopwiseError('STORE_UNAVAILABLE', `Another process has held this login's lock for ${formatDuration(ms)}.`, {
+        advice: 'If it is suspended, resume or end it.',
+      });
+    try {
+      return await withTimeout({ ms, onTimeout, signals: [signal] }, async (limited) => {
+        const lock = await this.#store.lock(key, { signal: limited, takeOver });
+        if (limited.aborted) await lock.release();
+        return lock;
+      });
+    } catch (error) {
+      signal?.throwIfAborted();
+      return translate(error);
+    }
   }
 
   async withLock<T>(key: string, work: (lock: StoreLock) => Promise<T>, signal: AbortSignal): Promise<T> {
-    const lock = await this.lock(key, signal);
+    const lock = await this.lock(key, { signal });
     return work(lock).finally(() => this.release(lock));
   }
 
@@ -56,7 +62,9 @@ export class GuardedStore {
   #limit<T>(operation: () => Promise<T>): Promise<T> {
     const ms = this.#timeoutMs;
     const onTimeout = (): Error =>
-      new HopwiseError('STORE_UNAVAILABLE', `The token store did not answer in ${ms} ms. Check it, and try again.`);
+      new HopwiseError('STORE_UNAVAILABLE', `The token store did not answer in ${formatDuration(ms)}.`, {
+        advice: ADVICE,
+      });
     return withTimeout({ ms, onTimeout }, operation).catch(translate);
   }
 }
@@ -64,6 +72,6 @@ export class GuardedStore {
 function translate(error: unknown): never {
   throw (
     findHopwiseError(error) ??
-    new HopwiseError('STORE_UNAVAILABLE', `The token store failed (${errorCode(error)}). Check it, and try again.`)
+    new HopwiseError('STORE_UNAVAILABLE', `The token store failed (${errorCode(error)}).`, { advice: ADVICE })
   );
 }

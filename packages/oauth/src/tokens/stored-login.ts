@@ -1,10 +1,13 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { applyChanges, ENTRY_VERSION, type Entry, parseEntry } from '../store/entry.ts';
-import { reservedKey, serverId, shownUrl } from '../store/keys.ts';
-import type { StoreEntry, StoreLock } from '../store/token-store.ts';
+import { isUsable } from '../config/usable.ts';
+import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry } from '../store/entry.ts';
+import { isOlderGeneration, tokenHash } from '../store/lineage.ts';
+import type { StoreLock } from '../store/token-store.ts';
+import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
 import { GuardedStore } from './guarded-store.ts';
+import { takeRefreshSlot } from './refresh-slots.ts';
 
 /** The right to change a login. In `changes`, `undefined` removes a field. */
 export interface LockedEntry {
@@ -12,56 +15,62 @@ export interface LockedEntry {
   entry: Entry | undefined;
   /** Reads it again. */
   read(): Promise<Entry | undefined>;
+  /** Writes it back unchanged, and rejects if the store cannot take that. */
+  proveWritable(): Promise<void>;
   /** Saves, or rejects. */
-  write(changes: Entry): Promise<Entry>;
-  /**
-   * Saves what must not be lost. If that fails, it keeps the lock and goes on trying, and the change counts as made.
-   * It gives the entry that now counts, which is someone else's if the lock had lapsed.
-   */
-  writeOrRetry(changes: Entry): Promise<Entry | undefined>;
+  write(changes: Entry): Promise<void>;
+  /** Saves what must not be lost. If that fails, the change counts as made, and the lock is kept until a retry works. */
+  writeOrRetry(changes: Entry): Promise<void>;
   delete(): Promise<void>;
 }
 
-/** Whose login this is. */
-interface Identity {
-  /** The `serverName`, or its default. */
-  name: string;
-  /** The server, as it is shown and stored. */
-  url: string;
-  /** The server, as it is compared. */
-  id: string;
+/** How to wait for the lock. */
+export interface LockRequest {
+  /** Whether to wait for one of the store's refresh slots first. */
+  isRefresh?: boolean;
+  /** Whether to take the lock from a holder that has gone silent. Default: `true`. */
+  takeOver?: boolean;
+  /** Ends the wait. Default: closing the provider does. */
+  signal?: AbortSignal;
 }
 
-interface Place {
-  key: string;
-  stored: StoreEntry | undefined;
-}
+/** Hears of each entry that is read or written. `isOwn` is true for a change that this provider made. */
+export type EntryListener = (entry: Entry | undefined, isOwn: boolean) => void;
 
-interface Hold extends Place {
+interface HeldLock {
   lock: StoreLock;
-  /** Set while `stored` is newer than the store: why the last save failed. */
-  unsaved?: HopwiseError;
+  releaseSlot?: () => void;
+  /** Why the last save failed, while the entry in memory is newer than the stored one. */
+  saveError?: HopwiseError;
 }
 
 const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 5000;
 
-/** One login's place in a store: which key that is, its lock, and a save that has yet to succeed. */
+/** Keeps one login's entry in memory and in the store alike: it reads, locks, saves, and retries a failed save. */
 export class StoredLogin {
   readonly store: GuardedStore;
   readonly #config: ProviderConfig;
   readonly #closing: AbortSignal;
+  readonly #onEntry: EntryListener;
   #identity?: Promise<Identity>;
-  /** Operations take turns, so that an old read never lands after a newer write. */
+  /** The newest state that this provider has seen or made. */
+  #latest?: Snapshot;
+  /** Reads and changes are numbered, so that a slow read never replaces a later one. */
+  #sequence = 0;
+  #latestSequence = 0;
+  /** The login that this provider last logged out or replaced, which a rollback of the store must not bring back. */
+  #removedLoginId?: string;
   #queue: Promise<unknown> = Promise.resolve();
-  #hold?: Hold;
+  #held?: HeldLock;
   #retryMs = FIRST_RETRY_MS;
   #retryTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(config: ProviderConfig, closing: AbortSignal) {
+  constructor(config: ProviderConfig, closing: AbortSignal, onEntry: EntryListener) {
     this.store = new GuardedStore(config);
     this.#config = config;
     this.#closing = closing;
+    this.#onEntry = onEntry;
   }
 
   identity(): Promise<Identity> {
@@ -69,169 +78,220 @@ export class StoredLogin {
     return this.#identity;
   }
 
-  /** Reads the entry at once, whatever else is going on. */
+  /** Gives the entry that counts now, and changes nothing. */
   async peek(): Promise<Entry | undefined> {
-    const { stored } = this.#hold?.unsaved ? this.#hold : await this.#locate();
-    return stored && parseEntry(stored);
+    if (this.#held?.saveError) return this.#latest?.entry;
+    const found = await this.#find();
+    return this.#isRolledBack(found) ? this.#latest?.entry : found.entry;
   }
 
-  /** Reads the entry, after the changes that this process has begun. */
-  read(): Promise<Entry | undefined> {
-    return this.#inTurn(() => this.peek());
+  /** Brings the entry in memory up to date. While this provider holds the lock, it already is. */
+  async load(): Promise<Entry | undefined> {
+    if (this.#held) return this.#latest?.entry;
+    const sequence = ++this.#sequence;
+    const found = await this.#find();
+    const isCurrent = (): boolean => !this.#held && sequence > this.#latestSequence;
+    if (isCurrent() && (this.#isRolledBack(found) || this.#needsBinding(found))) await this.#repair();
+    if (isCurrent() && !this.#isRolledBack(found)) this.#adopt(found, false, sequence);
+    return this.#latest?.entry;
   }
 
-  /** Runs `work` under the store's lock. @throws `CLOSED` if the provider closes before the lock is had. */
-  locked<T>(work: (locked: LockedEntry) => Promise<T>): Promise<T> {
-    return this.#inTurn(async () => {
+  /** Runs `work` under the store's lock. @throws `CLOSED` if the provider closes before it has the lock. */
+  locked<T>(work: (locked: LockedEntry) => Promise<T>, request: LockRequest = {}): Promise<T> {
+    return this.#enqueue(async () => {
       this.#closing.throwIfAborted();
-      const hold = (this.#hold ??= await this.#acquire());
+      const held = this.#held ?? (await this.#acquire(request));
       try {
-        return await work(this.#access(hold));
+        return await work(this.#access(held));
       } finally {
-        await this.#releaseIfSaved(hold);
+        await this.#releaseIfSaved(held);
       }
     });
   }
 
-  /** Waits for work in hand, and tries a failed save one last time. @throws `STORE_UNAVAILABLE` if that fails. */
+  /** Waits for work in progress, and tries a failed save one last time. @throws `STORE_UNAVAILABLE` if that fails. */
   close(): Promise<void> {
-    return this.#inTurn(async () => {
-      clearTimeout(this.#retryTimer);
-      const hold = this.#hold;
-      if (!hold) return;
-      await this.#save(hold);
-      const cause = hold.unsaved;
-      hold.unsaved = undefined;
-      await this.#releaseIfSaved(hold);
+    return this.#enqueue(async () => {
+      const held = this.#held;
+      if (!held) return;
+      await this.#save(held, this.#current);
+      const cause = held.saveError;
+      held.saveError = undefined;
+      await this.#releaseIfSaved(held);
       if (!cause) return;
-      const message = `The refreshed login for ${displayUrl(this.#config.url)} could not be saved, and may be lost.`;
-      throw new HopwiseError('STORE_UNAVAILABLE', `${message} Mend the store, then log in again.`, { cause });
+      const problem = `The refreshed login for ${displayUrl(this.#config.url)} could not be saved, and may be lost.`;
+      throw new HopwiseError('STORE_UNAVAILABLE', problem, { advice: 'Fix the store, then log in again.', cause });
     });
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+  /** Taking the lock reads the entry, so there is always one while the lock is held. */
+  get #current(): Snapshot {
+    return this.#latest as Snapshot;
+  }
+
+  #enqueue<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#queue.then(work);
-    // It keeps no result, which would hold a token in memory after a logout.
+    // The queue keeps no result, which would hold a token in memory after a logout.
     this.#queue = Promise.allSettled([result]).then(() => {});
     return result;
   }
 
-  /** The login lives under its name, unless another server's or client's login had that name first. */
-  async #locate(): Promise<Place> {
-    const { grant } = this.#config;
-    const { id, name } = await this.identity();
-    const stored = await this.store.read(name);
-    const entry = parseEntry(stored ?? {});
-    const { server_url: boundTo } = entry;
-    const isSameServer = boundTo && URL.canParse(boundTo) && (await serverId(boundTo)) === id;
-    if (isSameServer && grant.owns(entry)) return { key: name, stored };
-
-    const key = await reservedKey('login', name, id, ...grant.keyParts);
-    const displaced = await this.store.read(key);
-    const isNameFree = !stored || (!boundTo && grant.needsUser);
-    return !displaced && isNameFree ? { key: name, stored } : { key, stored: displaced };
+  async #find(): Promise<Snapshot> {
+    return findLogin(this.store, this.#config, await this.identity(), this.#latest?.key);
   }
 
-  /** Another server's login may take the name while we wait for its lock, and ours then belongs elsewhere. */
-  async #acquire(): Promise<Hold> {
-    for (;;) {
-      const { key } = await this.#locate();
-      const lock = await this.store.lock(key, this.#closing);
-      let place: Place | undefined;
-      try {
-        place = await this.#locate();
-        if (place.key === key) return { ...place, lock };
-      } finally {
-        if (place?.key !== key) await this.store.release(lock);
-      }
+  #adopt(snapshot: Snapshot, isOwn: boolean, sequence = ++this.#sequence): void {
+    const before = this.#latest?.entry?.login_id;
+    const after = snapshot.entry?.login_id;
+    if (isOwn && before && before !== after) this.#removedLoginId = before;
+    if (after === this.#removedLoginId) this.#removedLoginId = undefined;
+    this.#latest = snapshot;
+    this.#latestSequence = sequence;
+    this.#onEntry(snapshot.entry, isOwn);
+  }
+
+  /** Tells whether the store has gone back to a state that `ours` replaced. A missing entry is a logout, and stands. */
+  #isRolledBack({ key, entry }: Snapshot, ours = this.#latest): boolean {
+    if (!entry || key !== ours?.key) return false;
+    // Without a `server_url`, it is not our old entry: someone has pasted the same token again.
+    if (entry.server_url && entry.login_id && entry.login_id === this.#removedLoginId) return true;
+    return ours.entry !== undefined && isOlderGeneration(entry, ours.entry);
+  }
+
+  /** Another tool's entry is bound to our server before its first use, so that no other server with this name gets it. */
+  #needsBinding({ entry }: Snapshot): boolean {
+    if (!entry || entry.server_url) return false;
+    return isUsable(this.#config, entry) && !isSameToken(entry, this.#latest?.entry);
+  }
+
+  /** Binds the entry, if it needs that. Taking the lock is enough to undo a rollback. */
+  async #repair(): Promise<void> {
+    try {
+      await this.locked(async ({ entry, ...locked }) => entry && !entry.server_url && locked.write({}));
+    } catch (error) {
+      this.#closing.throwIfAborted();
+      emit(this.#config, { type: 'save-failed', error: error as HopwiseError });
     }
   }
 
-  #access(hold: Hold): LockedEntry {
-    const changed = async (changes: Entry): Promise<StoreEntry> => {
-      const { url, name } = await this.identity();
-      const server_name = hold.key === name ? undefined : name;
-      return applyChanges(hold.stored, { ...changes, version: ENTRY_VERSION, server_url: url, server_name });
+  async #acquire({ isRefresh, takeOver, signal = this.#closing }: LockRequest): Promise<HeldLock> {
+    const releaseSlot = isRefresh ? await takeRefreshSlot(this.#config, signal) : undefined;
+    try {
+      const { lock, found } = await this.#lockAndRead({ takeOver, signal });
+      const held = { lock, releaseSlot };
+      this.#held = held;
+      if (this.#isRolledBack(found)) await this.#save(held, this.#current);
+      else this.#adopt(found, false);
+      return held;
+    } catch (error) {
+      releaseSlot?.();
+      throw error;
+    }
+  }
+
+  /** Another server's login may take the name while we wait for its lock, and ours then has another key. */
+  async #lockAndRead(options: LockRequest): Promise<{ lock: StoreLock; found: Snapshot }> {
+    let { key } = this.#latest ?? (await this.#find());
+    for (;;) {
+      const lock = await this.store.lock(key, options);
+      const found = await this.#find().catch(async (error: unknown) => {
+        await this.store.release(lock);
+        throw error;
+      });
+      if (found.key === key) return { lock, found };
+      await this.store.release(lock);
+      key = found.key;
+    }
+  }
+
+  #access(held: HeldLock): LockedEntry {
+    const commit = async (snapshot: Snapshot): Promise<void> => {
+      await this.#put(held, snapshot);
+      held.saveError = undefined;
+      this.#adopt(snapshot, true);
     };
     return {
-      entry: hold.stored && parseEntry(hold.stored),
-      read: () => this.peek(),
-      write: async (changes) => {
-        const stored = await changed(changes);
-        await this.store.write(hold.key, stored, { lock: hold.lock });
-        hold.stored = stored;
-        hold.unsaved = undefined;
-        return parseEntry(stored);
+      entry: this.#current.entry,
+      read: async () => {
+        const found = held.saveError ? undefined : await this.#find();
+        if (found?.key === this.#current.key && !this.#isRolledBack(found)) this.#adopt(found, false);
+        return this.#current.entry;
       },
-      writeOrRetry: async (changes) => {
-        hold.stored = await changed(changes);
-        return (await this.#save(hold)) ? parseEntry(hold.stored) : this.peek();
+      proveWritable: async () => {
+        // After a failed save the only good token is in memory already, so another refresh risks nothing more.
+        if (!held.saveError) await this.#put(held, this.#current);
       },
-      delete: async () => {
-        await this.store.delete(hold.key, { lock: hold.lock });
-        hold.stored = undefined;
-        hold.unsaved = undefined;
-      },
+      write: async (changes) => commit(await this.#withChanges(changes)),
+      writeOrRetry: async (changes) => this.#save(held, await this.#withChanges(changes)),
+      delete: async () => commit(await toSnapshot(this.#current.key, undefined)),
     };
   }
 
-  /** Never rejects. It gives `false` if someone else has changed the entry, whose change then stands. */
-  async #save(hold: Hold): Promise<boolean> {
-    const write = (): Promise<void> => this.store.write(hold.key, hold.stored ?? {}, { lock: hold.lock });
+  async #withChanges(changes: Entry): Promise<Snapshot> {
+    const { url, name } = await this.identity();
+    const { key, stored, entry } = this.#current;
+    const changed = applyChanges(stored, { login_id: entry?.login_id, generation: entry?.generation, ...changes });
+    const bookkeeping = {
+      version: ENTRY_VERSION,
+      server_url: url,
+      server_name: key === name ? undefined : name,
+      token_hash: await tokenHash(parseEntry(changed)),
+    };
+    return toSnapshot(key, applyChanges(changed, bookkeeping));
+  }
+
+  #put({ lock }: HeldLock, { key, stored }: Snapshot): Promise<void> {
+    return stored ? this.store.write(key, stored, { lock }) : this.store.delete(key, { lock });
+  }
+
+  /** Saves `ours`, and only then lets requests use it. It never rejects: a failure is noted for a retry. */
+  async #save(held: HeldLock, ours: Snapshot): Promise<void> {
+    let winner = ours;
     try {
-      await write().catch(async (error: unknown) => {
-        if (!isHopwiseError(error, 'STORE_CONFLICT') || !(await this.#reclaim(hold))) throw error;
-        await write();
+      await this.#put(held, ours).catch(async (error: unknown) => {
+        if (!isHopwiseError(error, 'STORE_CONFLICT')) throw error;
+        winner = await this.#resolveConflict(held, ours);
       });
-      hold.unsaved = undefined;
-      return true;
+      held.saveError = undefined;
     } catch (error) {
-      hold.unsaved = isHopwiseError(error, 'STORE_CONFLICT') ? undefined : (error as HopwiseError);
-      if (hold.unsaved) emit(this.#config, { type: 'save-failed', error: hold.unsaved });
-      return hold.unsaved !== undefined;
+      held.saveError = error as HopwiseError;
+      emit(this.#config, { type: 'save-failed', error: held.saveError });
     }
+    this.#adopt(winner, winner === ours);
   }
 
   /**
-   * Whoever took a lapsed lock sent the refresh token that we had spent, and may have ended the login for that. Ours is
-   * then the only one left, so this takes the lock again to save it.
+   * The entry changed under our lock: the store was rolled back, or the lock lapsed. Whoever took it then may have
+   * sent the token that we had spent, and ended the login for that. So this locks again, and keeps the newer entry.
    */
-  async #reclaim(hold: Hold): Promise<boolean> {
-    const ours = parseEntry(hold.stored ?? {});
-    const isEnded = async (): Promise<boolean> => {
-      const stored = await this.store.read(hold.key);
-      const { refresh_token, issued_at = 0 } = parseEntry(stored ?? {});
-      return stored !== undefined && !refresh_token && issued_at <= (ours.issued_at ?? 0);
-    };
-    if (!ours.refresh_token || !(await isEnded())) return false;
-    await this.store.release(hold.lock);
-    hold.lock = await this.store.lock(hold.key);
-    return isEnded();
+  async #resolveConflict(held: HeldLock, ours: Snapshot): Promise<Snapshot> {
+    await this.store.release(held.lock);
+    const { lock, found } = await this.#lockAndRead({});
+    held.lock = lock;
+    if (!this.#isRolledBack(found, ours)) return found;
+    await this.#put(held, ours);
+    return ours;
   }
 
-  /** The store still holds a spent refresh token until the save succeeds, so nobody else may have the lock. */
-  async #releaseIfSaved(hold: Hold): Promise<void> {
+  /** Until a save succeeds the store holds a spent refresh token, so nobody else may have the lock. */
+  async #releaseIfSaved(held: HeldLock): Promise<void> {
     clearTimeout(this.#retryTimer);
-    if (hold.unsaved) return this.#retryLater(hold);
-    this.#hold = undefined;
+    if (held.saveError) return this.#retryLater(held);
+    this.#held = undefined;
     this.#retryMs = FIRST_RETRY_MS;
-    await this.store.release(hold.lock);
+    await this.store.release(held.lock);
+    held.releaseSlot?.();
   }
 
-  #retryLater(hold: Hold): void {
+  #retryLater(held: HeldLock): void {
     const retry = async (): Promise<void> => {
-      if (!hold.unsaved) return;
-      await this.#save(hold);
-      await this.#releaseIfSaved(hold);
+      if (!held.saveError) return;
+      await this.#save(held, this.#current);
+      await this.#releaseIfSaved(held);
     };
-    this.#retryTimer = setTimeout(() => void this.#inTurn(retry), this.#retryMs);
-    // The first tries keep a finished program alive; a store that stays broken must not do so for ever.
+    this.#retryTimer = setTimeout(() => void this.#enqueue(retry), this.#retryMs);
+    // The first retries keep a finished program alive. A store that stays broken must not do so for ever.
     if (this.#retryMs === MAX_RETRY_MS) this.#retryTimer.unref?.();
     this.#retryMs = Math.min(2 * this.#retryMs, MAX_RETRY_MS);
   }
-}
-
-async function identify({ url, serverName }: ProviderConfig): Promise<Identity> {
-  const id = await serverId(url);
-  return { name: serverName ?? id, url: await shownUrl(url), id };
 }

@@ -1,52 +1,68 @@
-import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import type { LoginEnded } from '../config/grant-flow.ts';
+import { HopwiseError } from '@hopwise/core';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { isRenewable, isUsable } from '../config/usable.ts';
-import { refresh } from '../grants/refresh.ts';
-import { revoke } from '../grants/revoke.ts';
+import { assertReadable, isRenewable, isTooNew, isUsable } from '../config/usable.ts';
+import { type Revocation, revoke } from '../grants/revoke.ts';
 import { withTimeout } from '../protocol/timeout.ts';
 import { BLANK_ENTRY, canRefresh, type Entry, isExpired, isSameToken, refreshTime } from '../store/entry.ts';
+import { nextGeneration, subjectOf } from '../store/lineage.ts';
 import { Backoff } from './backoff.ts';
-import { forgetSharedClient } from './shared-client.ts';
-import { type LockedEntry, StoredLogin } from './stored-login.ts';
+import { Countdown } from './countdown.ts';
+import { Renewal, STORE_WAIT_MS } from './renewal.ts';
+import { StoredLogin } from './stored-login.ts';
 
-/** How long a request waits for a refresh while the old token is still good. */
-const GRACE_MS = 500;
-/** How long the old token is then used before an early refresh is tried again. */
+/** How long a token that is still good is used before its early refresh is tried again. */
 const EARLY_RETRY_MS = 5000;
+/** How long the login in memory is used before the store is checked for a logout or another login. */
+const CHECK_INTERVAL_MS = 5000;
 
 /** What a logout did. */
-export interface LogoutResult {
+export interface LogoutResult extends Revocation {
   /** Whether the store had a login to remove. */
   wasLoggedIn: boolean;
-  /** Whether the authorization server confirmed that it has revoked the login. */
-  revoked: boolean;
 }
 
 /** How a renewal ended. */
-export interface Renewal {
+export interface RenewalOutcome {
   /** Whether this provider got a new token. If not, `login` is another process's, the same as before, or gone. */
   wasIssued: boolean;
   login: Entry | undefined;
 }
 
-/** Holds one login in memory, keeps it fresh, and keeps it in step with the store. */
+/** The MCP sessions and streams that were opened under a login, and must not outlive it. */
+export interface LoginSessions {
+  hasOpen(loginId: string | undefined): boolean;
+  /** Closes the streams at once. With `login`, it also asks the server to end the sessions. It never rejects. */
+  end(loginId: string, login?: Entry): Promise<void>;
+}
+
+/** Holds one login in memory, keeps it fresh, and notices when another process replaces or removes it. */
 export class TokenManager {
   readonly storedLogin: StoredLogin;
-  readonly #backoff: Backoff;
   readonly #config: ProviderConfig;
+  readonly #sessions: LoginSessions;
+  readonly #backoff: Backoff;
   readonly #closing = new AbortController();
-  #login: Entry | undefined;
-  #ended: HopwiseError | undefined;
-  #refreshAt = 0;
-  #loading?: Promise<Entry | undefined>;
-  #renewal?: { stale: Entry; done: Promise<Renewal> };
 
-  constructor(config: ProviderConfig) {
+  #hasLoaded = false;
+  /** The stored entry, which may hold no usable login. */
+  #entry?: Entry;
+  #login?: Entry;
+  /** The account that the login's last token named. It outlasts the tokens of a login that has ended. */
+  #subject?: string;
+  #endReason?: HopwiseError;
+
+  #refreshDue = new Countdown(0);
+  #checkDue = new Countdown(0);
+  #loading?: Promise<Entry | undefined>;
+  #checking?: Promise<void>;
+  #renewal?: Renewal;
+  #endingSessions?: Promise<void>;
+
+  constructor(config: ProviderConfig, sessions: LoginSessions) {
     this.#config = config;
-    this.storedLogin = new StoredLogin(config, this.closing);
-    this.#backoff = new Backoff(config.url);
+    this.#sessions = sessions;
+    this.#backoff = new Backoff(config);
+    this.storedLogin = new StoredLogin(config, this.closing, (entry, isOwn) => this.#adopt(entry, isOwn));
   }
 
   /** Aborted by `close()`. */
@@ -54,14 +70,9 @@ export class TokenManager {
     return this.#closing.signal;
   }
 
-  /** The login, if it can be used with no more ado. This is all that a warm request costs. */
+  /** The login, if it needs no refresh and no check. This is all that a warm request costs. */
   get ready(): Entry | undefined {
-    return Date.now() < this.#refreshAt ? this.#login : undefined;
-  }
-
-  /** Why the last login ended, until there is a new one. */
-  get endReason(): HopwiseError | undefined {
-    return this.#ended;
+    return this.#refreshDue.isOver || this.#checkDue.isOver ? undefined : this.#login;
   }
 
   /** The login in memory, however old. */
@@ -69,7 +80,66 @@ export class TokenManager {
     return this.#login;
   }
 
-  /** Notes that the server took a token, or that the user asked for a login. Either ends a run of rejections. */
+  /** The id of the login in memory. A login that the server has ended keeps it until the next one. */
+  get loginId(): string | undefined {
+    return this.#entry?.login_id;
+  }
+
+  get issuer(): string | undefined {
+    return this.#entry?.issuer;
+  }
+
+  /** Why the last login ended, until there is a new one. */
+  get endReason(): HopwiseError | undefined {
+    return this.#endReason;
+  }
+
+  /**
+   * Gives the login to use now, if there is one, refreshed if it is near expiry. A background request starts no early
+   * refresh, since the program may exit without waiting for it.
+   */
+  async current({ isBackground }: { isBackground?: boolean }): Promise<Entry | undefined> {
+    if (!this.#login) await this.load();
+    else if (!isExpired(this.#login)) await this.checkStore();
+    if (!isBackground) await this.#refreshEarly();
+    if (this.#login && isExpired(this.#login)) await this.renew(this.#login);
+    return this.#login;
+  }
+
+  /** Reads the store, once for all concurrent callers, and so picks up a login, refresh or logout made elsewhere. */
+  load(): Promise<Entry | undefined> {
+    this.#loading ??= this.#read().finally(() => {
+      this.#loading = undefined;
+    });
+    return this.#loading;
+  }
+
+  /** Reads the store if that is due. It never rejects, and waits only briefly for a store that is down. */
+  checkStore(): Promise<void> | undefined {
+    if (!this.#checkDue.isOver) return undefined;
+    const nextCheck = new Countdown(CHECK_INTERVAL_MS);
+    this.#checking ??= withTimeout({ ms: STORE_WAIT_MS, onTimeout: () => 'slow' }, () => this.storedLogin.load())
+      .catch(() => {})
+      .then(() => {
+        this.#checkDue = nextCheck;
+        this.#checking = undefined;
+      });
+    return this.#checking;
+  }
+
+  /** Replaces `stale`, once for all concurrent callers. Pass `maxRejections` when the server has rejected it. */
+  async renew(stale: Entry, maxRejections?: number): Promise<RenewalOutcome> {
+    while (isSameToken(this.#login, stale)) {
+      const renewal = this.#renewal ?? this.#startRenewal(stale, { isEarly: false, maxRejections });
+      // An early refresh may be put off, and this caller then needs one that insists.
+      if (renewal.isEarly && !(await renewal.started)) continue;
+      if (isSameToken(renewal.stale, stale)) return { wasIssued: await renewal.wait(), login: this.#login };
+      await renewal.done.catch(() => {});
+    }
+    return { wasIssued: false, login: this.#login };
+  }
+
+  /** Notes that the server accepted a token, or that the user asked for a login. Either ends a run of rejections. */
   resetRejections(): void {
     this.#backoff.reset();
   }
@@ -80,160 +150,101 @@ export class TokenManager {
     this.#backoff.noteReplacement();
   }
 
-  /** Gives the login to use now, if there is one, refreshed if it is near expiry. */
-  async current(): Promise<Entry | undefined> {
-    const login = this.#login ?? (await this.load());
-    if (!login || this.ready) return login;
-    if (!isExpired(login)) {
-      this.#refreshAt = Math.min(Date.now() + EARLY_RETRY_MS, (login.expires_at ?? Infinity) * 1000);
-      // Neither a slow refresh nor a failed one matters to a request whose token is still good.
-      await withTimeout({ ms: GRACE_MS, onTimeout: () => 'slow' }, () => this.renew(login)).catch(() => {});
-    }
-    if (isSameToken(this.#login, login) && isExpired(login)) await this.renew(login);
-    return this.#login;
-  }
-
-  /** Reads the store, once for all concurrent callers, and so picks up a login, refresh or logout made elsewhere. */
-  load(): Promise<Entry | undefined> {
-    this.#loading ??= this.#load().finally(() => {
-      this.#loading = undefined;
-    });
-    return this.#loading;
-  }
-
   /**
-   * Replaces `stale`, once for all concurrent callers. Pass `maxRejections` when the server has refused it: see
-   * {@link Backoff.check}.
+   * Replaces the login with what `obtain` gives. The lock comes first, so that no code is spent if it cannot be had.
+   * `continuesId` names a login that this one only extends, as in a scope step-up, and whose sessions therefore stay.
    */
-  async renew(stale: Entry, maxRejections?: number): Promise<Renewal> {
-    while (isSameToken(this.#login, stale)) {
-      this.#renewal ??= {
-        stale,
-        done: this.#renew(stale, maxRejections)
-          .then((wasIssued) => ({ wasIssued, login: this.#login }))
-          .finally(() => {
-            this.#renewal = undefined;
-          }),
-      };
-      if (isSameToken(this.#renewal.stale, stale)) return this.#renewal.done;
-      await this.#renewal.done.catch(() => {});
-    }
-    return { wasIssued: false, login: this.#login };
-  }
-
-  /** Replaces the login with what `obtain` gives. The lock comes first, so that no code is spent if it cannot be had. */
-  async establish(obtain: () => Entry | Promise<Entry>): Promise<void> {
-    await this.storedLogin.locked(async (locked) => {
-      const saved = await locked.write({ ...BLANK_ENTRY, ...(await obtain()) });
-      this.#adopt(saved);
-      emit(this.#config, { type: 'login', canRefresh: canRefresh(saved) });
+  async establish(obtain: () => Entry | Promise<Entry>, continuesId?: string): Promise<void> {
+    await this.storedLogin.locked(async ({ entry, ...locked }) => {
+      const login = await obtain();
+      const lineage =
+        entry && this.#continues(entry, login, continuesId) ? nextGeneration(entry) : { login_id: crypto.randomUUID() };
+      await locked.write({ ...BLANK_ENTRY, ...login, ...lineage });
+      emit(this.#config, { type: 'login', canRefresh: canRefresh(login) });
     });
+    await this.#endingSessions;
   }
 
-  /** Stops later logins from using this one's registered client. It never rejects. */
-  async forgetClient(login: Entry): Promise<void> {
-    await forgetSharedClient(this.storedLogin.store, login, this.closing);
-    const forget = async ({ entry, ...locked }: LockedEntry): Promise<unknown> =>
-      entry?.redirect_uri && entry.client_id === login.client_id && locked.write({ redirect_uri: undefined });
-    await this.storedLogin.locked(forget).catch(() => {});
-  }
-
-  logout(): Promise<LogoutResult> {
-    return this.storedLogin.locked(async (locked) => {
-      const { entry } = locked;
+  /** Removes the login, ends its sessions while its token is still valid, and then revokes it. */
+  async logout(): Promise<LogoutResult> {
+    // An idle client's token may have expired, and the server would not end a session for that.
+    if (this.#sessions.hasOpen(this.loginId)) await this.current({ isBackground: true }).catch(() => {});
+    return this.storedLogin.locked(async ({ entry, ...locked }) => {
       if (entry) await locked.delete();
-      this.#adopt(undefined);
-      this.#ended = undefined;
       if (!entry?.access_token && !entry?.refresh_token) return { wasLoggedIn: false, revoked: false };
       emit(this.#config, { type: 'logout' });
-      return { wasLoggedIn: true, revoked: await revoke(this.#config, entry) };
+      await this.#endingSessions;
+      return { wasLoggedIn: true, ...(await revoke(this.#config, entry)) };
     });
   }
 
   close(): Promise<void> {
-    this.#closing.abort(new HopwiseError('CLOSED', 'This OAuth provider is closed. Make a new one.'));
+    this.#closing.abort(new HopwiseError('CLOSED', 'This OAuth provider is closed.', { advice: 'Make a new one.' }));
     return this.storedLogin.close();
   }
 
-  async #load(): Promise<Entry | undefined> {
-    const entry = await this.storedLogin.read();
-    if (!entry || entry.server_url || !isUsable(this.#config, entry)) return this.#adopt(entry);
-    // Another tool wrote it. Bind it before its first use, so that no other server with this name gets it.
-    const bind = async ({ entry: now, ...locked }: LockedEntry): Promise<Entry | undefined> =>
-      this.#adopt(now && !now.server_url ? await locked.write({}) : now);
-    return this.storedLogin.locked(bind).catch((error: HopwiseError) => {
-      this.closing.throwIfAborted();
-      emit(this.#config, { type: 'save-failed', error });
-      return this.#adopt(entry);
-    });
+  async #read(): Promise<Entry | undefined> {
+    const nextCheck = new Countdown(CHECK_INTERVAL_MS);
+    assertReadable(this.#config, await this.storedLogin.load());
+    this.#checkDue = nextCheck;
+    return this.#login;
   }
 
-  #adopt(entry: Entry | undefined): Entry | undefined {
-    const login = entry && isUsable(this.#config, entry) ? entry : undefined;
-    if (!login || !this.#login || !isSameToken(login, this.#login)) {
-      this.#refreshAt = login ? refreshTime(login) : 0;
-      if (login) this.#ended = undefined;
-    }
+  /** The one place where the login in memory changes. */
+  #adopt(entry: Entry | undefined, isOwn: boolean): void {
+    const [before, beforeId, hadLoaded] = [this.#login, this.loginId, this.#hasLoaded];
+    const login = entry && !isTooNew(entry) && isUsable(this.#config, entry) ? entry : undefined;
     this.#login = login;
-    return login;
+    this.#entry = entry;
+    this.#hasLoaded = true;
+    if (login && !(before && isSameToken(login, before))) {
+      this.#refreshDue = new Countdown(refreshTime(login) - Date.now());
+      this.#subject = subjectOf(login);
+      this.#endReason = undefined;
+    }
+    if (this.loginId === beforeId) return;
+
+    this.#endReason = undefined;
+    // A token that another process has logged out is not sent again, not even to end its sessions.
+    if (beforeId) this.#endingSessions = this.#sessions.end(beforeId, isOwn ? before : undefined);
+    if (hadLoaded && !isOwn) emit(this.#config, { type: 'login-changed', loggedIn: login !== undefined });
   }
 
-  async #renew(stale: Entry, maxRejections: number | undefined): Promise<boolean> {
-    const needsRefresh = (login: Entry | undefined): login is Entry =>
-      login !== undefined && isRenewable(this.#config, login) && (isSameToken(login, stale) || isExpired(login));
-    try {
-      // Most processes that share a login find here that another has done the work, and never queue for the lock.
-      if (!needsRefresh(await this.load())) return false;
-      if (maxRejections) this.#backoff.check(maxRejections);
-      return await this.storedLogin.locked(async (locked) => {
-        const login = this.#adopt(locked.entry);
-        if (!needsRefresh(login)) return false;
-        const result = await refresh(this.#config, login);
-        if (result.outcome === 'ended') {
-          await this.#end(locked, login, result, maxRejections !== undefined);
-          return false;
-        }
-        // Requests get the new token only once it is saved.
-        if (result.changes) this.#adopt(await locked.writeOrRetry(result.changes));
-        if (result.outcome === 'failed') throw result.error;
-        if (maxRejections) this.#backoff.noteReplacement();
-        emit(this.#config, { type: 'refresh' });
-        return true;
-      });
-    } catch (thrown) {
-      const error = asRefreshError(this.#config, thrown);
-      const ours = findHopwiseError(error);
-      if (ours && ours.code !== 'CLOSED') emit(this.#config, { type: 'refresh-failed', error: ours });
-      throw error;
-    }
+  /** A machine's login is always the same client's. A token that names another account never continues a login. */
+  #continues(stored: Entry, login: Entry, continuesId: string | undefined): boolean {
+    const subject = subjectOf(login);
+    if (!stored.login_id || (subject && this.#subject && subject !== this.#subject)) return false;
+    return !this.#config.grant.needsUser || stored.login_id === continuesId;
   }
 
-  /** Retires a login whose refresh was refused. The rest of its entry stays, for the next login to build on. */
-  async #end(locked: LockedEntry, login: Entry, result: LoginEnded, wasRefused: boolean): Promise<void> {
-    // A tool that takes no lock may have rotated the token meanwhile, and its login is alive.
-    const stored = await locked.read();
-    if (stored?.refresh_token !== login.refresh_token || !isSameToken(stored, login)) {
-      this.#adopt(stored);
-      return;
-    }
-    // An access token that is still good serves until the server refuses it.
-    const changes = {
-      refresh_token: undefined,
-      ...((wasRefused || isExpired(login) || login.grant_type) && { access_token: undefined }),
-      ...(result.isClientGone && { redirect_uri: undefined }),
+  /** Only the request that starts an early refresh waits for it. The others go on with the token that they have. */
+  #refreshEarly(): Promise<void> | undefined {
+    const login = this.#login;
+    if (!login || isExpired(login) || !this.#refreshDue.isOver) return undefined;
+    const lifeLeftMs = (login.expires_at ?? Infinity) * 1000 - Date.now();
+    this.#refreshDue = new Countdown(Math.min(EARLY_RETRY_MS, lifeLeftMs));
+    if (this.#renewal || !isRenewable(this.#config, login)) return undefined;
+    return this.#startRenewal(login, { isEarly: true }).waitBriefly();
+  }
+
+  #startRenewal(stale: Entry, reason: { isEarly: boolean; maxRejections?: number }): Renewal {
+    const renewal = new Renewal({
+      ...reason,
+      stale,
+      config: this.#config,
+      storedLogin: this.storedLogin,
+      backoff: this.#backoff,
+      signal: this.closing,
+      onEnded: (error) => {
+        this.#endReason = error;
+      },
+    });
+    const forget = (): void => {
+      if (this.#renewal === renewal) this.#renewal = undefined;
     };
-    this.#adopt(await locked.write(changes).catch(() => undefined));
-    if (result.isClientGone) await forgetSharedClient(this.storedLogin.store, login, this.closing);
-    if (login.grant_type) throw result.error;
-    this.#ended = result.error;
-    emit(this.#config, { type: 'refresh-failed', error: result.error });
+    void renewal.started.then((wasSent) => wasSent || forget());
+    void renewal.done.then(forget, forget);
+    this.#renewal = renewal;
+    return renewal;
   }
-}
-
-/** To a caller, a store that is down during a refresh is one more outage that the login survives. */
-function asRefreshError({ url }: ProviderConfig, error: unknown): unknown {
-  const cause = findHopwiseError(error, 'STORE_UNAVAILABLE');
-  if (!cause) return error;
-  const message = `The login for ${displayUrl(url)} is kept, but cannot be refreshed now. ${cause.message}`;
-  return new HopwiseError('AUTH_UNAVAILABLE', message, { cause });
 }

@@ -1,0 +1,185 @@
+import { isHopwiseError } from '@hopwise/core';
+import { abortable, amendError, type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
+import { loginRequired, scopesRequired } from '../config/login-advice.ts';
+import type { ProviderConfig } from '../config/provider-config.ts';
+import { type LoginRequest, logIn } from '../login/log-in.ts';
+import type { Challenge } from '../protocol/challenge.ts';
+import { type Discovery, discover } from '../protocol/discovery.ts';
+import { parseScope, union } from '../protocol/scope.ts';
+import { type Entry, isSameToken } from '../store/entry.ts';
+import { tokenRejected } from '../tokens/backoff.ts';
+import type { TokenManager } from '../tokens/token-manager.ts';
+import { SharedLogin } from './shared-login.ts';
+
+/** What one request has been through. */
+export interface RequestAuthState {
+  init: InteractiveInit;
+  /** How many tokens in a row may be rejected before the next has to wait. */
+  maxRejections: number;
+  /** Whether the program may exit without waiting for this request. */
+  isBackground?: boolean;
+  /** How the token in hand was issued, if that was for this request. */
+  issuedBy?: 'refresh' | 'login';
+  /** The reason for the last rejection, redacted. */
+  serverText?: string;
+}
+
+const MAX_STEP_UPS = 2;
+
+/** Gets a request its token, and a better one when the server rejects that: by a refresh, or else by a login. */
+export class TokenSource {
+  readonly #config: ProviderConfig;
+  readonly #tokens: TokenManager;
+  readonly #sharedLogin = new SharedLogin();
+  /** For each set of scopes that the server still finds missing, how many logins have asked for it. */
+  readonly #stepUps = new Map<string, number>();
+
+  constructor(config: ProviderConfig, tokens: TokenManager) {
+    this.#config = config;
+    this.#tokens = tokens;
+  }
+
+  /** Gives the login in memory if it can be used at once. */
+  ready(init: RequestInit): Entry | undefined {
+    this.throwIfAborted(init);
+    return this.#tokens.ready;
+  }
+
+  /** Gives the login to send a request with. A machine logs in for it. A user is asked only once the server insists. */
+  async obtain(state: RequestAuthState): Promise<Entry | undefined> {
+    try {
+      const login = await abortable(this.#tokens.current(state), state.init.signal);
+      if (login || this.#config.grant.needsUser) return login;
+    } catch (error) {
+      this.#throwUnlessLoginHelps(state, error);
+    }
+    return this.#logIn(state, {});
+  }
+
+  /** Gives the login to replay with after a 401 to `sent`. @throws `LOGIN_REQUIRED`, `TOKEN_REJECTED` and the like. */
+  async recover(state: RequestAuthState, sent: Entry | undefined, challenge?: Challenge): Promise<Entry | undefined> {
+    const tokens = this.#tokens;
+    const { signal } = state.init;
+    this.throwIfAborted(state.init);
+    if (state.issuedBy) {
+      const stored = await abortable(tokens.load(), signal);
+      if (!isSameToken(stored, sent)) return stored;
+      const hasMoved = state.issuedBy === 'refresh' && (await this.#hasIssuerMoved(state, sent, challenge));
+      if (!hasMoved) throw tokenRejected(this.#config);
+    } else {
+      try {
+        const renewal = sent && (await abortable(tokens.renew(sent, state.maxRejections), signal));
+        if (renewal?.wasIssued) {
+          state.issuedBy = 'refresh';
+          return renewal.login;
+        }
+        const current = await abortable(tokens.current(state), signal);
+        if (current?.access_token && !isSameToken(current, sent)) return current;
+      } catch (error) {
+        this.#throwUnlessLoginHelps(state, error);
+      }
+    }
+    return this.#logInAgain(state, sent, challenge);
+  }
+
+  /**
+   * Gives the login to replay with after a 403 for lack of scope. A refresh cannot widen a token's scope, so only a new
+   * login helps: https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization#scope-challenge-handling
+   */
+  async stepUp(state: RequestAuthState, sent: Entry, challenge: Challenge): Promise<Entry | undefined> {
+    const stored = await abortable(this.#tokens.load(), state.init.signal);
+    if (!isSameToken(stored, sent)) return stored;
+
+    const granted = parseScope(sent.requested_scope ?? sent.scope);
+    const scopes = union(this.#config.scopes, granted, scopesIn(challenge, sent));
+    const lacking = amendError(await scopesRequired(this.#config, scopes), { serverText: state.serverText });
+    if (!this.#mayLogIn(state)) throw lacking;
+    // The login may have been replaced while the error was made.
+    if (!isSameToken(this.#tokens.latest, sent)) return this.#tokens.latest;
+    return this.#logIn(state, { challenge, scopes }, () => {
+      const wanted = challenge.scopes.join(' ');
+      const count = this.#stepUps.get(wanted) ?? 0;
+      if (count === MAX_STEP_UPS) throw lacking;
+      this.#stepUps.set(wanted, count + 1);
+    });
+  }
+
+  /** Notes that the server accepted the token of a step-up for `challenge`. */
+  confirmStepUp(challenge: Challenge): void {
+    this.#stepUps.delete(challenge.scopes.join(' '));
+  }
+
+  /** Tells whether nothing suggests that the server uses OAuth: no login so far, no challenge and no metadata. */
+  async lacksOAuth(state: RequestAuthState, challenge: Challenge): Promise<boolean> {
+    if (challenge.isOAuth || this.#tokens.loginId) return false;
+    return Boolean((await this.#discover(state, challenge))?.guessedAfter);
+  }
+
+  /** @throws The reason of the request's signal, or `CLOSED`. */
+  throwIfAborted({ signal }: RequestInit): void {
+    signal?.throwIfAborted();
+    this.#tokens.closing.throwIfAborted();
+  }
+
+  /** What is left when no refresh can help. */
+  async #logInAgain(
+    state: RequestAuthState,
+    sent: Entry | undefined,
+    challenge?: Challenge,
+  ): Promise<Entry | undefined> {
+    const tokens = this.#tokens;
+    if (this.#mayLogIn(state)) {
+      return this.#logIn(state, { challenge }, () => sent && tokens.countRejection(state.maxRejections));
+    }
+    if (tokens.endReason) throw tokens.endReason;
+    const { scopes } = this.#config;
+    const reason = sent ? 'no longer accepts the stored login' : 'needs a login';
+    const error = await loginRequired(this.#config, reason, scopes.length ? scopes : scopesIn(challenge, sent));
+    throw amendError(error, { serverText: state.serverText });
+  }
+
+  /** A refresh can fail with `LOGIN_REQUIRED` and still keep its token, when it may have been a gateway that said no. */
+  #throwUnlessLoginHelps(state: RequestAuthState, error: unknown): void {
+    if (!isHopwiseError(error, 'LOGIN_REQUIRED') || !this.#mayLogIn(state)) throw error;
+  }
+
+  #mayLogIn({ init }: RequestAuthState): boolean {
+    return Boolean(!this.#config.grant.needsUser || (this.#config.login && init[USER_INTERACTION] !== null));
+  }
+
+  /** Joins the login in progress, or starts one if `admit` does not throw. */
+  async #logIn(state: RequestAuthState, request: LoginRequest, admit?: () => void): Promise<Entry | undefined> {
+    const { login: handler, grant } = this.#config;
+    const tokens = this.#tokens;
+    // The user logs in so that this request can go on, so its session stays.
+    const { loginId } = tokens;
+    const save: LoginRequest['save'] = (obtain) => tokens.establish(obtain, loginId);
+    const done = this.#sharedLogin.join((signal) => {
+      admit?.();
+      return logIn(this.#config, tokens, { ...request, handler, signal, save });
+    }, state.init.signal);
+    const waitForUser = grant.needsUser ? state.init[USER_INTERACTION] : undefined;
+    await (waitForUser ? waitForUser(done) : done);
+    state.issuedBy = 'login';
+    return tokens.latest;
+  }
+
+  /** The old authorization server may go on refreshing tokens that the MCP server no longer accepts. */
+  async #hasIssuerMoved(state: RequestAuthState, sent: Entry | undefined, challenge?: Challenge): Promise<boolean> {
+    const found = await this.#discover(state, challenge);
+    return found !== undefined && !found.guessedAfter && found.server.token_endpoint !== sent?.token_endpoint;
+  }
+
+  /** This discovery only helps to pick an error, so a failure of its own is not reported. */
+  async #discover({ init }: RequestAuthState, challenge: Challenge | undefined): Promise<Discovery | undefined> {
+    const found = await discover(this.#config, challenge, init.signal ?? undefined).catch(() => undefined);
+    init.signal?.throwIfAborted();
+    return found;
+  }
+}
+
+/** These are shown in errors, so a server must not be able to echo the token through them. */
+function scopesIn(challenge: Challenge | undefined, sent: Entry | undefined): string[] {
+  const token = sent?.access_token;
+  return challenge?.scopes.filter((scope) => !token || !scope.includes(token)) ?? [];
+}
