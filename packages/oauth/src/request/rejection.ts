@@ -19,6 +19,8 @@ const BODY_WAIT_MS = 1000;
 
 /** No tool runs for these, so a 401 can only be about the token, whatever its body. */
 const PROTOCOL_METHOD = /^(initialize|ping|server\/discover|.+\/list)$/;
+/** These only repeat the status. */
+const SAYS_NOTHING = /^(invalid_token|insufficient_scope|unauthorized|forbidden)$/i;
 const SESSION_LOST = /session( id)? (not found|is unknown)|(unknown|invalid|no valid|no such) (mcp )?session/i;
 
 /**
@@ -37,7 +39,8 @@ export async function readRejection(
   const isCutAnswer = !isWhole && /"(jsonrpc|result)"\s*:/.test(content) && messages.length === 0;
   if (isCutAnswer || messages.some((message) => message.jsonrpc && 'result' in message)) return undefined;
 
-  const reason = challenge.description ?? reasonIn(messages[0]) ?? plainText(content);
+  const texts = [challenge.description, ...reasonsIn(messages[0]), plainText(content)];
+  const reason = texts.map(text).find((said) => said && !SAYS_NOTHING.test(said));
   if (challenge.isOAuth) return { challenge, reason };
   if (request.hasSession && SESSION_LOST.test(content)) return undefined;
   return (await isErrorOfCall(messages, request.body)) ? undefined : { challenge, reason };
@@ -79,8 +82,8 @@ async function isErrorOfCall(messages: Record<string, unknown>[], body: RequestI
   return requests.some(({ id, method }) => ids.includes(String(id)) && !PROTOCOL_METHOD.test(String(method)));
 }
 
-function reasonIn({ error_description, error, message, detail }: Record<string, unknown> = {}): string | undefined {
-  return [error_description, Object(error).message, message, detail, error].map(text).find(Boolean);
+function reasonsIn({ error_description, error, message, detail }: Record<string, unknown> = {}): unknown[] {
+  return [error_description, Object(error).message, message, detail, error];
 }
 
 /** A page or a document says nothing useful in one line. */

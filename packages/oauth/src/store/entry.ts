@@ -5,7 +5,7 @@ import type { StoreEntry } from './token-store.ts';
 
 export const ENTRY_VERSION = 1;
 
-/** A login as it is stored. Times are in Unix seconds. docs/stores.md describes each field. */
+/** A login as it is stored. Times are in Unix seconds. docs/store-formats.md describes each field. */
 export interface Entry extends Registration {
   version?: number;
   server_url?: string;
