@@ -5,9 +5,9 @@ import { forward } from '@hopwise/testkit/proxies';
 import { textOf } from '../support/text.ts';
 
 /** A gateway takes each key once, and redirects to the MCP server on another origin. */
-export async function showHeaders(everything: string): Promise<void> {
+export async function showHeaders(mcpOrigin: string): Promise<void> {
   let key = 1;
-  await using backend = await listenAndRecord((request, response) => forward(request, response, everything));
+  await using backend = await listenAndRecord((request, response) => forward(request, response, mcpOrigin));
   await using gateway = await listenAndRecord(({ headers }, response) => {
     if (headers['x-api-key'] !== `key-${key}`) return response.writeHead(401).end();
     key++;
@@ -16,12 +16,12 @@ export async function showHeaders(everything: string): Promise<void> {
   const url = `${gateway.origin}/mcp`;
   console.log('1. A changing API key, through a redirect to another origin\n');
   console.log(`   gateway  ${gateway.origin}  takes each key once, then redirects`);
-  console.log(`   backend  ${backend.origin}  @modelcontextprotocol/server-everything\n`);
+  console.log(`   backend  ${backend.origin}  an MCP server on the official SDK\n`);
 
   const client = new McpClient({ url, headers: () => ({ 'x-api-key': `key-${key}` }) });
   console.log(`   listTools: ${(await client.listTools()).tools.length} tools`);
-  console.log(`   echo:      ${textOf(await client.callTool('echo', { message: 'hello' }))}`);
-  console.log(`   get-sum:   ${textOf(await client.callTool('get-sum', { a: 2, b: 3 }))}\n`);
+  console.log(`   echo:      ${textOf(await client.callTool('echo', { text: 'hello' }))}`);
+  console.log(`   sum:       ${textOf(await client.callTool('sum', { a: 2, b: 3 }))}\n`);
   await client.close();
 
   printRow('request', 'the gateway got', 'the backend got');

@@ -1,8 +1,8 @@
 // What `npm start` runs. Every figure that it prints comes from the servers' own records.
-import { startEverything } from '@hopwise/testkit/everything';
+import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { showHeaders } from './headers.ts';
 import { showOAuth } from './oauth.ts';
 
-await using everything = await startEverything();
-await showHeaders(everything.origin);
-await showOAuth(everything.origin);
+await using mcpServer = await startMcpServer({ tools: { sum: ({ a, b }) => String(Number(a) + Number(b)) } });
+await showHeaders(mcpServer.origin);
+await showOAuth(mcpServer.origin);

@@ -8,10 +8,10 @@ import { temporaryTokenFile } from '../support/servers.ts';
 const CALLS = 50;
 
 /** A token expires under many calls at once, at a server whose refresh tokens work only once. */
-export async function showOAuth(everything: string): Promise<void> {
+export async function showOAuth(mcpOrigin: string): Promise<void> {
   await using auth = await startOidcProvider();
   await using server = await listenAndRecord(
-    async (request, response) => (await auth.guard(request, response)) || forward(request, response, everything),
+    async (request, response) => (await auth.guard(request, response)) || forward(request, response, mcpOrigin),
   );
   await using tokens = await temporaryTokenFile();
   console.log(`2. A token expires under ${CALLS} calls at once\n`);
@@ -22,7 +22,7 @@ export async function showOAuth(everything: string): Promise<void> {
   console.log(`   logged in, and listed ${(await client.listTools()).tools.length} tools`);
 
   await auth.expireAccessTokens();
-  const calls = Array.from({ length: CALLS }, (_, index) => client.callTool('echo', { message: `call ${index}` }));
+  const calls = Array.from({ length: CALLS }, (_, index) => client.callTool('echo', { text: `call ${index}` }));
   const answered = (await Promise.allSettled(calls)).filter(({ status }) => status === 'fulfilled').length;
   console.log(`   calls answered: ${answered} of ${CALLS}`);
   console.log(`   refreshes made: ${auth.refreshes.length}`);

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import type { LoopbackServer } from './http.ts';
 
-const PROGRAM = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js');
+// A package of its own installs it, so that the demo can have the rest of the testkit without it.
+const INSTALLER = new URL('../everything/package.json', import.meta.url);
+const PROGRAM = createRequire(INSTALLER).resolve('@modelcontextprotocol/server-everything/dist/index.js');
 const PATHS = { streamableHttp: '/mcp', sse: '/sse' };
 
 /** How to run server-everything over stdio: `new StdioClientTransport(everythingOverStdio)`. */
