@@ -1,7 +1,9 @@
 packages:
   - packages/*
+  - packages/testkit/everything
   - examples
   - tools
+  - interop
 
 allowBuilds:
   esbuild: false

@@ -1,0 +1,44 @@
+// Which steps run against which server.
+import * as servers from './servers.ts';
+import { call, list, restart, wrongApiKey } from './steps/basics.ts';
+import { cookieAffinity, missingErrorPage } from './steps/gateway.ts';
+import * as oauth from './steps/oauth.ts';
+import { formQuestion, urlQuestion } from './steps/questions.ts';
+import type { Step } from './steps/step.ts';
+import type { ServerDefinition } from './support/server.ts';
+
+export interface Row {
+  table: string;
+  server: ServerDefinition;
+  steps: Step[];
+}
+
+function table(title: string, rows: [ServerDefinition, Step[]][]): Row[] {
+  return rows.map(([server, steps]) => ({ table: title, server, steps }));
+}
+
+const firstUse = [oauth.login, oauth.webLogin, oauth.listWithLogin, oauth.callWithLogin];
+const inMemoryOAuth = [...firstUse, oauth.refresh, oauth.restartForgetsLogin('LOGIN_REQUIRED'), oauth.logoutRevokes];
+const basics = [list, call, restart];
+
+export const PLAN: Row[] = [
+  ...table('With OAuth', [
+    [servers.pythonSdkWithOAuth, inMemoryOAuth],
+    [servers.fastMcpWithOAuth, inMemoryOAuth],
+    [servers.fastMcpOAuthProxy, inMemoryOAuth],
+    [servers.betterAuth, [...firstUse, oauth.refresh, oauth.restartKeepsLogin, oauth.logoutRevokes]],
+    // It answers an unknown token with a 500, which shows neither that a login is needed nor that nothing ran.
+    [servers.sdkExample, [...firstUse, oauth.restartForgetsLogin('OUTCOME_UNKNOWN'), oauth.logoutRemoves]],
+  ]),
+  ...table('Without OAuth', [
+    [servers.pythonSdk, basics],
+    [servers.sdkV1, basics],
+    [servers.sdkV2, basics],
+    [servers.everything, basics],
+    [servers.everythingOverSse, basics],
+    [servers.supergateway, basics],
+    [servers.mcpProxy, [...basics, wrongApiKey]],
+    [servers.mcpHandler, [...basics, formQuestion, urlQuestion]],
+  ]),
+  ...table('Behind a gateway', [[servers.behindNginx, [missingErrorPage, cookieAffinity]]]),
+];

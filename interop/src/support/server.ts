@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import type { McpClient } from '@hopwise/mcp-client';
+import { freePort } from '@hopwise/testkit/http';
+import { type Service, type ServiceOptions, startService } from './service.ts';
+import type { Software } from './software.ts';
+import { temporaryFolder } from './system.ts';
+
+/** How to start a third-party MCP server. */
+export interface ServerDefinition extends Pick<ServiceOptions, 'ready' | 'env'> {
+  /** Its name in the table, and on the command line. */
+  name: string;
+  software: Software[];
+  command(port: number): ServiceOptions['command'];
+  /** Default: `http://127.0.0.1:<port>/mcp`. */
+  url?(port: number): string;
+  /** What a client must send, such as an API key. */
+  headers?: Record<string, string>;
+  /** A tool whose result holds the text that it was given. Default: `echo`, with `message`. */
+  echo?: { tool: string; argument: string };
+}
+
+/** A third-party MCP server that runs on loopback. */
+export class Server implements AsyncDisposable {
+  readonly definition: ServerDefinition;
+  readonly port: number;
+  readonly url: string;
+  readonly echo: { tool: string; argument: string };
+  readonly #options: ServiceOptions;
+  #service: Service | undefined;
+
+  static async start(definition: ServerDefinition, tokenLifeSeconds = 3600): Promise<Server> {
+    const server = new Server(definition, await freePort(), await freePort(), tokenLifeSeconds);
+    await server.restart();
+    return server;
+  }
+
+  private constructor(definition: ServerDefinition, port: number, authPort: number, tokenLifeSeconds: number) {
+    this.definition = definition;
+    this.port = port;
+    this.url = definition.url?.(port) ?? `http://127.0.0.1:${port}/mcp`;
+    this.echo = definition.echo ?? { tool: 'echo', argument: 'message' };
+    this.#options = {
+      command: definition.command(port),
+      ready: definition.ready,
+      folder: temporaryFolder(),
+      env: {
+        // server-everything reads the first name, and the others the second.
+        PORT: String(port),
+        MCP_PORT: String(port),
+        MCP_AUTH_PORT: String(authPort),
+        TOKEN_LIFE_SECONDS: String(tokenLifeSeconds),
+        ...definition.env,
+      },
+    };
+  }
+
+  /** What it has printed since it last started. */
+  output(): string {
+    return this.#service?.output() ?? '';
+  }
+
+  /** How often it has printed this text since it last started. */
+  count(text: string): number {
+    return this.output().split(text).length - 1;
+  }
+
+  /** Kills it, and starts it again on the same ports and in the same folder. */
+  async restart(): Promise<void> {
+    await this[Symbol.asyncDispose]();
+    this.#service = await startService(this.#options);
+  }
+
+  /** Calls its echo tool, and checks that the answer belongs to this call. */
+  async checkEcho(client: McpClient): Promise<void> {
+    const message = randomUUID();
+    const result = await client.callTool(this.echo.tool, { [this.echo.argument]: message });
+    assertSaid(result, message);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#service?.[Symbol.asyncDispose]();
+  }
+}
+
+/** Checks that a tool succeeded, and that its result holds this text. */
+export function assertSaid(result: object, expected: string): void {
+  const { isError, content } = result as { isError?: boolean; content: { text?: string }[] };
+  const text = content.map((block) => block.text).join('\n');
+  assert.ok(
+    !isError && text.includes(expected),
+    `Expected a result with "${expected}", and got: ${JSON.stringify(result)}`,
+  );
+}

@@ -1,0 +1,71 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { McpClient } from '@hopwise/mcp-client';
+import { authorize } from './browser.ts';
+import { npmFile } from './software.ts';
+import { KILLED_AT_EXIT, PATH, temporaryFolder, waitForOutput } from './system.ts';
+
+export const HOPWISE: string = npmFile('@hopwise/mcp-client/bin/hopwise.js');
+
+export interface CommandResult {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** A new user, with an empty home folder and token file. Their programs and the `hopwise` command share that file. */
+export class User {
+  readonly home: string = temporaryFolder();
+  readonly tokenFile: string = join(this.home, 'tokens.json');
+  readonly env: Record<string, string> = { PATH, HOME: this.home, HOPWISE_TOKEN_STORE: this.tokenFile };
+
+  /** A client in one of their programs. */
+  client(url: string): McpClient {
+    return new McpClient({ url, oauth: { tokenStorePath: this.tokenFile } });
+  }
+
+  /** Runs the command to its end, whatever its exit code. */
+  run(...args: string[]): Promise<CommandResult> {
+    return this.#start(args).result;
+  }
+
+  /** Runs the command, checks that it succeeds, and gives its stdout. */
+  async hopwise(...args: string[]): Promise<string> {
+    return assertSucceeded(await this.run(...args));
+  }
+
+  /** Runs `hopwise login`, and opens the URL that it prints. */
+  async login(url: string): Promise<void> {
+    const { child, output, result } = this.#start(['login', url, '--no-browser']);
+    try {
+      const [link] = await waitForOutput(
+        /^http\S+(?=\n)/m,
+        () => output.stderr,
+        () => child.stderr.closed,
+      );
+      await (await fetch(await authorize(link))).text();
+      assertSucceeded(await result);
+    } finally {
+      child.kill();
+    }
+  }
+
+  #start(args: string[]) {
+    const child = spawn(process.execPath, [HOPWISE, ...args], { cwd: this.home, env: this.env, ...KILLED_AT_EXIT });
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].setEncoding('utf8').on('data', (text) => {
+        output[name] += text;
+      });
+    }
+    const result = once(child, 'close').then(([code]): CommandResult => ({ code, ...output }));
+    return { child, output, result };
+  }
+}
+
+function assertSucceeded({ code, stdout, stderr }: CommandResult): string {
+  assert.ok(code === 0, `hopwise exited with code ${code}:\n${stdout}${stderr}`);
+  return stdout;
+}
