@@ -5,7 +5,8 @@ import type { OAuthTokenProvider } from './provider.ts';
 
 /**
  * Authorizes requests to the provider's origin, where it owns `Authorization`, and no others. On a 401 it refreshes
- * once and replays once. It follows redirects itself, so it is safe alone and in any order.
+ * once and replays once, unless the 401 holds the request's own answer. It follows redirects itself, so it is safe alone
+ * and in any order. After a logout or another login, a request in an old MCP session gets a 404 and is not sent.
  *
  * @throws A request fails with `LOGIN_REQUIRED`, `LOGIN_FAILED`, `AUTH_UNAVAILABLE`, `TOKEN_REJECTED` or a store's error.
  * @example

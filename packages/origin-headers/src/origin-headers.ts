@@ -5,6 +5,7 @@ import {
   checkHeaders,
   copyHeaders,
   type HeaderValues,
+  isPromise,
   parseHttpUrl,
   type RecordingInit,
 } from '@hopwise/core/internal';
@@ -12,7 +13,7 @@ import { followRedirects } from '@hopwise/redirects';
 
 /** The request, or redirect hop, that headers are wanted for. */
 export interface HeaderContext {
-  url: URL;
+  readonly url: URL;
   method: string;
   signal: AbortSignal | undefined;
 }
@@ -38,19 +39,32 @@ export interface OriginHeadersOptions {
  * const send = originHeaders({ url, headers: async () => ({ 'x-api-key': await currentKey() }) })(fetch);
  */
 export function originHeaders({ url, headers }: OriginHeadersOptions): Middleware {
-  const { origin } = parseHttpUrl(url);
+  const { href, origin } = parseHttpUrl(url);
   const source = typeof headers === 'function' ? headers : checkHeaders(headers);
 
   return (next) =>
     followRedirects()(async (target, init: RecordingInit = {}) => {
-      const hop = new URL(target);
-      if (hop.origin !== origin) return next(target, init);
+      // Parsing a URL and awaiting are the costliest steps on a request's path, so each is done only when needed.
+      if (String(target) !== href && new URL(target).origin !== origin) return next(target, init);
 
-      const signal = init.signal ?? undefined;
-      signal?.throwIfAborted();
-      const context = { url: hop, method: init.method?.toUpperCase() ?? 'GET', signal };
-      const added = typeof source === 'function' ? checkHeaders(await abortable(source(context), signal)) : source;
+      init.signal?.throwIfAborted();
+      let added = source;
+      if (typeof added === 'function') {
+        const values = added(describeHop(target, init));
+        added = checkHeaders(isPromise(values) ? await abortable(values, init.signal) : values);
+      }
       init[ADDED_HEADERS]?.push(added);
       return next(target, { ...init, headers: Object.assign({}, added, copyHeaders(init)) });
     });
+}
+
+function describeHop(target: string | URL, { method = 'GET', signal }: RequestInit): HeaderContext {
+  let url: URL | undefined;
+  return {
+    get url() {
+      return (url ??= new URL(target));
+    },
+    method: method.toUpperCase(),
+    signal: signal ?? undefined,
+  };
 }

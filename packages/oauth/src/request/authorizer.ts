@@ -20,7 +20,7 @@ import type { TokenManager } from '../tokens/token-manager.ts';
 import { addToken } from './add-token.ts';
 import { bindToLogin, opensStream } from './login-stream.ts';
 import { readRejection } from './rejection.ts';
-import { type OutgoingRequest, type Sessions, sessionEnded } from './sessions.ts';
+import { hasSession, type OutgoingRequest, type Sessions, sessionEnded } from './sessions.ts';
 import type { RequestAuthState, TokenSource } from './token-source.ts';
 
 const MAX_REJECTIONS = 2;
@@ -57,7 +57,6 @@ export class Authorizer {
     const state: RequestAuthState = { init, maxRejections: MAX_REJECTIONS, isBackground };
     const sentHeaders: HeaderRecord[] = [];
     let login = this.#source.ready(init) ?? (await this.#source.obtain(state));
-    let steppedUpFor: Challenge | undefined;
 
     for (let replays = 0; ; replays++) {
       const loginId = login?.login_id ?? this.#tokens.loginId;
@@ -72,28 +71,24 @@ export class Authorizer {
       const { status } = response;
       const hasNewNonce = proofKey(login) && this.#config.prover.noteNonce('resource', response.headers);
       if (status !== 401 && login) this.#tokens.resetRejections();
-      const hasSession = 'mcp-session-id' in request.headers;
-      const rejection =
-        (status === 401 || status === 403) && (await readRejection(response, { body: init.body, hasSession }));
+      const rejection = (status === 401 || status === 403) && (await readRejection(response, request, init.body));
       if (!rejection) {
-        if (steppedUpFor && response.ok) this.#source.confirmStepUp(steppedUpFor);
+        if (response.ok) this.#source.confirmStepUp(state);
         this.#sessions.observe(request, response, loginId);
         return isStream && loginId ? bindToLogin(response, loginId, this.#tokens, this.#sessions) : response;
       }
 
       const { challenge, reason } = rejection;
-      const secrets = sentHeaders.flatMap((headers) => secretsInRequest(url, headers));
-      state.serverText = reason && quoteServerText(reason, [...secrets, ...secretsOf(login)]);
+      state.serverText = reason && quoteServerText(reason, knownSecrets(url, sentHeaders, login));
       try {
         if (replays === MAX_REPLAYS) throw tokenRejected(this.#config);
         if (challenge.error === 'insufficient_scope' && login) {
-          steppedUpFor = challenge;
           login = await this.#source.stepUp(state, login, challenge);
         } else if (!hasNewNonce || challenge.error !== 'use_dpop_nonce') {
           login = await this.#source.recover(state, login, challenge);
         }
       } catch (error) {
-        if (await this.#isNotAboutOAuth(error, state, challenge, hasSession)) return response;
+        if (await this.#isNotAboutOAuth(error, state, request, challenge)) return response;
         discardBody(response);
         const rejected = findHopwiseError(error, 'TOKEN_REJECTED');
         throw rejected ? amendError(rejected, { serverText: state.serverText }) : error;
@@ -109,17 +104,18 @@ export class Authorizer {
   async #isNotAboutOAuth(
     error: unknown,
     state: RequestAuthState,
+    request: OutgoingRequest,
     challenge: Challenge,
-    hasSession: boolean,
   ): Promise<boolean> {
     // This login opened the session, so it is the session that the server no longer accepts.
-    if (isHopwiseError(error, 'TOKEN_REJECTED')) return hasSession && !challenge.isOAuth;
+    if (isHopwiseError(error, 'TOKEN_REJECTED')) return hasSession(request) && !challenge.isOAuth;
     // The server wants some other credential, such as an API key.
     return isHopwiseError(error, 'LOGIN_REQUIRED') && this.#source.lacksOAuth(state, challenge);
   }
 }
 
-/** An MCP server that is its own authorization server knows these too. */
-function secretsOf({ refresh_token, client_secret }: Entry = {}): string[] {
-  return [refresh_token, client_secret].filter((secret) => secret !== undefined);
+/** Gives the values that the server could echo. If it is its own authorization server, it knows the login's too. */
+function knownSecrets(url: string | URL, sentHeaders: HeaderRecord[], login: Entry | undefined): string[] {
+  const stored = [login?.refresh_token, login?.client_secret].filter((secret) => secret !== undefined);
+  return [...sentHeaders.flatMap((headers) => secretsInRequest(url, headers)), ...stored];
 }

@@ -1,6 +1,7 @@
 import { isRecord, isReplayable, parseJson, setIoTimeout } from '@hopwise/core/internal';
 import { type Challenge, parseChallenge } from '../protocol/challenge.ts';
 import { text } from '../protocol/fields.ts';
+import { hasSession, type OutgoingRequest } from './sessions.ts';
 
 /** The server's demand for a token, or for a better one. */
 export interface Rejection {
@@ -29,7 +30,8 @@ const SESSION_LOST = /session( id)? (not found|is unknown)|(unknown|invalid|no v
  */
 export async function readRejection(
   response: Response,
-  request: { body: RequestInit['body']; hasSession: boolean },
+  request: OutgoingRequest,
+  requestBody: RequestInit['body'],
 ): Promise<Rejection | undefined> {
   const challenge = parseChallenge(response.headers);
   if (response.status === 403 && challenge.error !== 'insufficient_scope') return undefined;
@@ -42,8 +44,8 @@ export async function readRejection(
   const texts = [challenge.description, ...reasonsIn(messages[0]), plainText(content)];
   const reason = texts.map(text).find((said) => said && !SAYS_NOTHING.test(said));
   if (challenge.isOAuth) return { challenge, reason };
-  if (request.hasSession && SESSION_LOST.test(content)) return undefined;
-  return (await isErrorOfCall(messages, request.body)) ? undefined : { challenge, reason };
+  if (hasSession(request) && SESSION_LOST.test(content)) return undefined;
+  return (await isErrorOfCall(messages, requestBody)) ? undefined : { challenge, reason };
 }
 
 /** Reads as much of a body as comes promptly, up to a limit. */

@@ -63,7 +63,9 @@ export class Sessions implements LoginSessions {
   observe(request: OutgoingRequest, response: Response, loginId: string | undefined): void {
     const sentId = request.headers[SESSION_HEADER];
     if (sentId !== undefined) {
+      const session = this.#sessions.get(sentId);
       if (request.method === 'DELETE' && response.ok) this.#sessions.delete(sentId);
+      else if (session && response.status === 404) session.lastRequest = undefined;
       return;
     }
     const issuedId = response.headers.get(SESSION_HEADER);
@@ -119,6 +121,10 @@ export class Sessions implements LoginSessions {
       await withTimeout(limit, (signal) => next(url, { method: 'DELETE', headers, signal, redirect: 'manual' })),
     );
   }
+}
+
+export function hasSession({ headers }: OutgoingRequest): boolean {
+  return SESSION_HEADER in headers;
 }
 
 /** Answers for the server when a request names a session whose login is gone. The 404 tells a client to open a new one. */

@@ -20,6 +20,8 @@ export interface RequestAuthState {
   isBackground?: boolean;
   /** How the token in hand was issued, if that was for this request. */
   issuedBy?: 'refresh' | 'login';
+  /** The scopes that the server last found missing, if it did. */
+  missingScope?: string;
   /** The reason for the last rejection, redacted. */
   serverText?: string;
 }
@@ -87,6 +89,8 @@ export class TokenSource {
    * login helps: https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization#scope-challenge-handling
    */
   async stepUp(state: RequestAuthState, sent: Entry, challenge: Challenge): Promise<Entry | undefined> {
+    const wanted = challenge.scopes.join(' ');
+    state.missingScope = wanted;
     const stored = await abortable(this.#tokens.load(), state.init.signal);
     if (!isSameToken(stored, sent)) return stored;
 
@@ -97,16 +101,15 @@ export class TokenSource {
     // The login may have been replaced while the error was made.
     if (!isSameToken(this.#tokens.latest, sent)) return this.#tokens.latest;
     return this.#logIn(state, { challenge, scopes }, () => {
-      const wanted = challenge.scopes.join(' ');
       const count = this.#stepUps.get(wanted) ?? 0;
       if (count === MAX_STEP_UPS) throw lacking;
       this.#stepUps.set(wanted, count + 1);
     });
   }
 
-  /** Notes that the server accepted the token of a step-up for `challenge`. */
-  confirmStepUp(challenge: Challenge): void {
-    this.#stepUps.delete(challenge.scopes.join(' '));
+  /** Notes that the server accepted a request, so that any step-up for it has worked. */
+  confirmStepUp({ missingScope }: RequestAuthState): void {
+    if (missingScope !== undefined) this.#stepUps.delete(missingScope);
   }
 
   /** Tells whether nothing suggests that the server uses OAuth: no login so far, no challenge and no metadata. */

@@ -3,10 +3,11 @@ import { displayUrl } from '@hopwise/core/internal';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
 import { isUsable } from '../config/usable.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry } from '../store/entry.ts';
-import { isOlderGeneration, tokenHash } from '../store/lineage.ts';
+import { tokenHash } from '../store/lineage.ts';
 import type { StoreLock } from '../store/token-store.ts';
 import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
 import { GuardedStore } from './guarded-store.ts';
+import { type EntryListener, KnownEntry } from './known-entry.ts';
 import { takeRefreshSlot } from './refresh-slots.ts';
 
 /** The right to change a login. In `changes`, `undefined` removes a field. */
@@ -34,9 +35,6 @@ export interface LockRequest {
   signal?: AbortSignal;
 }
 
-/** Hears of each entry that is read or written. `isOwn` is true for a change that this provider made. */
-export type EntryListener = (entry: Entry | undefined, isOwn: boolean) => void;
-
 interface HeldLock {
   lock: StoreLock;
   releaseSlot?: () => void;
@@ -52,15 +50,9 @@ export class StoredLogin {
   readonly store: GuardedStore;
   readonly #config: ProviderConfig;
   readonly #closing: AbortSignal;
-  readonly #onEntry: EntryListener;
+  readonly #known: KnownEntry;
   #identity?: Promise<Identity>;
-  /** The newest state that this provider has seen or made. */
-  #latest?: Snapshot;
-  /** Reads and changes are numbered, so that a slow read never replaces a later one. */
-  #sequence = 0;
-  #latestSequence = 0;
-  /** The login that this provider last logged out or replaced, which a rollback of the store must not bring back. */
-  #removedLoginId?: string;
+  /** This provider's changes take turns, so that they can share a lock that is kept for a retry. */
   #queue: Promise<unknown> = Promise.resolve();
   #held?: HeldLock;
   #retryMs = FIRST_RETRY_MS;
@@ -70,7 +62,7 @@ export class StoredLogin {
     this.store = new GuardedStore(config);
     this.#config = config;
     this.#closing = closing;
-    this.#onEntry = onEntry;
+    this.#known = new KnownEntry(onEntry);
   }
 
   identity(): Promise<Identity> {
@@ -80,20 +72,20 @@ export class StoredLogin {
 
   /** Gives the entry that counts now, and changes nothing. */
   async peek(): Promise<Entry | undefined> {
-    if (this.#held?.saveError) return this.#latest?.entry;
+    if (this.#held?.saveError) return this.#known.entry;
     const found = await this.#find();
-    return this.#isRolledBack(found) ? this.#latest?.entry : found.entry;
+    return this.#known.isRolledBack(found) ? this.#known.entry : found.entry;
   }
 
   /** Brings the entry in memory up to date. While this provider holds the lock, it already is. */
   async load(): Promise<Entry | undefined> {
-    if (this.#held) return this.#latest?.entry;
-    const sequence = ++this.#sequence;
+    if (this.#held) return this.#known.entry;
+    const readNumber = this.#known.beginRead();
     const found = await this.#find();
-    const isCurrent = (): boolean => !this.#held && sequence > this.#latestSequence;
-    if (isCurrent() && (this.#isRolledBack(found) || this.#needsBinding(found))) await this.#repair();
-    if (isCurrent() && !this.#isRolledBack(found)) this.#adopt(found, false, sequence);
-    return this.#latest?.entry;
+    const isCurrent = (): boolean => !this.#held && !this.#known.isOvertaken(readNumber);
+    if (isCurrent() && (this.#known.isRolledBack(found) || this.#needsBinding(found))) await this.#repair();
+    if (isCurrent() && !this.#known.isRolledBack(found)) this.#known.adopt(found, { isOwn: false, readNumber });
+    return this.#known.entry;
   }
 
   /** Runs `work` under the store's lock. @throws `CLOSED` if the provider closes before it has the lock. */
@@ -126,7 +118,7 @@ export class StoredLogin {
 
   /** Taking the lock reads the entry, so there is always one while the lock is held. */
   get #current(): Snapshot {
-    return this.#latest as Snapshot;
+    return this.#known.snapshot as Snapshot;
   }
 
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
@@ -137,31 +129,13 @@ export class StoredLogin {
   }
 
   async #find(): Promise<Snapshot> {
-    return findLogin(this.store, this.#config, await this.identity(), this.#latest?.key);
-  }
-
-  #adopt(snapshot: Snapshot, isOwn: boolean, sequence = ++this.#sequence): void {
-    const before = this.#latest?.entry?.login_id;
-    const after = snapshot.entry?.login_id;
-    if (isOwn && before && before !== after) this.#removedLoginId = before;
-    if (after === this.#removedLoginId) this.#removedLoginId = undefined;
-    this.#latest = snapshot;
-    this.#latestSequence = sequence;
-    this.#onEntry(snapshot.entry, isOwn);
-  }
-
-  /** Tells whether the store has gone back to a state that `ours` replaced. A missing entry is a logout, and stands. */
-  #isRolledBack({ key, entry }: Snapshot, ours = this.#latest): boolean {
-    if (!entry || key !== ours?.key) return false;
-    // Without a `server_url`, it is not our old entry: someone has pasted the same token again.
-    if (entry.server_url && entry.login_id && entry.login_id === this.#removedLoginId) return true;
-    return ours.entry !== undefined && isOlderGeneration(entry, ours.entry);
+    return findLogin(this.store, this.#config, await this.identity(), this.#known.snapshot?.key);
   }
 
   /** Another tool's entry is bound to our server before its first use, so that no other server with this name gets it. */
   #needsBinding({ entry }: Snapshot): boolean {
     if (!entry || entry.server_url) return false;
-    return isUsable(this.#config, entry) && !isSameToken(entry, this.#latest?.entry);
+    return isUsable(this.#config, entry) && !isSameToken(entry, this.#known.entry);
   }
 
   /** Binds the entry, if it needs that. Taking the lock is enough to undo a rollback. */
@@ -180,8 +154,8 @@ export class StoredLogin {
       const { lock, found } = await this.#lockAndRead({ takeOver, signal });
       const held = { lock, releaseSlot };
       this.#held = held;
-      if (this.#isRolledBack(found)) await this.#save(held, this.#current);
-      else this.#adopt(found, false);
+      if (this.#known.isRolledBack(found)) await this.#save(held, this.#current);
+      else this.#known.adopt(found, { isOwn: false });
       return held;
     } catch (error) {
       releaseSlot?.();
@@ -191,7 +165,7 @@ export class StoredLogin {
 
   /** Another server's login may take the name while we wait for its lock, and ours then has another key. */
   async #lockAndRead(options: LockRequest): Promise<{ lock: StoreLock; found: Snapshot }> {
-    let { key } = this.#latest ?? (await this.#find());
+    let { key } = this.#known.snapshot ?? (await this.#find());
     for (;;) {
       const lock = await this.store.lock(key, options);
       const found = await this.#find().catch(async (error: unknown) => {
@@ -208,13 +182,14 @@ export class StoredLogin {
     const commit = async (snapshot: Snapshot): Promise<void> => {
       await this.#put(held, snapshot);
       held.saveError = undefined;
-      this.#adopt(snapshot, true);
+      this.#known.adopt(snapshot, { isOwn: true });
     };
     return {
       entry: this.#current.entry,
       read: async () => {
         const found = held.saveError ? undefined : await this.#find();
-        if (found?.key === this.#current.key && !this.#isRolledBack(found)) this.#adopt(found, false);
+        if (found?.key === this.#current.key && !this.#known.isRolledBack(found))
+          this.#known.adopt(found, { isOwn: false });
         return this.#current.entry;
       },
       proveWritable: async () => {
@@ -257,7 +232,7 @@ export class StoredLogin {
       held.saveError = error as HopwiseError;
       emit(this.#config, { type: 'save-failed', error: held.saveError });
     }
-    this.#adopt(winner, winner === ours);
+    this.#known.adopt(winner, { isOwn: winner === ours });
   }
 
   /**
@@ -268,7 +243,7 @@ export class StoredLogin {
     await this.store.release(held.lock);
     const { lock, found } = await this.#lockAndRead({});
     held.lock = lock;
-    if (!this.#isRolledBack(found, ours)) return found;
+    if (!this.#known.isRolledBack(found, ours)) return found;
     await this.#put(held, ours);
     return ours;
   }
