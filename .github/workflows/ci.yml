@@ -15,7 +15,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # The check of a git install clones this checkout, which a shallow one does not allow.
+          # The install check clones this checkout and reads the released manual, so it needs the whole history.
           fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
