@@ -7,3 +7,4 @@ export * from '@hopwise/redirects';
 export * from './config/index.ts';
 export { McpClient } from './mcp-client.ts';
 export type { ClientOAuthOptions, LoginOptions, McpClientOptions } from './options.ts';
+export { McpClientTransport } from './transport/mcp-client-transport.ts';

@@ -1,0 +1,130 @@
+import { McpClientTransport, memoryStore } from '@hopwise/mcp-client';
+import { startEverything } from '@hopwise/testkit/everything';
+import { sendJson } from '@hopwise/testkit/guard';
+import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { acceptedContent, inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
+import { Client as ClientV2, StreamableHTTPClientTransport as HttpV2 } from '@modelcontextprotocol/client';
+import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport as HttpV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { managed, protectedServer } from '../cli/sandbox.ts';
+
+const INFO = { name: 'host', version: '1' };
+const CAPABILITIES = { elicitation: {}, sampling: {}, roots: { listChanged: true } };
+const ANSWERS = {
+  'elicitation/create': { action: 'accept', content: { name: 'Ada' } },
+  'sampling/createMessage': { role: 'assistant', model: 'test', content: { type: 'text', text: 'A sampled answer' } },
+  'roots/list': { roots: [{ uri: 'file:///project', name: 'project' }] },
+};
+const HOSTS = {
+  'SDK v1': () => new ClientV1(INFO, { capabilities: CAPABILITIES }),
+  'SDK v2': () => new ClientV2(INFO, { capabilities: CAPABILITIES, versionNegotiation: { mode: 'auto' } }),
+};
+
+const textOf = (result) => result.content.map(({ text }) => text).join('\n');
+
+async function connect(host, transport) {
+  host.fallbackRequestHandler = async ({ method }) => ANSWERS[method];
+  onTestFinished(() => host.close());
+  await host.connect(transport);
+  return host;
+}
+
+let everything;
+beforeAll(async () => {
+  everything = await startEverything();
+});
+afterAll(() => everything.close());
+
+describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
+  const open = (options) => connect(HOSTS[name](), new McpClientTransport(options));
+
+  test('server-everything lists what it lists to a direct client, and its requests reach the host', async () => {
+    const Http = name === 'SDK v1' ? HttpV1 : HttpV2;
+    const direct = await connect(HOSTS[name](), new Http(new URL(everything.url)));
+    const host = await open({ url: everything.url });
+    expect(host.getServerCapabilities()).toEqual(direct.getServerCapabilities());
+    expect(host.getInstructions()).toEqual(direct.getInstructions());
+    expect(await host.listTools()).toEqual(await direct.listTools());
+
+    const call = async (name, args = {}) => textOf(await host.callTool({ name, arguments: args }));
+    expect(await call('trigger-sampling-request', { prompt: 'Hi' })).toContain('A sampled answer');
+    expect(await call('trigger-elicitation-request')).toContain('Ada');
+    expect(await call('get-roots-list')).toContain('file:///project');
+  });
+
+  test('the host outlives an expiry and a lost session', async () => {
+    const { auth, remote } = await protectedServer();
+    const store = memoryStore();
+    await store.write('work', auth.seed());
+    const host = await open({ url: remote.url, serverName: 'work', oauth: { store } });
+    const refreshes = auth.refreshes.length;
+
+    auth.expireAccessTokens();
+    remote.loseSessions();
+    expect(textOf(await host.callTool({ name: 'echo', arguments: { text: 'still here' } }))).toBe('still here');
+    expect(auth.refreshes).toHaveLength(refreshes + 1);
+    expect(remote.handshakes).toHaveLength(2);
+    expect(remote.executions).toHaveLength(1);
+  });
+
+  test('a cut call is not sent again, and its error has our code in data.code', async () => {
+    const guard = ({ message }, response) => message?.method === 'tools/call' && response.destroy();
+    const remote = await managed(startMcpServer({ guard }));
+    const host = await open({ url: remote.url });
+    await expect(host.callTool({ name: 'echo' })).rejects.toMatchObject({
+      code: -32603,
+      data: { code: 'OUTCOME_UNKNOWN', advice: 'Check its effect before you repeat it.' },
+    });
+    expect(remote.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(1);
+  });
+
+  test('with no login, connecting fails with LOGIN_REQUIRED', async () => {
+    const { remote } = await protectedServer();
+    await expect(open({ url: remote.url, oauth: { store: memoryStore() } })).rejects.toMatchObject({
+      data: { code: 'LOGIN_REQUIRED' },
+    });
+  });
+
+  test('a server that speaks only 2026-07-28 asks its question, and gives output that is no object', async () => {
+    const requestedSchema = { type: 'object', properties: { name: { type: 'string' } } } as const;
+    function setUp(server) {
+      server.registerTool('ask', {}, ({ mcpReq }) => {
+        const answer = acceptedContent(mcpReq.inputResponses, 'who');
+        if (answer) return { content: [{ type: 'text', text: answer.name }] };
+        return inputRequired({ inputRequests: { who: inputRequired.elicit({ message: 'Who?', requestedSchema }) } });
+      });
+      server.registerTool('numbers', {}, () => ({ content: [], structuredContent: [1, 2] }));
+    }
+    const remote = await managed(startModernServer({ setUp }));
+    const host = await open({ url: remote.url });
+    expect(textOf(await host.callTool({ name: 'ask' }))).toBe('Ada');
+    expect(textOf(await host.callTool({ name: 'numbers' }))).toBe('[1,2]');
+    await host.ping();
+    await host.sendRootsListChanged();
+    expect(remote.requests.map(({ message }) => message?.method)).not.toContain('notifications/roots/list_changed');
+  });
+
+  test('tools with odd schemas do not cost the host the list', async () => {
+    const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
+    const plain = { name: 'plain', inputSchema, outputSchema: inputSchema, _meta: { ui: { resourceUri: 'ui://a' } } };
+    const tools = [
+      plain,
+      { name: 'booleans', inputSchema: { type: 'object', properties: { any: true, none: false }, required: true } },
+      { name: 'nullable', inputSchema: { ...inputSchema, type: ['object', 'null'] }, description: 5 },
+      { name: 'array', inputSchema, outputSchema: { type: 'array' } },
+      { name: 'dangling', inputSchema, outputSchema: { type: 'object', properties: { a: { $ref: '#/$defs/gone' } } } },
+    ];
+    const guard = ({ message }, response) =>
+      message?.method === 'tools/list' &&
+      sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { tools } });
+    const remote = await managed(startMcpServer({ guard }));
+    expect((await (await open({ url: remote.url })).listTools()).tools).toEqual([
+      plain,
+      { name: 'booleans', inputSchema: { type: 'object', properties: { any: {}, none: { not: {} } } } },
+      { name: 'nullable', inputSchema },
+      { name: 'array', inputSchema },
+      { name: 'dangling', inputSchema },
+    ]);
+  });
+});
