@@ -162,17 +162,15 @@ describe('sdkAuthProvider', () => {
   });
 
   test("ends the SDK's endless retry of a GET that is always refused", async () => {
-    vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'] });
+    // The clocks stand still, so the pause between refreshes cannot pass however slow the machine is.
+    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
     onTestFinished(() => void vi.useRealTimers());
     const net = fakeInternet();
     const transport = new StreamableHTTPClientTransport(new URL(MCP), {
       authProvider: sdkAuthProvider((await net.seed()).provider),
       fetch: async (url, init) => (String(url).startsWith('data:') ? fetch(url, init) : challenge()),
     });
-    let error: unknown;
-    void transport.resumeStream('0').catch((thrown) => (error = thrown));
-    while (!error) await vi.advanceTimersByTimeAsync(10);
-    expect(error).toMatchObject({ code: 'TOKEN_REJECTED' });
+    await expect(transport.resumeStream('0')).rejects.toMatchObject({ code: 'TOKEN_REJECTED' });
     expect(net.to(TOKEN)).toHaveLength(10);
   });
 });

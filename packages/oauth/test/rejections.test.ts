@@ -77,17 +77,20 @@ describe('a 401', () => {
   });
 });
 
-describe('with no login, a 401 with no challenge', () => {
-  const wrongKey = () => json(401, { error: 'Invalid API key' });
+describe('with no login, a 401 that names no metadata', () => {
+  const wrongKey = (headers = {}) => json(401, { error: 'Invalid API key' }, headers);
 
-  test('goes to the caller if the server has no OAuth metadata', async () => {
-    const net = fakeInternet({ [MCP]: wrongKey, [RESOURCE_METADATA]: undefined });
-    expect(await net.connect().call()).toBe('{"error":"Invalid API key"}');
-  });
+  test.each([{}, { 'www-authenticate': 'Bearer error="invalid_token"' }])(
+    'goes to the caller if the server has none (%j)',
+    async (headers) => {
+      const net = fakeInternet({ [MCP]: wrongKey(headers), [RESOURCE_METADATA]: undefined });
+      expect(await net.connect().call()).toBe('{"error":"Invalid API key"}');
+    },
+  );
 
-  test('needs a login if it has', async () => {
+  test('needs a login if the server has some', async () => {
     const error = await failure(
-      fakeInternet({ [MCP]: wrongKey })
+      fakeInternet({ [MCP]: wrongKey() })
         .connect()
         .call(),
     );

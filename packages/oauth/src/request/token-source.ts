@@ -112,9 +112,12 @@ export class TokenSource {
     if (missingScope !== undefined) this.#stepUps.delete(missingScope);
   }
 
-  /** Tells whether nothing suggests that the server uses OAuth: no login so far, no challenge and no metadata. */
+  /**
+   * Tells whether nothing shows that the server uses OAuth: there has been no login, and it has no metadata. A Bearer
+   * challenge alone does not show it, since servers that want an API key send one too.
+   */
   async lacksOAuth(state: RequestAuthState, challenge: Challenge): Promise<boolean> {
-    if (challenge.isOAuth || this.#tokens.loginId) return false;
+    if (challenge.resourceMetadata || this.#tokens.loginId) return false;
     return Boolean((await this.#discover(state, challenge))?.guessedAfter);
   }
 
