@@ -7,6 +7,7 @@ import { findPostgres, hasPostgres, type SharedPostgres } from '@hopwise/testkit
 import pg from 'pg';
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { expectLocked, lockWithoutRenewal, testStore } from '../../oauth/test/store-contract.ts';
+import { gate } from '../../oauth/test/support.ts';
 import { createPool, uniqueName } from './pools.ts';
 
 const encryptionKey = randomBytes(32);
@@ -121,6 +122,24 @@ describe.runIf(hasPostgres('any', 'the tests of postgresStore'))('on PostgreSQL'
       const lock = await open({ leaseMs: 1000 }).lock('ada');
       await expectLocked(open(), 'ada', 1500);
       await lock.release();
+    });
+
+    test('is not restored by a renewal that is still waiting for a connection at its release', async () => {
+      const pool = createPool(postgres.url);
+      const lock = await postgresStore(pool, { table, leaseMs: 200 }).lock('ada');
+      const [isRenewing, resume] = [gate(), gate()];
+      vi.spyOn(pool, 'connect').mockImplementationOnce(async () => {
+        isRenewing.open();
+        await resume.opened;
+        return pool.connect();
+      });
+      await isRenewing.opened;
+      const released = lock.release();
+      await pool.query('SELECT pg_sleep(0.05)');
+      resume.open();
+      await released;
+      await pool.end();
+      expect(await select('kind')).toEqual([]);
     });
 
     test.each(['-', '+'])("neither lapses nor sticks when the database's clock jumps (%s1 hour)", async (sign) => {

@@ -28,7 +28,7 @@ export async function takeLease(
     const reply = database.tryLease(request);
     const taken = await abortable(reply, signal).catch((error: unknown) => {
       // The try may still succeed, or may have succeeded before its reply was lost.
-      void reply.catch(() => {}).then(() => releaseLease(database, request));
+      void reply.catch(() => {}).then(() => releaseLease(database, request, 0));
       throw error;
     });
     if (taken) return { value: taken.value, release: keepRenewed(database, request) };
@@ -50,13 +50,13 @@ function keepRenewed(database: Database, request: LeaseRequest): () => Promise<v
   return () => {
     clearInterval(timer);
     // On another connection, a renewal in flight could run after the release and restore the lease.
-    released ??= Promise.resolve(renewal).then(() => releaseLease(database, request));
+    released ??= Promise.resolve(renewal).then(() => releaseLease(database, request, RELEASE_RETRIES));
     return released;
   };
 }
 
 /** Never rejects. After a failure it tries again in the background, since a lease left behind delays the next refresh. */
-async function releaseLease(database: Database, request: LeaseRequest, retriesLeft = RELEASE_RETRIES): Promise<void> {
+async function releaseLease(database: Database, request: LeaseRequest, retriesLeft: number): Promise<void> {
   try {
     await database.releaseLease(request);
   } catch {
