@@ -34,17 +34,22 @@ interface Change extends EntryChange {
 
 const holders = new WeakMap<StoreLock, Holder>();
 
-/** Parsing costs far more than reading, and most reads find the file unchanged. */
-let lastLoaded: WeakRef<TokenFile> | undefined;
+/**
+ * The last two states that were read or written. Parsing costs far more than reading, and most reads find one of
+ * them: during a write, the old state or the new.
+ */
+let recentFiles: TokenFile[] = [];
+
+function remember(file: TokenFile): TokenFile {
+  recentFiles = [file, ...recentFiles.slice(0, 1)];
+  return file;
+}
 
 /** Reads the file as it is now. Concurrent callers share one read. */
 export const loadFile: (path: string, item: void) => Promise<TokenFile> = batchByPath(async (path) => {
   const bytes = await readIfPresent(path);
-  const last = lastLoaded?.deref();
-  if (last?.isCopyOf(path, bytes)) return last;
-  const file = new TokenFile(path, bytes);
-  lastLoaded = new WeakRef(file);
-  return file;
+  const known = recentFiles.find((file) => file.path === path && Buffer.compare(file.bytes, bytes) === 0);
+  return known ?? remember(new TokenFile(path, bytes));
 });
 
 export async function lockEntry(path: string, key: string, options: LockOptions): Promise<StoreLock> {
@@ -98,12 +103,12 @@ async function writeChanges(path: string, changes: Change[]): Promise<Map<Change
     }
     if (accepted.size === 0) return errors;
 
-    const text = file.textWith(accepted);
-    await replaceFile(target, text, writeLock, probes.length > 0 ? SPARE_BYTES : 0).catch((error: unknown) => {
+    const { bytes } = remember(file.with(accepted));
+    await replaceFile(target, bytes, writeLock, probes.length > 0 ? SPARE_BYTES : 0).catch((error: unknown) => {
       if (probes.length === 0 || probes.length === changes.length) throw error;
       // The room that the probes ask for must not cost another login its new tokens.
       for (const probe of probes) errors.set(probe, error);
-      return replaceFile(target, text, writeLock, 0);
+      return replaceFile(target, bytes, writeLock, 0);
     });
     for (const change of changes) {
       if (change.holder && !errors.has(change)) change.holder.knownJson = change.json;

@@ -8,8 +8,7 @@ import type { FileLock } from './lock.ts';
  * Replaces a file so that a crash at any moment leaves the old text or the new, and never one that others can read.
  * It fails, and leaves the old text, unless the disk has room for `spareBytes` more.
  */
-export async function replaceFile(path: string, text: string, lock: FileLock, spareBytes: number): Promise<void> {
-  const bytes = Buffer.from(text);
+export async function replaceFile(path: string, bytes: Uint8Array, lock: FileLock, spareBytes: number): Promise<void> {
   const { scratchPath } = lock;
   await retryWhileBusy(() => writeFile(scratchPath, padded(bytes, bytes.length + spareBytes), { mode: 0o600 }));
   if (spareBytes) await retryWhileBusy(() => truncate(scratchPath, bytes.length));
@@ -36,7 +35,7 @@ export async function replaceFile(path: string, text: string, lock: FileLock, sp
  * Writes a file in place. It first grows by spaces, so a full disk is found while the old text is whole. Spaces also
  * cover the rest of the old text, so the file is valid JSON before it is cut to length.
  */
-async function overwrite(path: string, bytes: Buffer, spareBytes: number): Promise<void> {
+async function overwrite(path: string, bytes: Uint8Array, spareBytes: number): Promise<void> {
   const { size } = await stat(path);
   const grownSize = Math.max(size, bytes.length + spareBytes);
   await appendFile(path, Buffer.alloc(grownSize - size, ' ')).catch(async (error: unknown) => {
@@ -48,7 +47,7 @@ async function overwrite(path: string, bytes: Buffer, spareBytes: number): Promi
   await flush(path, 'r+');
 }
 
-function padded(bytes: Buffer, size: number): Buffer {
+function padded(bytes: Uint8Array, size: number): Uint8Array {
   return size > bytes.length ? Buffer.concat([bytes, Buffer.alloc(size - bytes.length, ' ')]) : bytes;
 }
 

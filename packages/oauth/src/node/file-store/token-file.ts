@@ -1,11 +1,12 @@
 import { HopwiseError } from '@hopwise/core';
-// The alias in package.json gives bundlers the ESM build, since the UMD build hides its imports from them.
+import { parseJson } from '@hopwise/core/internal';
 import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from '#jsonc-parser';
 import type { StoreEntry } from '../../store/token-store.ts';
-import { editObject } from './edit-object.ts';
+import { editObject, joinObject, type ObjectText, type Property, splitObject } from './object-text.ts';
 
 /** The field in which an entry written with `ttlMs` carries its expiry. Callers never see it. */
 const DROP_AFTER = '$drop_after';
+const PARSE_OPTIONS = { allowTrailingComma: true };
 
 /** A new entry, or with `undefined` the removal of one. */
 export interface EntryChange {
@@ -13,116 +14,118 @@ export interface EntryChange {
   ttlMs: number | undefined;
 }
 
-/** The text of a token file. A change rewrites its own entry, and leaves the others and their comments alone. */
+/** One state of a token file. A change rewrites its own entry, and leaves the others and their comments alone. */
 export class TokenFile {
-  readonly #path: string;
-  readonly #bytes: Uint8Array;
-  readonly #text: string;
-  readonly #root: Node;
-  readonly #entries = new Map<string, Node>();
-  readonly #repeated = new Set<string>();
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly #object: ObjectText;
+  readonly #properties = new Map<string, Property>();
+  readonly #repeatedKeys = new Set<string>();
 
   /** @throws `STORE_UNREADABLE`, which never quotes the file. */
-  constructor(path: string, bytes: Uint8Array) {
-    this.#path = path;
-    this.#bytes = bytes;
-    const text = this.#decode(bytes);
-    // A file made by `touch` or `mktemp` has nothing to lose.
-    this.#text = stripComments(text).trim() ? text : `${text}\n{}\n`.trimStart();
-    this.#root = this.#parse();
-    if (this.#root.type !== 'object') throw this.#damaged('must hold one JSON object, with an entry for each login');
-    for (const property of this.#root.children ?? []) {
-      const [name, value] = property.children as [Node, Node];
-      if (this.#entries.has(name.value)) this.#repeated.add(name.value);
-      this.#entries.set(name.value, value);
+  constructor(path: string, bytes: Uint8Array, object: ObjectText = parseFile(path, bytes)) {
+    this.path = path;
+    this.bytes = bytes;
+    this.#object = object;
+    for (const property of object.properties) {
+      if (this.#properties.has(property.key)) this.#repeatedKeys.add(property.key);
+      this.#properties.set(property.key, property);
     }
   }
 
-  isCopyOf(path: string, bytes: Uint8Array): boolean {
-    return path === this.#path && Buffer.compare(bytes, this.#bytes) === 0;
-  }
-
   keys(): string[] {
-    return [...this.#entries].filter(([, node]) => !isAbsent(node)).map(([key]) => key);
+    return [...this.#properties.values()].filter((property) => !isAbsent(property)).map(({ key }) => key);
   }
 
   /** @throws `STORE_UNREADABLE` if this entry is damaged. */
   read(key: string): StoreEntry | undefined {
-    const node = this.#entries.get(key);
-    if (!node) return undefined;
-    if (this.#repeated.has(key)) throw this.#damagedEntry(node, 'has the same name as an earlier one');
-    if (isAbsent(node)) return undefined;
-    if (node.type !== 'object') throw this.#damagedEntry(node, 'is not a JSON object');
-    // The parser's objects have no prototype.
-    const { [DROP_AFTER]: _, ...entry } = structuredClone(getNodeValue(node));
+    const property = this.#properties.get(key);
+    if (!property || (isAbsent(property) && !this.#repeatedKeys.has(key))) return undefined;
+    const entry = this.#toEntry(property);
+    if (entry instanceof HopwiseError) throw entry;
     return entry;
   }
 
   /** Gives every entry, or for a damaged one its error. */
   readAll(): Map<string, StoreEntry | HopwiseError> {
-    const entries = new Map<string, StoreEntry | HopwiseError>();
-    for (const key of this.keys()) {
-      try {
-        const entry = this.read(key);
-        if (entry) entries.set(key, entry);
-      } catch (error) {
-        entries.set(key, error as HopwiseError);
-      }
-    }
-    return entries;
+    const present = [...this.#properties.values()].filter((property) => !isAbsent(property));
+    return new Map(present.map((property) => [property.key, this.#toEntry(property)]));
   }
 
-  /** Gives the text with `changes` made, and without the entries that have expired. */
-  textWith(changes: ReadonlyMap<string, EntryChange>): string {
+  /** Gives the file with `changes` made, and without the entries that have expired. */
+  with(changes: ReadonlyMap<string, EntryChange>): TokenFile {
     const values = new Map<string, StoreEntry | undefined>();
-    for (const [key, node] of this.#entries) {
-      if (isExpired(node) && !this.#repeated.has(key)) values.set(key, undefined);
+    for (const [key, property] of this.#properties) {
+      if (isExpired(property) && !this.#repeatedKeys.has(key)) values.set(key, undefined);
     }
     for (const [key, { entry, ttlMs }] of changes) {
       const expiry = ttlMs === undefined ? {} : { [DROP_AFTER]: new Date(Date.now() + ttlMs) };
       values.set(key, entry && { ...entry, ...expiry });
     }
-    return editObject(this.#text, this.#root, values);
+    const object = editObject(this.#object, values);
+    return new TokenFile(this.path, Buffer.from(joinObject(object)), object);
   }
 
-  #decode(bytes: Uint8Array): string {
-    try {
-      return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    } catch {
-      throw this.#damaged('is not UTF-8 text', 'Save it as UTF-8.');
-    }
+  #toEntry(property: Property): StoreEntry | HopwiseError {
+    if (this.#repeatedKeys.has(property.key)) return this.#damaged(property, 'has the same name as an earlier one');
+    if (!property.value.startsWith('{')) return this.#damaged(property, 'is not a JSON object');
+    const { [DROP_AFTER]: _, ...entry } = parseValue(property);
+    return entry;
   }
 
-  #parse(): Node {
-    const errors: ParseError[] = [];
-    try {
-      const root = parseTree(this.#text, errors, { allowTrailingComma: true });
-      if (root && !errors[0]) return root;
-    } catch {
-      // Nesting deep enough to overflow the stack.
-    }
-    throw this.#damaged(`is not valid JSON${errors[0] ? ` at line ${this.#lineOf(errors[0])}` : ''}`);
-  }
-
-  #lineOf({ offset }: { offset: number }): number {
-    return this.#text.slice(0, offset).split('\n').length;
-  }
-
-  #damagedEntry(entry: Node, fault: string): HopwiseError {
-    return this.#damaged(`has an entry at line ${this.#lineOf(entry)} that ${fault}`, 'Fix or remove that entry.');
-  }
-
-  #damaged(fault: string, advice = 'Fix it, or move it away and log in again.'): HopwiseError {
-    const problem = `The token store ${this.#path} ${fault}, and was left as it is.`;
-    return new HopwiseError('STORE_UNREADABLE', problem, { advice });
+  #damaged(property: Property, fault: string): HopwiseError {
+    const { properties } = this.#object;
+    const earlier = properties.slice(0, properties.indexOf(property));
+    const textBefore = joinObject({ ...this.#object, properties: earlier, gap: property.before, tail: '' });
+    const description = `has an entry at line ${countLines(textBefore)} that ${fault}`;
+    return unreadable(this.path, description, 'Fix or remove that entry.');
   }
 }
 
-function isAbsent(entry: Node): boolean {
-  return entry.type === 'null' || isExpired(entry);
+function parseFile(path: string, bytes: Uint8Array): ObjectText {
+  const content = decode(path, bytes);
+  // A file made by `touch` or `mktemp` has nothing to lose.
+  const text = stripComments(content).trim() ? content : `${content}\n{}\n`.trimStart();
+  const errors: ParseError[] = [];
+  let root: Node | undefined;
+  try {
+    root = parseTree(text, errors, PARSE_OPTIONS);
+  } catch {
+    // Nesting deep enough to overflow the stack.
+  }
+  if (errors[0]) throw unreadable(path, `is not valid JSON at line ${countLines(text.slice(0, errors[0].offset))}`);
+  if (!root) throw unreadable(path, 'is not valid JSON');
+  if (root.type !== 'object') throw unreadable(path, 'must hold one JSON object, with an entry for each login');
+  return splitObject(text, root);
 }
 
-function isExpired(entry: Node): boolean {
-  const field = entry.children?.find(({ children }) => children?.[0]?.value === DROP_AFTER);
-  return Date.parse(field?.children?.[1]?.value) <= Date.now();
+function decode(path: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw unreadable(path, 'is not UTF-8 text', 'Save it as UTF-8.');
+  }
+}
+
+/** `JSON.parse` is many times faster, and fails only on an entry with a comment or a trailing comma inside it. */
+function parseValue({ value }: Property): StoreEntry {
+  // The tree's objects have no prototype, which the copy gives them.
+  return (parseJson(value) as StoreEntry) ?? structuredClone(getNodeValue(parseTree(value, [], PARSE_OPTIONS) as Node));
+}
+
+function isAbsent(property: Property): boolean {
+  return property.value === 'null' || isExpired(property);
+}
+
+function isExpired(property: Property): boolean {
+  // Every write asks this of every entry, so only the few that mention the field are parsed.
+  return property.value.includes(DROP_AFTER) && Date.parse(String(parseValue(property)[DROP_AFTER])) <= Date.now();
+}
+
+function countLines(text: string): number {
+  return text.split('\n').length;
+}
+
+function unreadable(path: string, fault: string, advice = 'Fix it, or move it away and log in again.'): HopwiseError {
+  return new HopwiseError('STORE_UNREADABLE', `The token store ${path} ${fault}, and was left as it is.`, { advice });
 }
