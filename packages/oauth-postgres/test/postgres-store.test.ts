@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { inspect } from 'node:util';
 import { listLogins } from '@hopwise/oauth';
-import { type PostgresStoreOptions, postgresStore } from '@hopwise/oauth-postgres';
+import { type PostgresPool, type PostgresStoreOptions, postgresStore } from '@hopwise/oauth-postgres';
 import { findPostgres, hasPostgres, type SharedPostgres } from '@hopwise/testkit/postgres';
 import pg from 'pg';
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -128,7 +128,7 @@ describe.runIf(hasPostgres('any', 'the tests of postgresStore'))('on PostgreSQL'
       const pool = createPool(postgres.url);
       const lock = await postgresStore(pool, { table, leaseMs: 200 }).lock('ada');
       const [isRenewing, resume] = [gate(), gate()];
-      vi.spyOn(pool, 'connect').mockImplementationOnce(async () => {
+      vi.spyOn(pool as PostgresPool, 'connect').mockImplementationOnce(async () => {
         isRenewing.open();
         await resume.opened;
         return pool.connect();
