@@ -15,6 +15,7 @@ export type {
   ServerInfo,
   ToolResult,
   TransportOptions,
+  UpdateHandler,
   UrlOptions,
 } from './options.ts';
 export type { ExecutableTool, ToolsOptions } from './tools/executable-tools.ts';

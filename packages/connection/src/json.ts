@@ -23,6 +23,8 @@ const SCHEMA_KEY = /"(input|output|requested)Schema"\s*:\s*$/;
  * @throws `LIMIT_EXCEEDED` for text that is nested over {@link MAX_JSON_DEPTH} deep, `SyntaxError` if it is not JSON.
  */
 export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'bigint'): unknown {
+  // Most messages are too short to be too deep, and have no long run of digits.
+  if (text.length <= MAX_JSON_DEPTH && !/\d{16}/.test(text)) return JSON.parse(text);
   const spans = scan(text, largeIntegers);
   if (spans.length === 0) return JSON.parse(text);
 

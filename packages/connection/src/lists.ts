@@ -1,7 +1,8 @@
 import { HopwiseError } from '@hopwise/core';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
+import { stringifyExactJson } from './json.ts';
 import type { Params } from './options.ts';
-import type { Settings } from './settings.ts';
+import { formatSize, type Settings } from './settings.ts';
 
 export const ITEMS_FIELD = {
   'tools/list': 'tools',
@@ -12,34 +13,36 @@ export const ITEMS_FIELD = {
 
 export type ListMethod = keyof typeof ITEMS_FIELD;
 
-/** Joins the pages of a list. @throws `LIMIT_EXCEEDED` when they do not end. */
+const MAX_ITEMS = 500_000;
+
+/** Joins the pages of a list. @throws `LIMIT_EXCEEDED` when they do not end, or are too large together. */
 export async function allPages(
   method: ListMethod,
-  { server, url, maxPages }: Settings,
+  { server, url, maxPages, maxMessageBytes }: Settings,
   getPage: (params?: Params) => Promise<Result>,
 ): Promise<Result> {
+  const exceeded = (what: string, option?: string): HopwiseError => {
+    const advice = option ? `Raise "${option}".` : "Check the server's paging.";
+    return new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} ${what}.`, { advice, option, url });
+  };
   const field = ITEMS_FIELD[method];
   const pages: Result[] = [];
   const cursors = new Set<unknown>();
-  let cursor: unknown;
-  do {
-    if (cursors.has(cursor)) {
-      throw new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} repeats a cursor.`, {
-        advice: "Check the server's paging.",
-        url,
-      });
-    }
-    if (pages.length >= maxPages) {
-      throw new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} has over ${maxPages} pages.`, {
-        advice: 'Raise "maxPages".',
-        option: 'maxPages',
-        url,
-      });
-    }
-    cursors.add(cursor);
-    const { nextCursor, ...page } = await getPage(cursor ? { cursor } : undefined);
+  let size = 0;
+  let items = 0;
+
+  for (let cursor: unknown; ; ) {
+    const { nextCursor, ...page } = await getPage(cursor === undefined ? undefined : { cursor });
     pages.push(page);
+    if (nextCursor == null) return { ...pages[0], [field]: pages.flatMap((each) => each[field]) };
+
+    size += stringifyExactJson([page, nextCursor]).length;
+    items += (page[field] as unknown[]).length;
+    if (cursors.has(nextCursor)) throw exceeded('repeats a cursor');
+    if (pages.length >= maxPages) throw exceeded(`has over ${maxPages} pages`, 'maxPages');
+    if (size > 2 * maxMessageBytes) throw exceeded(`has over ${formatSize(2 * maxMessageBytes)}`, 'maxMessageBytes');
+    if (items > MAX_ITEMS) throw exceeded(`has over ${MAX_ITEMS} items`);
+    cursors.add(nextCursor);
     cursor = nextCursor;
-  } while (cursor);
-  return { ...pages[0], [field]: pages.flatMap((page) => page[field]) };
+  }
 }

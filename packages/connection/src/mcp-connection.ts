@@ -75,10 +75,17 @@ export class McpConnection implements AsyncDisposable {
   request(method: string, params?: Params, options?: CallOptions): Promise<Result> {
     return this.#asCall(method, options, (call) => {
       checkRequest(method, params);
+      if (method === 'resources/subscribe') this.#sessions.expectServerMessages();
+      if (method === 'resources/unsubscribe') this.#sessions.subscriptions.forget(String(params?.uri));
       return withInputRounds(call, params, (roundParams) =>
-        withReplays(this.#sessions, call, (session, attempt) =>
-          session.request(attempt, options?.meta ? withMeta(roundParams, options.meta) : roundParams),
-        ),
+        withReplays(this.#sessions, call, async (session, attempt) => {
+          const result = await session.request(
+            attempt,
+            options?.meta ? withMeta(roundParams, options.meta) : roundParams,
+          );
+          this.#sessions.subscriptions.remember(call, params);
+          return result;
+        }),
       );
     });
   }
@@ -181,6 +188,7 @@ export class McpConnection implements AsyncDisposable {
 
   #closeNow(): Promise<void> {
     if (this.#closing) return this.#closing;
+    this.#sessions.subscriptions.close();
     this.#closing = this.#sessions.close();
     for (const call of this.#calls) {
       call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}. It may have run.`));
@@ -196,7 +204,10 @@ export class McpConnection implements AsyncDisposable {
     }
     checkCallOptions(options, settings);
     signal?.throwIfAborted();
-    if (onElicit) settings.capabilities.elicitation ??= {};
+    if (onElicit) {
+      settings.capabilities.elicitation ??= {};
+      this.#sessions.expectServerMessages();
+    }
     const { timeoutMs, maxTotalTimeoutMs } = toTimeLimits(options, settings);
     const call = new Call(method, settings, {
       timeoutMs,

@@ -10,6 +10,7 @@ import type {
   Notification,
   Progress,
   Request,
+  ResourceUpdatedNotificationParams,
   Result,
   ServerCapabilities,
 } from '@modelcontextprotocol/sdk/types.js';
@@ -38,6 +39,9 @@ export type ElicitHandler = (
  */
 export type RequestHandler = (request: Request, context: { signal: AbortSignal }) => Result | Promise<Result>;
 
+/** Told that a resource has changed. Read it again to see how. What it throws is ignored. */
+export type UpdateHandler = (update: ResourceUpdatedNotificationParams) => unknown;
+
 /** The options that both forms of connection take. */
 export interface CommonOptions {
   /** How the client introduces itself. Default: `{ name: 'hopwise', version: '1' }`. */
@@ -60,6 +64,11 @@ export interface CommonOptions {
   maxMessageBytes?: number;
   /** How an integer beyond 2^53 arrives. A `bigint` in arguments is always sent exactly. Default: `'string'`. */
   largeIntegers?: LargeIntegers;
+  /**
+   * Whether to open a stream for messages outside any call. A session that has an id opens one even with no handler, to
+   * answer the server's pings, and it then does not keep a finished program alive. Default: `true`.
+   */
+  listen?: boolean;
   /** Answers elicitations, with the deadline paused. Fields that an accepted form leaves out get their defaults. */
   onElicit?: ElicitHandler;
   /** Answers the server's other requests, for the `capabilities` declared. With no `onElicit`, it gets those too. */
@@ -82,7 +91,12 @@ export interface UrlOptions extends CommonOptions {
   fetch?: Next;
   /** Runs for each hop, the first listed first, before `headers` are added. */
   middleware?: readonly ((next: Next) => Next)[];
-  /** Recognises a lost session in an error response, beside a 404 and a 400 that mentions the session. */
+  /**
+   * The names of the cookies to send back, within one session and to one origin. A name can end in `*`. Users share a
+   * connection, so name no cookie that identifies one. Default: the affinity cookies of the usual load balancers.
+   */
+  cookies?: readonly string[] | false;
+  /** Recognises a lost session in an error that neither is a 404 nor mentions the session. */
   isSessionLost?: (response: { status: number; body: string }) => boolean;
   transport?: undefined;
 }
@@ -95,6 +109,7 @@ export interface TransportOptions extends CommonOptions {
   headers?: undefined;
   fetch?: undefined;
   middleware?: undefined;
+  cookies?: undefined;
   isSessionLost?: undefined;
 }
 

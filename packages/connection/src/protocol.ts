@@ -30,3 +30,8 @@ const IDEMPOTENT_METHODS = new Set([
 export function isIdempotentMethod(method: string): boolean {
   return IDEMPOTENT_METHODS.has(method);
 }
+
+/** Tells whether a server may ask the client something while it works on a request. */
+export function canCauseQuestion(method: string): boolean {
+  return ['tools/call', 'prompts/get', 'resources/read', 'tasks/result'].includes(method);
+}

@@ -6,6 +6,7 @@ import type { ConnectionEvent } from './events.ts';
 import type { LargeIntegers } from './json.ts';
 import type { CallOptions, McpConnectionOptions, Params, Protocol, UrlOptions } from './options.ts';
 import { MODERN_VERSION } from './protocol.ts';
+import { AFFINITY_COOKIES } from './quirks/http.ts';
 
 /** A connection's options, checked, with their defaults filled in. */
 export interface Settings
@@ -24,13 +25,17 @@ export interface Settings
   maxPages: number;
   maxMessageBytes: number;
   largeIntegers: LargeIntegers;
+  listen: boolean;
+  cookies: readonly string[] | undefined;
+  /** Whether the program waits for the server's messages. */
+  hasHandler: boolean;
   /** Whether a second try after a 401 may get other headers. */
   hasHeaderFunction: boolean;
   emit: (event: ConnectionEvent) => void;
 }
 
 const DEFAULT_TOTAL_TIMEOUT_MS = 3_600_000;
-const HTTP_OPTIONS = ['url', 'headers', 'fetch', 'middleware', 'isSessionLost'] as const;
+const HTTP_OPTIONS = ['url', 'headers', 'fetch', 'middleware', 'cookies', 'isSessionLost'] as const;
 const HANDLER_OPTIONS = ['onElicit', 'onRequest', 'onNotification', 'onEvent'] as const;
 const FUNCTION_OPTIONS = ['transport', 'fetch', 'isSessionLost', ...HANDLER_OPTIONS] as const;
 
@@ -54,6 +59,9 @@ export function toSettings(options: McpConnectionOptions): Settings {
     maxPages: atLeast(1, 'maxPages', options.maxPages ?? 1000),
     maxMessageBytes: atLeast(1, 'maxMessageBytes', options.maxMessageBytes ?? 64 * 2 ** 20),
     largeIntegers: oneOf(['string', 'bigint', 'number'], 'largeIntegers', options.largeIntegers ?? 'string'),
+    listen: oneOf([true, false], 'listen', options.listen ?? true),
+    cookies: toCookieNames(options.cookies),
+    hasHandler: Boolean(onElicit ?? onRequest ?? onNotification),
     hasHeaderFunction: typeof options.headers === 'function',
     onElicit,
     onRequest,
@@ -96,6 +104,10 @@ export function checkRequest(method: string, params: Params | undefined): void {
   }
 }
 
+export function formatSize(bytes: number): string {
+  return bytes % 2 ** 20 === 0 ? `${bytes / 2 ** 20} MiB` : `${bytes} bytes`;
+}
+
 export function invalidOption(option: string, problem: string): HopwiseError {
   return new HopwiseError('CONFIG_INVALID', `"${option}" ${problem}.`, { option });
 }
@@ -105,6 +117,11 @@ function checkForm(options: McpConnectionOptions): void {
 
   const misplaced = options.transport && HTTP_OPTIONS.find((name) => options[name] !== undefined);
   if (misplaced) throw invalidOption(misplaced, 'has no effect on a "transport". Remove one of the two');
+
+  if (options.url && /^https?:\/\/[^/?#]*@/i.test(String(options.url))) {
+    const advice = 'Remove them from it, and send them in "headers", as "Authorization: Basic" and their base64.';
+    throw new HopwiseError('CONFIG_INVALID', '"url" holds a user name or password.', { advice, option: 'headers' });
+  }
 
   const notFunction = FUNCTION_OPTIONS.find((name) => options[name] != null && typeof options[name] !== 'function');
   if (notFunction) throw invalidOption(notFunction, 'must be a function');
@@ -126,12 +143,18 @@ function checkCapabilities({ capabilities, onRequest, protocol }: McpConnectionO
   if (unserved) throw invalidOption('capabilities', `declares "${unserved}", which needs an "onRequest" to serve it`);
 }
 
+function toCookieNames(cookies: UrlOptions['cookies'] = AFFINITY_COOKIES): readonly string[] | undefined {
+  if (cookies === false) return undefined;
+  if (Array.isArray(cookies) && cookies.every((name) => typeof name === 'string')) return [...cookies];
+  throw invalidOption('cookies', 'must be a list of cookie names, or false');
+}
+
 function atLeast(least: number, option: string, value: number): number {
   if (typeof value === 'number' && value >= least) return value;
   throw invalidOption(option, `must be a number, ${least} or more`);
 }
 
-function oneOf<T extends string>(allowed: readonly T[], option: string, value: T): T {
+function oneOf<T extends string | boolean>(allowed: readonly T[], option: string, value: T): T {
   if (allowed.includes(value)) return value;
   throw invalidOption(option, `must be one of ${allowed.join(', ')}`);
 }

@@ -174,8 +174,10 @@ describe('a secret that the server echoes', () => {
     const body = `Key hunter2-key has\nexpired \x1b[2J https://ann:pw@example.com/renew?as=ann ${'x'.repeat(5000)}`;
     const { url } = await serve({ guard: (_, response) => response.writeHead(403).end(body) });
     const { message } = await failureOf(connect({ url, headers: { 'x-key': 'hunter2-key' } }).listTools());
-    expect(message).toContain('HTTP 403 (Key [redacted] has expired [2J https://example.com/renew xxx');
-    expect(message.length).toBeLessThan(500);
+    expect(message).toContain(
+      'HTTP 403. The server said: "Key [redacted] has expired [2J https://example.com/renew xxx',
+    );
+    expect(message.length).toBeLessThan(600);
   });
 });
 

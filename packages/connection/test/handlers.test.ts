@@ -138,9 +138,9 @@ test('a call outlives a refused answer to a ping on its stream', async () => {
 describe('the standalone stream', () => {
   const CHANGED = { method: 'notifications/tools/list_changed' } as const;
 
-  test('opens only for a handler', async () => {
+  test('stays closed if listen is false, and else gives a handler its notifications', async () => {
     const server = await serve();
-    await connect({ url: server.url }).callTool('echo');
+    await connect({ url: server.url, listen: false, onNotification() {} }).callTool('echo');
     expect(sent(server, 'GET')).toEqual([]);
 
     const onNotification = vi.fn();

@@ -59,7 +59,7 @@ describe('construction', () => {
       protocolVersion: '2025-11-25',
     });
     expect(server.handshakes).toMatchObject([{ message: { params: { clientInfo: { name: 'app', version: '2' } } } }]);
-    expect(server.requests).toHaveLength(4);
+    expect(server.requests.filter(({ method }) => method === 'POST')).toHaveLength(4);
   });
 });
 

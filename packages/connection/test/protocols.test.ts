@@ -21,6 +21,7 @@ import {
   deferred,
   failureOf,
   fakeClock,
+  forgetting,
   intercept,
   json,
   never,
@@ -49,7 +50,11 @@ describe('finding the protocol', () => {
       guard: ({ method }, response) => response.writeHead(method === 'POST' ? 400 : 405).end('No tenant'),
     });
     const error = await failureOf(connect({ url: server.url }).listTools());
-    expect(error).toMatchObject({ status: 400, message: expect.stringMatching(/400 \(No tenant\).*HTTP\+SSE.*405/) });
+    expect(error).toMatchObject({
+      status: 400,
+      serverText: 'No tenant',
+      problem: expect.stringMatching(/400.*HTTP\+SSE.*405/),
+    });
     expect(methodsOf(server)).toEqual(['initialize', 'server/discover', 'GET']);
   });
 
@@ -143,7 +148,7 @@ describe('HTTP+SSE', () => {
   });
 
   test('replays a call that a lost session refused', async () => {
-    const server = await serveSse(intercept('tools/call', (response) => response.writeHead(404).end(), 1));
+    const server = await serveSse(forgetting((response) => response.writeHead(404).end()));
     await connect({ url: server.url }).callTool('header');
     expect(server.transports).toHaveLength(2);
   });

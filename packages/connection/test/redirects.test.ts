@@ -13,7 +13,12 @@ describe('a redirect to another origin', () => {
     const server = await serve();
     const gateway = await redirecting(307, `${server.url}?signature=hunter2`);
     const events: ConnectionEvent[] = [];
-    const connection = connect({ url: gateway.url, headers: { 'x-key': 'k' }, onEvent: (event) => events.push(event) });
+    const connection = connect({
+      url: gateway.url,
+      listen: false,
+      headers: { 'x-key': 'k' },
+      onEvent: (event) => events.push(event),
+    });
     expect(textOf(await connection.callTool('echo', { text: 'hi' }, { headers: { 'x-call': 'c' } }))).toBe('hi');
     await connection.close();
 
@@ -37,7 +42,7 @@ describe('a redirect to another origin', () => {
       intercept('tools/call', (response) => openStream(response).end('id: first\ndata:\n\n')),
       intercept('GET', (response) => response.writeHead(307, { location: other.origin }).end()),
     );
-    await failureOf(connect({ url: (await serve({ guard })).url }).callTool('pay'));
+    await failureOf(connect({ url: (await serve({ guard })).url, listen: false }).callTool('pay'));
     expect(other.received.map(({ headers }) => headers['last-event-id'])).toEqual([undefined]);
   });
 
@@ -45,7 +50,7 @@ describe('a redirect to another origin', () => {
     const server = await serve({ guard: (_, response) => response.writeHead(401).end() });
     const gateway = await redirecting(307, server.url);
     const error = await failureOf(connect({ url: gateway.url, headers: () => ({ 'x-key': 'k' }) }).listTools());
-    expect(error).toMatchObject({ status: 401, message: expect.stringContaining(`set "url" to ${server.url}`) });
+    expect(error).toMatchObject({ status: 401, message: expect.stringContaining(`use the URL ${server.url}`) });
     expect(server.requests).toHaveLength(1);
   });
 
@@ -95,7 +100,7 @@ describe('a redirect on the same origin', () => {
     const server = await serve({ guard });
     expect(await failureOf(connect({ url: server.url }).callTool('echo'))).toMatchObject({
       code: 'REDIRECT_REFUSED',
-      message: expect.stringContaining(`Set "url" to ${server.url}/`),
+      message: expect.stringContaining(`Use the URL ${server.url}/`),
     });
     expect(server.requests).toHaveLength(2);
   });

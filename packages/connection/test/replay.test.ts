@@ -10,6 +10,7 @@ import {
   deferred,
   event,
   failureOf,
+  forgetting,
   intercept,
   json,
   openStream,
@@ -48,11 +49,7 @@ describe('a lost session', () => {
 
   test('is recognised in a 400 that names it', async () => {
     const error = { code: -32000, message: 'Bad Request: No valid session ID provided' };
-    const guard = intercept(
-      'tools/call',
-      (response, { message }) => json(response, { id: message?.id, error }, 400),
-      1,
-    );
+    const guard = forgetting((response, { message }) => json(response, { id: message?.id, error }, 400));
     const server = await serve({ guard });
     const events: ConnectionEvent[] = [];
     await connect({ url: server.url, onEvent: (each) => events.push(each) }).callTool('echo');
@@ -85,7 +82,7 @@ describe('a lost session', () => {
     { code: -32001, message: 'Not found' },
   ])('is recognised in a 404 that answers the request with $code $message', async (error) => {
     const server = await serve({
-      guard: intercept('tools/call', (response, { message }) => json(response, { id: message?.id, error }, 404), 1),
+      guard: forgetting((response, { message }) => json(response, { id: message?.id, error }, 404)),
     });
     await connect({ url: server.url }).callTool('echo');
     expect(server.handshakes).toHaveLength(2);
@@ -98,7 +95,7 @@ describe('a lost session', () => {
       [503, 'OUTCOME_UNKNOWN'],
     ] as const) {
       const server = await serve({
-        guard: intercept('tools/call', (response) => response.writeHead(code).end('gone'), 1),
+        guard: forgetting((response) => response.writeHead(code).end('gone')),
       });
       const connection = connect({ url: server.url, isSessionLost });
       expect(await connection.callTool('echo', { text: 'ran' }).then(textOf, (error) => error.code)).toBe(outcome);
@@ -108,7 +105,7 @@ describe('a lost session', () => {
   });
 
   test('that is lost every time ends in an error after a few tries', async () => {
-    const server = await serve({ guard: intercept('tools/call', status(404)) });
+    const server = await serve({ guard: forgetting(status(404), Infinity) });
     const error = await failureOf(connect({ url: server.url }).callTool('echo'));
     expect(error).toMatchObject({ code: 'HTTP_ERROR', message: expect.stringContaining('lost the session') });
     expect(sent(server, 'tools/call')).toHaveLength(4);
@@ -179,7 +176,11 @@ describe('a refusal', () => {
   test('by 429 is not waited out for a caller who gives up', async () => {
     const server = await serve({ guard: intercept('tools/call', status(429, { 'retry-after': '50' })) });
     const controller = new AbortController();
-    const connection = connect({ url: server.url, onEvent: ({ type }) => type === 'replay' && controller.abort('no') });
+    const connection = connect({
+      url: server.url,
+      listen: false,
+      onEvent: ({ type }) => type === 'replay' && controller.abort('no'),
+    });
     expect(await failureOf(connection.callTool('echo', {}, { signal: controller.signal }))).toBe('no');
     await connection.close();
     expect(server.requests.slice(2).map(({ method }) => method)).toEqual(['POST', 'DELETE']);
@@ -369,7 +370,7 @@ describe('a call that may have run', () => {
       }),
       intercept('GET', (response) => json(response, { id, result: DONE })),
     );
-    expect(await connect({ url: (await serve({ guard })).url }).callTool('pay')).toEqual(DONE);
+    expect(await connect({ url: (await serve({ guard })).url, listen: false }).callTool('pay')).toEqual(DONE);
   });
 });
 
@@ -396,7 +397,9 @@ describe('a cut stream with an event id', () => {
         },
       ),
     );
-    expect(await connect({ url: server.url }).callTool('pay', {}, { headers: { 'x-user': 'ann' } })).toEqual(DONE);
+    expect(
+      await connect({ url: server.url, listen: false }).callTool('pay', {}, { headers: { 'x-user': 'ann' } }),
+    ).toEqual(DONE);
     expect(sent(server, 'GET').map(({ headers }) => headers)).toMatchObject(
       ['first', 'poll-1', 'poll-2', 'poll-3', 'poll-4'].map((id) => ({
         'last-event-id': id,
@@ -416,7 +419,7 @@ describe('a cut stream with an event id', () => {
     ['never has anything new', (response) => openStream(response).end()],
   ])('has an unknown outcome when the resume %s', async ([, resume]) => {
     const server = await cutThen(resume);
-    const call = connect({ url: server.url, headers: () => ({}) }).callTool('pay');
+    const call = connect({ url: server.url, listen: false, headers: () => ({}) }).callTool('pay');
     expect(await failureOf(call)).toMatchObject({ code: 'OUTCOME_UNKNOWN' });
     expect(sent(server, 'tools/call')).toHaveLength(1);
   });

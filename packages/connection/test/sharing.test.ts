@@ -25,7 +25,7 @@ describe('headers', () => {
   test('a function gives each request a fresh value, lists included', async () => {
     const server = await serve();
     let version = 0;
-    const connection = connect({ url: server.url, headers: async () => ({ 'x-key': `v${++version}` }) });
+    const connection = connect({ url: server.url, listen: false, headers: async () => ({ 'x-key': `v${++version}` }) });
     await connection.listTools();
     await connection.callTool('echo');
     await connection.close();
@@ -115,7 +115,7 @@ describe('many users on one connection', () => {
 
   test('a handshake whose starter gives up is taken over', async () => {
     const server = await serve({ guard: intercept('initialize', never, 1) });
-    const connection = connect({ url: server.url, headers });
+    const connection = connect({ url: server.url, listen: false, headers });
     const controller = new AbortController();
     const starter = user.run('ann', () => connection.callTool('header', whoAmI, { signal: controller.signal }));
     const waiter = user.run('bob', () => connection.callTool('header', whoAmI));
@@ -192,7 +192,7 @@ describe('many users on one connection', () => {
   test('the user in whose request the package was first imported is not borrowed either', async () => {
     const server = await serve({ sessions: false });
     await runFixture('imports-late.js', server.url);
-    expect(server.requests.map(({ headers }) => headers['x-user'])).toEqual(['bob', 'bob', 'nobody']);
+    expect(server.requests.map(({ headers }) => headers['x-user'])).toEqual(['bob', 'bob', 'bob', 'nobody']);
   });
 
   test("the standalone stream, and what arrives on it, borrow no caller's identity", async () => {

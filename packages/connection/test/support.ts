@@ -55,6 +55,18 @@ export function intercept(
   };
 }
 
+/** A guard that gives this answer to every message on the first `sessions` sessions, once their handshakes are done. */
+export function forgetting(answer: (response: ServerResponse, request: McpReceived) => unknown, sessions = 1): Guard {
+  let handshakes = 0;
+  return async (request, response) => {
+    const method = request.message?.method;
+    if (method === 'initialize') handshakes++;
+    if (!method || method.includes('initialize') || handshakes > sessions) return false;
+    await answer(response, request);
+    return true;
+  };
+}
+
 export function all(...guards: Guard[]): Guard {
   return async (request, response) => {
     for (const guard of guards) if ((await guard(request, response)) === true) return true;

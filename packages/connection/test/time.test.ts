@@ -195,6 +195,7 @@ describe('an abort', () => {
     let onHeaders = () => {};
     const connection = connect({
       url: server.url,
+      listen: false,
       headers: async () => {
         onHeaders();
         return {};

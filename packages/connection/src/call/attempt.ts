@@ -2,13 +2,26 @@ import { HopwiseError } from '@hopwise/core';
 import type { ReplayReason } from '../events.ts';
 import type { Call } from './call.ts';
 
+/** An HTTP response with an error status. */
+export interface ErrorReply {
+  status: number;
+  body: string;
+  /** The message of the JSON-RPC error in it, or else the body. */
+  words: string;
+  /** The code of that error. */
+  code: unknown;
+}
+
 /** One try at getting one message to the server, and what is known about its outcome so far. */
 export class Attempt {
   readonly call: Call;
   readonly method: string;
   /** How many times the message was sent with no proof that the server rejected it. Middleware can send it again. */
   #possibleRuns = 0;
+  #isBeyondProof = false;
   #state: 'pending' | 'answered' | 'failed' = 'pending';
+  #isAbandoned = false;
+  #errorReply: ErrorReply | undefined;
   #requestId: number | undefined;
   #traceContext: Record<string, string> | undefined;
   #stream: { cancel(): void } | undefined;
@@ -20,7 +33,21 @@ export class Attempt {
   }
 
   get mayHaveRun(): boolean {
-    return this.#possibleRuns > 0;
+    return this.#possibleRuns > 0 || this.#isBeyondProof;
+  }
+
+  /** The steps that a call needs first are all idempotent. */
+  get isIdempotent(): boolean {
+    return this.call.idempotent || this.method !== this.call.method;
+  }
+
+  /** Whether the server waits for an answer from us that could not be delivered. */
+  get isAbandoned(): boolean {
+    return this.#isAbandoned;
+  }
+
+  get errorReply(): ErrorReply | undefined {
+    return this.#errorReply;
   }
 
   get isPending(): boolean {
@@ -65,6 +92,19 @@ export class Attempt {
     this.#possibleRuns--;
   }
 
+  /** Something suggests that it ran. No later rejection can prove otherwise. */
+  recordPossibleRun(): void {
+    this.#isBeyondProof = true;
+  }
+
+  recordErrorReply(reply: ErrorReply): void {
+    this.#errorReply = reply;
+  }
+
+  recordAbandonment(): void {
+    this.#isAbandoned = true;
+  }
+
   recordAnswer(): void {
     this.#state = 'answered';
   }
@@ -80,7 +120,7 @@ export class Attempt {
  * into another attempt, into `OUTCOME_UNKNOWN`, or into its `error`.
  */
 export class AttemptError extends Error {
-  readonly error: Error & { status?: number; retryAfterMs?: number };
+  readonly error: Error & Pick<HopwiseError, 'status' | 'retryAfterMs' | 'serverText'>;
   /** Set where another attempt could succeed. */
   readonly reason: ReplayReason | undefined;
 
@@ -90,6 +130,9 @@ export class AttemptError extends Error {
     this.reason = reason;
   }
 }
+
+/** The server answered a POST with the event stream of the older HTTP+SSE transport. */
+export class SseServerError extends AttemptError {}
 
 /** The connection to the server broke before the whole answer had come. */
 export function connectionLost({ settings }: Call, how: string, cause?: Error): AttemptError {
@@ -101,4 +144,8 @@ export function connectionLost({ settings }: Call, how: string, cause?: Error): 
 /** Gives the error that a caller would see for `thrown`. */
 export function unwrapError(thrown: unknown): unknown {
   return thrown instanceof AttemptError ? thrown.error : thrown;
+}
+
+export function isOutage(failure: unknown): boolean {
+  return failure instanceof AttemptError && (failure.reason === 'unavailable' || failure.reason === 'cut');
 }

@@ -2,7 +2,7 @@ import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
 import { abortable, formatDuration, onAbort, type WaitForUser } from '@hopwise/core/internal';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
-import type { ElicitHandler } from '../options.ts';
+import type { ElicitHandler, Params } from '../options.ts';
 import type { Settings } from '../settings.ts';
 import { Deadline, type TimeLimits } from './deadline.ts';
 
@@ -23,7 +23,7 @@ export interface CallInit {
   onProgress?: (progress: Progress) => unknown;
   onElicit?: ElicitHandler;
   /** For a call that listens for notifications: told when the server has opened the stream. */
-  onStreamOpen?: () => void;
+  onStreamOpen?: (acknowledged?: Params) => void;
 }
 
 /** One piece of work for one caller, with the signal, deadline and headers that all of its attempts share. */
@@ -43,7 +43,7 @@ export class Call {
   readonly #controller = new AbortController();
   readonly #abortListeners = new Set<(reason: unknown) => void>();
   readonly #cleanups: (() => void)[] = [];
-  #isPastHandshake = false;
+  #attempt: { mayHaveRun: boolean } | undefined;
 
   constructor(method: string, settings: Settings, init: CallInit) {
     const { parent, timeoutMs, maxTotalTimeoutMs = Infinity, onProgress, onElicit } = init;
@@ -78,9 +78,9 @@ export class Call {
     this.#abortListeners.delete(listener);
   }
 
-  /** The handshake is done. Before that, the request itself was not sent. */
-  recordHandshake(): void {
-    this.#isPastHandshake = true;
+  /** Names the latest attempt at the call's own request, so that a timeout can say whether it may have run. */
+  setAttempt(attempt: { mayHaveRun: boolean }): void {
+    this.#attempt = attempt;
   }
 
   abort(reason: unknown): void {
@@ -106,8 +106,8 @@ export class Call {
 
   #describeOutcome(): string {
     if (this.idempotent) return '';
-    if (this.#isPastHandshake) return ' It may have run, so check its effect before you repeat it.';
-    return ' It was not sent, since the handshake had not finished.';
+    if (this.#attempt?.mayHaveRun) return ' It may have run, so check its effect before you repeat it.';
+    return ' It was not sent, or did not run.';
   }
 }
 

@@ -1,3 +1,4 @@
+import { CookieJar } from '../http/cookie-jar.ts';
 import { Endpoint } from '../http/endpoint.ts';
 import type { McpConnectionOptions, Protocol } from '../options.ts';
 import type { Settings } from '../settings.ts';
@@ -12,6 +13,10 @@ export type ChannelFactory = (protocol: Protocol, inbox: Inbox) => Channel;
 export function channelFactory(options: McpConnectionOptions, settings: Settings): ChannelFactory {
   if (options.transport) return (_protocol, inbox) => new TransportChannel(options.transport, inbox);
   const endpoint = new Endpoint(options, settings);
-  return (protocol, inbox) =>
-    protocol === 'sse' ? new HttpSseChannel(endpoint, inbox) : new StreamableHttpChannel(endpoint, inbox, protocol);
+  return (protocol, inbox) => {
+    const cookies = settings.cookies && new CookieJar(settings.cookies);
+    return protocol === 'sse'
+      ? new HttpSseChannel(endpoint, inbox, cookies)
+      : new StreamableHttpChannel(endpoint, inbox, cookies, protocol);
+  };
 }

@@ -6,6 +6,10 @@ import type { Attempt } from '../call/attempt.ts';
  * gets that caller's headers and signal, and a failure reaches only that caller.
  */
 export interface Channel {
+  /** Whether the server keeps a session that it could lose while the channel still works. */
+  readonly hasSession: boolean;
+  /** The `Mcp-Session-Id`. */
+  readonly sessionId?: string;
   /** Whether the server takes a closed response stream as a cancellation. */
   readonly cancelsByClosingStream?: boolean;
   /** How long the server wants us to wait before `listen` is called again. */
@@ -14,7 +18,7 @@ export interface Channel {
   /** Rejects when the message, or its answer, cannot get through. Records on `attempt` whether it may have run. */
   send(message: JSONRPCMessage, attempt: Attempt, headers?: Record<string, string>): Promise<void>;
   /** Opens the standalone stream, for messages outside any call, and settles when it ends. */
-  listen?(attempt: Attempt): Promise<void>;
+  listen?(attempt: Attempt, onOpen: () => void): Promise<void>;
   setProtocolVersion(version: string): void;
   close(attempt: Attempt): Promise<void>;
 }

@@ -5,7 +5,8 @@ import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { EventStream } from '../http/body.ts';
-import type { Endpoint } from '../http/endpoint.ts';
+import type { CookieJar } from '../http/cookie-jar.ts';
+import { type Endpoint, isEventStream } from '../http/endpoint.ts';
 import { classifyHttpFailure } from '../http/http-failure.ts';
 import { stringifyExactJson } from '../json.ts';
 import type { Channel, Inbox } from './channel.ts';
@@ -18,7 +19,9 @@ const ENDPOINT_WAIT_MS = 5000;
  * session with no handshake. https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
  */
 export class HttpSseChannel implements Channel {
+  readonly hasSession = true;
   readonly #endpoint: Endpoint;
+  readonly #cookies: CookieJar | undefined;
   readonly #inbox: Inbox;
   readonly #headers: Record<string, string> = { 'content-type': 'application/json' };
   /** The stream outlives the call that opens it, so it has a signal of its own. */
@@ -26,7 +29,8 @@ export class HttpSseChannel implements Channel {
   #stream: EventStream | undefined;
   #postUrl: string | undefined;
 
-  constructor(endpoint: Endpoint, inbox: Inbox) {
+  constructor(endpoint: Endpoint, inbox: Inbox, cookies: CookieJar | undefined) {
+    this.#cookies = cookies;
     this.#endpoint = endpoint;
     this.#inbox = inbox;
   }
@@ -34,8 +38,13 @@ export class HttpSseChannel implements Channel {
   async open(attempt: Attempt): Promise<void> {
     const { call } = attempt;
     const headers = { accept: 'text/event-stream' };
-    const reply = await this.#endpoint.send(attempt, { method: 'GET', headers, signal: this.#closed.signal });
-    if (reply.type !== 'text/event-stream') throw (await classifyHttpFailure(reply, attempt)).failure;
+    const reply = await this.#endpoint.send(attempt, {
+      method: 'GET',
+      headers,
+      cookies: this.#cookies,
+      signal: this.#closed.signal,
+    });
+    if (!isEventStream(reply)) throw (await classifyHttpFailure(reply, attempt)).failure;
 
     const stream = new EventStream(reply.response, call);
     this.#stream = stream;
@@ -57,10 +66,18 @@ export class HttpSseChannel implements Channel {
   }
 
   async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
-    const request = { url: this.#postUrl, method: 'POST', headers: this.#headers, body: stringifyExactJson(message) };
+    const request = {
+      url: this.#postUrl,
+      method: 'POST',
+      headers: this.#headers,
+      cookies: this.#cookies,
+      body: stringifyExactJson(message),
+    };
     const reply = await this.#endpoint.send(attempt, request);
-    if (reply.response.ok && reply.isOriginal) discardBody(reply.response);
-    else throw (await classifyHttpFailure(reply, attempt, true)).failure;
+    if (reply.response.ok && reply.isOriginal) return discardBody(reply.response);
+    const { failure, answer } = await classifyHttpFailure(reply, attempt, true);
+    if (!answer) throw failure;
+    this.#inbox.receiveText(answer, attempt);
   }
 
   setProtocolVersion(version: string): void {

@@ -1,12 +1,15 @@
 import { discardBody, sleep } from '@hopwise/core/internal';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
-import { backOff } from '../call/back-off.ts';
+import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
+import { backOff } from '../call/wait.ts';
 import { EventStream, readText, type StreamPosition } from '../http/body.ts';
-import type { Endpoint, Reply, SessionId } from '../http/endpoint.ts';
+import type { CookieJar } from '../http/cookie-jar.ts';
+import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';
 import { classifyHttpFailure, unexpectedReply } from '../http/http-failure.ts';
+import type { HttpRequest, SessionId } from '../http/request-state.ts';
 import { stringifyExactJson } from '../json.ts';
 import type { Protocol } from '../options.ts';
+import { withoutRepeats } from '../quirks/http.ts';
 import type { Channel, Inbox } from './channel.ts';
 
 /** A stream that is read to its end leaves its socket free for the next call, so it gets a moment to end. */
@@ -22,15 +25,25 @@ export class StreamableHttpChannel implements Channel {
   readonly cancelsByClosingStream: boolean;
   readonly #endpoint: Endpoint;
   readonly #inbox: Inbox;
+  readonly #cookies: CookieJar | undefined;
   readonly #standalonePosition: StreamPosition = {};
   readonly #postHeaders = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
   #versionHeader: Record<string, string> = {};
   #session: SessionId | undefined;
 
-  constructor(endpoint: Endpoint, inbox: Inbox, protocol: Protocol) {
+  constructor(endpoint: Endpoint, inbox: Inbox, cookies: CookieJar | undefined, protocol: Protocol) {
     this.#endpoint = endpoint;
     this.#inbox = inbox;
+    this.#cookies = cookies;
     this.cancelsByClosingStream = protocol === '2026-07-28';
+  }
+
+  get hasSession(): boolean {
+    return this.#session !== undefined;
+  }
+
+  get sessionId(): string | undefined {
+    return this.#session?.id;
   }
 
   get retryMs(): number | undefined {
@@ -39,23 +52,23 @@ export class StreamableHttpChannel implements Channel {
 
   async send(message: JSONRPCMessage, attempt: Attempt, extraHeaders?: Record<string, string>): Promise<void> {
     const headers = extraHeaders ? { ...this.#postHeaders, ...extraHeaders } : this.#postHeaders;
-    const session = this.#session;
     const body = stringifyExactJson(message);
-    const reply = await this.#endpoint.send(attempt, { method: 'POST', headers, body, session });
+    const reply = await this.#endpoint.send(attempt, this.#request('POST', headers, body));
     const { response } = reply;
 
     const id = attempt.method === 'initialize' && response.ok && response.headers.get('mcp-session-id');
-    if (id) this.#session = { id, origin: new URL(reply.url).origin };
+    if (id) this.#session = { id: withoutRepeats(id), origin: new URL(reply.url).origin };
 
     if (!response.ok) {
-      const { failure, answer } = await classifyHttpFailure(reply, attempt, session !== undefined);
+      const { failure, answer } = await classifyHttpFailure(reply, attempt, this.hasSession);
       if (!answer) throw failure;
       this.#inbox.receiveText(answer, attempt);
     } else if (attempt.requestId === undefined) {
       discardBody(response);
-    } else if (reply.type === 'application/json') {
-      this.#inbox.receiveText(await readText(response, attempt.call), attempt);
-      if (attempt.isPending) throw unexpectedReply(reply, 'JSON that is broken or is not the answer');
+    } else if (reply.type === 'application/json' || !reply.type) {
+      const text = await readText(response, attempt.call);
+      this.#inbox.receiveText(text, attempt);
+      if (attempt.isPending) throw unexpectedReply(reply, attempt, describeNonAnswer(response, text), text);
     } else if (reply.type === 'text/event-stream' && !reply.wasMoved) {
       // A stream that a 301 or 302 led to is the server's standalone one, where no answer will ever come.
       await this.#readStreamedAnswer(reply, attempt);
@@ -64,10 +77,15 @@ export class StreamableHttpChannel implements Channel {
     }
   }
 
-  async listen(attempt: Attempt): Promise<void> {
-    const reply = await this.#get(attempt, this.#standalonePosition);
-    attempt.call.onStreamOpen?.();
-    await this.#readEvents(reply, attempt, this.#standalonePosition);
+  async listen(attempt: Attempt, onOpen: () => void): Promise<void> {
+    const position = this.#standalonePosition;
+    const reply = await this.#get(attempt, position).catch((error: unknown) => {
+      // The server may no longer know our last event, and would reject every request that names it.
+      if (error instanceof AttemptError && !error.reason) position.lastEventId = undefined;
+      throw error;
+    });
+    onOpen();
+    await this.#readEvents(reply, attempt, position);
   }
 
   setProtocolVersion(version: string): void {
@@ -77,8 +95,11 @@ export class StreamableHttpChannel implements Channel {
 
   async close(attempt: Attempt): Promise<void> {
     if (!this.#session) return;
-    const request = { method: 'DELETE', headers: this.#versionHeader, session: this.#session };
-    discardBody((await this.#endpoint.send(attempt, request)).response);
+    discardBody((await this.#endpoint.send(attempt, this.#request('DELETE', this.#versionHeader))).response);
+  }
+
+  #request(method: string, headers: Record<string, string>, body?: string, lastEventId?: string): HttpRequest {
+    return { method, headers, body, lastEventId, session: this.#session, cookies: this.#cookies };
   }
 
   /**
@@ -116,14 +137,15 @@ export class StreamableHttpChannel implements Channel {
 
   async #get(attempt: Attempt, { lastEventId }: StreamPosition): Promise<Reply> {
     const headers = { accept: 'text/event-stream', ...this.#versionHeader };
-    const session = this.#session;
-    const reply = await this.#endpoint.send(attempt, { method: 'GET', headers, session, lastEventId });
-    if (reply.type === 'text/event-stream') return reply;
-    throw (await classifyHttpFailure(reply, attempt, session !== undefined)).failure;
+    const reply = await this.#endpoint.send(attempt, this.#request('GET', headers, undefined, lastEventId));
+    if (isEventStream(reply)) return reply;
+    throw (await classifyHttpFailure(reply, attempt, this.hasSession)).failure;
   }
 
-  async #readEvents({ response }: Reply, attempt: Attempt, position: StreamPosition): Promise<void> {
-    const stream = new EventStream(response, attempt.call, position);
+  async #readEvents(reply: Reply, attempt: Attempt, position: StreamPosition): Promise<void> {
+    const stream = new EventStream(reply.response, attempt.call, position, (json) =>
+      unexpectedReply(reply, attempt, 'JSON that is labelled as an event stream', json),
+    );
     attempt.setStream(stream);
     const via = attempt.requestId === undefined ? undefined : attempt;
     let linger: ReturnType<typeof setTimeout> | undefined;
@@ -131,6 +153,11 @@ export class StreamableHttpChannel implements Channel {
       await stream.read(
         ({ event = 'message', data }) => {
           if (event === 'message' && data) this.#inbox.receiveText(data, via);
+          if (event === 'endpoint' && attempt.method === 'initialize') {
+            throw new SseServerError(
+              unexpectedReply(reply, attempt, 'the stream of the older HTTP+SSE transport').error,
+            );
+          }
           if (attempt.isAnswered) linger ??= setTimeout(() => stream.cancel(), LINGER_MS);
         },
         () => (attempt.isPending ? this.#inbox.whenReady() : undefined),
@@ -139,4 +166,11 @@ export class StreamableHttpChannel implements Channel {
       clearTimeout(linger);
     }
   }
+}
+
+function describeNonAnswer({ status }: Response, text: string): string {
+  if (status === 202) return 'HTTP 202 and no answer, as if the request were a notification';
+  if (!text.trim()) return `HTTP ${status} and an empty body`;
+  if (/^(event|data|id):/.test(text)) return 'an event stream that is not labelled as one';
+  return 'JSON that is broken or is not the answer';
 }

@@ -20,6 +20,7 @@ export interface TextTransport extends Transport {
 
 /** The caller's own SDK transport, such as stdio. It cannot tell us whether a message arrived, so any may have. */
 export class TransportChannel implements Channel {
+  readonly hasSession = false;
   readonly #create: TransportOptions['transport'];
   readonly #inbox: Inbox;
   #transport: Transport | undefined;
@@ -89,7 +90,7 @@ export class TransportChannel implements Channel {
   /** A program that fails before its handshake would only fail again, so that failure is not replayed. */
   #failure(call: Call, how: string, cause?: Error): AttemptError {
     if (this.#isPastHandshake) return connectionLost(call, how, cause);
-    const problem = `The transport failed before the server had answered: ${how}.`;
+    const problem = `The server failed before it had answered: ${how}.`;
     return new AttemptError(
       new HopwiseError('UNREACHABLE', problem, { advice: 'Check its command or address.', cause }),
     );

@@ -1,13 +1,14 @@
+import { StringDecoder } from 'node:string_decoder';
 import { HopwiseError } from '@hopwise/core';
+import { setIoTimeout } from '@hopwise/core/internal';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { connectionLost } from '../call/attempt.ts';
+import { AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import type { Settings } from '../settings.ts';
-import { describeFailure } from './network-failure.ts';
+import { formatSize, type Settings } from '../settings.ts';
+import { classifyBodyFailure } from './network-failure.ts';
 
 type Reader = ReadableStreamDefaultReader<Uint8Array> | undefined;
 
-const ERROR_BODY_BYTES = 2 ** 20;
 const ERROR_BODY_MS = 2000;
 /** The parser keeps some fifty bytes for each line of an event, so many short lines cost far more than their size. */
 const MAX_EVENT_LINES = 1_000_000;
@@ -21,16 +22,20 @@ export interface StreamPosition {
 
 /** Reads a body whole. @throws `LIMIT_EXCEEDED` as soon as it is too long, and an `AttemptError` if it is cut. */
 export function readText(response: Response, call: Call): Promise<string> {
-  return collect(response.body?.getReader(), call, call.settings.maxMessageBytes);
+  return collect(response.body?.getReader(), call);
 }
 
-/** Reads an error's body, or gives nothing: the status says enough if the body is huge, cut or slow to come. */
-export async function readErrorText(response: Response, call: Call): Promise<string> {
+/** Reads an error's body, or gives `undefined` if it is too long, is cut or is slow to come. */
+export async function readErrorText(response: Response, call: Call): Promise<string | undefined> {
   const reader = response.body?.getReader();
-  const timer = setTimeout(() => void reader?.cancel().catch(() => {}), ERROR_BODY_MS);
-  const text = await collect(reader, call, Math.min(ERROR_BODY_BYTES, call.settings.maxMessageBytes)).catch(() => '');
-  clearTimeout(timer);
-  return text;
+  let isLate = false;
+  const clearTimer = setIoTimeout(() => {
+    isLate = true;
+    reader?.cancel().catch(() => {});
+  }, ERROR_BODY_MS);
+  const text = await collect(reader, call).catch(() => undefined);
+  clearTimer();
+  return isLate ? undefined : text;
 }
 
 /** A body of server-sent events. */
@@ -38,8 +43,11 @@ export class EventStream {
   readonly #reader: Reader;
   readonly #call: Call;
   readonly #position: StreamPosition;
+  readonly #notAStream: ((json: string) => Error) | undefined;
 
-  constructor(response: Response, call: Call, position: StreamPosition = {}) {
+  /** @param notAStream Gives the error for a body that turns out to be JSON. */
+  constructor(response: Response, call: Call, position: StreamPosition = {}, notAStream?: (json: string) => Error) {
+    this.#notAStream = notAStream;
     this.#reader = response.body?.getReader();
     this.#call = call;
     this.#position = position;
@@ -52,7 +60,9 @@ export class EventStream {
   read(onEvent: (event: EventSourceMessage) => void, whenReady: () => Promise<void> | undefined): Promise<void> {
     const call = this.#call;
     const { maxMessageBytes } = call.settings;
-    const decoder = new TextDecoder();
+    // Several times cheaper to make than a streaming `TextDecoder`.
+    const decoder = new StringDecoder();
+    let isFirstChunk = true;
     let dataLines = 0;
     const parser = createParser({
       maxBufferSize: maxMessageBytes,
@@ -70,8 +80,10 @@ export class EventStream {
       },
     });
     return readChunks(this.#reader, call, (chunk) => {
-      const text = decoder.decode(chunk, { stream: true });
-      dataLines += text.match(/^data/gm)?.length ?? 0;
+      const text = isFirstChunk ? decoder.write(chunk).replace(/^\uFEFF/, '') : decoder.write(chunk);
+      if (isFirstChunk && this.#notAStream && /^\s*[{[]\s*["{]/.test(text)) throw this.#notAStream(text);
+      if (!isFirstChunk) dataLines += text.match(/^data/gm)?.length ?? 0;
+      if (chunk.length > 0) isFirstChunk = false;
       parser.feed(text);
       if (dataLines > MAX_EVENT_LINES) throw tooManyLines(call.settings);
       return whenReady();
@@ -83,16 +95,16 @@ export class EventStream {
   }
 }
 
-async function collect(reader: Reader, call: Call, maxBytes: number): Promise<string> {
+async function collect(reader: Reader, call: Call): Promise<string> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   await readChunks(reader, call, (chunk) => {
     bytes += chunk.length;
-    if (bytes > maxBytes) throw messageTooLarge(call.settings);
+    if (bytes > call.settings.maxMessageBytes) throw messageTooLarge(call.settings);
     chunks.push(chunk);
     return undefined;
   });
-  return utf8.decode(Buffer.concat(chunks));
+  return utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
 }
 
 /** A plain loop: piping through transform streams, as the SDKs do, costs more than the rest of a small call. */
@@ -109,9 +121,7 @@ async function readChunks(
     }
   } catch (error) {
     reader.cancel().catch(() => {});
-    if (error instanceof HopwiseError) throw error;
-    const cause = describeFailure(error, call);
-    throw connectionLost(call, cause.message, cause);
+    throw error instanceof HopwiseError || error instanceof AttemptError ? error : classifyBodyFailure(error, call);
   }
 }
 
@@ -121,7 +131,7 @@ function tooManyLines({ server, url }: Settings): HopwiseError {
 }
 
 export function messageTooLarge({ server, url, maxMessageBytes }: Settings): HopwiseError {
-  return new HopwiseError('LIMIT_EXCEEDED', `${server} sent a message of over ${maxMessageBytes} bytes.`, {
+  return new HopwiseError('LIMIT_EXCEEDED', `${server} sent a message of over ${formatSize(maxMessageBytes)}.`, {
     advice: 'Ask for less, or raise "maxMessageBytes".',
     option: 'maxMessageBytes',
     url,

@@ -1,11 +1,13 @@
-import { HopwiseError } from '@hopwise/core';
+import { type ErrorDetails, HopwiseError } from '@hopwise/core';
 import { discardBody, displayUrl, isRecord, parseJson } from '@hopwise/core/internal';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
 import { quote } from '../call/redact.ts';
 import type { ReplayReason } from '../events.ts';
 import type { Params } from '../options.ts';
+import { hasChallenge, isBotChallenge, parseRetryAfter, signOfLostSession } from '../quirks/http.ts';
 import { readErrorText } from './body.ts';
-import { mediaType, type Reply } from './endpoint.ts';
+import type { Reply } from './endpoint.ts';
+import { PROXY_ADVICE } from './network-failure.ts';
 
 const REASONS: Record<number, ReplayReason> = {
   401: 'unauthorized',
@@ -15,104 +17,144 @@ const REASONS: Record<number, ReplayReason> = {
   503: 'unavailable',
   504: 'unavailable',
 };
-const ADVICE: Record<number, string> = {
-  401: 'Check the credential',
-  403: 'Check what the credential is allowed to do',
-  404: 'Check "url"',
-  405: 'Check "url"',
-  429: 'Try again later',
+const CHECK_URL: ErrorDetails = { advice: 'Check that "url" is an MCP endpoint.', option: 'url' };
+const ADVICE: Record<number, ErrorDetails> = {
+  401: { advice: 'Check the credential in "headers".', option: 'headers' },
+  403: { advice: 'Check what the credential in "headers" is allowed to do.', option: 'headers' },
+  404: CHECK_URL,
+  405: CHECK_URL,
+  429: { advice: 'Try again later.' },
 };
-/** Method not found, invalid params and internal error: these are about the request, whatever words they use. */
-const CODES_OF_THE_REQUEST: readonly unknown[] = [-32601, -32602, -32603];
-const SESSION_NOT_FOUND = -32001;
 
-/** What a response that is not the one we hoped for comes to. */
+/** What an unexpected response comes to. */
 export interface HttpFailure {
   failure: AttemptError;
   /** The JSON-RPC response, where the server chose to send its answer with an error status. */
   answer?: string;
 }
 
-/** Reads a response with an error status or the wrong content type, and says what went wrong. */
-export async function classifyHttpFailure(
-  reply: Reply,
-  { call, requestId }: Attempt,
-  inSession = false,
-): Promise<HttpFailure> {
+/** Reads a response that has an error status or the wrong content type, and says what went wrong. */
+export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSession = false): Promise<HttpFailure> {
+  const { response, type } = reply;
+  const { status } = response;
+  if (reply.wasMoved || (response.ok && type === 'text/html')) {
+    discardBody(response);
+    if (response.ok && type === 'text/html') return { failure: webPage(reply, attempt) };
+    return { failure: unexpectedReply(reply, attempt, response.ok ? 'no answer' : `HTTP ${status}`) };
+  }
+
+  const body = await readErrorText(response, attempt.call);
+  if (response.ok) {
+    const what = type ? `the content type "${quote(type, attempt.call)}"` : 'no content type';
+    return { failure: unexpectedReply(reply, attempt, what, body) };
+  }
+
+  const { text, id, result, error } = findRpcResponse(body ?? '', type);
+  const rpcError = isRecord(error) ? error : undefined;
+  const words = typeof rpcError?.message === 'string' ? rpcError.message : (body ?? '');
+  const isAddressed = attempt.requestId !== undefined && (id === attempt.requestId || id === `${attempt.requestId}`);
+  // A body that could not be read does not count as an empty one.
+  attempt.recordErrorReply({ status, body: body ?? '', words: body === undefined ? '?' : words, code: rpcError?.code });
+
+  const reason = REASONS[status];
+  const failure = httpFailure(reply, attempt, words, inSession);
+  if (isAddressed && (isRecord(result) || (rpcError && isOwnError(response, attempt))))
+    return { failure, answer: text };
+  // What we could not read, or could not match to the request, may have been its answer.
+  const mayBeAnswer =
+    body === undefined ? reason !== undefined : /"result"\s*:/.test(body) && body.includes('"jsonrpc"');
+  if (mayBeAnswer) attempt.recordPossibleRun();
+  return { failure };
+}
+
+/** The server sent `what` in place of an answer. */
+export function unexpectedReply(reply: Reply, attempt: Attempt, what: string, body = ''): AttemptError {
+  const { url } = attempt.call.settings;
+  const problem = `${route(reply)} answered ${attempt.method} with ${what}.`;
+  if (reply.wasMoved) {
+    const advice = `A 301 or 302 turned the POST into a GET. Use the URL ${displayUrl(reply.url)}.`;
+    return new AttemptError(new HopwiseError('REDIRECT_REFUSED', problem, { advice, url }));
+  }
+  const { error } = findRpcResponse(body, 'text/event-stream');
+  const serverText =
+    isRecord(error) && typeof error.message === 'string' ? quote(error.message, attempt.call) : undefined;
+  const isMcp = reply.response.status === 202 || body.includes('"jsonrpc"');
+  const advice = isMcp ? { advice: 'Check the server, and any proxy in front of it.' } : CHECK_URL;
+  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { ...advice, serverText, url }));
+}
+
+/**
+ * Tells whether an error that has the request's id is the answer, whatever its status: a tool can fail with a 401 or a
+ * 429 after doing its work. A challenge comes from the authorization layer, and a 502 from a gateway.
+ */
+function isOwnError(response: Response, { isIdempotent }: Attempt): boolean {
+  const reason = REASONS[response.status];
+  if (reason === 'unavailable' || hasChallenge(response)) return false;
+  // Where a replay does no harm, the status is the more useful of the two.
+  return !(isIdempotent && (reason || response.status === 403));
+}
+
+function httpFailure(reply: Reply, attempt: Attempt, words: string, inSession: boolean): AttemptError {
   const { response } = reply;
   const { status } = response;
-  const isPage = mediaType(response) === 'text/html';
-  if (response.ok || reply.wasMoved) {
-    discardBody(response);
-    if (response.ok && isPage) return { failure: signInPage(reply) };
-    const type = quote(mediaType(response) ?? 'none', call);
-    return { failure: unexpectedReply(reply, response.ok ? `the content type "${type}"` : `HTTP ${status}`) };
+  const { call, method } = attempt;
+  const { url } = call.settings;
+  const isPage = /^\s*</.test(words);
+  const fail = (what: string, details: ErrorDetails, reason?: ReplayReason): AttemptError => {
+    const error = new HopwiseError(
+      status === 407 ? 'UNREACHABLE' : 'HTTP_ERROR',
+      `${route(reply)} answered ${method} with HTTP ${status}${what}.`,
+      {
+        ...details,
+        serverText: (!isPage && quote(words, call)) || undefined,
+        url,
+        status,
+        retryAfterMs: parseRetryAfter(response.headers.get('retry-after')),
+      },
+    );
+    return new AttemptError(error, reason);
+  };
+
+  if (status === 407) return fail('', { advice: PROXY_ADVICE });
+  if (isBotChallenge(response, words)) {
+    const advice = "Ask the server's operator to exempt this path from the CDN's bot protection.";
+    return fail(" and a CDN's challenge page, which only a browser can pass", { advice });
   }
-
-  const body = await readErrorText(response, call);
-  const json = parseJson(body);
-  const { id, result, error }: Params = isRecord(json) ? json : {};
-  const rpcError = isRecord(error) ? error : undefined;
-  const isAddressed = requestId !== undefined && id === requestId;
-  const said = isPage ? '' : quote(typeof rpcError?.message === 'string' ? rpcError.message : body, call);
-  const failed = (advice: string, reason?: ReplayReason): AttemptError =>
-    new AttemptError(httpError(reply, said, advice), reason);
-  const advice = ADVICE[status] ?? 'Check the server';
-
-  // Whatever the status says, a request that has a result has run.
-  if (isAddressed && isRecord(result)) return { failure: failed(advice), answer: body };
-  if (status === 401 && new URL(reply.url).origin !== new URL(call.settings.server).origin) {
-    const cure = `If you trust it, set "url" to ${displayUrl(reply.url)}`;
-    return { failure: failed(`Credentials do not follow a redirect to another origin. ${cure}`) };
+  if (status === 401 && url && new URL(reply.url).origin !== new URL(url).origin) {
+    const advice = `Credentials do not follow a redirect to another origin. If you trust it, use the URL ${displayUrl(reply.url)}.`;
+    return fail('', { advice });
   }
-  if (
-    inSession &&
-    (call.settings.isSessionLost?.({ status, body }) || isSessionLoss(status, body, rpcError, isAddressed))
-  ) {
-    const cure = 'If it has several replicas, check that a session stays with one';
-    return { failure: failed(`The server lost the session. ${cure}`, 'session-lost') };
+  if (inSession && status !== 401 && signOfLostSession(status, words) === 'stated') {
+    const advice =
+      'If it has several replicas, check that a session stays with one. If a cookie does that, name it in "cookies".';
+    return fail(', as if it had lost the session', { advice, option: 'cookies' }, REASONS[status]);
   }
-  const reason = REASONS[status];
-  const isAnswer = isAddressed && rpcError && !reason && status !== 403;
-  return { failure: failed(advice, reason), answer: isAnswer ? body : undefined };
+  return fail(isPage ? ' and a web page' : '', ADVICE[status] ?? { advice: 'Check the server.' }, REASONS[status]);
 }
 
-/** The server sent `what` in place of an MCP message. */
-export function unexpectedReply(reply: Reply, what: string): AttemptError {
-  const advice = reply.wasMoved
-    ? `A 301 or 302 turned the POST into a GET. Set "url" to ${displayUrl(reply.url)}`
-    : 'Check that "url" is an MCP endpoint';
-  const message = `${route(reply)} answered with ${what}. ${advice}.`;
-  return new AttemptError(new HopwiseError(reply.wasMoved ? 'REDIRECT_REFUSED' : 'PROTOCOL_ERROR', message));
+function webPage(reply: Reply, { call }: Attempt): AttemptError {
+  const problem = `${route(reply)} answered with a web page. A sign-in gateway may be in the way.`;
+  const advice = 'Check "url", and give the gateway its credential in "headers".';
+  return new AttemptError(
+    new HopwiseError('PROTOCOL_ERROR', problem, { advice, option: 'headers', url: call.settings.url }),
+  );
 }
 
-/** Tells whether an error response says that the session is gone. */
-function isSessionLoss(status: number, body: string, rpcError: Params | undefined, isAddressed: boolean): boolean {
-  if ((status !== 400 && status !== 404) || CODES_OF_THE_REQUEST.includes(rpcError?.code)) return false;
-  if (!rpcError || !isAddressed) return status === 404 || /session/i.test(body);
-  // It may be a tool's own "invoice not found", sent with a status to match. A replay would run that tool again.
-  return /session/i.test(String(rpcError.message)) || (status === 404 && rpcError.code === SESSION_NOT_FOUND);
-}
-
-function signInPage(reply: Reply): AttemptError {
-  const advice = 'A sign-in gateway may be in the way. Check "url", and give the gateway its credential in "headers"';
-  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', `${route(reply)} answered with a web page. ${advice}.`));
-}
-
-function httpError(reply: Reply, said: string, advice: string): HopwiseError {
-  const { status, headers } = reply.response;
-  const retryAfterMs = parseRetryAfter(headers.get('retry-after'));
-  const message = `${route(reply)} answered HTTP ${status}${said && ` (${said})`}. ${advice}.`;
-  return new HopwiseError('HTTP_ERROR', message, { status, ...(retryAfterMs !== undefined && { retryAfterMs }) });
+/** Finds the JSON-RPC response in a body: alone, in a batch, or as the last event of a stream. */
+function findRpcResponse(body: string, type: string | undefined): Params & { text: string } {
+  const lastEvent =
+    type === 'text/event-stream'
+      ? body
+          .trimEnd()
+          .split(/\r?\n\r?\n/)
+          .at(-1)
+      : undefined;
+  const text = lastEvent?.match(/(?<=^data:).*/gm)?.join('\n') ?? body;
+  const json = parseJson(text);
+  const message: unknown = Array.isArray(json) ? json.at(-1) : json;
+  return { ...(isRecord(message) && message), text };
 }
 
 function route({ hops }: Reply): string {
   return hops.map(displayUrl).join(' -> ');
-}
-
-/** Seconds or a date: https://www.rfc-editor.org/rfc/rfc9110#field.retry-after */
-function parseRetryAfter(value: string | null): number | undefined {
-  if (!value) return undefined;
-  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
 }

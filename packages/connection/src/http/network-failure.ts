@@ -3,66 +3,113 @@ import { displayUrl } from '@hopwise/core/internal';
 import { AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { quote } from '../call/redact.ts';
+import { isConnectError } from './undici.ts';
 
-type SystemError = Error & { code?: unknown; syscall?: unknown; errors?: unknown[] };
+type SystemError = Error & { code?: unknown; syscall?: unknown; errors?: unknown[]; sent?: unknown };
 
-/** The failures that come before a request's first byte is sent, by their code. The first two are transient, and are retried. */
-const BEFORE_SENDING = [
+interface ConnectFailure {
+  advice: string;
+  /** Whether another try can succeed with no change. */
+  isTransient?: boolean;
+}
+
+export const PROXY_ADVICE = 'A proxy on the way wants credentials. Put them in its URL, as in HTTPS_PROXY.';
+const PROXY_REJECTION = 'HTTP 407 from a proxy';
+
+/** The failures that come before a request's first byte is sent, by their code, system call or message. */
+const CONNECT_FAILURES: (ConnectFailure & { pattern: RegExp })[] = [
   {
-    code: /^(ECONNREFUSED|ConnectionRefused|UND_ERR_CONNECT_TIMEOUT|connect)$/,
-    advice: 'Check that the server is running, and any proxy on the way',
+    pattern: /^(ECONNREFUSED|ConnectionRefused|UND_ERR_CONNECT_TIMEOUT|connect)$/,
+    advice: 'Check that the server is running, and any proxy on the way.',
     isTransient: true,
   },
-  { code: /^EAI_AGAIN$/, advice: 'Check the network and its DNS', isTransient: true },
-  { code: /^(ENOTFOUND|getaddrinfo)$/, advice: 'Check the host name' },
+  { pattern: /^EAI_AGAIN$/, advice: 'Check the network and its DNS.', isTransient: true },
+  { pattern: /^(ENOTFOUND|getaddrinfo)$/, advice: 'Check the host name.' },
   {
-    code: /^(CERT_|UNABLE_TO_(GET|VERIFY)_|ERR_TLS_CERT_|(DEPTH_ZERO_)?SELF_SIGNED_CERT)/,
-    advice: 'Its certificate is not trusted. For a private CA, set NODE_EXTRA_CA_CERTS',
+    pattern: /^(CERT_|UNABLE_TO_(GET|VERIFY)_|ERR_TLS_CERT_|(DEPTH_ZERO_)?SELF_SIGNED_CERT)/,
+    advice: 'Its certificate is not trusted. For a private CA, set NODE_EXTRA_CA_CERTS.',
   },
-  { code: /^ERR_SSL_WRONG_VERSION_NUMBER$/, advice: 'Check whether the server speaks http and not https' },
+  { pattern: /^ERR_SSL_WRONG_VERSION_NUMBER$/, advice: 'Check whether the server speaks http and not https.' },
+  { pattern: /^(HTTP 407 from a proxy$|Proxy response \(407\))/, advice: PROXY_ADVICE },
+  { pattern: /^ERR_ADDRESS_NOT_PUBLIC$/, advice: 'Use a server at a public address.' },
   {
-    code: /^UND_ERR_INVALID_ARG$/,
-    advice: 'Check the headers, and that "fetch" and its dispatcher come from one undici',
+    pattern: /^UND_ERR_INVALID_ARG$/,
+    advice: 'Check the headers, and that the fetch and its dispatcher come from one copy of undici.',
   },
-  { code: /^bad port$/, advice: 'Use another port, since fetch blocks this one' },
+  { pattern: /^bad port$/, advice: 'Use another port, since fetch blocks this one.' },
+];
+const OTHER_CONNECT_FAILURE: ConnectFailure = {
+  advice: 'Check the server, and any proxy or firewall on the way.',
+  isTransient: true,
+};
+
+/** A response that arrived, but that its own headers describe wrongly. */
+const MALFORMED_RESPONSES = [
+  { pattern: /^(Z_DATA_ERROR|ERR__ERROR_FORMAT_|ZSTD_error)/, what: 'a body that does not match its Content-Encoding' },
+  { pattern: /^(HPE_|HTTPParserError$|UND_ERR_HEADERS_OVERFLOW$)/, what: 'a malformed HTTP header or body' },
 ];
 
 export function wasNeverSent(error: unknown): boolean {
-  return kindOf(error) !== undefined;
+  return findConnectFailure(error) !== undefined;
 }
 
-/** Names what is behind a "fetch failed". */
-export function classifyNetworkFailure(error: unknown, url: string, call: Call): AttemptError {
+/** Names what is behind a "fetch failed", or a body that could not be read. */
+export function classifyNetworkFailure(error: unknown, target: string, call: Call): AttemptError {
+  const { url } = call.settings;
   const cause = describeFailure(error, call);
-  const kind = kindOf(error);
-  if (!kind) return connectionLost(call, cause.message, cause);
-  const problem = `Could not reach ${displayUrl(url)}: ${cause.message}.`;
-  const details = { advice: `${kind.advice}.`, url: call.settings.url, cause };
-  return new AttemptError(
-    new HopwiseError('UNREACHABLE', problem, details),
-    kind.isTransient ? 'unavailable' : undefined,
-  );
+  const failure = findConnectFailure(error);
+  if (!failure) return classifyBodyFailure(error, call);
+  const problem = `Could not reach ${displayUrl(target)}: ${cause.message}.`;
+  const unreachable = new HopwiseError('UNREACHABLE', problem, { advice: failure.advice, url, cause });
+  return new AttemptError(unreachable, failure.isTransient ? 'unavailable' : undefined);
 }
 
-/** The message and code of an error's root cause. The error itself can hold the URL, or bytes that the server echoed. */
+/** Names a failure that came after the request was sent. */
+export function classifyBodyFailure(error: unknown, call: Call): AttemptError {
+  const { server, url } = call.settings;
+  const cause = describeFailure(error, call);
+  const malformed = MALFORMED_RESPONSES.find(({ pattern }) => matches(error, pattern));
+  if (!malformed) return connectionLost(call, cause.message, cause);
+  const problem = `${server} answered with ${malformed.what}: ${cause.message}.`;
+  const advice = 'Check any proxy in front of the server.';
+  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, url, cause }));
+}
+
+/** Gives the message and code of an error's root cause. The error itself can hold the URL, or bytes that were echoed. */
 export function describeFailure(error: unknown, call: Call): Error {
   const { message, code } = rootOf(error);
-  const text = quote(message ?? String(error), call);
+  const text = quote(message || String(code ?? error), call);
   if (typeof code !== 'string') return new Error(text);
   return Object.assign(new Error(text.includes(code) ? text : `${text} (${code})`), { code });
 }
 
-function kindOf(error: unknown): (typeof BEFORE_SENDING)[number] | undefined {
-  const { code, syscall, message } = rootOf(error);
-  const signs = [code ?? message, syscall].filter((sign) => typeof sign === 'string');
-  return BEFORE_SENDING.find((kind) => signs.some((sign) => kind.code.test(sign)));
+function findConnectFailure(error: unknown): ConnectFailure | undefined {
+  // `undiciFetch` knows whether it wrote anything.
+  const { sent } = Object(error) as SystemError;
+  if (sent === true) return undefined;
+  const known = CONNECT_FAILURES.find(({ pattern }) => matches(error, pattern));
+  return known ?? (sent === false || causesOf(error).some(isConnectError) ? OTHER_CONNECT_FAILURE : undefined);
+}
+
+function matches(error: unknown, pattern: RegExp): boolean {
+  const { code, syscall, name, message } = rootOf(error);
+  return [code, syscall, name, message].some((sign) => typeof sign === 'string' && pattern.test(sign));
 }
 
 function rootOf(error: unknown): Partial<SystemError> {
-  let root: Partial<SystemError> = Object(error);
-  // Node tries each address of a host, and reports them together.
-  for (let depth = 0; depth < 8 && (root.cause ?? root.errors?.[0]) instanceof Object; depth++) {
-    root = (root.cause ?? root.errors?.[0]) as SystemError;
+  const [outer, root = outer, ...deeper] = causesOf(error);
+  // The platform's fetch turns a 407 into a network error that has no reason at all.
+  const hasNoReason = outer?.message === 'fetch failed' && root?.message === '' && !root.code && deeper.length === 0;
+  return hasNoReason ? { message: PROXY_REJECTION } : (deeper.at(-1) ?? root ?? {});
+}
+
+/** Gives the error and its causes. Node tries each address of a host, and reports those failures as `errors`. */
+function causesOf(error: unknown): Partial<SystemError>[] {
+  const chain: Partial<SystemError>[] = [];
+  for (let link = error; link instanceof Object && chain.length < 8; ) {
+    const { cause, errors } = link as SystemError;
+    chain.push(link);
+    link = cause ?? errors?.[0];
   }
-  return root;
+  return chain;
 }

@@ -56,6 +56,8 @@ export function normalizeResult(method: string, sent: unknown): Params | undefin
   if (method === 'initialize' || method === 'server/discover') {
     result.capabilities = normalizeCapabilities(result.capabilities);
   }
+  if (method === 'initialize' && isRecord(result.serverInfo))
+    result.serverInfo = normalizeServerInfo(result.serverInfo);
   if (Object.hasOwn(ITEMS_FIELD, method)) result[ITEMS_FIELD[method as ListMethod]] ??= [];
   if (method === 'tools/list' && Array.isArray(result.tools)) {
     result.tools = result.tools.map((tool?: Params) => ({ ...tool, inputSchema: normalizeSchema(tool?.inputSchema) }));
@@ -125,6 +127,11 @@ function normalizeSchema(schema: unknown): Params {
 function normalizeCapabilities(capabilities: unknown): Params {
   const offers = Object.entries(isRecord(capabilities) ? capabilities : {});
   return Object.fromEntries(offers.map(([name, offer]) => [name, isEmptyList(offer) ? {} : offer]));
+}
+
+/** A server can leave out its name or version, or give its version as a number. */
+export function normalizeServerInfo({ name = '', version = '', ...rest }: Params): Params {
+  return { ...rest, name, version: typeof version === 'number' ? String(version) : version };
 }
 
 function isEmptyList(value: unknown): boolean {

@@ -1,12 +1,16 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { sleep } from '@hopwise/core/internal';
-import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
-import { backOff } from '../call/back-off.ts';
+import { Attempt, AttemptError, isOutage, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { MAX_TIMER_MS } from '../call/deadline.ts';
 import { quote } from '../call/redact.ts';
+import { backOff } from '../call/wait.ts';
 import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
+
+/** How long a call waits for a server that is down, and how often it tries meanwhile. */
+const MAX_OUTAGE_MS = 30_000;
+const MAX_OUTAGE_DELAY_MS = 2000;
 
 /**
  * Runs `send` on a live session, and again after a failure if the call is idempotent or provably did not run.
@@ -18,21 +22,26 @@ export async function withReplays<T>(
   send: (session: Session, attempt: Attempt) => T | Promise<T>,
 ): Promise<T> {
   const failures: AttemptError[] = [];
+  const outageDelays: number[] = [];
   for (;;) {
     // A handshake has attempts of its own, so this one has not run if that fails.
     const attempt = new Attempt(call);
+    call.setAttempt(attempt);
     try {
       const session = sessions.current ?? (await sessions.open(call));
-      call.recordHandshake();
       return await send(session, attempt);
     } catch (failure) {
       call.signal.throwIfAborted();
       if (isOutcomeUnknown(attempt, failure)) throw outcomeUnknown(call, failure);
       if (!(failure instanceof AttemptError)) throw failure;
+      if (attempt.mayHaveRun && !call.idempotent) throw failure.error;
 
-      const delayMs = delayBeforeReplay(failure, failures, call);
+      // A server that we have reached before is probably restarting, so it gets more tries than `maxReplays`.
+      const isDown = sessions.hasConnected && isOutage(failure) && !attempt.mayHaveRun && call.settings.maxReplays > 0;
+      const delayMs = isDown ? delayDuringOutage(failure, outageDelays) : delayBeforeReplay(failure, failures, call);
       if (!failure.reason || delayMs >= Math.min(call.deadline.remainingMs, MAX_TIMER_MS)) throw failure.error;
-      failures.push(failure);
+      if (isDown) outageDelays.push(delayMs);
+      else failures.push(failure);
       call.settings.emit({ type: 'replay', method: call.method, reason: failure.reason, delayMs });
       if (delayMs > 0) await sleep(delayMs, call.signal);
     }
@@ -44,6 +53,12 @@ function isOutcomeUnknown({ mayHaveRun, isAnswered, call }: Attempt, failure: un
   // An answer that is too large to read is still an answer.
   const isTooLarge = failure instanceof HopwiseError && failure.code === 'LIMIT_EXCEEDED';
   return mayHaveRun && !isAnswered && !call.idempotent && !isTooLarge;
+}
+
+function delayDuringOutage({ error }: AttemptError, earlier: readonly number[]): number {
+  const waitedMs = earlier.reduce((sum, ms) => sum + ms, 0);
+  if (waitedMs >= MAX_OUTAGE_MS) return Infinity;
+  return Math.max(error.retryAfterMs ?? 0, backOff(100, earlier.length, MAX_OUTAGE_DELAY_MS));
 }
 
 /** Gives `Infinity` where no replay would help. */

@@ -14,12 +14,13 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Attempt } from '../call/attempt.ts';
 import { quote } from '../call/redact.ts';
+import { stringifyExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
 import { coerceToolResult, normalizeResult } from '../quirks/results.ts';
 
 /** `tools/list` is left out: its schema rejects a whole list over one tool's valid but unusual JSON Schema. */
 const RESULT_SCHEMAS = new Map<string, typeof ResultSchema>([
-  ['initialize', InitializeResultSchema],
+  ['initialize', InitializeResultSchema.partial({ serverInfo: true })],
   ['tools/call', CallToolResultSchema],
   ['prompts/list', ListPromptsResultSchema],
   ['prompts/get', GetPromptResultSchema],
@@ -41,11 +42,13 @@ export function checkResult(sent: unknown, attempt: Attempt, era: 'legacy' | 'mo
   if (result.resultType && result.resultType !== 'complete') return checkInterimResult(result, attempt, era);
   if ('resultType' in result) delete result.resultType;
 
+  // Only the modern revision says that an empty cursor is a cursor. Before it, servers sent one for the last page.
+  if (era === 'legacy' && result.nextCursor === '') delete result.nextCursor;
   if (method === 'tools/call') return checkToolResult(result, sent as Params, attempt, era);
   if (method === 'tools/list' && !isToolList(result.tools)) {
     throw protocolError(attempt, '"tools" is not a list of named tools');
   }
-  const issue = RESULT_SCHEMAS.get(method)?.safeParse(result).error?.issues[0];
+  const issue = findIssue(method, result);
   if (issue) throw protocolError(attempt, quote(`${issue.path.join('.')}: ${issue.message}`, attempt.call));
   return result;
 }
@@ -56,6 +59,13 @@ export function protocolError({ method, call }: Attempt, detail: string): Hopwis
   return new HopwiseError('PROTOCOL_ERROR', problem, { advice: 'Check the server.', url });
 }
 
+function findIssue(method: string, result: Params): { path: PropertyKey[]; message: string } | undefined {
+  const schema = RESULT_SCHEMAS.get(method);
+  if (!schema || schema.safeParse(result).success) return undefined;
+  // A schema takes no `bigint` for a number.
+  return schema.safeParse(JSON.parse(stringifyExactJson(result))).error?.issues[0];
+}
+
 function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: 'legacy' | 'modern'): Result {
   // The modern revision allows any JSON value here, where the SDK's schema wants an object.
   const { structuredContent } = sent;
@@ -63,7 +73,7 @@ function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: 'l
   if (isFreeForm) delete result.structuredContent;
 
   result.content ??= [];
-  const checked = CallToolResultSchema.safeParse(result).success ? result : coerceToolResult(result);
+  const checked = findIssue('tools/call', result) ? coerceToolResult(result) : result;
   if (!checked) throw protocolError(attempt, '"content" is not a list');
   if (isFreeForm) checked.structuredContent = structuredContent;
   return checked;

@@ -1,4 +1,5 @@
 import {
+  type ClientCapabilities,
   type InitializeResult,
   LATEST_PROTOCOL_VERSION,
   McpError,
@@ -8,12 +9,16 @@ import {
 import { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { quote } from '../call/redact.ts';
+import { waitAtMost } from '../call/wait.ts';
 import type { Params } from '../options.ts';
 import { MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { olderVersionAfter } from '../quirks/http.ts';
 import type { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
 import { checkResult, protocolError } from './check-result.ts';
-import type { Handshake, Revision } from './revision.ts';
+import { STREAM_WAIT_MS } from './keep-listening.ts';
+import type { Handshake, Revision, RevisionContext } from './revision.ts';
+import { StandaloneStream } from './standalone-stream.ts';
 
 /**
  * Revisions up to 2025-11-25: `initialize` starts a session, and messages need no envelope.
@@ -21,20 +26,47 @@ import type { Handshake, Revision } from './revision.ts';
  */
 export class LegacyRevision implements Revision {
   readonly handshakeMethod = 'initialize';
+  readonly probeMethod = 'ping';
   readonly #rpc: Rpc;
   readonly #settings: Settings;
+  readonly #stream: StandaloneStream;
 
-  constructor(rpc: Rpc, settings: Settings) {
-    this.#rpc = rpc;
-    this.#settings = settings;
+  constructor(context: RevisionContext) {
+    this.#rpc = context.rpc;
+    this.#settings = context.settings;
+    this.#stream = new StandaloneStream(context);
   }
 
-  async handshake(attempt: Attempt): Promise<Handshake> {
-    const params = {
-      protocolVersion: LATEST_PROTOCOL_VERSION,
-      capabilities: this.#settings.capabilities,
-      clientInfo: this.#settings.clientInfo,
-    };
+  async handshake(attempt: Attempt, version: string = LATEST_PROTOCOL_VERSION): Promise<Handshake> {
+    try {
+      return await this.#initialize(attempt, version);
+    } catch (error) {
+      const older = olderVersionAfter(error, version);
+      if (!older) throw error;
+      return this.handshake(new Attempt(attempt.call, attempt.method), older);
+    }
+  }
+
+  confirmHandshake(call: Call): Promise<void> {
+    return this.notify(new Attempt(call, 'notifications/initialized'), undefined);
+  }
+
+  async request(attempt: Attempt, params: Params | undefined): Promise<Result> {
+    if (attempt.method === 'resources/subscribe') await waitAtMost(this.#stream.open(true), STREAM_WAIT_MS);
+    return checkResult(await this.#rpc.request(attempt, params), attempt, 'legacy');
+  }
+
+  notify(attempt: Attempt, params: Params | undefined): Promise<void> {
+    return this.#rpc.notify(attempt, params);
+  }
+
+  listen(): Promise<unknown> | undefined {
+    return this.#stream.open();
+  }
+
+  async #initialize(attempt: Attempt, version: string): Promise<Handshake> {
+    const { capabilities: declared, clientInfo } = this.#settings;
+    const params = { protocolVersion: version, capabilities: inOldestForm(declared, version), clientInfo };
     const result = (await this.request(attempt, params)) as InitializeResult;
     const { protocolVersion, serverInfo, capabilities, instructions } = result;
     if (protocolVersion === MODERN_VERSION) {
@@ -45,26 +77,11 @@ export class LegacyRevision implements Revision {
     }
     return { protocolVersion, serverInfo, capabilities, instructions };
   }
+}
 
-  confirmHandshake(call: Call): Promise<void> {
-    return this.notify(new Attempt(call, 'notifications/initialized'), undefined);
-  }
-
-  async request(attempt: Attempt, params: Params | undefined): Promise<Result> {
-    return checkResult(await this.#rpc.request(attempt, params), attempt, 'legacy');
-  }
-
-  notify(attempt: Attempt, params: Params | undefined): Promise<void> {
-    return this.#rpc.notify(attempt, params);
-  }
-
-  streamOpener(): ((call: Call) => Promise<void>) | undefined {
-    const { channel } = this.#rpc;
-    const { onElicit, onRequest, onNotification } = this.#settings;
-    if (!channel.listen || !(onElicit ?? onRequest ?? onNotification)) return undefined;
-    return (call) => {
-      const attempt = new Attempt(call);
-      return this.#rpc.run(attempt, () => channel.listen?.(attempt));
-    };
-  }
+/** Modes of elicitation came in 2025-11-25, and older servers reject them. An empty object means forms in any revision. */
+function inOldestForm(capabilities: ClientCapabilities, version: string): ClientCapabilities {
+  const { form, url, ...others } = capabilities.elicitation ?? {};
+  const needsModes = url && version >= '2025-11-25';
+  return form && !needsModes ? { ...capabilities, elicitation: others } : capabilities;
 }

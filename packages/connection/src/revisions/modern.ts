@@ -1,21 +1,28 @@
 import { isRecord } from '@hopwise/core/internal';
 import {
+  ErrorCode,
   ImplementationSchema,
+  LoggingLevelSchema,
   McpError,
   type Result,
   type ServerCapabilities,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
-import type { Call } from '../call/call.ts';
 import { allPages } from '../lists.ts';
 import type { Params } from '../options.ts';
 import { HEADER_MISMATCH, MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { normalizeServerInfo } from '../quirks/results.ts';
 import { type Rpc, withMeta } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
 import { checkResult } from './check-result.ts';
+import { ModernSubscriptions } from './modern-subscriptions.ts';
 import { findHeaderParams, type HeaderParam, requestHeaders } from './request-headers.ts';
-import type { Handshake, Revision } from './revision.ts';
+import type { Handshake, Revision, RevisionContext } from './revision.ts';
+
+const LOG_LEVEL = 'io.modelcontextprotocol/logLevel';
+/** What this revision does in other ways. They still work here, so that a caller need not know the revision. */
+const REPLACED_METHODS = ['logging/setLevel', 'resources/subscribe', 'resources/unsubscribe'];
 
 /**
  * Revision 2026-07-28: there is no session, and each request says in its `_meta` who the client is.
@@ -23,15 +30,19 @@ import type { Handshake, Revision } from './revision.ts';
  */
 export class ModernRevision implements Revision {
   readonly handshakeMethod = 'server/discover';
+  readonly probeMethod = 'server/discover';
+  readonly #subscriptions: ModernSubscriptions;
   readonly #rpc: Rpc;
   readonly #settings: Settings;
   /** For each tool that has been listed with any, the arguments that are repeated as headers. */
   readonly #headerParams = new Map<unknown, HeaderParam[]>();
   #offered: ServerCapabilities = {};
+  #logLevel: unknown;
 
-  constructor(rpc: Rpc, settings: Settings) {
-    this.#rpc = rpc;
-    this.#settings = settings;
+  constructor(context: RevisionContext) {
+    this.#subscriptions = new ModernSubscriptions(this, context);
+    this.#rpc = context.rpc;
+    this.#settings = context.settings;
   }
 
   async handshake(attempt: Attempt): Promise<Handshake> {
@@ -46,9 +57,12 @@ export class ModernRevision implements Revision {
       throw new McpError(UNSUPPORTED_VERSION, `The server does not offer revision ${MODERN_VERSION}`);
     }
     this.#offered = capabilities as ServerCapabilities;
+    const serverInfo = _meta?.['io.modelcontextprotocol/serverInfo'];
     return {
       protocolVersion: MODERN_VERSION,
-      serverInfo: ImplementationSchema.safeParse(_meta?.['io.modelcontextprotocol/serverInfo']).data,
+      serverInfo: isRecord(serverInfo)
+        ? ImplementationSchema.safeParse(normalizeServerInfo(serverInfo)).data
+        : undefined,
       capabilities: this.#offered,
       instructions: typeof instructions === 'string' ? instructions : undefined,
     };
@@ -56,6 +70,7 @@ export class ModernRevision implements Revision {
 
   async request(attempt: Attempt, params: Params | undefined): Promise<Result> {
     const { method } = attempt;
+    if (REPLACED_METHODS.includes(method)) return this.#emulate(attempt, params);
     const headers = this.#headers(method, params);
     try {
       const result = checkResult(await this.#rpc.request(attempt, this.#envelop(params), headers), attempt, 'modern');
@@ -78,20 +93,22 @@ export class ModernRevision implements Revision {
     return this.#rpc.notify(attempt, this.#envelop(params), this.#headers(attempt.method, params));
   }
 
-  /** https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/subscriptions */
-  streamOpener(): ((call: Call) => Promise<Result>) | undefined {
-    const { tools, prompts, resources } = this.#offered;
-    const notifications = {
-      ...(tools?.listChanged && { toolsListChanged: true }),
-      ...(prompts?.listChanged && { promptsListChanged: true }),
-      ...(resources?.listChanged && { resourcesListChanged: true }),
-    };
-    if (!this.#settings.onNotification || Object.keys(notifications).length === 0) return undefined;
-    return (call) => this.request(new Attempt(call, 'subscriptions/listen'), { notifications });
+  listen(): Promise<unknown> | undefined {
+    return this.#subscriptions.watchLists(this.#offered);
+  }
+
+  async #emulate({ method, call }: Attempt, params: Params | undefined): Promise<Result> {
+    if (method === 'resources/subscribe') await this.#subscriptions.watchResource(String(params?.uri), call);
+    else if (method === 'resources/unsubscribe') this.#subscriptions.stopWatching(String(params?.uri));
+    else if (LoggingLevelSchema.safeParse(params?.level).success) this.#logLevel = params?.level;
+    else throw new McpError(ErrorCode.InvalidParams, 'The log level is unknown');
+    return {};
   }
 
   #envelop(params: Params | undefined): Params {
     return withMeta(params, {
+      // A level in one call's own `_meta` wins.
+      [LOG_LEVEL]: (params?._meta as Params | undefined)?.[LOG_LEVEL] ?? this.#logLevel,
       'io.modelcontextprotocol/protocolVersion': MODERN_VERSION,
       'io.modelcontextprotocol/clientInfo': this.#settings.clientInfo,
       'io.modelcontextprotocol/clientCapabilities': this.#settings.capabilities,

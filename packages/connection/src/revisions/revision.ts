@@ -2,19 +2,33 @@ import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import type { Params, ServerInfo } from '../options.ts';
+import type { Rpc } from '../rpc/rpc.ts';
+import type { Settings } from '../settings.ts';
 
 /** What a handshake found. */
 export type Handshake = Omit<ServerInfo, 'protocol'>;
 
-/** What differs between revisions of the protocol: the handshake, and the envelope of each message. */
+/** What a session gives its revision. */
+export interface RevisionContext {
+  rpc: Rpc;
+  settings: Settings;
+  /** Aborts when the session ends. */
+  signal: AbortSignal;
+  /** Lets the session act on the failure of an attempt that it did not start, and gives the error to throw. */
+  explainFailure: (attempt: Attempt, error: unknown) => Promise<unknown>;
+}
+
+/** What differs between revisions of the protocol: the handshake, the envelope of each message, and how to listen. */
 export interface Revision {
   readonly handshakeMethod: string;
+  /** A request that does nothing. */
+  readonly probeMethod: string;
   handshake(attempt: Attempt): Promise<Handshake>;
   /** Tells the server that the handshake is done, where the revision asks for that. */
   confirmHandshake?(call: Call): Promise<void>;
   /** Gives a checked result. */
   request(attempt: Attempt, params: Params | undefined): Promise<Result>;
   notify(attempt: Attempt, params: Params | undefined): Promise<void>;
-  /** Gives what opens the stream for messages outside any call and settles at its end, if that stream is needed. */
-  streamOpener(): ((call: Call) => Promise<unknown>) | undefined;
+  /** Starts the stream for messages outside any call, if there is to be one. Resolves once it is open or refused. */
+  listen(): Promise<unknown> | undefined;
 }

@@ -7,6 +7,7 @@ import { toMcpError } from '../call/redact.ts';
 import type { Channel, Inbox } from '../channels/channel.ts';
 import { parseExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
+import { canCauseQuestion } from '../protocol.ts';
 import { guessEnvelope } from '../quirks/broken-json.ts';
 import type { Settings } from '../settings.ts';
 import { Backlog } from './backlog.ts';
@@ -28,6 +29,8 @@ export interface RpcInit {
   newChannel: (inbox: Inbox) => Channel;
   /** Aborts when the session ends. */
   signal: AbortSignal;
+  /** Gets the notifications that are not about a request. */
+  onNotification: (notification: Notification) => unknown;
   /** Told when the channel ends by itself. */
   onEnd: () => void;
 }
@@ -36,7 +39,7 @@ export interface RpcInit {
 export class Rpc implements Inbox {
   readonly channel: Channel;
   readonly #settings: Settings;
-  readonly #onEnd: () => void;
+  readonly #init: RpcInit;
   readonly #serverRequests: ServerRequests;
   /** A request is here under its id, as text since some servers echo it so. Other work is under its attempt. */
   readonly #pending = new Map<string | Attempt, Pending>();
@@ -45,9 +48,10 @@ export class Rpc implements Inbox {
   readonly #backlog = new Backlog();
   #nextId = 0;
 
-  constructor({ settings, newChannel, signal, onEnd }: RpcInit) {
+  constructor(init: RpcInit) {
+    const { settings, newChannel, signal } = init;
     this.#settings = settings;
-    this.#onEnd = onEnd;
+    this.#init = init;
     this.channel = newChannel(this);
     this.#serverRequests = new ServerRequests(this.channel, settings, signal);
   }
@@ -92,6 +96,8 @@ export class Rpc implements Inbox {
     if (!isRecord(message)) return;
     // A server that has one struct for all its messages sends its responses with an empty `method`.
     if (typeof message.method !== 'string' || !message.method) return this.#onResponse(message, via);
+    // Whatever the reply turns out to be, a request that makes the server talk to us is being worked on.
+    via?.recordPossibleRun();
     if (message.id == null) this.#backlog.run(() => this.#onNotification(message as Notification, via), length);
     else this.#backlog.run(() => this.#onRequest(message as JSONRPCRequest, via), length);
   }
@@ -103,10 +109,10 @@ export class Rpc implements Inbox {
   end(error: unknown): void {
     for (const { attempt, reject } of this.#pending.values()) {
       // Even a request that is still in the middleware cannot be recalled, and could arrive beside its replay.
-      attempt.recordSend();
+      attempt.recordPossibleRun();
       reject(error);
     }
-    this.#onEnd();
+    this.#init.onEnd();
   }
 
   /** A tool is asked for progress even when nobody watches, because progress is what renews the deadline. */
@@ -173,25 +179,41 @@ export class Rpc implements Inbox {
     pending?.reject(new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, url })));
   }
 
-  /** A request on a call's own stream belongs to that call. On a shared stream, any call may be waiting on it. */
+  /**
+   * A request on a call's own stream belongs to that call. On a shared stream any call may be waiting on it, and it is
+   * taken for a call's own only if no other could have caused it.
+   */
   async #onRequest(request: JSONRPCRequest, via: Attempt | undefined): Promise<void> {
     const owner = this.#find(via?.requestId);
     if (via && !owner) return;
-    const waiting = (owner ? [owner] : [...this.#pending.values()]).map(({ attempt }) => attempt.call);
+    const waiting = owner ? [owner] : [...this.#pending.values()];
+    const askers = owner ? [owner] : waiting.filter(({ attempt }) => canCauseQuestion(attempt.method));
+    const asker = askers.length === 1 ? askers[0] : undefined;
     try {
-      await this.#serverRequests.serve(request, via, waiting);
+      await this.#serverRequests.serve(request, {
+        owner: via,
+        onElicit: asker?.attempt.call.onElicit,
+        waiting: waiting.map(({ attempt }) => attempt.call),
+      });
     } catch (error) {
       // A tool waits for the answer to its question, but not for the one to a ping.
-      if (request.method !== 'ping') owner?.reject(error);
+      if (request.method === 'ping') return;
+      asker?.attempt.recordAbandonment();
+      asker?.reject(error);
     }
   }
 
   /** Gives what the handler returns, so that an async one counts towards the backlog. */
   #onNotification({ method, params }: Notification, via: Attempt | undefined): unknown {
-    if (method === 'notifications/cancelled') return this.#serverRequests.withdraw(params?.requestId);
+    if (method === 'notifications/cancelled') {
+      // A modern server ends one of our subscriptions this way, and a legacy one withdraws a request of its own.
+      const pending = this.#find(params?.requestId);
+      if (pending?.attempt.method === 'subscriptions/listen') return pending.resolve({});
+      return this.#serverRequests.withdraw(params?.requestId);
+    }
     if (method === 'notifications/subscriptions/acknowledged') {
       const attempt = via ?? this.#find(params?._meta?.['io.modelcontextprotocol/subscriptionId'])?.attempt;
-      return attempt?.call.onStreamOpen?.();
+      return attempt?.call.onStreamOpen?.(params);
     }
     if (method === 'notifications/progress') {
       const { progressToken, ...progress } = params ?? {};
@@ -202,7 +224,7 @@ export class Rpc implements Inbox {
     }
     const list = LIST_CHANGED.exec(method)?.[1] as 'tools' | 'prompts' | 'resources' | undefined;
     if (list) this.#settings.emit({ type: 'list-changed', list });
-    return this.#settings.onNotification?.(params ? { method, params } : { method });
+    return this.#init.onNotification(params ? { method, params } : { method });
   }
 
   #find(id: unknown): Pending | undefined {

@@ -5,6 +5,15 @@ import type { Channel } from '../channels/channel.ts';
 import type { Settings } from '../settings.ts';
 import { answerRequest } from './answer-request.ts';
 
+/** Which of our calls a server's request concerns. */
+interface RequestOrigin {
+  /** The attempt on whose stream it came. The answer goes out with that call's headers. */
+  owner: Attempt | undefined;
+  onElicit: Call['onElicit'];
+  /** The calls whose deadlines are paused until it is answered. */
+  waiting: readonly Call[];
+}
+
 /** The requests that the server has sent on one session, until each is answered or withdrawn. */
 export class ServerRequests {
   readonly #channel: Channel;
@@ -18,17 +27,14 @@ export class ServerRequests {
     this.#stop = stop;
   }
 
-  /**
-   * Answers `request`, with the deadlines of the `waiting` calls paused. Rejects if the answer cannot be delivered.
-   * @param owner The attempt on whose stream it came. The answer goes out with that call's headers.
-   */
-  async serve(request: JSONRPCRequest, owner: Attempt | undefined, waiting: readonly Call[]): Promise<void> {
+  /** Answers `request`. Rejects if the answer cannot be delivered. */
+  async serve(request: JSONRPCRequest, { owner, onElicit, waiting }: RequestOrigin): Promise<void> {
     const { id, method } = request;
     const call = new Call(method, this.#settings, {
       signal: this.#stop,
       timeoutMs: this.#settings.timeoutMs,
       headers: owner?.call.headers,
-      onElicit: soleCallThatCanAsk(waiting)?.onElicit,
+      onElicit,
     });
     this.#open.set(id, { call, owner });
     try {
@@ -54,12 +60,6 @@ export class ServerRequests {
   withdrawFrom(attempt: Attempt): void {
     for (const [id, { owner }] of this.#open) if (owner === attempt) this.withdraw(id);
   }
-}
-
-/** A question on a shared stream names no call. It goes to a call's own handler only if it cannot be another call's. */
-function soleCallThatCanAsk(waiting: readonly Call[]): Call | undefined {
-  const candidates = waiting.filter(({ method }) => !/^(listen|ping|tasks\/get|.*\/list)$/.test(method));
-  return candidates.length === 1 ? candidates[0] : undefined;
 }
 
 /** Only an `McpError` is meant for the server. Anything else that a handler throws may hold a secret. */

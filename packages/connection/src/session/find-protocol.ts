@@ -1,6 +1,7 @@
 import { HopwiseError } from '@hopwise/core';
+import { amendError } from '@hopwise/core/internal';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
-import { AttemptError } from '../call/attempt.ts';
+import { AttemptError, SseServerError } from '../call/attempt.ts';
 import type { Protocol } from '../options.ts';
 import { HEADER_MISMATCH, UNSUPPORTED_VERSION } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
@@ -38,7 +39,7 @@ export async function findProtocol(
       return await fallBack(protocol);
     } catch (error) {
       if (!isWrongGuess(error)) throw error;
-      if (protocol === 'sse') failure = withNote(failure, `HTTP+SSE was tried too: ${(error as Error).message}`);
+      if (protocol === 'sse') failure = withNote(failure, error);
     }
   }
   throw failure;
@@ -46,7 +47,7 @@ export async function findProtocol(
 
 function guessesAfter(failure: unknown): Protocol[] {
   const status = failure instanceof AttemptError ? failure.error.status : undefined;
-  if (status === 404 || status === 405) return ['sse'];
+  if (failure instanceof SseServerError || status === 404 || status === 405) return ['sse'];
   return status === 400 || hasCode(failure, BAD_REQUEST_CODES) ? ['2026-07-28', 'sse'] : [];
 }
 
@@ -61,8 +62,10 @@ function hasCode(failure: unknown, codes: readonly number[]): boolean {
 }
 
 /** The first failure is the one that counts. A server's own JSON-RPC error stays as it was worded. */
-function withNote(failure: unknown, note: string): unknown {
-  if (!(failure instanceof AttemptError)) return failure;
-  const { message, status } = failure.error;
-  return new AttemptError(new HopwiseError('HTTP_ERROR', `${message} ${note}`, { status }));
+function withNote(failure: unknown, sseFailure: unknown): unknown {
+  if (!(failure instanceof AttemptError && failure.error instanceof HopwiseError)) return failure;
+  const { error } = sseFailure instanceof AttemptError ? sseFailure : { error: undefined };
+  const outcome = error?.status ? `got HTTP ${error.status}` : 'failed';
+  const problem = `${failure.error.problem} The older HTTP+SSE transport was tried too, and ${outcome}.`;
+  return new AttemptError(amendError(failure.error, { problem }));
 }

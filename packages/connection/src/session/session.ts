@@ -1,49 +1,67 @@
 import { HopwiseError } from '@hopwise/core';
-import { abortable } from '@hopwise/core/internal';
-import { McpError, type Result } from '@modelcontextprotocol/sdk/types.js';
+import { sleep } from '@hopwise/core/internal';
+import type { Notification, Result } from '@modelcontextprotocol/sdk/types.js';
 import { runOutsideAsyncContext } from '../call/async-context.ts';
-import { Attempt, AttemptError } from '../call/attempt.ts';
+import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
 import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
+import { backOff } from '../call/wait.ts';
 import type { ChannelFactory } from '../channels/channel-factory.ts';
 import type { Params, Protocol, ServerInfo } from '../options.ts';
-import { MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { MODERN_VERSION } from '../protocol.ts';
 import { LegacyRevision } from '../revisions/legacy.ts';
 import { ModernRevision } from '../revisions/modern.ts';
 import type { Revision } from '../revisions/revision.ts';
 import { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
-import { keepListening } from './listen.ts';
+import { findLossSign, type LossSign, provesNotExecuted, recordRejection } from './lost-session.ts';
 import { traced } from './tracing.ts';
 
 /** The stdio transport takes four seconds to get as far as killing a process that will not stop. */
 const TRANSPORT_CLOSE_MS = 5000;
+const PROBE_TIMEOUT_MS = 5000;
+
+export interface SessionInit {
+  protocol: Protocol;
+  settings: Settings;
+  newChannel: ChannelFactory;
+  onNotification: (notification: Notification) => unknown;
+  onLost: () => void;
+  onClosed: () => void;
+}
 
 /** What one handshake opens. Once lost, a session is replaced and never revived. */
 export class Session {
   /** Set by `open`. */
   info!: ServerInfo;
-  readonly #protocol: Protocol;
-  readonly #settings: Settings;
+  readonly revision: Revision;
+  readonly #init: SessionInit;
   readonly #rpc: Rpc;
-  readonly #revision: Revision;
-  readonly #onClosed: () => void;
   /** Stops what runs in the background. */
   readonly #stop = new AbortController();
   #isRetired = false;
+  /** How the server rejected the request that confirmed the loss. */
+  #confirmedLoss: LossSign | undefined;
+  #probing: Promise<LossSign | undefined> | undefined;
   #inFlight = 0;
   #closing: Promise<void> | undefined;
 
-  constructor(protocol: Protocol, newChannel: ChannelFactory, settings: Settings, onClosed: () => void) {
-    this.#protocol = protocol;
-    this.#settings = settings;
-    this.#onClosed = onClosed;
+  constructor(init: SessionInit) {
+    const { protocol, settings, newChannel, onNotification } = init;
+    const { signal } = this.#stop;
+    this.#init = init;
     this.#rpc = new Rpc({
       settings,
+      signal,
       newChannel: (inbox) => newChannel(protocol, inbox),
-      signal: this.#stop.signal,
+      onNotification,
       onEnd: () => this.#lose(),
     });
-    this.#revision = new (protocol === MODERN_VERSION ? ModernRevision : LegacyRevision)(this.#rpc, settings);
+    this.revision = new (protocol === MODERN_VERSION ? ModernRevision : LegacyRevision)({
+      rpc: this.#rpc,
+      settings,
+      signal,
+      explainFailure: (attempt, error) => this.#explainFailure(attempt, error),
+    });
   }
 
   /** A retired session takes no new calls, and closes after the last one that it has. */
@@ -51,19 +69,27 @@ export class Session {
     return this.#isRetired;
   }
 
-  /** Makes the handshake as `call`. If that fails, the session is closed. */
-  async open(call: Call): Promise<void> {
+  /** Whether a legacy server keeps nothing between requests. Such a server cannot ask a question or notify. */
+  get isStateless(): boolean {
+    return this.#init.protocol === 'streamable-http' && !this.#rpc.channel.sessionId;
+  }
+
+  /**
+   * Makes the handshake as `call`. If that fails, the session is closed.
+   * @param onAnswered Told when the server has answered, so that other work can overlap the handshake's last step.
+   */
+  async open(call: Call, onAnswered?: (session: Session) => void): Promise<void> {
     const { channel } = this.#rpc;
-    const method = this.#revision.handshakeMethod;
+    const method = this.revision.handshakeMethod;
     try {
       const opening = new Attempt(call, method);
       await this.#rpc.run(opening, () => channel.open?.(opening));
       const attempt = new Attempt(call, method);
-      const handshake = await traced({ method }, attempt, () => this.#revision.handshake(attempt));
+      const handshake = await traced({ method }, attempt, () => this.revision.handshake(attempt));
       channel.setProtocolVersion(handshake.protocolVersion);
-      await this.#revision.confirmHandshake?.(call);
-      this.info = { ...handshake, protocol: this.#protocol };
-      await abortable(this.#listen(), call.signal);
+      onAnswered?.(this);
+      await this.revision.confirmHandshake?.(call);
+      this.info = { ...handshake, protocol: this.#init.protocol };
       this.#closeIfDrained();
     } catch (error) {
       void this.close();
@@ -72,70 +98,115 @@ export class Session {
   }
 
   request(attempt: Attempt, params: Params | undefined): Promise<Result> {
-    return this.#run(attempt, params, () => this.#revision.request(attempt, params));
+    return this.#run(attempt, params, () => this.revision.request(attempt, params));
   }
 
   notify(attempt: Attempt, params: Params | undefined): Promise<void> {
-    return this.#run(attempt, params, () => this.#revision.notify(attempt, params));
+    return this.#run(attempt, params, () => this.revision.notify(attempt, params));
+  }
+
+  retire(): void {
+    this.#isRetired = true;
+    this.#closeIfDrained();
   }
 
   /** Ends it now, here and on the server. It never rejects. */
   close(): Promise<void> {
+    const { settings, onClosed } = this.#init;
     this.#isRetired = true;
     this.#stop.abort();
-    const timeoutMs = this.#settings.url ? BEST_EFFORT_TIMEOUT_MS : TRANSPORT_CLOSE_MS;
+    const timeoutMs = settings.url ? BEST_EFFORT_TIMEOUT_MS : TRANSPORT_CLOSE_MS;
     const closeChannel = (call: Call): Promise<void> => this.#rpc.channel.close(new Attempt(call));
-    this.#closing ??= bestEffort('close', this.#settings, { timeoutMs }, closeChannel).then(this.#onClosed);
+    this.#closing ??= bestEffort('close', settings, { timeoutMs }, closeChannel).then(onClosed);
     return this.#closing;
   }
 
   async #run<T>(attempt: Attempt, params: Params | undefined, work: () => Promise<T>): Promise<T> {
-    const { server, url } = this.#settings;
     if (this.#isRetired) {
+      const { server, url } = this.#init.settings;
       const details = { advice: 'Check the server.', url };
       const error = new HopwiseError('UNREACHABLE', `${server} drops each session at once.`, details);
       throw new AttemptError(error, 'session-lost');
     }
-    const { method, call } = attempt;
     this.#inFlight++;
     try {
-      return await traced({ method, params, protocolVersion: this.info.protocolVersion }, attempt, work);
-    } catch (thrown) {
-      const hasUpgraded = thrown instanceof McpError && thrown.code === UNSUPPORTED_VERSION && !attempt.mayHaveRun;
-      const error = hasUpgraded ? new AttemptError(thrown, 'session-lost') : thrown;
-      if (error instanceof AttemptError && error.reason === 'session-lost') this.#lose();
-      // Here, and not in an abort listener, we are in the caller's async context.
-      if (call.signal.aborted) void this.#cancel(attempt);
-      throw error;
+      return await traced(
+        { method: attempt.method, params, protocolVersion: this.info.protocolVersion },
+        attempt,
+        work,
+      );
+    } catch (error) {
+      throw await this.#explainFailure(attempt, error);
     } finally {
       this.#inFlight--;
       this.#closeIfDrained();
     }
   }
 
+  /** Cancels a request that nobody waits for any more, and finds out whether the failure means a lost session. */
+  async #explainFailure(attempt: Attempt, failure: unknown): Promise<unknown> {
+    // Here, and not in an abort listener, we are in the caller's async context.
+    if (attempt.call.signal.aborted || attempt.isAbandoned) {
+      void this.#cancel(attempt);
+      return failure;
+    }
+    if (failure instanceof AttemptError && failure.reason === 'session-lost') this.#lose();
+
+    const sign = findLossSign(attempt, failure, this.#rpc.channel.hasSession);
+    if (!sign) return failure;
+    const confirmation = await this.#confirmLoss(attempt.call, sign);
+    if (!confirmation && !sign.isRecognised) return failure;
+
+    this.#lose();
+    if (confirmation && provesNotExecuted(attempt, sign, confirmation)) recordRejection(attempt, sign);
+    else if (!attempt.isIdempotent) return failure;
+    return new AttemptError(unwrapError(failure) as Error, 'session-lost');
+  }
+
+  /** Calls that fail together share one probe. If that finds the session alive, it may be out of date for a later one. */
+  async #confirmLoss(call: Call, sign: LossSign): Promise<LossSign | undefined> {
+    if (this.#probing) await this.#probing;
+    if (this.#confirmedLoss) return this.#confirmedLoss;
+    this.#probing = this.#probe(call, sign).then((found) => (this.#confirmedLoss ??= found));
+    return this.#probing;
+  }
+
+  /** Sends a harmless request as the same caller, and gives the sign of a lost session that it meets, if any. */
+  async #probe({ headers, signal }: Call, { status }: LossSign): Promise<LossSign | undefined> {
+    // A server that checks the session above the HTTP layer may let a ping through with none.
+    const method = status === 200 && this.info.capabilities.tools ? 'tools/list' : this.revision.probeMethod;
+    let sign: LossSign | undefined;
+    await bestEffort(method, this.#init.settings, { timeoutMs: PROBE_TIMEOUT_MS, headers, signal }, async (call) => {
+      const attempt = new Attempt(call);
+      await this.revision.request(attempt, undefined).catch((failure: unknown) => {
+        sign = findLossSign(attempt, failure, this.#rpc.channel.hasSession);
+      });
+    });
+    return sign;
+  }
+
   /** https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/cancellation */
-  async #cancel({ requestId, mayHaveRun, isAnswered, call }: Attempt): Promise<void> {
+  async #cancel({ requestId, mayHaveRun, isAnswered, isAbandoned, call }: Attempt): Promise<void> {
     if (requestId === undefined || !mayHaveRun || isAnswered) return;
     if (this.#closing || this.#rpc.channel.cancelsByClosingStream) return;
     const init = { headers: call.headers, signal: this.#stop.signal };
-    await bestEffort('notifications/cancelled', this.#settings, init, (cancellation) =>
-      this.#revision.notify(new Attempt(cancellation), { requestId }),
-    );
-  }
-
-  async #listen(): Promise<void> {
-    const openStream = this.#revision.streamOpener();
-    if (!openStream) return;
-    await runOutsideAsyncContext(() =>
-      keepListening(this.#rpc.channel, openStream, this.#settings, this.#stop.signal, () => this.#lose()),
-    );
+    await bestEffort('notifications/cancelled', this.#init.settings, init, async (cancellation) => {
+      for (let failures = 0; ; failures++) {
+        try {
+          return await this.revision.notify(new Attempt(cancellation), { requestId });
+        } catch (error) {
+          // Whatever kept a question's answer from the server may stop this too, and the tool would wait for good.
+          if (!isAbandoned) throw error;
+          await sleep(backOff(250, failures), cancellation.signal);
+        }
+      }
+    });
   }
 
   #lose(): void {
     if (this.#isRetired) return;
-    this.#isRetired = true;
-    if (this.info) this.#settings.emit({ type: 'session-lost' });
-    this.#closeIfDrained();
+    this.retire();
+    if (this.info) this.#init.onLost();
   }
 
   #closeIfDrained(): void {

@@ -1,27 +1,56 @@
-import { abortable } from '@hopwise/core/internal';
-import { AttemptError } from '../call/attempt.ts';
-import type { Call } from '../call/call.ts';
+import { abortable, sleep } from '@hopwise/core/internal';
+import type { Notification, ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
+import { isOutage } from '../call/attempt.ts';
+import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
+import { backOff, waitAtMost } from '../call/wait.ts';
 import { type ChannelFactory, channelFactory } from '../channels/channel-factory.ts';
 import type { McpConnectionOptions, Protocol } from '../options.ts';
+import { MODERN_VERSION } from '../protocol.ts';
+import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';
 import type { Settings } from '../settings.ts';
 import { findProtocol } from './find-protocol.ts';
 import { Session } from './session.ts';
+import { Subscriptions } from './subscriptions.ts';
+
+/** With no handler, the stream only has to be asked for before the first call is sent. */
+const UNATTENDED_STREAM_WAIT_MS = 50;
+const UPGRADE_TIMEOUT_MS = 5000;
+/** After this long with no reconnect, the back-off starts afresh. */
+const STABLE_MS = 60_000;
 
 /** A connection's sessions: the one that takes new calls, and replaced ones whose calls are still finishing. */
 export class Sessions {
+  readonly subscriptions: Subscriptions;
   readonly #settings: Settings;
   readonly #newChannel: ChannelFactory;
   readonly #unclosed = new Set<Session>();
   #latest: Session | undefined;
   #handshake: { starter: Call; session: Promise<Session> } | undefined;
+  #expectsServerMessages: boolean;
+  #reconnecting: AbortController | undefined;
+  #reconnects = { count: 0, lastAt: 0 };
 
   constructor(options: McpConnectionOptions, settings: Settings) {
+    this.subscriptions = new Subscriptions(settings);
     this.#settings = settings;
     this.#newChannel = channelFactory(options, settings);
+    this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
   }
 
   get current(): Session | undefined {
     return this.#latest?.isRetired ? undefined : this.#latest;
+  }
+
+  /** Whether a handshake has ever succeeded, which shows that the server exists. */
+  get hasConnected(): boolean {
+    return this.#latest !== undefined;
+  }
+
+  /** A call needs questions or notifications. A stateless session has neither, and nothing is lost by replacing it. */
+  expectServerMessages(): void {
+    if (this.#expectsServerMessages) return;
+    this.#expectsServerMessages = true;
+    if (this.#settings.protocol === 'auto' && this.current?.isStateless) this.current.retire();
   }
 
   /** Joins the handshake that is under way, or makes one as `call`. */
@@ -32,6 +61,7 @@ export class Sessions {
         return await call.deadline.follow(starter.deadline, abortable(session, call.signal));
       } catch (error) {
         call.signal.throwIfAborted();
+        // Only an outage is the same for everyone. Another failure may be down to the starter's credential or deadline.
         if (isOutage(error)) throw error;
       }
     }
@@ -46,27 +76,98 @@ export class Sessions {
 
   /** Ends every session, here and on the server. A later call would open a new one. */
   async close(): Promise<void> {
+    this.#reconnecting?.abort();
     await Promise.all([...this.#unclosed].map((session) => session.close()));
   }
 
   async #connect(call: Call): Promise<Session> {
-    const session = await findProtocol(this.#settings, (protocol) => this.#tryProtocol(protocol, call));
+    const session = await this.#openBestSession(call);
+    try {
+      const streamWaitMs = this.#settings.hasHandler ? STREAM_WAIT_MS : UNATTENDED_STREAM_WAIT_MS;
+      await abortable(waitAtMost(session.revision.listen(), streamWaitMs), call.signal);
+      await abortable(waitAtMost(this.subscriptions.restore(session), BEST_EFFORT_TIMEOUT_MS), call.signal);
+    } catch (error) {
+      void session.close();
+      throw error;
+    }
     this.#latest = session;
     const { protocol, protocolVersion } = session.info;
     this.#settings.emit({ type: 'connected', protocol, protocolVersion });
     return session;
   }
 
-  async #tryProtocol(protocol: Protocol, call: Call): Promise<Session> {
+  /**
+   * A server that speaks both eras often serves the legacy one statelessly. If we need its questions or notifications,
+   * the modern revision is tried too. That overlaps the end of the first handshake, so it adds no round trip.
+   */
+  async #openBestSession(call: Call): Promise<Session> {
+    let modern: Session | undefined;
+    let upgrading: Promise<void> | undefined;
+    const tryUpgrade = ({ isStateless }: Session): void => {
+      if (!isStateless || !this.#expectsServerMessages || this.#settings.protocol !== 'auto') return;
+      const init = { timeoutMs: UPGRADE_TIMEOUT_MS, headers: call.headers, signal: call.signal };
+      upgrading = bestEffort('connect', this.#settings, init, async (upgrade) => {
+        modern = await this.#openSession(MODERN_VERSION, upgrade);
+      });
+    };
+
+    let first: Session | undefined;
+    try {
+      first = await findProtocol(this.#settings, (protocol) => this.#openSession(protocol, call, tryUpgrade));
+    } finally {
+      await upgrading;
+      if (modern) void (first ?? modern).close();
+    }
+    return modern ?? first;
+  }
+
+  async #openSession(protocol: Protocol, call: Call, onAnswered?: (session: Session) => void): Promise<Session> {
     call.signal.throwIfAborted();
-    const session = new Session(protocol, this.#newChannel, this.#settings, () => this.#unclosed.delete(session));
+    const session: Session = new Session({
+      protocol,
+      settings: this.#settings,
+      newChannel: this.#newChannel,
+      onNotification: (notification) => this.#onNotification(notification),
+      onLost: () => this.#onLost(),
+      onClosed: () => this.#unclosed.delete(session),
+    });
     this.#unclosed.add(session);
-    await session.open(call);
+    await session.open(call, onAnswered);
     return session;
   }
-}
 
-/** Only an outage is the same for everyone. Any other failure may be down to the starter's credential or deadline. */
-function isOutage(error: unknown): boolean {
-  return error instanceof AttemptError && (error.reason === 'unavailable' || error.reason === 'cut');
+  #onNotification(notification: Notification): unknown {
+    const { onNotification } = this.#settings;
+    const { method, params } = notification;
+    if (method !== 'notifications/resources/updated' || typeof params?.uri !== 'string') {
+      return onNotification?.(notification);
+    }
+    const update = params as ResourceUpdatedNotificationParams;
+    const handlers = [...this.subscriptions.handlersOf(update), () => onNotification?.(notification)];
+    return Promise.allSettled(handlers.map(async (handler) => handler(update)));
+  }
+
+  #onLost(): void {
+    this.#settings.emit({ type: 'session-lost' });
+    if (this.#reconnecting) return;
+    this.subscriptions.subscriber?.context.runInAsyncScope(() => this.#reconnect().catch(() => {}));
+  }
+
+  /** A client that only waits for updates makes no call, so nothing else would open the next session. */
+  async #reconnect(): Promise<void> {
+    this.#reconnecting = new AbortController();
+    const { signal } = this.#reconnecting;
+    const reconnects = this.#reconnects;
+    try {
+      while (!this.current && this.subscriptions.subscriber) {
+        if (performance.now() - reconnects.lastAt > STABLE_MS) reconnects.count = 0;
+        reconnects.lastAt = performance.now();
+        await sleep(backOff(250, reconnects.count++), signal);
+        const init = { timeoutMs: this.#settings.timeoutMs, headers: this.subscriptions.subscriber?.headers, signal };
+        await bestEffort('connect', this.#settings, init, (call) => this.open(call));
+      }
+    } finally {
+      this.#reconnecting = undefined;
+    }
+  }
 }

@@ -12,9 +12,6 @@ import {
 import { type Attempt, unwrapError } from '../call/attempt.ts';
 import type { Params } from '../options.ts';
 
-/** A proxy: it finds a provider that is registered later. */
-const tracer = trace.getTracer('@hopwise/connection');
-
 interface Operation {
   method: string;
   params?: Params;
@@ -29,7 +26,8 @@ export function traced<T>(operation: Operation, attempt: Attempt, work: () => Pr
   const { method, params } = operation;
   const target = method === 'tools/call' || method === 'prompts/get' ? String(params?.name) : undefined;
   const name = target ? `${method} ${target}` : method;
-  const span = tracer.startSpan(name, { kind: SpanKind.CLIENT });
+  // A tracer that is kept misses a provider that is registered later through another copy of the API.
+  const span = trace.getTracer('@hopwise/connection').startSpan(name, { kind: SpanKind.CLIENT });
   if (!isSpanContextValid(span.spanContext())) return work();
 
   span.setAttributes(attributesOf(operation, target, attempt.call.settings.url));

@@ -1,0 +1,84 @@
+import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
+import type { Attempt } from '../call/attempt.ts';
+import type { CookieJar } from './cookie-jar.ts';
+
+/** A session id, and the one origin that may see it. */
+export interface SessionId {
+  id: string;
+  origin: string;
+}
+
+export interface HttpRequest {
+  /** Default: the configured `url`. */
+  url?: string;
+  method: string;
+  /** The protocol's own, with lower-case names. */
+  headers: Record<string, string>;
+  body?: string;
+  session?: SessionId;
+  cookies: CookieJar | undefined;
+  lastEventId?: string;
+  /** Default: the call's. */
+  signal?: AbortSignal;
+}
+
+/** How a response was reached. */
+export interface Route {
+  /** Where it came from. */
+  url: string;
+  /** Every URL on the way, the last included. */
+  hops: string[];
+  /** Whether it answers the request as we sent it, and not a GET that a redirect made of it. */
+  isOriginal: boolean;
+  /** Whether a 301 or 302 turned the POST into a GET. */
+  wasMoved: boolean;
+}
+
+/** One request on its way down through the middleware. */
+export interface HttpRequestState extends Route {
+  attempt: Attempt;
+  request: HttpRequest;
+  signal: AbortSignal;
+  /** The status of the last hop, as the middleware gave it. */
+  lastStatus: number | undefined;
+  /** The status that `fetch` last gave during this hop. */
+  fetchedStatus: number | undefined;
+  /** What `fetch` threw, to tell it from what middleware throws. */
+  networkError: unknown;
+}
+
+export const STATES: unique symbol = Symbol('hopwise.requestStates');
+
+/** Middleware keeps the states by spreading `init`. There is one, unless `restoreInit` could not tell which. */
+export type StatefulInit = InteractiveInit & { [STATES]?: readonly HttpRequestState[] };
+
+/**
+ * Gives an `init` that middleware has built anew what the original had, by finding the request that it was made from.
+ * If it could be any of several, it counts as each of them. One that matches none is the middleware's own request.
+ */
+export function restoreInit(
+  inFlight: Iterable<HttpRequestState>,
+  url: string | URL,
+  init: RequestInit = {},
+): StatefulInit {
+  const method = init.method?.toUpperCase() ?? 'GET';
+  const candidates = [...inFlight].filter(
+    ({ request, isOriginal }) => method === (isOriginal ? request.method : 'GET'),
+  );
+  const states = [
+    candidates.filter(({ request }) => request.body !== undefined && request.body === init.body),
+    candidates.filter(({ signal }) => signal === init.signal),
+    candidates.filter((state) => state.url === String(url)),
+  ].find((matches) => matches.length > 0);
+  if (!states) return init;
+
+  const only = states.length === 1 ? states[0] : undefined;
+  return {
+    ...init,
+    signal: init.signal ?? only?.signal,
+    // Otherwise a later layer would follow a redirect, and take this origin's headers along.
+    redirect: 'manual',
+    [USER_INTERACTION]: only?.attempt.call.waitForUser ?? null,
+    [STATES]: states,
+  };
+}

@@ -1,0 +1,82 @@
+import { isHopwiseError } from '@hopwise/core';
+import { abortable } from '@hopwise/core/internal';
+import { AttemptError, unwrapError } from '../call/attempt.ts';
+import { Call } from '../call/call.ts';
+import { backOff } from '../call/wait.ts';
+import type { Params } from '../options.ts';
+import type { Settings } from '../settings.ts';
+
+/** How long to wait for a stream to open. Some servers hold back its headers until the first event. */
+export const STREAM_WAIT_MS = 500;
+/** A stream that lasted this long was healthy, and the back-off starts afresh. */
+const HEALTHY_MS = 5000;
+/** The longest that a server can ask us to wait, through `Retry-After` or `retry`. */
+const MAX_WAIT_MS = 300_000;
+
+export interface StreamInit {
+  settings: Settings;
+  signal: AbortSignal;
+  headers?: Record<string, string>;
+  /** Opens the stream, and settles when it ends. */
+  open(call: Call, hasOpened: boolean): Promise<unknown>;
+  /** How long the server wants us to wait before it is opened again. */
+  retryMs?(): number | undefined;
+  /** Whether the waits between tries let the program exit. */
+  unref?: boolean;
+}
+
+/**
+ * Keeps a stream for notifications open, until `signal` aborts or the server turns out to have none.
+ * Resolves when it first opens, with what the server acknowledged. Rejects if it never will.
+ */
+export function keepListening(init: StreamInit): Promise<Params | undefined> {
+  return new Promise((resolve, reject) => {
+    reopenForever(init, resolve).catch(reject);
+  });
+}
+
+async function reopenForever(init: StreamInit, onOpen: (acknowledged?: Params) => void): Promise<void> {
+  const { settings, signal, headers } = init;
+  let hasOpened = false;
+  const onStreamOpen = (acknowledged?: Params): void => {
+    if (hasOpened) settings.emit({ type: 'stream-reopened' });
+    hasOpened = true;
+    onOpen(acknowledged);
+  };
+
+  for (let failures = 0; ; failures++) {
+    const call = new Call('listen', settings, { signal, headers, timeoutMs: Infinity, onStreamOpen });
+    const since = performance.now();
+    const failure = await init.open(call, hasOpened).then(
+      () => undefined,
+      (error: unknown) => error,
+    );
+    call.end();
+    signal.throwIfAborted();
+
+    const { reason, error } = failure instanceof AttemptError ? failure : ({} as Partial<AttemptError>);
+    if (reason === 'session-lost') throw error;
+    if (hasOpened ? error?.status === 405 : !isTransient(failure)) {
+      settings.emit({ type: 'stream-refused' });
+      throw unwrapError(failure);
+    }
+
+    if (performance.now() - since > HEALTHY_MS) failures = 0;
+    const askedMs = Math.min(error?.retryAfterMs ?? init.retryMs?.() ?? 0, MAX_WAIT_MS);
+    await wait(Math.max(backOff(250, failures), askedMs), init);
+  }
+}
+
+function isTransient(failure: unknown): boolean {
+  if (failure instanceof AttemptError) return ['cut', 'unavailable', 'throttled'].includes(failure.reason ?? '');
+  return !failure || isHopwiseError(failure, 'AUTH_UNAVAILABLE') || isHopwiseError(failure, 'STORE_UNAVAILABLE');
+}
+
+function wait(ms: number, { signal, unref }: StreamInit): Promise<void> {
+  let timer: ReturnType<typeof setTimeout>;
+  const elapsed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms);
+    if (unref) timer.unref();
+  });
+  return abortable(elapsed, signal).finally(() => clearTimeout(timer));
+}

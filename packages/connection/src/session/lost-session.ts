@@ -1,0 +1,56 @@
+import { UNREDACTED } from '@hopwise/core/internal';
+import { McpError } from '@modelcontextprotocol/sdk/types.js';
+import { type Attempt, AttemptError, type ErrorReply } from '../call/attempt.ts';
+import { UNSUPPORTED_VERSION } from '../protocol.ts';
+import { isRejectionStatus, signOfLostSession } from '../quirks/http.ts';
+
+/** A failure that could mean that the session is gone. */
+export interface LossSign extends ErrorReply {
+  /** Whether it reads as the session layer's own. */
+  isStated: boolean;
+  /** Whether the `isSessionLost` option recognised it. */
+  isRecognised: boolean;
+}
+
+/** @param hasSession Without one, the only loss is that of a server which has dropped our revision. */
+export function findLossSign(attempt: Attempt, failure: unknown, hasSession: boolean): LossSign | undefined {
+  const reply = errorReplyOf(attempt, failure);
+  if (!reply) return undefined;
+  const { status, body, words, code } = reply;
+  if (status === 400 && code === UNSUPPORTED_VERSION) return { ...reply, isStated: true, isRecognised: false };
+  if (!hasSession) return undefined;
+
+  const isRecognised = Boolean(attempt.call.settings.isSessionLost?.({ status, body }));
+  const sign = isRecognised ? 'stated' : signOfLostSession(status, words, code);
+  return sign && { ...reply, isStated: sign === 'stated', isRecognised };
+}
+
+/**
+ * Tells whether the session layer rejected the attempt before it ran. A tool's own error, or a gateway's, can read the
+ * same. So the proof is that a request which runs no tool, sent on the same session, was rejected in the same way.
+ */
+export function provesNotExecuted(attempt: Attempt, sign: LossSign, confirmation: LossSign): boolean {
+  if (!sign.isStated || !confirmation.isStated || sign.status !== confirmation.status || sign.status >= 500)
+    return false;
+  // An error that has the request's id could be the tool's, on a session that was lost a moment later.
+  return !attempt.isAnswered || withoutNumbers(sign.words) === withoutNumbers(confirmation.words);
+}
+
+/** Clears the attempt's last send, unless its status has done that already. */
+export function recordRejection(attempt: Attempt, { status }: LossSign): void {
+  if (!isRejectionStatus(status)) attempt.recordNotExecuted();
+}
+
+function errorReplyOf({ errorReply }: Attempt, failure: unknown): ErrorReply | undefined {
+  if (failure instanceof AttemptError) return failure.error.status === errorReply?.status ? errorReply : undefined;
+  if (!(failure instanceof McpError)) return undefined;
+  if (errorReply) return errorReply;
+  const { code } = failure;
+  const words: string = Reflect.get(failure, UNREDACTED) ?? '';
+  return { status: 200, body: JSON.stringify({ jsonrpc: '2.0', error: { code, message: words } }), words, code };
+}
+
+/** A message can hold the request's id, or a time. */
+function withoutNumbers(text: string): string {
+  return text.replace(/\d+/g, '');
+}

@@ -1,0 +1,125 @@
+import { AsyncResource } from 'node:async_hooks';
+import { sleep } from '@hopwise/core/internal';
+import type { ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
+import { Attempt, AttemptError } from '../call/attempt.ts';
+import { bestEffort, type Call } from '../call/call.ts';
+import { MAX_TIMER_MS } from '../call/deadline.ts';
+import { backOff } from '../call/wait.ts';
+import type { Params, UpdateHandler } from '../options.ts';
+import type { Settings } from '../settings.ts';
+
+/** A request whose effect lasts for a session, and what is needed to send it again as the same caller. */
+interface LastingRequest {
+  method: string;
+  params: Params | undefined;
+  headers: Call['headers'];
+  context: AsyncResource;
+}
+
+/** The part of a session that restoring needs. */
+interface Target {
+  readonly isRetired: boolean;
+  request(attempt: Attempt, params: Params | undefined): Promise<unknown>;
+}
+
+const LOG_LEVEL = Symbol('logLevel');
+
+/** A connection's subscriptions and log level, which outlive any one session. */
+export class Subscriptions {
+  readonly #settings: Settings;
+  /** By URI. */
+  readonly #requests = new Map<unknown, LastingRequest>();
+  readonly #handlers = new Map<string, Set<UpdateHandler>>();
+  /** A program that waits for updates is not finished, though the stream alone would let it exit. */
+  #keepAlive: ReturnType<typeof setInterval> | undefined;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  /** Notes a request that the server has accepted, and tells whether it is one that lasts. */
+  remember({ method, headers }: Call, params: Params | undefined): boolean {
+    if (method !== 'resources/subscribe' && method !== 'logging/setLevel') return false;
+    const context = new AsyncResource('hopwise.subscription');
+    this.#requests.set(method === 'logging/setLevel' ? LOG_LEVEL : String(params?.uri), {
+      method,
+      params,
+      headers,
+      context,
+    });
+    return true;
+  }
+
+  forget(uri: string): void {
+    this.#requests.delete(uri);
+  }
+
+  addHandler(uri: string, handler: UpdateHandler): void {
+    this.#handlers.set(uri, (this.#handlers.get(uri) ?? new Set()).add(handler));
+    this.#keepAlive ??= setInterval(() => {}, MAX_TIMER_MS);
+  }
+
+  /** Tells whether that was the resource's last handler. */
+  removeHandler(uri: string, handler: UpdateHandler): boolean {
+    const handlers = this.#handlers.get(uri);
+    if (!handlers?.delete(handler) || handlers.size > 0) return false;
+    this.#handlers.delete(uri);
+    if (this.#handlers.size === 0) this.#letProgramExit();
+    return true;
+  }
+
+  /** Gives the handlers of a resource. An update can also be for a part of the resource that was subscribed to. */
+  handlersOf({ uri }: ResourceUpdatedNotificationParams): UpdateHandler[] {
+    const isPartOf = (whole: string): boolean =>
+      uri.startsWith(whole) && (whole.endsWith('/') || /^[/#?]|^$/.test(uri.slice(whole.length)));
+    return [...this.#handlers].flatMap(([subscribed, handlers]) => (isPartOf(subscribed) ? [...handlers] : []));
+  }
+
+  /** Gives the async context and headers of someone who is subscribed to a resource, if anyone is. */
+  get subscriber(): Pick<LastingRequest, 'context' | 'headers'> | undefined {
+    return [...this.#requests.values()].find(({ method }) => method === 'resources/subscribe');
+  }
+
+  /** Sends each lasting request to a new session. It never rejects. */
+  restore(session: Target): Promise<unknown> | undefined {
+    if (this.#requests.size === 0) return undefined;
+    const restoring = Array.from(this.#requests, ([key, request]) => {
+      const { method, headers, context } = request;
+      const init = { timeoutMs: this.#settings.timeoutMs, headers, idempotent: true };
+      const isCurrent = (): boolean => this.#requests.get(key) === request && !session.isRetired;
+      return context.runInAsyncScope(() =>
+        bestEffort(method, this.#settings, init, (call) => this.#resend(session, call, request, isCurrent)),
+      );
+    });
+    return Promise.all(restoring);
+  }
+
+  close(): void {
+    this.#requests.clear();
+    this.#handlers.clear();
+    this.#letProgramExit();
+  }
+
+  async #resend(
+    session: Target,
+    call: Call,
+    { method, params }: LastingRequest,
+    isCurrent: () => boolean,
+  ): Promise<void> {
+    for (let failures = 0; isCurrent(); failures++) {
+      try {
+        await session.request(new Attempt(call), params);
+        return;
+      } catch (error) {
+        const canRetry = error instanceof AttemptError && error.reason && failures < this.#settings.maxReplays;
+        if (!canRetry) return void (isCurrent() && this.#settings.emit({ type: 'restore-failed', method }));
+        await sleep(backOff(250, failures), call.signal);
+      }
+    }
+  }
+
+  #letProgramExit(): void {
+    clearInterval(this.#keepAlive);
+    this.#keepAlive = undefined;
+  }
+}
