@@ -227,9 +227,6 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
-      '@opentelemetry/api':
-        specifier: ^1.9.0
-        version: 1.10.0
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
@@ -240,6 +237,9 @@ importers:
       '@hopwise/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@opentelemetry/api':
+        specifier: ^1.9.0
+        version: 1.10.0
       '@opentelemetry/context-async-hooks':
         specifier: ^2.0.0
         version: 2.12.2(@opentelemetry/api@1.10.0)

@@ -149,7 +149,7 @@ describe('HTTP+SSE', () => {
 
   test('replays a call that a lost session refused', async () => {
     const server = await serveSse(forgetting((response) => response.writeHead(404).end()));
-    await connect({ url: server.url }).callTool('header');
+    await connect({ url: server.url, protocol: 'sse' }).callTool('header');
     expect(server.transports).toHaveLength(2);
   });
 

@@ -6,12 +6,13 @@ import { stringifyExactJson } from '../json.ts';
 import { MODERN_VERSION } from '../protocol.ts';
 
 /** The cookies with which load balancers keep a client on one replica. None of them says who the user is. */
-export const AFFINITY_COOKIES: readonly string[] = [
-  ...['AWSALB', 'AWSALBCORS', 'AWSALBTG', 'AWSALBTGCORS', 'AWSALBAPP-*', 'AWSELB', 'AWSELBCORS'],
-  ...['ARRAffinity', 'ARRAffinitySameSite', 'ApplicationGatewayAffinity*', 'ASLBSA', 'ASLBSACORS', 'acaAffinity'],
-  ...['GCLB', 'GCILB', 'GAESA', '__cflb', 'DO-LB', 'heroku-session-affinity'],
-  ...['INGRESSCOOKIE', 'route', 'srv_id', 'SERVERID', 'ROUTEID', 'BIGipServer*'],
-];
+export const AFFINITY_COOKIES: readonly string[] = Object.values({
+  aws: ['AWSALB', 'AWSALBCORS', 'AWSALBTG', 'AWSALBTGCORS', 'AWSALBAPP-*', 'AWSELB', 'AWSELBCORS'],
+  azure: ['ARRAffinity', 'ARRAffinitySameSite', 'ApplicationGatewayAffinity*', 'ASLBSA', 'ASLBSACORS', 'acaAffinity'],
+  google: ['GCLB', 'GCILB', 'GAESA'],
+  otherClouds: ['__cflb', 'DO-LB', 'heroku-session-affinity'],
+  selfHosted: ['INGRESSCOOKIE', 'route', 'srv_id', 'SERVERID', 'ROUTEID', 'BIGipServer*'],
+}).flat();
 
 /**
  * Like a 5xx, these can come after the work: a timeout, a conflict, a failed backend, and three that proxies invent.

@@ -150,7 +150,7 @@ export class Sessions {
   #onLost(): void {
     this.#settings.emit({ type: 'session-lost' });
     if (this.#reconnecting) return;
-    this.subscriptions.subscriber?.context.runInAsyncScope(() => this.#reconnect().catch(() => {}));
+    void this.subscriptions.subscriber?.context.runInAsyncScope(() => this.#reconnect().catch(() => {}));
   }
 
   /** A client that only waits for updates makes no call, so nothing else would open the next session. */

@@ -112,7 +112,8 @@ export class Subscriptions {
         return;
       } catch (error) {
         const canRetry = error instanceof AttemptError && error.reason && failures < this.#settings.maxReplays;
-        if (!canRetry) return void (isCurrent() && this.#settings.emit({ type: 'restore-failed', method }));
+        if (!isCurrent()) return;
+        if (!canRetry) return this.#settings.emit({ type: 'restore-failed', method });
         await sleep(backOff(250, failures), call.signal);
       }
     }
