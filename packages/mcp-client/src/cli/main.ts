@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { describeFailure, EXIT, exitCodeOf, type Failure, toFailure } from './failure.ts';
 import { createProgram } from './program.ts';
-import { clearStatus, holdMessages, note, red, say, sayJson } from './terminal/output.ts';
+import { clearStatus, holdMessages, note, red, say, sayJson, showStatus } from './terminal/output.ts';
 
 const SLOW_EXIT_MS = 1000;
 
@@ -35,16 +35,31 @@ process.stderr.on('error', () => {});
 
 // Read from the raw arguments, since parsing can fail before it reaches this option.
 const messages = process.argv.includes('--json') ? holdMessages() : undefined;
-let failure: Failure | undefined;
-try {
-  await createProgram(stop.signal).parseAsync();
-} catch (error) {
+const failures: Failure[] = [];
+const unfinished: Promise<void>[] = [];
+
+function report(error: unknown): void {
   if (error instanceof CommanderError) process.exitCode = error.exitCode;
-  else if (!stop.signal.aborted || error !== stop.signal.reason) failure = toFailure(error);
+  if (error instanceof CommanderError || (stop.signal.aborted && error === stop.signal.reason)) return;
+  const failure = toFailure(error);
+  failures.push(failure);
+  process.exitCode = exitCodeOf(failure);
+  if (!messages) say(describeFailure(failure), red('error: '));
 }
 
+try {
+  const beforeExit = (work: Promise<void>): void => void unfinished.push(work.catch(report));
+  await createProgram(process.argv.slice(2), { signal: stop.signal, beforeExit }).parseAsync();
+} catch (error) {
+  report(error);
+}
+const notice = setTimeout(() => showStatus('Closing the connection…'), SLOW_EXIT_MS);
+await Promise.all(unfinished);
+clearTimeout(notice);
 clearStatus();
-if (failure) process.exitCode = exitCodeOf(failure);
-if (messages?.length) sayJson({ error: failure, messages });
-else if (failure && messages) sayJson({ error: failure });
-else if (failure) say(describeFailure(failure), red('error: '));
+
+if (messages) {
+  const error = failures.pop();
+  messages.push(...failures.map(({ message }) => `error: ${message}`));
+  if (error || messages.length) sayJson({ error, messages: messages.length ? messages : undefined });
+}

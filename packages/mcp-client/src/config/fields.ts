@@ -1,28 +1,29 @@
 import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { foldName, isRecord } from '@hopwise/core/internal';
 
-/** A `CONFIG_INVALID` error. Its message may name a field, but never quotes a value, which can be a secret. */
-export function invalid(message: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', message);
+/** Makes a `CONFIG_INVALID` error. It may name a field, but never quotes a value, which can be a secret. */
+export function invalid(problem: string, advice?: string): HopwiseError {
+  return new HopwiseError('CONFIG_INVALID', problem, { advice });
 }
 
-/** Editors spell one word in many ways: `clientId`, `client_id`, `CLIENT_ID`. This gives them all the same form. */
-export function fold(word: string): string {
-  return word.toLowerCase().replace(/[-_\s]/g, '');
-}
-
-/** Gives the field `name` of a JSON object, however it is spelled there. `null` counts as absent. */
-export function field(object: unknown, name: string): unknown {
+/**
+ * Gives the first of the fields `names` that an object has, however it is spelled there: editors write
+ * `clientId`, `client_id` and `CLIENT_ID`. `null` counts as absent.
+ */
+export function field(object: unknown, ...names: string[]): unknown {
   if (!isRecord(object)) return undefined;
-  const [key, rival] = Object.keys(object).filter((key) => fold(key) === fold(name));
-  if (rival) throw invalid(`"${key}" and "${rival}" are the same setting. Remove one of them.`);
-  return key && (object[key] ?? undefined);
+  for (const name of names) {
+    const [key, duplicate] = Object.keys(object).filter((candidate) => foldName(candidate) === foldName(name));
+    if (duplicate) throw invalid(`"${key}" and "${duplicate}" are the same setting.`, 'Remove one of them.');
+    if (key && object[key] !== null) return object[key];
+  }
+  return undefined;
 }
 
 /** Gives `value` as text. People leave the quotes off ports and flags, so numbers and booleans count. */
 export function asText(value: unknown, name: string): string {
   if (typeof value === 'string' || typeof value === 'boolean') return String(value);
-  // JSON has already rounded a longer number, and an id with other digits is another id.
+  // The parser has already rounded a longer number, and an id with other digits is another id.
   if (typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
   throw invalid(`"${name}" must be text in double quotes.`);
 }

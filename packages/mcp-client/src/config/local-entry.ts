@@ -4,37 +4,53 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { parseEnv } from 'node:util';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { asList, field, invalid } from './fields.ts';
-import { Expander } from './placeholders.ts';
-import { readText } from './read-file.ts';
+import type { LocalEntry } from './entry.ts';
+import { invalid } from './fields.ts';
+import { readText } from './parse-file.ts';
+import { Expander, expandHome } from './placeholders.ts';
 
-/** The `McpClient` options of an entry that names a program. */
-export interface LocalServer {
-  transport: () => Promise<Transport>;
+/** A local server, ready to start. */
+export interface Program {
+  command: string;
+  args: string[];
+  cwd: string;
+  /** Its variables, beside the basic ones that it inherits. */
+  env: Record<string, string>;
 }
 
-/** Reads an entry that names a program. Nothing is started, or even imported, until the client connects. */
-export async function localTransport(
-  entry: unknown,
-  expand: Expander,
-  workspace: string,
-  onStderr?: (line: string) => void,
-): Promise<LocalServer['transport']> {
-  const command = await expand.path(field(entry, 'command'), 'command');
-  const args: string[] = [];
-  for (const arg of asList(field(entry, 'args') ?? [], 'args')) args.push(await expand.path(arg, 'args'));
-  const cwd = resolve(workspace, await expand.path(field(entry, 'cwd') ?? '.', 'cwd'));
-  // Node would blame the command.
-  if (!existsSync(cwd)) throw invalid('"cwd" names a folder that does not exist. Check the path.');
-  const envFile = await expand.path(field(entry, 'envFile') ?? '', 'envFile');
+/** The same as a connection's default limit. The SDK's own is 10 MiB. */
+const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+const SHELL = /(?:^|[/\\])(?:(?:ba|da|fi|z)?sh|cmd|powershell|pwsh|ssh|wsl)(?:\.exe)?$/i;
+
+/** Fills in an entry that names a program. */
+export async function readLocalEntry(entry: LocalEntry, expand: Expander, workspace: string): Promise<Program> {
+  const cwd = resolve(workspace, await expand.path(entry.cwd ?? '.', 'cwd'));
+  // Node's error for a missing folder would blame the command.
+  if (!existsSync(cwd)) throw invalid('"cwd" names a folder that does not exist.', 'Check the path.');
+
+  const envFile = await expand.path(entry.envFile ?? '', 'envFile');
   const env = {
     ...(envFile && (parseEnv(await readText(resolve(workspace, envFile))) as Record<string, string>)),
-    ...(await expand.record(field(entry, 'env') ?? {}, 'env', 'path')),
+    ...(await expand.optionalRecord(entry.optionalEnv, 'env_vars')),
+    ...(await expand.record(entry.env, 'env', 'path')),
   };
 
+  const command = await expand.path(entry.command, 'command');
+  // A proxy's arguments often name a variable of the entry's own "env", to keep spaces out of them.
+  const expandArg = expand.withVariables(env);
+  const args: string[] = [];
+  for (const arg of entry.args) {
+    args.push(expandHome(await expandArg[SHELL.test(command) ? 'shellText' : 'text'](arg, 'args')));
+  }
+  return { command, args, cwd, env };
+}
+
+/** Gives the `transport` option for a program. Nothing is started, or even imported, until the client connects. */
+export function transportFor(program: Program, onStderr?: (line: string) => void): () => Promise<Transport> {
   return async () => {
     const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
-    const transport = new StdioClientTransport({ command, args, cwd, env, stderr: onStderr ? 'pipe' : 'ignore' });
+    const stderr = onStderr ? 'pipe' : 'ignore';
+    const transport = new StdioClientTransport({ ...program, stderr, maxBufferSize: MAX_MESSAGE_BYTES });
     if (onStderr) createInterface(transport.stderr as Readable).on('line', onStderr);
     return transport;
   };

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
-import { basename, sep } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 import { asObject, asText, invalid } from './fields.ts';
+import { readText } from './parse-file.ts';
 
 /** A value that `${input:id}` asks for, as the file's `inputs` list describes it. */
 export interface ConfigInput {
@@ -19,36 +20,78 @@ export interface Sources {
   input?: (id: string, input: ConfigInput) => string | undefined | Promise<string | undefined>;
 }
 
-/** One level of braces may nest, for `${A:-${B}}`. A `${` that opens nothing matches too, so that it is refused. */
-const PLACEHOLDER = /\$\{(?:((?:[^{}]|\{[^{}]*\})*)\})?/g;
-const VARIABLE = /^(?:env:)?([A-Za-z_][\w()]*)(?::-(.*))?$/s;
+/** What placeholders need to know about the file that they are in. */
+export interface PlaceholderContext {
+  /** The folder that holds the file. */
+  folder: string;
+  /** What `${workspaceFolder}` gives, and where the file's programs start. */
+  workspace: string;
+  inputs: ConfigInput[];
+  /** Whether `$NAME` is a placeholder, as it is in Gemini CLI's files. */
+  hasBareVariables: boolean;
+}
 
-/** Reads the values of a config file, with their placeholders filled in. */
+/**
+ * Matches `${...}`, opencode's `{env:NAME}` and `{file:path}`, and `$NAME` or `%NAME%`. One level of braces may nest,
+ * for `${A:-${B}}`. A `${` that is never closed matches too, so that it is reported.
+ */
+const PLACEHOLDER =
+  /\$\{(?:(?<braced>(?:[^{}]|\{[^{}]*\})*)\})?|\{(?<prefixed>(?:env|file):[^{}]+)\}|\$(?<bare>[A-Za-z_]\w*)|%(?<windows>[A-Z_][A-Z\d_]{2,})%/g;
+const VARIABLE = /^(?:env:)?([A-Za-z_][\w()]*)(?::-(.*))?$/s;
+/** A value that is a variable in a shell's syntax, alone, after a scheme or a flag, or at the start of a path. */
+const SHELL_VARIABLE = /^\s*(?:\w+ +|--?[\w-]+=)?(?:\$(?:env:)?[A-Z_][A-Z\d_]*|%[A-Z_][A-Z\d_]*%)(?:\s*$|[/\\])/;
+
+/** Lists the placeholders in a value and in all that it holds, without their defaults. Nothing is read. */
+export function placeholdersIn(value: unknown, context: PlaceholderContext): string[] {
+  if (typeof value === 'object' && value) return Object.values(value).flatMap((item) => placeholdersIn(item, context));
+  return findPlaceholders(String(value), context).flatMap(({ body }) => {
+    const [name = '', ...fallback] = body.split(':-');
+    return [name, ...placeholdersIn(fallback.join(':-'), context)];
+  });
+}
+
+/** Fills in the placeholders of a config file's values. */
 export class Expander {
   readonly #sources: Sources;
-  readonly #workspace: string;
-  readonly #inputs: ConfigInput[];
-  readonly #answers = new Map<string, string | undefined>();
+  readonly #context: PlaceholderContext;
+  readonly #answers: Map<string, string | undefined>;
 
-  constructor(sources: Sources, workspace: string, inputs: ConfigInput[] = []) {
+  constructor(sources: Sources, context: PlaceholderContext, answers: Map<string, string | undefined> = new Map()) {
     this.#sources = sources;
-    this.#workspace = workspace;
-    this.#inputs = inputs;
+    this.#context = context;
+    this.#answers = answers;
+  }
+
+  /** Gives an expander that looks in `variables` first. */
+  withVariables(variables: Record<string, string>): Expander {
+    const env = { ...(this.#sources.env ?? process.env), ...variables };
+    return new Expander({ ...this.#sources, env }, this.#context, this.#answers);
   }
 
   /**
    * Fills in the value of the field `name`. What a placeholder gives is final: it is never expanded in its turn.
-   * @throws `CONFIG_INVALID` for a placeholder with no value, so that none is ever sent as it is written.
+   * @throws `CONFIG_INVALID` for a placeholder with no value, so that none is ever passed on as it is written.
    */
   async text(value: unknown, name: string): Promise<string> {
     const template = asText(value, name);
-    let text = '';
-    let end = 0;
-    for (const match of template.matchAll(PLACEHOLDER)) {
-      text += template.slice(end, match.index) + (await this.#valueOf(match[1] ?? '', name));
-      end = match.index + match[0].length;
+    if (!this.#context.hasBareVariables && SHELL_VARIABLE.test(template)) {
+      throw invalid(`"${name}" names a variable as a shell would.`, 'Write it as ${NAME}.');
     }
-    return text + template.slice(end);
+    return this.shellText(template, name);
+  }
+
+  /** Like {@link text}, for an argument of a shell, which expands `$NAME` itself. */
+  async shellText(value: unknown, name: string): Promise<string> {
+    const template = asText(value, name);
+    let text = '';
+    let position = 0;
+    for (const { body, start, end, isBare } of findPlaceholders(template, this.#context)) {
+      // Such as the "$word" in "pa$word", which Gemini CLI also leaves alone.
+      if (isBare && /[a-z]/.test(body) && this.#variable(body) === undefined) continue;
+      text += template.slice(position, start) + (await this.#valueOf(body, name));
+      position = end;
+    }
+    return text + template.slice(position);
   }
 
   /** Like {@link text}, and a leading `~` is the home folder. */
@@ -66,40 +109,77 @@ export class Expander {
     return Object.fromEntries(pairs);
   }
 
-  async #valueOf(placeholder: string, name: string): Promise<string> {
-    switch (placeholder) {
+  /** Like {@link record}, also leaving out the values that turn out empty. */
+  async optionalRecord(value: unknown, name: string): Promise<Record<string, string>> {
+    return Object.fromEntries(Object.entries(await this.record(value, name)).filter(([, text]) => text));
+  }
+
+  async #valueOf(body: string, name: string): Promise<string> {
+    const { folder, workspace } = this.#context;
+    switch (body) {
       case 'userHome':
         return homedir();
       case 'workspaceFolder':
-        return this.#workspace;
+      case 'workspaceRoot':
+        return workspace;
       case 'workspaceFolderBasename':
-        return basename(this.#workspace);
+        return basename(workspace);
       case 'pathSeparator':
       case '/':
         return sep;
     }
-    if (placeholder.startsWith('input:')) return this.#answer(placeholder.slice('input:'.length), name);
+    if (body.startsWith('input:')) return this.#answer(body.slice('input:'.length), name);
+    if (body.startsWith('file:'))
+      return (await readText(resolve(folder, expandHome(body.slice('file:'.length))))).trim();
 
-    const [, key, fallback] = VARIABLE.exec(placeholder) ?? [];
-    if (!key) throw invalid(`"${name}" has an unknown placeholder. Write \${NAME}, \${NAME:-default} or \${input:id}.`);
-    const { env = process.env } = this.#sources;
-    const value = Object.hasOwn(env, key) ? env[key] : undefined;
+    const [, key, fallback] = VARIABLE.exec(body) ?? [];
+    if (!key) {
+      throw invalid(`"${name}" has an unknown placeholder.`, 'Write ${NAME}, ${NAME:-default} or ${input:id}.');
+    }
+    const value = this.#variable(key);
     if (value) return value;
-    if (fallback !== undefined) return this.text(fallback, name);
+    if (fallback !== undefined) return this.shellText(fallback, name);
     // Empty counts as unset: CI systems give a missing secret as an empty variable.
     const state = value === undefined ? 'not set' : 'empty';
-    throw invalid(`"${name}" needs the variable ${key}, which is ${state}. Set it, or write \${${key}:-default}.`);
+    throw invalid(`"${name}" needs the variable ${key}, which is ${state}.`, 'Set it in the environment.');
+  }
+
+  #variable(key: string): string | undefined {
+    const sources = [this.#sources.env ?? process.env, claudeVariables(this.#context)];
+    return sources.find((variables) => Object.hasOwn(variables, key))?.[key];
   }
 
   async #answer(id: string, name: string): Promise<string> {
-    const input = this.#inputs.find((candidate) => candidate.id === id) ?? { id };
+    const input = this.#context.inputs.find((candidate) => candidate.id === id) ?? { id };
     if (!this.#answers.has(id)) this.#answers.set(id, (await this.#sources.input?.(id, input)) ?? input.default);
     const answer = this.#answers.get(id);
     if (answer !== undefined) return answer;
-    throw invalid(`"${name}" needs the input "${id}". Answer it with the "input" option, or use a \${VARIABLE}.`);
+    throw invalid(`"${name}" needs the input "${id}".`, 'Answer it with the "input" option, or use a ${VARIABLE}.');
   }
+}
+
+/** The variables that Claude Code sets itself, and that entries written for it count on. */
+export function claudeVariables({ folder, workspace }: PlaceholderContext): Record<string, string> {
+  return { CLAUDE_PLUGIN_ROOT: folder, CLAUDE_PROJECT_DIR: workspace };
 }
 
 export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, homedir);
+}
+
+interface Placeholder {
+  /** What it names, such as `NAME:-default` or `input:id`. */
+  body: string;
+  start: number;
+  end: number;
+  isBare: boolean;
+}
+
+function findPlaceholders(template: string, { hasBareVariables }: PlaceholderContext): Placeholder[] {
+  return [...template.matchAll(PLACEHOLDER)].flatMap(({ 0: written, index, groups = {} }) => {
+    const bare = groups.bare ?? groups.windows;
+    if (bare && !hasBareVariables) return [];
+    const body = bare ?? groups.braced ?? groups.prefixed ?? '';
+    return { body, start: index, end: index + written.length, isBare: Boolean(bare) };
+  });
 }

@@ -1,83 +1,113 @@
-import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
-import { HopwiseError } from '@hopwise/core';
 import { isRecord } from '@hopwise/core/internal';
-import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { type DisabledLists, readDisabledLists } from './disabled-lists.ts';
 import { field, invalid } from './fields.ts';
-import { type ConfigInput, expandHome } from './placeholders.ts';
+import { parseFile } from './parse-file.ts';
+import { type ConfigInput, expandHome, type PlaceholderContext } from './placeholders.ts';
+import { projectFolders } from './project-folders.ts';
 
-/** A config file that has been parsed. Nothing in it has been checked or expanded yet. */
-export interface ConfigFile {
+/** A config file that has been parsed. Its entries have not been checked or expanded yet. */
+export interface ConfigFile extends PlaceholderContext {
   path: string;
-  /** What `${workspaceFolder}` means in this file, and where its programs start. */
-  workspace: string;
   /** The entries by name, or `undefined` if the file has no section for them. */
   entries: Map<string, unknown> | undefined;
-  inputs: ConfigInput[];
+  /** The names of the entries that `.claude.json` holds for this project alone. They outrank the project's file. */
+  projectOnlyNames: Set<string>;
+  disabledBy: DisabledLists;
 }
+
+/** The folders in which editors keep a project's config file. */
+const EDITOR_FOLDERS = ['.codex', '.cursor', '.gemini', '.opencode', '.vscode', '.zed'];
 
 /** @throws `CONFIG_INVALID` if the file cannot be read (the `cause` has the system's code) or parsed. */
 export async function readConfigFile(given: string): Promise<ConfigFile> {
   const path = resolve(expandHome(given));
-  const root = parseJson(await readText(path), path);
-  // Claude Code keeps the user's servers for each project in one file, where they outrank the general ones.
-  const project = Object.entries(Object(field(root, 'projects'))).find(([folder]) => resolve(folder) === process.cwd());
-  const sections = [field(root, 'servers'), field(root, 'mcpServers'), field(project?.[1], 'mcpServers')]
-    .filter((section) => section !== undefined)
-    .map((section) => {
-      if (isRecord(section)) return Object.entries(section);
-      throw invalid(`The servers in ${path} must be an object, with each server under its name.`);
-    });
-  const inputs = field(root, 'inputs');
+  const root = await parseFile(path);
+  // VS Code's settings.json has under "mcp" what its mcp.json has at the top. A .code-workspace nests that again.
+  const settings = field(root, 'settings');
+  const mcp = field(root, 'mcp') ?? field(settings, 'mcp');
+  const projects = claudeProjects(root);
+  const projectOnly = projects.flatMap((project) => Object.entries(Object(field(project, 'mcpServers'))));
+  const general = generalEntries(root, mcp, path);
+  const inputs = field(root, 'inputs') ?? field(mcp, 'inputs');
+
   return {
     path,
+    entries: general || projectOnly.length ? new Map([...(general ?? []), ...projectOnly]) : undefined,
+    projectOnlyNames: new Set(projectOnly.map(([name]) => name)),
+    disabledBy: readDisabledLists(path, root, projects),
+    folder: dirname(path),
     workspace: workspaceOf(path),
-    entries: sections.length ? new Map(sections.flat()) : undefined,
     inputs: Array.isArray(inputs) ? inputs.filter(isInput) : [],
+    hasBareVariables: isGeminiFile(path, root, general ?? []),
   };
 }
 
 /** @throws `CONFIG_INVALID` for a file that lists no servers, which is seldom the file that was meant. */
 export function entriesOf({ entries, path }: ConfigFile): Map<string, unknown> {
   if (entries) return entries;
-  throw invalid(`${path} has no "mcpServers" or "servers" section. Put the servers in one, each under its name.`);
+  throw invalid(
+    `${path} has no "mcpServers" or "servers" section, and no servers in another layout that Hopwise reads.`,
+    'Check that it is the file that you meant.',
+  );
 }
 
-/** @throws `CONFIG_INVALID` if the file cannot be read, or is not UTF-8. */
-export async function readText(path: string): Promise<string> {
-  const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
-    throw new HopwiseError('CONFIG_INVALID', `Cannot read ${path} (${cause.code}). Check the path.`, { cause });
+/** Gives the entries of each section that an editor uses. A later one wins. */
+function generalEntries(root: unknown, mcp: unknown, path: string): [string, unknown][] | undefined {
+  const sections = [
+    field(root, 'context_servers'),
+    field(root, 'mcp.servers') ?? field(mcp, 'servers') ?? opencodeSection(mcp),
+    field(root, 'servers'),
+    field(root, 'mcpServers'),
+  ].filter((section) => section !== undefined && !looksLikeEntry(section));
+  if (!sections.length) return topLevelEntries(root, path);
+
+  return sections.flatMap((section) => {
+    if (isRecord(section)) return Object.entries(section);
+    throw invalid(`${path} lists its servers in a layout that Hopwise does not read. They must be an object, by name.`);
   });
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw invalid(`${path} is not UTF-8 text. Save it again with the encoding UTF-8.`);
-  }
 }
 
-function parseJson(text: string, path: string): unknown {
-  const errors: ParseError[] = [];
-  try {
-    const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (!errors[0]) return tree && getNodeValue(tree);
-  } catch {
-    // The parser reports in `errors`, and throws only when it runs out of stack.
-    throw invalid(`${path} is nested too deeply to read. Check that it is a config file.`);
-  }
+/** opencode lists its servers under "mcp", where Gemini CLI has lists of names. */
+function opencodeSection(mcp: unknown): unknown {
+  return isRecord(mcp) && Object.values(mcp).some(isRecord) ? mcp : undefined;
+}
 
-  const lines = text.slice(0, errors[0].offset).split(/\r\n?|\n/);
-  const place = `${path}:${lines.length}:${(lines.at(-1) ?? '').length + 1}`;
-  const fault = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-  const hint = /Escape|Unicode/.test(fault) ? 'Write each backslash twice.' : 'Correct the JSON there.';
-  throw invalid(`${place}: ${fault.toLowerCase()}. ${hint}`);
+/** Claude Code's plugins list their servers with no section. A file with anything else in it is another kind. */
+function topLevelEntries(root: unknown, path: string): [string, unknown][] | undefined {
+  if (!isRecord(root) || basename(path) === 'settings.json') return undefined;
+  const entries = Object.entries(root).filter(([name]) => name !== '$schema' && name !== 'inputs');
+  const values = entries.map(([, value]) => value);
+  return values.every(isRecord) && values.some(looksLikeEntry) ? entries : undefined;
+}
+
+function looksLikeEntry(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  return ['url', 'httpUrl', 'serverUrl', 'command'].some((name) => value[name] && !isRecord(value[name]));
+}
+
+/** Gives what `.claude.json` holds for the working folder and for those above it, nearest last. */
+function claudeProjects(root: unknown): unknown[] {
+  const byPath = Object.entries(Object(field(root, 'projects')));
+  if (!byPath.length) return [];
+  const projects = new Map(byPath.map(([folder, project]) => [resolve(folder), project]));
+  return projectFolders()
+    .reverse()
+    .map((folder) => projects.get(folder));
+}
+
+function isGeminiFile(path: string, root: unknown, entries: [string, unknown][]): boolean {
+  if (basename(path) === 'settings.json') return field(root, 'mcpServers') !== undefined;
+  return entries.some(([, entry]) => isRecord(entry) && 'httpUrl' in entry);
 }
 
 function workspaceOf(path: string): string {
   const folder = dirname(path);
-  if (basename(path) === '.mcp.json') return folder;
-  const belongsToProject = ['.vscode', '.cursor'].includes(basename(folder)) && dirname(folder) !== homedir();
-  return belongsToProject ? dirname(folder) : process.cwd();
+  if (basename(path) === '.mcp.json' || path.endsWith('.code-workspace')) return folder;
+  if (/^opencode\.jsonc?$/.test(basename(path)) && projectFolders().includes(folder)) return folder;
+  const isInProject = EDITOR_FOLDERS.includes(basename(folder)) && dirname(folder) !== homedir();
+  return isInProject ? dirname(folder) : process.cwd();
 }
 
 function isInput(value: unknown): value is ConfigInput {

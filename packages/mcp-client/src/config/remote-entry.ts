@@ -1,55 +1,54 @@
+import type { Next } from '@hopwise/core';
 import { checkHeaders, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientOAuthOptions } from '../options.ts';
-import { asObject, field, invalid } from './fields.ts';
-import { oauthSettings } from './oauth-block.ts';
-import { Expander } from './placeholders.ts';
+import type { RemoteEntry } from './entry.ts';
+import { invalid } from './fields.ts';
+import { headersFromHelper } from './headers-helper.ts';
+import { readOAuthBlock } from './oauth-block.ts';
+import { Expander, type PlaceholderContext } from './placeholders.ts';
 
 /** The `McpClient` options of an entry that names a URL. */
 export interface RemoteServer {
   url: string;
-  /** The entry's name. The login is kept under it. */
+  /** The entry's name. The login is stored under it. */
   serverName: string;
+  /** The entry's fixed headers. */
   headers: Record<string, string>;
-  /** Absent if the entry has an `Authorization` header, or says `"oauth": false`. */
+  /** Absent if the entry has an `Authorization` header or a `headersHelper`, or says `"oauth": false`. */
   oauth?: ClientOAuthOptions;
   protocol?: 'sse';
 }
 
-/** A shell's way to name a variable, which would otherwise be sent as it is written. */
-const SHELL_VARIABLE = /^\s*(?:\w+ +)?(?:\$(?:env:)?[A-Z_][A-Z\d_]*|%[A-Z_][A-Z\d_]*%)\s*$/;
+/** The `McpClient` options of an entry with a `headersHelper`. */
+export interface HelperServer extends Omit<RemoteServer, 'headers'> {
+  /** Gives the fixed headers and the helper's. */
+  headers: () => Promise<Record<string, string>>;
+  /** Has the helper run again after a 401. */
+  middleware: ((next: Next) => Next)[];
+}
 
-/** Reads an entry that names a URL. `folder` holds the file, and relative paths start there. */
-export async function remoteOptions(
-  entry: unknown,
+/** Fills in an entry that names a URL. */
+export async function readRemoteEntry(
+  serverName: string,
+  entry: RemoteEntry,
   expand: Expander,
-  folder: string,
-): Promise<Pick<RemoteServer, 'url' | 'headers' | 'oauth'>> {
-  const url = parseHttpUrl(await expand.text(urlOf(entry), 'url')).href;
-  if (field(entry, 'headersHelper')) {
-    throw invalid('"headersHelper" is not supported. Put the headers in "headers", with a ${VARIABLE} for each key.');
-  }
+  context: PlaceholderContext,
+): Promise<RemoteServer | HelperServer> {
+  const url = parseHttpUrl(await expand.text(entry.url, 'url')).href;
+  const headers = {
+    ...(await expand.record(entry.headers, 'headers')),
+    ...(await expand.optionalRecord(entry.optionalHeaders, 'env_http_headers')),
+  };
+  const server: RemoteServer = { url, serverName, headers };
+  if (entry.kind === 'sse') server.protocol = 'sse';
 
-  const headers = await readHeaders(field(entry, 'headers') ?? {}, expand);
   const hasAuthorization = 'authorization' in checkHeaders(headers);
-
-  // Cursor calls the block "auth".
-  const block = field(entry, 'oauth') ?? field(entry, 'auth') ?? !hasAuthorization;
-  if (block === false || field(block, 'enabled') === false) return { url, headers };
-  if (hasAuthorization) throw invalid('It has both an Authorization header and "oauth". Remove one of them.');
-  return { url, headers, oauth: block === true ? {} : await oauthSettings(block, expand, folder) };
-}
-
-/** Gives an entry's URL as it is written, under any of its names. */
-export function urlOf(entry: unknown): unknown {
-  return field(entry, 'httpUrl') ?? field(entry, 'url') ?? field(entry, 'serverUrl');
-}
-
-/** Fills in the placeholders of headers. @throws `CONFIG_INVALID` for one that would be sent as it is written. */
-export async function readHeaders(value: unknown, expand: Expander): Promise<Record<string, string>> {
-  const written = asObject(value, 'headers');
-  const unexpanded = Object.keys(written).find(
-    (name) => typeof written[name] === 'string' && SHELL_VARIABLE.test(written[name]),
-  );
-  if (unexpanded) throw invalid(`"headers.${unexpanded}" names a variable as a shell would. Write it as \${NAME}.`);
-  return expand.record(written, 'headers');
+  if (entry.oauth && hasAuthorization) {
+    throw invalid('It has both an Authorization header and "oauth".', 'Remove one of them.');
+  }
+  // A helper most often prints an Authorization header, so beside one OAuth must be asked for.
+  if (entry.oauth ?? !(hasAuthorization || entry.headersHelper)) {
+    server.oauth = await readOAuthBlock(entry.oauth || {}, expand, context.folder);
+  }
+  return entry.headersHelper ? { ...server, ...headersFromHelper(entry.headersHelper, server, context) } : server;
 }

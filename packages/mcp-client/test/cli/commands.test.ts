@@ -8,16 +8,7 @@ import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startTunnelProxy } from '@hopwise/testkit/proxies';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
-import { finishLogin, isLinux, managed, protectedServer, sandbox } from './sandbox.ts';
-
-/** Has the server give `result` for every request of one method. */
-const answering = (results: Record<string, unknown>) => ({
-  guard({ message }, response) {
-    if (!results[message?.method]) return;
-    response.writeHead(200, { 'content-type': 'application/json' });
-    response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, result: results[message.method] }));
-  },
-});
+import { answering, finishLogin, isLinux, managed, protectedServer, sandbox } from './sandbox.ts';
 
 test('tools, resources and read show what server-everything has', async () => {
   const { url } = await managed(startEverything());
@@ -30,10 +21,32 @@ test('tools, resources and read show what server-everything has', async () => {
     run(['call', url, 'get-tiny-image']),
   ]);
   expect(tools.stdout).toMatch(/^TOOL +DESCRIPTION\necho +Echoes/);
-  expect(tool.stdout).toMatch(/^a +number +required +First number$/m);
+  expect(tool.stdout).toMatch(/^ {2}a: number \(required\)\n +First number$/m);
   expect(resources.stdout).toMatch(/^demo:\/\/resource\/dynamic\/text\/\{resourceId\} +text\/plain/m);
   expect(read.stdout).toMatch(/^Resource 1: /);
-  expect(image.stdout).toMatch(/^\[image\/png, \d+ bytes: add --json/m);
+  expect(image.stdout).toMatch(/^\[image\/png, \d+ bytes: add --save/m);
+});
+
+test('info, prompts, prompt and request show what server-everything has', async () => {
+  const { url } = await managed(startEverything());
+  const { run } = await sandbox();
+  const [info, json, prompts, prompt, mistyped, request] = await Promise.all([
+    run(['info', url]),
+    run(['info', url, '--json']),
+    run(['prompts', url]),
+    run(['prompt', url, 'args-prompt', 'city=1']),
+    run(['prompt', url, 'arg-prompt']),
+    run(['request', url, 'tools/call', 'name=get-sum', 'arguments:={"a": 1, "b": 2}']),
+  ]);
+  expect(info.stdout).toMatch(/^protocol +2025-11-25 over streamable-http\ncapabilities +tools .*\n\ninstructions\n/m);
+  expect(JSON.parse(json.stdout)).toMatchObject({
+    serverInfo: { name: 'mcp-servers/everything' },
+    capabilities: { tools: {} },
+  });
+  expect(prompts.stdout).toMatch(/^args-prompt +city \[state\] +A prompt/m);
+  expect(prompt).toEqual({ code: 0, stdout: "What's weather in 1?\n", stderr: '' });
+  expect(mistyped).toMatchObject({ code: 1, stderr: expect.stringContaining('Did you mean "args-prompt"?') });
+  expect(JSON.parse(request.stdout).content[0].text).toBe('The sum of 1 and 2 is 3.');
 });
 
 test('call takes pairs, JSON and stdin, and -H sets headers', async () => {
@@ -57,11 +70,15 @@ test('a usage error exits 1, names its cause, quotes no value and sends nothing'
   const call = ['call', remote.url, 'echo'];
   const cases: [string[], string][] = [
     [['call', remote.url], "missing required argument 'tool'"],
-    [[...call, 'hush'], 'Argument 1 is not key=text'],
+    [[...call, 'hush'], 'Argument 1 is not key=value'],
     [[...call, 'a:=hush'], 'The value of "a" is not valid JSON'],
     [[...call, '["hush"]'], 'Argument 1 is not a JSON object'],
-    [[...call, 'id:=12345678901234567890'], 'too large to be sent exactly'],
+    [[...call, 'a@=missing.txt'], 'Cannot read missing.txt (ENOENT)'],
     [[...call, '-H', 'hush'], 'Write -H "Name: value"'],
+    [['proxy', remote.url, '-H', 'Authorization:', 'Bearer', 'hush'], "-H 'Authorization:${HEADER_VALUE}'"],
+    [['tools', remote.url, '-H', 'Authorization:Bearer', 'hush'], 'may have been split at its spaces'],
+    [[...call, '--header X-Key: hush'], "unknown option '--header'"],
+    [['list', '--check', '-H', 'X-Key: hush'], '-H is for one server'],
     [[...call, '-H', 'X-Key: hush ${KEY}'], 'the variable KEY, which is not set'],
     [[...call, '-H', 'X-Key: Bearer $KEY'], 'names a variable as a shell would'],
     [[...call, '--key=hush', '--json'], `{"error":{"code":"CONFIG_INVALID","message":"unknown option '--key'`],
@@ -90,7 +107,7 @@ test('each kind of failure has its exit code, and a short message on stderr', as
     run(['tools', locked.url, '-H', 'Authorization: Bearer wrong']),
   ]);
   expect(results).toEqual([
-    { code: 2, stdout: '', stderr: expect.stringMatching(/^error: fail failed: No luck\n"n" was sent as text.*\n$/) },
+    { code: 2, stdout: '', stderr: expect.stringMatching(/^error: fail failed: No luck\n$/) },
     {
       code: 2,
       stdout: '',
@@ -171,6 +188,26 @@ describe.runIf(isLinux)('on a terminal', () => {
     expect(cancelled).toHaveBeenCalled();
   });
 
+  test('output fits 80 columns, and is broken between words', async () => {
+    const description = 'wordy '.repeat(40);
+    const tools = [{ name: 'long', description, inputSchema: { type: 'object', properties: { a: { description } } } }];
+    const resources = [{ uri: `a:${'b'.repeat(70)}`, name: description }];
+    const { url } = await managed(
+      startMcpServer(answering({ 'tools/list': { tools }, 'resources/list': { resources } })),
+    );
+    const { onTerminal } = await sandbox();
+    const commands = [
+      ['tools', url],
+      ['tools', url, 'long'],
+      ['resources', url],
+      ['tools', url, description],
+    ];
+    for (const { stdout } of await Promise.all(commands.map((args) => onTerminal(args, { NO_COLOR: '1' }).done))) {
+      expect(stdout).toMatch(/^(.{0,80}\r\n)+$/);
+      expect(new Set(stdout.match(/\bw\w*/g))).toEqual(new Set(['wordy']));
+    }
+  });
+
   test('there is colour, unless NO_COLOR is set', async () => {
     const { onTerminal } = await sandbox();
     const args = ['status', '--timeout', 'soon'];
@@ -216,10 +253,12 @@ describe('what is loaded', () => {
     return { env: { NODE_OPTIONS: `--import ${preload.href}` }, loaded: () => readFile(log, 'utf8') };
   }
 
-  test('--help gives examples, and loads no SDK', async () => {
+  test('--help fits a screen, gives examples, and loads no SDK', async () => {
     const { root, run } = await sandbox();
     const { env, loaded } = await recorder(root);
-    expect(await run(['--help'], env)).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples:') });
+    const help = await run(['--help'], env);
+    expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples:') });
+    expect(help.stdout).toMatch(/^(.{0,80}\n){1,24}$/);
     expect((await run(['call', '--help'], env)).stdout).toContain('hopwise call work search');
     expect(await loaded()).toContain('commander');
     expect(await loaded()).not.toMatch(/modelcontextprotocol|undici|oauth4webapi/);
@@ -233,6 +272,6 @@ describe('what is loaded', () => {
     await writeConfig(join(root, 'use.mjs'), `await (await import('${library}')).loadConfig('${config}');`);
     expect(await shell(`'${process.execPath}' ../use.mjs`, env).done).toMatchObject({ code: 0 });
     expect(await loaded()).toContain('load-config.js');
-    expect(await loaded()).not.toMatch(/\/dist\/cli\/|commander|undici|\/open\/|stdio\.js/);
+    expect(await loaded()).not.toMatch(/\/dist\/cli\/|commander|undici|\/open\/|stdio\.js|cross-spawn/);
   });
 });

@@ -62,3 +62,12 @@ test('each hop names the headers sent and withheld, and no value shows even if i
   expect(text).toMatchObject({ code: 4, stdout: expect.stringContaining('withheld: x-key') });
   expect(json.stdout + text.stdout).not.toMatch(/secret|k=other/);
 });
+
+test('after a 404 it names the usual path that answers, or says that none does', async () => {
+  const { origin, url } = await managed(startMcpServer());
+  const nothing = await managed(listen((_, response) => response.writeHead(404).end()));
+  const { run } = await sandbox();
+  const [found, lost] = await Promise.all([run(['doctor', `${origin}/sse`]), run(['doctor', nothing.origin])]);
+  expect(found).toMatchObject({ code: 3, stdout: expect.stringMatching(new RegExp(`Use it instead:\\n +${url}\\n$`)) });
+  expect(lost.stdout).toMatch(/^fix +Nothing answers at \/mcp or \/sse/m);
+});

@@ -30,8 +30,8 @@ describe('against oidc-provider', () => {
 
     const [table, json] = await Promise.all([user.run(['status']), user.run(['status', '--json'])]);
     expect(table.stdout.split('\n')[1].split(/ {2,}/)).toEqual([
-      '-',
       url,
+      '-',
       oidc.issuer,
       expect.stringContaining('mcp'),
       expect.stringMatching(/^expires in \d+ minutes$/),
@@ -107,7 +107,7 @@ test("a login takes an entry's client with its secret from the environment, and 
   const guard = ({ headers }, response) => !headers['x-gate'] && response.writeHead(403).end();
   const { auth, remote } = await protectedServer({ guard }, { clients: { app: 'hush' } });
   const user = await sandbox();
-  await user.configure({ work: { url: remote.url, oauth: { clientId: 'app' } } });
+  await user.configure({ work: { url: remote.url, oauth: { clientId: 'app', authorizationServerUrl: auth.issuer } } });
   const tools = () => user.run(['tools', 'work', '-H', 'X-Gate: 1']);
   expect((await tools()).stderr).toContain('run with the same -H options:\n  hopwise login work');
 
@@ -186,4 +186,19 @@ describe.skipIf(process.platform === 'win32')('Ctrl-C', () => {
     expect(await readFile(user.store, 'utf8')).toContain(auth.issued.at(-1));
     expect(remote.executions).toEqual([]);
   });
+});
+
+test('an entry that runs the proxy is logged in to by its name, where that proxy looks', async () => {
+  const { auth, remote } = await protectedServer();
+  const user = await sandbox();
+  const store = join(user.root, 'own.json');
+  const args = ['-y', '@hopwise/mcp-client', 'proxy', '${TARGET}', '--scope', 'read'];
+  await user.configure({ work: { command: 'npx', args, env: { TARGET: remote.url, HOPWISE_TOKEN_STORE: store } } });
+  expect((await user.run(['tools', 'work'])).stderr).toContain('hopwise login work\n');
+
+  const login = user.start(['login', 'work', '--no-browser']);
+  expect(await login.loginUrl()).toContain('scope=read');
+  expect(await finishLogin(login, auth)).toMatchObject({ code: 0 });
+  expect(await user.run(['tools', remote.url, '--token-store', store])).toMatchObject({ code: 0 });
+  expect((await user.run(['list'])).stdout).toContain('logged in');
 });

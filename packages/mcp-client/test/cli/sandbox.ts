@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type AuthServerOptions, startAuthServer } from '@hopwise/testkit/auth-server';
 import { type McpServerOptions, startMcpServer } from '@hopwise/testkit/mcp-server';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { temporaryFolder, writeConfig } from '../config/config-file.ts';
+
+// A test starts up to twenty processes, which takes long on a busy machine.
+vi.setConfig({ testTimeout: 120_000 });
 
 export const BIN = fileURLToPath(new URL('../../bin/hopwise.js', import.meta.url));
 
@@ -29,6 +32,15 @@ export async function protectedServer(options: McpServerOptions = {}, authOption
     (await options.guard?.(request, response)) || auth.guard(request, response);
   return { auth, remote: await managed(startMcpServer({ ...options, guard })) };
 }
+
+/** A guard that has the server give `results[method]` for every request of that method. */
+export const answering = (results: Record<string, unknown>) => ({
+  guard({ message }, response) {
+    if (!results[message?.method]) return;
+    response.writeHead(200, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, result: results[message.method] }));
+  },
+});
 
 /** A user of their own for the built command: an empty home, working folder and token store, and no browser. */
 export async function sandbox() {
@@ -90,9 +102,9 @@ export async function sandbox() {
     /** Runs a shell's command line, in which `hopwise` is the built command. */
     shell: (line: string, moreEnv = {}) =>
       launch('sh', ['-c', `hopwise() { ${commandLine([])} "$@"; }; ${line}`], moreEnv),
-    /** Starts it on a terminal, whose screen is the `stdout` of the result. */
+    /** Starts it on a terminal of 80 columns, whose screen is the `stdout` of the result. */
     onTerminal: (args: string[], moreEnv = {}) =>
-      launch('script', ['-qec', `exec ${commandLine(args)}`, '/dev/null'], moreEnv),
+      launch('script', ['-qec', `stty cols 80; exec ${commandLine(args)}`, '/dev/null'], moreEnv),
     /** Lists servers in the user's own config file. */
     configure: (mcpServers: object) => writeConfig(join(home, '.claude.json'), { mcpServers }),
   };

@@ -43,11 +43,22 @@ export const DIALECTS: Record<string, (url: string) => string> = {
 }`,
   'Gemini CLI': (url) => `{
   "theme": "dark",
-  "mcpServers": { "work": { "httpUrl": "${url}", "headers": { "X-Key": "\${KEY}" }, "timeout": 5000 } }
+  "mcpServers": { "work": { "httpUrl": "${url}", "headers": { "X-Key": "$KEY" }, "timeout": 5000 } }
 }`,
   Windsurf: (url) => `{
   "mcpServers": { "work": { "serverUrl": "${url}", "headers": { "X-Key": "\${env:KEY}" } } }
 }`,
+  'VS Code settings': (url) => `{
+  "editor.fontSize": 13,
+  "mcp": { "servers": { "work": { "url": "${url}", "headers": { "X-Key": "\${env:KEY}" } } } }
+}`,
+  Codex: (url) => `[mcp_servers.work]
+url = "${url}"
+env_http_headers = { X-Key = "KEY" }
+`,
+  opencode: (url) =>
+    `{ "mcp": { "work": { "type": "remote", "url": "${url}", "headers": { "X-Key": "{env:KEY}" } } } }`,
+  Zed: (url) => `{ "context_servers": { "work": { "url": "${url}", "headers": { "X-Key": "k1" } } } }`,
   'streamable-http': (url) => `{
   "mcpServers": {
     "work": { "type": "streamable-http", "url": "\${WORK_URL:-${url}}", "headers": { "X-Key": "\${KEY:-none}" } }

@@ -15,12 +15,13 @@ async function load(entry: unknown, env = {}) {
 
 afterEach(() => vi.unstubAllEnvs());
 
-describe.each(Object.entries(DIALECTS))('a file in the dialect: %s', (_, dialect) => {
+describe.each(Object.entries(DIALECTS))('a file in the dialect: %s', (editor, dialect) => {
   test.each([
     ['as it is', (text: string) => text],
     ['as Windows saves it', asWindowsSavesIt],
   ])('gives the same options %s', async (_, save) => {
-    expect(await loadConfig(await configFile(save(dialect(url))), { env: { KEY: 'k1' } })).toEqual({
+    const path = await configFile(save(dialect(url)), editor === 'Codex' ? 'config.toml' : 'mcp.json');
+    expect(await loadConfig(path, { env: { KEY: 'k1' } })).toEqual({
       servers: { work: { url, serverName: 'work', headers: { 'X-Key': 'k1' }, oauth: {} } },
       problems: [],
     });
@@ -58,6 +59,12 @@ describe('a remote entry', () => {
       grant: 'client_credentials',
       authorizationParams: { audience: '${AUDIENCE:-api}' },
       dpop: true,
+      offlineAccess: false,
+      bearer: 'id_token',
+      trustedIssuer: 'https://id.example',
+      deviceAuthorizationEndpoint: 'https://id.example/device',
+      assertionAudience: 'endpoint',
+      privateKey: { key: 'pem', kid: 'k', certificate: 'cert' },
       scope: null,
     };
     const { server, path } = await load({ url, oauth: { ...oauth, tokenStorePath: 'tokens.json' } }, { SECRET: 's1' });
@@ -124,7 +131,13 @@ describe('a bad entry', () => {
     [{ url, headers: ['X-Key: secret'] }, /"headers" must be an object/],
     [{ url, headers: { 'X-Key': 'secret\nX-Other: 1' } }, /"X-Key" has an illegal value/],
     [{ url, headers: { 'X-Key: secret': {} } }, /"headers.X-Key" must be text/],
-    [{ url, headersHelper: 'secret.sh' }, /"headersHelper" is not supported/],
+    [{ url, authProviderType: 'google_credentials' }, /takes Google credentials/],
+    [{ settings: { key: 'secret' } }, /belongs to a Zed extension/],
+    [{ command: 'node', env: { KEY: '$KEY' } }, /"env.KEY" names a variable as a shell would/],
+    [{ command: 'node', args: ['--key=%API_KEY%'] }, /"args" names a variable as a shell would/],
+    [{ command: 'node', args: ['$HOME/secret.js'] }, /"args" names a variable as a shell would/],
+    [{ command: 'node', env: { KEY: '{env:KEY}' } }, /needs the variable KEY/],
+    [{ url, headers: { 'X-Key': '{file:missing}' } }, /Cannot read .*missing/],
     [{ url, headers: { authorization: 'secret' }, oauth: {} }, /both an Authorization header and "oauth"/],
     [{ url, oauth: { tokenStorPath: 'secret' } }, /"oauth.tokenStorPath" is not a setting. Use .*tokenStorePath/],
     [{ url, oauth: { grant: 'password' } }, /"oauth.grant" must be/],
@@ -148,13 +161,29 @@ describe('a whole file', () => {
     ['{ "servers": { "a": { "command": "C:\\secret\\x" } } }', ':1:34: invalid escape character. Write each backslash'],
     [Buffer.from('\ufeff{ "servers": {} }', 'utf16le'), ' is not UTF-8 text'],
     ['', ' has no "mcpServers" or "servers" section'],
-    ['{ "work": { "url": "https://mcp.example" } }', ' has no "mcpServers" or "servers" section'],
-    ['{ "servers": [] }', ' must be an object'],
+    ['{ "name": "app", "author": { "url": "https://a.example" } }', ' has no "mcpServers" or "servers" section'],
+    ['{ "servers": [] }', ' lists its servers in a layout that Hopwise does not read'],
   ])('%j is refused with the place and the cause', async (content, cause) => {
     const path = await configFile(content);
     const error = await loadConfig(path).catch((error) => error);
     expect(error).toMatchObject({ code: 'CONFIG_INVALID', message: expect.stringContaining(path + cause) });
     expect(error.message).not.toContain('secret');
+  });
+
+  test.each([
+    ['config.yaml', 'mcpServers:\n  - name: work\n', 'is YAML, a format that Hopwise does not read'],
+    ['mcp.xml', '<servers></servers>', 'is in a format that Hopwise does not read'],
+    ['config.json', '{ "mcpServers": [{ "name": "work" }] }', 'a layout that Hopwise does not read'],
+  ])('%s, which is valid in a format that is not read, is called that', async (name, content, cause) => {
+    const { message } = await loadConfig(await configFile(content, name)).catch((error) => error);
+    expect(message).toContain(cause);
+    expect(message).not.toMatch(/correct/i);
+  });
+
+  test('with a TOML error is reported by its place, and not quoted', async () => {
+    const path = await configFile('[mcp_servers.a]\nurl = secret\n', 'config.toml');
+    const { message } = await loadConfig(path).catch((error) => error);
+    expect(message).toBe(`${path}:2:7: invalid TOML. Correct the TOML there.`);
   });
 
   test('that is missing is named', async () => {

@@ -1,49 +1,50 @@
-import { isRecord } from '@hopwise/core/internal';
+import { addAbortSignal } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { abortable, isRecord } from '@hopwise/core/internal';
+import { readText } from '../../config/parse-file.ts';
+import { expandHome } from '../../config/placeholders.ts';
 import { usage } from '../failure.ts';
+import { tryParseJson } from './json.ts';
+
+/** One `key` with its value, as the command line gave it. */
+export type Argument =
+  /** `key=text` or `key@=path`. The schema decides its type. */
+  | { form: 'text'; key: string; value: string }
+  /** `key:=json`, or a field of a JSON object. */
+  | { form: 'json' | 'object'; key: string; value: unknown };
+
+const OBJECT_ADVICE = `Give one such as '{"query": "text"}', or write key=value.`;
 
 /**
- * Reads a tool's arguments from the words of a command line: `key=text`, `key:=json`, a JSON object, or `-` for a
- * JSON object on stdin. Later words win. Errors quote no value, since arguments can be secrets.
+ * Reads the words of a command line: `key=value`, `key:=json`, `key@=path`, a JSON object, or `-` for a JSON object on
+ * stdin. Errors quote no value, since arguments can be secrets.
  */
-export async function parseToolArguments(
-  words: string[],
-  readStdin: () => Promise<string>,
-): Promise<Record<string, unknown>> {
-  const pairs: [string, unknown][][] = [];
+export async function parseArguments(words: string[], signal: AbortSignal): Promise<Argument[]> {
+  const readStdin = (): Promise<string> => abortable(text(addAbortSignal(signal, process.stdin)), signal);
+  const parsed: Argument[][] = [];
   for (const [index, word] of words.entries()) {
-    if (word === '-') pairs.push(parseObject(await readStdin(), 'The text on stdin'));
-    else if (/^\s*[{[]/.test(word)) pairs.push(parseObject(word, `Argument ${index + 1}`));
-    else pairs.push([parsePair(word, index + 1)]);
+    if (word === '-') parsed.push(parseObject(await readStdin(), 'The text on stdin'));
+    else if (/^\s*[{[]/.test(word)) parsed.push(parseObject(word, `Argument ${index + 1}`));
+    else parsed.push([await parsePair(word, index + 1, readStdin)]);
   }
-  return Object.fromEntries(pairs.flat());
+  return parsed.flat();
 }
 
-function parsePair(word: string, position: number): [string, unknown] {
-  const [, key, isJson, value = ''] = /^([^=]*[^=:])(:)?=(.*)$/s.exec(word) ?? [];
-  if (!key) throw usage(`Argument ${position} is not key=text, key:=json, a JSON object or "-". Write it as one.`);
-  if (!isJson) return [key, value];
-  return [key, parseJson(value, `The value of "${key}"`, `For text, write ${key}=... with no colon.`)];
-}
-
-function parseObject(text: string, subject: string): [string, unknown][] {
-  const hint = `Give one such as '{"query": "text"}', or write key=text.`;
-  const value = parseJson(text, subject, hint);
-  if (!isRecord(value)) throw usage(`${subject} is not a JSON object. ${hint}`);
-  return Object.entries(value);
-}
-
-function parseJson(text: string, subject: string, hint: string): unknown {
-  let isExact = true;
-  let value: unknown;
-  try {
-    value = JSON.parse(text, (_, item: unknown) => {
-      if (typeof item === 'number' && Math.abs(item) > Number.MAX_SAFE_INTEGER) isExact = false;
-      return item;
-    });
-  } catch {
-    throw usage(`${subject} is not valid JSON. ${hint}`);
+async function parsePair(word: string, position: number, readStdin: () => Promise<string>): Promise<Argument> {
+  const [, key, operator, written = ''] = /^([^=]*[^=:@])([:@]?=)(.*)$/s.exec(word) ?? [];
+  if (!key) throw usage(`Argument ${position} is not key=value, key:=json, key@=path, a JSON object or "-".`);
+  if (operator === '=') return { form: 'text', key, value: written };
+  if (operator === '@=') {
+    return { form: 'text', key, value: await (written === '-' ? readStdin() : readText(expandHome(written))) };
   }
-  // A rounded id would have the tool act on something else.
-  if (!isExact) throw usage(`${subject} holds a number too large to be sent exactly. Put it in double quotes.`);
-  return value;
+  const value = tryParseJson(written);
+  if (value !== undefined) return { form: 'json', key, value };
+  throw usage(`The value of "${key}" is not valid JSON.`, `For text, write ${key}=... with no colon.`);
+}
+
+function parseObject(json: string, subject: string): Argument[] {
+  const object = tryParseJson(json);
+  if (object === undefined) throw usage(`${subject} is not valid JSON.`, OBJECT_ADVICE);
+  if (!isRecord(object)) throw usage(`${subject} is not a JSON object.`, OBJECT_ADVICE);
+  return Object.entries(object).map(([key, value]) => ({ form: 'object', key, value }));
 }

@@ -1,52 +1,66 @@
-import { addAbortSignal } from 'node:stream';
-import { text } from 'node:stream/consumers';
-import { abortable } from '@hopwise/core/internal';
-import type { CallToolResult, Progress } from '@modelcontextprotocol/sdk/types.js';
-import { parseToolArguments } from '../arguments/parse.ts';
-import { EXIT } from '../failure.ts';
-import type { Invocation } from '../flags.ts';
-import { findServer } from '../server/find-server.ts';
-import { withClient } from '../server/with-client.ts';
-import { contentText } from '../terminal/content.ts';
-import { dim, printJson, printText, red, say, showStatus } from '../terminal/output.ts';
+import { stringifyExactJson } from '@hopwise/connection/internal';
+import { shellQuote } from '@hopwise/oauth/internal';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import { applySchema } from '../arguments/apply-schema.ts';
+import { parseArguments } from '../arguments/parse.ts';
+import { Schema } from '../arguments/schema.ts';
+import { EXIT, ignoreUnsupported, usage } from '../failure.ts';
+import type { Flags, Invocation } from '../flags.ts';
+import { checkToolAllowed, commandFor, findServer, type Server } from '../server/find-server.ts';
+import { requestLogMessages, withClient } from '../server/with-client.ts';
+import { didYouMean } from '../suggest.ts';
+import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
+import { printJson, printText, red, say } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { oneLine } from '../terminal/text.ts';
 
-const TICK_MS = 1000;
-
-export default async function call(run: Invocation, target: string, tool: string, words: string[]): Promise<void> {
+export default async function call(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
   const { flags, signal } = run;
   const server = await findServer(target, run);
-  const args = await parseToolArguments(words, () => abortable(text(addAbortSignal(signal, process.stdin)), signal));
+  const given = await parseArguments(words, signal);
+  checkToolAllowed(server, name);
+  prepareSaveFolder(flags);
 
   await withClient(server, run, async (client) => {
-    const progress = showProgress(tool);
-    const result = await client.callTool(tool, args, { signal, onProgress: progress.update }).finally(progress.stop);
+    const [listed] = await Promise.all([
+      client.listTools({ signal }).catch(ignoreUnsupported),
+      requestLogMessages(client, run),
+    ]);
+    const schema = new Schema(findTool(name, listed?.tools ?? [], server)?.inputSchema);
+    const args = applySchema(given, schema, name);
+    const result = await withProgress(name, (onProgress) => client.callTool(name, args, { signal, onProgress }));
+
+    const texts = renderResult(result, flags);
     if (flags.json) printJson(result);
-    else printResult(tool, result);
+    else if (!result.isError) for (const text of texts) printText(text);
     if (!result.isError) return;
+
     process.exitCode = EXIT.tool;
-    const slip = words.find((word) => /^[\w.-]+=(-?[\d.]+|true|false|[[{].*)$/s.test(word))?.split('=')[0];
-    if (slip && !flags.json) say(dim(`"${slip}" was sent as text. To send a number or other JSON, write ${slip}:=...`));
+    server.program?.showLog();
+    if (flags.json) return;
+    say(`${name} failed: ${texts.join('\n') || 'it gave no reason.'}`, red('error: '));
+    const missing = [...schema.fields()].filter(([key, { isRequired }]) => isRequired && !Object.hasOwn(args, key));
+    if (!missing.length) return;
+    const keys = oneLine(missing.map(([key]) => key).join(', '));
+    say(`It needs ${keys}. To see its arguments, run:\n  ${commandFor('tools', server, flags, shellQuote(name))}`);
   });
 }
 
-function printResult(tool: string, { content, structuredContent, isError }: CallToolResult): void {
-  const texts = content.map(contentText);
-  if (!texts.length && structuredContent !== undefined) texts.push(JSON.stringify(structuredContent, null, 2));
-  if (isError) say(`${tool} failed: ${texts.join('\n') || 'it gave no reason.'}`, red('error: '));
-  else for (const text of texts) printText(text);
+/** Some servers have tools that they do not list, so only a name that looks like a slip is an error. */
+function findTool(name: string, tools: Tool[], { label }: Server): Tool | undefined {
+  const tool = tools.find((candidate) => candidate.name === name);
+  const suggestion = tool
+    ? ''
+    : didYouMean(
+        name,
+        tools.map((known) => known.name),
+        '',
+      );
+  if (suggestion) throw usage(`${label} has no tool "${name}".`, suggestion);
+  return tool;
 }
 
-/** Shows the time so far and the server's last report, from the first report or the first second on. */
-function showProgress(tool: string): { update: (progress: Progress) => void; stop: () => void } {
-  const start = Date.now();
-  let report = '';
-  const show = (): void => showStatus(`${tool} ${Math.floor((Date.now() - start) / 1000)}s ${report}`);
-  const timer = setInterval(show, TICK_MS);
-  return {
-    update({ progress, total, message = '' }) {
-      report = `${total ? `${Math.floor((100 * progress) / total)}%` : `step ${progress}`} ${message}`;
-      show();
-    },
-    stop: () => clearInterval(timer),
-  };
+function renderResult({ content, structuredContent }: CallToolResult, flags: Flags): string[] {
+  if (!content.length && structuredContent !== undefined) return [stringifyExactJson(structuredContent, 2)];
+  return content.map((block) => renderContent(block, flags));
 }

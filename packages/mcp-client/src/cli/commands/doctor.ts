@@ -1,66 +1,95 @@
-import { isHopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
+import { findHopwiseError, isHopwiseError } from '@hopwise/core';
+import { amendError, displayUrl } from '@hopwise/core/internal';
 import type { LoginHandler } from '@hopwise/oauth';
 import type { McpClient } from '../../mcp-client.ts';
 import { describeProblem, exitCodeOf, type Failure, ignoreUnsupported, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { findServer, oauthOf, type Server } from '../server/find-server.ts';
+import { suggestEndpoint } from '../server/suggest-endpoint.ts';
 import { type Hop, traceHops } from '../server/trace.ts';
 import { withClient } from '../server/with-client.ts';
-import { describeExpiry } from '../terminal/expiry.ts';
+import { describeExpiry, describeProtocol } from '../terminal/describe.ts';
 import { printField } from '../terminal/layout.ts';
-import { bold, dim, green, type Part, print, printJson, red, yellow } from '../terminal/output.ts';
+import { bold, green, print, printJson, red, yellow } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 
 type Step =
-  | { step: 'server' | 'proxy' | 'store' | 'discovery' | 'protocol' | 'tools'; detail: string }
+  | { step: 'server' | 'command' | 'proxy' | 'store' | 'discovery' | 'protocol' | 'tools'; detail: string }
   | ({ step: 'request' } & Hop);
 type Report = (step: Step) => void;
 
-const LABEL_WIDTH = 11;
+const LABEL_COLUMNS = 11;
 
 export default async function doctor(run: Invocation, target: string): Promise<void> {
-  const found = await findServer(target, run);
+  const server = await findServer(target, run);
   const steps: Step[] = [];
-  const report: Report = run.flags.json ? (step) => steps.push(step) : printStep;
-  const { url, fetch } = found.options;
-  const source = found.configPath ? ` ("${found.label}" in ${found.configPath})` : '';
-  report({ step: 'server', detail: (url ? displayUrl(url) : 'a local program') + source });
-  const proxies = Object.keys(process.env).filter((name) => /^(https?|no)_proxy$/i.test(name) && process.env[name]);
-  if (url && proxies.length) report({ step: 'proxy', detail: `as set in ${proxies.join(', ')}` });
-
-  const server = { ...found, options: { ...found.options } };
-  if (url && fetch) server.options.fetch = traceHops(url, (hop) => report({ step: 'request', ...hop }))(fetch);
+  let isDone = false;
+  const report: Report = (step) => {
+    // The request that ends the session comes after the verdict.
+    if (isDone) return;
+    if (run.flags.json) steps.push(step);
+    else printStep(step);
+  };
+  reportSetup(server, report);
 
   let failure: Failure | undefined;
   try {
-    await withClient(server, run, (client) => examine(client, server, report, run.signal)).catch(async (error) => {
-      if (isHopwiseError(error, 'LOGIN_REQUIRED')) await rehearseLogin(server, run, report);
-      throw error;
-    });
+    await diagnose(server, run, report);
   } catch (error) {
     run.signal.throwIfAborted();
     failure = toFailure(error);
     process.exitCode = exitCodeOf(failure);
   }
 
-  if (run.flags.json) printJson({ ok: !failure, steps, error: failure });
-  else if (failure) printFailure(failure);
-  else print('\n', green('All is well.'));
+  isDone = true;
+  if (run.flags.json) return printJson({ ok: !failure, steps, error: failure });
+  print();
+  if (!failure) return print(green('All is well.'));
+  printField(red('problem'), describeProblem(failure), LABEL_COLUMNS);
+  if (failure.advice) printField(bold('fix'), failure.advice, LABEL_COLUMNS);
 }
 
-async function examine(client: McpClient, { options }: Server, report: Report, signal: AbortSignal): Promise<void> {
-  if (options.oauth) {
+function reportSetup({ options: { url }, entry, program }: Server, report: Report): void {
+  const source = entry ? ` ("${entry.name}" in ${entry.file.path})` : '';
+  report({ step: 'server', detail: (url ? displayUrl(url) : 'a local program') + source });
+  if (program) report({ step: 'command', detail: program.commandLine });
+  const proxies = Object.keys(process.env).filter((name) => /^(https?|no)_proxy$/i.test(name) && process.env[name]);
+  if (url && proxies.length) report({ step: 'proxy', detail: `as set in ${proxies.join(', ')}` });
+}
+
+/** Connects with each request reported. After a failure it looks one step further, for a better fix. */
+async function diagnose(server: Server, run: Invocation, report: Report): Promise<void> {
+  const { options } = server;
+  const traced = { ...server, options: { ...options } };
+  if (options.url && options.fetch) {
+    traced.options.fetch = traceHops(options.url, (hop) => report({ step: 'request', ...hop }))(options.fetch);
+  }
+  try {
+    await withClient(traced, run, (client) => examine(client, server, report, run.signal));
+  } catch (error) {
+    if (isHopwiseError(error, 'LOGIN_REQUIRED')) await rehearseLogin(traced, run, report);
+    const httpError = findHopwiseError(error, 'HTTP_ERROR');
+    if (httpError?.status !== 404 && httpError?.status !== 405) throw error;
+    report({ step: 'discovery', detail: 'trying the usual paths, /mcp and /sse' });
+    throw amendError(httpError, { advice: await suggestEndpoint(server, run) });
+  }
+}
+
+async function examine(client: McpClient, server: Server, report: Report, signal: AbortSignal): Promise<void> {
+  const { oauth, url } = server.options;
+  if (oauth) {
     const login = await client.status();
-    const token = `token ${describeExpiry(login)}, ${login.canRefresh ? 'can' : 'cannot'} refresh`;
-    const held = login.loggedIn || login.expiresAt ? token : 'no login';
-    report({ step: 'store', detail: `${options.oauth.tokenStorePath}: ${held}` });
-  } else if (options.url) {
+    const token = `${describeExpiry(login)}, ${login.canRefresh ? 'can' : 'cannot'} refresh`;
+    report({
+      step: 'store',
+      detail: `${oauth.tokenStorePath}: ${login.loggedIn || login.expiresAt ? token : 'no login'}`,
+    });
+  } else if (url) {
     report({ step: 'store', detail: 'not used, since OAuth is off' });
   }
-  const { serverInfo, protocol, protocolVersion } = await client.connect({ signal });
-  const name = serverInfo ? `, with ${serverInfo.name} ${serverInfo.version}` : '';
-  report({ step: 'protocol', detail: `${protocolVersion} over ${options.url ? protocol : 'stdio'}${name}` });
+  const info = await client.connect({ signal });
+  const name = info.serverInfo ? `, with ${info.serverInfo.name} ${info.serverInfo.version}` : '';
+  report({ step: 'protocol', detail: describeProtocol(info, !url) + name });
   const listed = await client.listTools({ signal }).catch(ignoreUnsupported);
   report({ step: 'tools', detail: String(listed?.tools.length ?? 0) });
 }
@@ -77,20 +106,16 @@ async function rehearseLogin(server: Server, run: Invocation, report: Report): P
 }
 
 function printStep(step: Step): void {
-  const line = (label: string, ...parts: Part[]): void => print(bold(label.padEnd(LABEL_WIDTH)), ...parts);
-  if (step.step !== 'request') return line(step.step, oneLine(step.detail));
+  if (step.step !== 'request') return printField(bold(step.step), oneLine(step.detail), LABEL_COLUMNS);
 
   const { method, url, message, status, location, sent, withheld, challenge } = step;
+  const outcome = `${status ?? 'no answer'}${location ? ` to ${location}` : ''}`;
+  const lines = [
+    `${method} ${url}${message ? ` (${message})` : ''} -> ${outcome}`,
+    sent.length && `sent: ${sent.join(', ')}`,
+    withheld.length && `withheld: ${withheld.join(', ')}`,
+    challenge && `challenge: ${challenge}`,
+  ];
   const paint = !status || status >= 500 ? red : status >= 400 ? yellow : green;
-  const outcome = paint(String(status ?? 'no answer'));
-  line(step.step, `${method} ${url}${message ? ` (${message})` : ''} -> `, outcome, location ? ` to ${location}` : '');
-  if (sent.length) line('', dim(`sent: ${sent.join(', ')}`));
-  if (withheld.length) line('', yellow(`withheld: ${withheld.join(', ')}`));
-  if (challenge) line('', `challenge: ${challenge}`);
-}
-
-function printFailure(failure: Failure): void {
-  print();
-  printField(red('problem'), describeProblem(failure), LABEL_WIDTH);
-  if (failure.advice) printField(bold('fix'), failure.advice, LABEL_WIDTH);
+  printField(paint(step.step), lines.filter(Boolean).join('\n'), LABEL_COLUMNS);
 }

@@ -3,7 +3,7 @@ import type { Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { printTable } from '../terminal/layout.ts';
-import { printJson, say } from '../terminal/output.ts';
+import { note, printJson } from '../terminal/output.ts';
 
 export default async function resources(run: Invocation, target: string): Promise<void> {
   const { flags, signal } = run;
@@ -23,5 +23,5 @@ export default async function resources(run: Invocation, target: string): Promis
     ...resourceTemplates.map(({ uriTemplate, mimeType = '-', name }) => [uriTemplate, mimeType, name]),
   ];
   if (rows.length) printTable(['URI', 'TYPE', 'NAME'], rows);
-  else say(`${server.label} has no resources.`);
+  else note(`${server.label} has no resources.`);
 }

@@ -4,9 +4,9 @@ import { EXIT } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { findServer, oauthOf } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
-import { describeExpiry } from '../terminal/expiry.ts';
+import { describeExpiry } from '../terminal/describe.ts';
 import { printTable } from '../terminal/layout.ts';
-import { printJson, say } from '../terminal/output.ts';
+import { note, printJson } from '../terminal/output.ts';
 
 export default async function status(run: Invocation, target: string | undefined): Promise<void> {
   if (target !== undefined) return statusOfOne(run, target);
@@ -14,7 +14,7 @@ export default async function status(run: Invocation, target: string | undefined
   const logins = await listLogins(store);
   if (run.flags.json) printJson(logins);
   else if (logins.length) printLogins(logins);
-  else say(`There is no login in ${store.path}. To make one, run: hopwise login <server>`);
+  else note(`There is no login in ${store.path}. To make one, run:\n  hopwise login <server>`);
 }
 
 async function statusOfOne(run: Invocation, target: string): Promise<void> {
@@ -30,8 +30,8 @@ function printLogins(logins: LoginStatus[]): void {
   printTable(
     ['NAME', 'SERVER', 'ISSUER', 'SCOPES', 'TOKEN', 'REFRESH'],
     logins.map((login) => [
-      login.serverName === login.url ? '-' : login.serverName,
-      login.url ?? '-',
+      login.serverName,
+      login.url && login.url !== login.serverName ? login.url : '-',
       login.issuer ?? '-',
       login.scopes.join(' ') || '-',
       describeExpiry(login),

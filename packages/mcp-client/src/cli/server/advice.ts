@@ -9,54 +9,61 @@ type Advice = (error: HopwiseError, server: Server, run: Invocation) => string |
 
 /** The library's advice names its options. These say the same in terms of flags and config entries. */
 const BY_OPTION: Record<string, Advice> = {
-  assertionAudience: setting('Set the audience that the provider expects', 'assertionAudience', '<audience>'),
-  authorizationEndpoint: setting("Name the provider's endpoint", 'authorizationEndpoint', '<url>'),
-  authorizationServerUrl: issuerSetting('authorizationServerUrl', '--authorization-server-url'),
-  bearer: setting('If the server takes the ID token, send that', 'bearer', 'id_token', '--bearer'),
-  clientId: setting('Use a client that is registered with the provider', 'clientId', '<id>', '--client-id'),
-  clientSecret: (_, server) =>
-    server.configPath
-      ? `Check "clientId" and "clientSecret" in ${oauthBlock(server)}.`
-      : 'Check --client-id, and its secret in HOPWISE_CLIENT_SECRET.',
-  deviceAuthorizationEndpoint: setting(
-    "Name the provider's device endpoint",
-    'deviceAuthorizationEndpoint',
-    '<url>',
-    '--device-authorization-endpoint',
+  assertionAudience: setting(
+    'If the provider wants its token endpoint as the audience',
+    'assertionAudience',
+    'endpoint',
   ),
-  grant: (_, server, { flags }) => {
-    if (flags.device) return 'Log in without --device.';
-    return server.options.oauth?.grant ? `Change "grant" in ${oauthBlock(server)}.` : 'Try again with --device.';
+  authorizationEndpoint: setting("To name the provider's endpoint yourself", 'authorizationEndpoint', '<url>'),
+  authorizationServerUrl: (error, ...context) => {
+    const condition = error.issuer ? 'If you trust that issuer' : 'To name an issuer that you trust';
+    return setting(condition, 'authorizationServerUrl', error.issuer ?? '<url>', true)(error, ...context);
   },
-  headers: (_, server, { flags }) =>
-    server.configPath && !flags.header
-      ? `Check the key in the "headers" of ${entryOf(server)}, or add one there.`
-      : `${flags.header ? 'Check the key that -H gives' : 'If the server takes a key, add it'}, as in -H 'X-Api-Key: \${KEY}'.`,
+  bearer: (error, server, run) =>
+    server.options.oauth?.bearer === 'id_token'
+      ? 'Ask for the scope "openid", or leave the "bearer" setting out.'
+      : setting('If the server takes the ID token', 'bearer', 'id_token', true)(error, server, run),
+  clientId: (error, server, run) => {
+    if (!server.options.oauth?.clientId) {
+      return setting('Register a client with the provider. To use it', 'clientId', '<id>', true)(error, server, run);
+    }
+    const place = run.flags.clientId || !hasOwnSettings(server) ? 'HOPWISE_CLIENT_SECRET' : oauthBlockOf(server);
+    return `Check the client's id, its secret in ${place}, and the grants that the provider allows it.`;
+  },
+  deviceAuthorizationEndpoint: setting('If the provider has one', 'deviceAuthorizationEndpoint', '<url>', true),
+  offlineAccess: setting('To log in without that scope', 'offlineAccess', false, true),
+  redirectUri: setting('To use a redirect URI that the provider allows', 'redirectUri', '<uri>', true),
+  resource: setting('To send the resource that it expects, or "false" for none', 'resource', '<uri>', true),
+  scope: setting('To ask for scopes that this client may have', 'scope', '<scopes>', true),
+  serverName: () => 'Store this login under another name, with --server-name.',
+  trustedIssuer: (error, ...context) =>
+    setting('If both are the same provider', 'trustedIssuer', error.issuer ?? '<url>', true)(error, ...context),
+  maxReplyBytes: () => '',
+
+  cookies: () => "If it has several replicas, tell the server's owner that a session must stay with one.",
+  headers: checkKey,
   idempotent: () => 'Check whether it took effect before you run it again.',
   maxMessageBytes: () => 'Ask for less.',
   maxPages: () => '',
-  offlineAccess: setting('Leave the offline_access scope out', 'offlineAccess', false, '--no-offline-access'),
-  port: () => 'Free the port, or choose another with --port.',
-  protocol: (_, __, { flags }) =>
-    flags.protocol ? 'Leave --protocol out.' : 'Pin the protocol with --protocol, or check the "type" of the entry.',
-  redirectUri: setting('Use a redirect URI that the provider allows', 'redirectUri', '<uri>', '--redirect-uri'),
-  resource: setting(
-    'Send the resource that the provider expects, or false for none',
-    'resource',
-    '<uri>',
-    '--resource',
-  ),
-  scope: setting('Ask for scopes that the provider knows', 'scope', '<scopes>', '--scope'),
-  serverName: () => 'Keep this login under another name, with --server-name.',
+  maxTotalTimeoutMs: () => 'To wait longer, give --timeout more seconds than that, or Infinity.',
+  protocol: (_, server, { flags }) => {
+    if (flags.protocol) return 'Leave --protocol out.';
+    return server.options.protocol ? 'Add --protocol auto.' : 'Name the protocol that it speaks, with --protocol.';
+  },
   timeoutMs: ({ code }) => (code === 'TIMEOUT' ? 'To wait longer, add --timeout <seconds>.' : 'Try again later.'),
-  tokenEndpoint: setting("Name the provider's endpoint", 'tokenEndpoint', '<url>'),
-  trustedIssuer: issuerSetting('trustedIssuer', '--trusted-issuer'),
-  url: (_, server) => (server.configPath ? `Check the URL of ${entryOf(server)}.` : 'Check the URL.'),
+  url: (_, server) => (server.entry ? `Check the URL of ${entryOf(server)}.` : 'Check the URL.'),
 };
 
 const BY_CODE: Partial<Record<ErrorCode, Advice>> = {
   INPUT_REQUIRED: () => 'Run it on a terminal, where you can answer.',
   LOGIN_REQUIRED: howToLogIn,
+  TOKEN_REJECTED: (error, server, run) => {
+    const { bearer, grant } = server.options.oauth ?? {};
+    const check = 'Check that the resource and the scopes are what it expects, and that this account may use it.';
+    if (bearer === 'id_token' || grant === 'client_credentials') return check;
+    return `${check}\n${BY_OPTION.bearer?.(error, server, run)}\nThen log in again.`;
+  },
+  UNREACHABLE: (_, { program }) => program && `Check its command:\n  ${program.commandLine}`,
 };
 
 /** Gives `error` with the command's own advice, if it has any. The problem and the server's words stay as they are. */
@@ -67,29 +74,34 @@ export function withCommandAdvice(error: unknown, server: Server, run: Invocatio
   return advice === undefined ? ours : amendError(ours, { advice: advice || undefined });
 }
 
-/** Advises an OAuth setting: the line to add to the server's entry, or else the flag, where there is one. */
-function setting(purpose: string, option: string, value: string | false, flag?: string): Advice {
+/** Advises an OAuth setting: the line for the server's entry, or else the flag of the same name, if there is one. */
+function setting(condition: string, option: string, value: string | false, hasFlag = false): Advice {
+  const line = `"${option}": ${JSON.stringify(value)}`;
+  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const flag = value === false ? `--no-${name}` : `--${name} ${/^<\w+>$/.test(value) ? value : shellQuote(value)}`;
   return (_, server) => {
-    const line = `"${option}": ${JSON.stringify(value)}`;
-    if (server.configPath) return `${purpose}. Put this in ${oauthBlock(server)}:\n  ${line}`;
-    if (!flag)
-      return `${purpose}. That takes a config entry for the server, with this in its "oauth" block:\n  ${line}`;
-    const word = value && (value.startsWith('<') ? value : shellQuote(value));
-    return `${purpose}. Add this to the command:\n  ${word ? `${flag} ${word}` : flag}`;
+    if (hasOwnSettings(server)) return `${condition}, put this in ${oauthBlockOf(server)}:\n  ${line}`;
+    if (!hasFlag) return `${condition}, give the server a config entry, with this in its "oauth" block:\n  ${line}`;
+    return `${condition}, add this to ${server.entry ? `the "args" of ${entryOf(server)}` : 'the command'}:\n  ${flag}`;
   };
 }
 
-function issuerSetting(option: string, flag: string): Advice {
-  return (error, ...context) => {
-    const purpose = error.issuer ? 'If you trust that issuer, name it' : 'Name the issuer';
-    return setting(purpose, option, error.issuer ?? '<url>', flag)(error, ...context);
-  };
+function checkKey({ status }: HopwiseError, server: Server, { flags }: Invocation): string {
+  if (status === 403) return 'Check what this key or account is allowed to do.';
+  const { headers } = server.options;
+  if (typeof headers === 'object' && !Object.keys(headers).length) {
+    return hasOwnSettings(server)
+      ? `If the server takes a key, put it in the "headers" of ${entryOf(server)}.`
+      : "If the server takes a key, send it in the header that it reads, such as:\n  -H 'Authorization: Bearer ${API_KEY}'";
+  }
+  const key = flags.header ? 'key that you gave with -H' : `key of ${entryOf(server)}`;
+  return status === 401 ? `The ${key} was refused. Check it, and the name of its header.` : `Check the ${key}.`;
 }
 
 function howToLogIn({ scopes }: HopwiseError, server: Server, { command, flags }: Invocation): string | undefined {
   const { url, oauth } = server.options;
   // A machine has no person to log in. A query can hold a key, and the library's command has a hash in its place.
-  if (oauth?.grant === 'client_credentials' || (!server.configPath && new URL(String(url)).search)) return undefined;
+  if (oauth?.grant === 'client_credentials' || (!server.entry && new URL(String(url)).search)) return undefined;
 
   const line = loginCommand(server.label, {
     config: flags.config,
@@ -112,10 +124,15 @@ function howToLogIn({ scopes }: HopwiseError, server: Server, { command, flags }
   return `To log in, run${conditions.length ? ` with ${conditions.join(' and ')}` : ''}:\n  ${line}`;
 }
 
-function entryOf({ label, configPath }: Server): string {
-  return `"${label}" in ${configPath}`;
+/** Tells whether the server's settings are the fields of an entry, and not flags. */
+function hasOwnSettings({ entry, isProxied }: Server): boolean {
+  return Boolean(entry && !isProxied);
 }
 
-function oauthBlock(server: Server): string {
+function entryOf({ label, entry }: Server): string {
+  return `"${label}" in ${entry?.file.path}`;
+}
+
+function oauthBlockOf(server: Server): string {
   return `the "oauth" block of ${entryOf(server)}`;
 }

@@ -1,12 +1,25 @@
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type ConfigFile, readConfigFile } from '../../config/read-file.ts';
+import { projectFolders } from '../../config/project-folders.ts';
+import type { ListedEntry } from '../../config/read-entry.ts';
+import { type ConfigFile, entriesOf, readConfigFile } from '../../config/read-file.ts';
 import { toFailure } from '../failure.ts';
+import type { Flags } from '../flags.ts';
 import { warn } from '../terminal/output.ts';
 
-/** A config file, and whether it was merely found in the working folder, where anyone may have put it. */
-export type KnownFile = ConfigFile & { isFound?: boolean };
+/** An entry that the command can find by its name. */
+export interface KnownEntry extends ListedEntry {
+  /** Whether its file was only found in the project, where anyone may have put it. */
+  isFromProject: boolean;
+}
+
+/** Where one editor keeps its servers. Each list has the file that takes precedence first. */
+interface Editor {
+  /** Relative to each of the project's folders. */
+  project: string[];
+  user: (string | undefined)[];
+}
 
 /** Where desktop programs keep their settings. */
 export function settingsFolder(): string {
@@ -16,24 +29,79 @@ export function settingsFolder(): string {
   return XDG_CONFIG_HOME || join(homedir(), '.config');
 }
 
-/** Reads the editors' files, the project's before the user's. One that is broken is reported and passed over. */
-export async function readUsualFiles(): Promise<KnownFile[]> {
-  const own = [
-    resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'),
-    join(settingsFolder(), 'Claude', 'claude_desktop_config.json'),
-    join(settingsFolder(), 'Code', 'User', 'mcp.json'),
-    join(homedir(), '.cursor', 'mcp.json'),
+function editors(): Editor[] {
+  const { CLAUDE_CONFIG_DIR, CODEX_HOME, GEMINI_CLI_HOME, OPENCODE_CONFIG, XDG_CONFIG_HOME } = process.env;
+  const home = homedir();
+  const settings = settingsFolder();
+  const xdg = XDG_CONFIG_HOME || join(home, '.config');
+  const gemini = join(GEMINI_CLI_HOME || home, '.gemini');
+  const zed = process.platform === 'win32' ? join(settings, 'Zed') : join(xdg, 'zed');
+  return [
+    {
+      project: ['.mcp.json', '.claude/settings.local.json', '.claude/settings.json'],
+      user: [
+        join(CLAUDE_CONFIG_DIR || home, '.claude.json'),
+        join(CLAUDE_CONFIG_DIR || `${home}/.claude`, 'settings.json'),
+      ],
+    },
+    { project: [], user: [`${settings}/Claude/claude_desktop_config.json`] },
+    {
+      project: ['.vscode/mcp.json', '.vscode/settings.json'],
+      user: [`${settings}/Code/User/mcp.json`, `${settings}/Code/User/settings.json`],
+    },
+    { project: ['.cursor/mcp.json'], user: [`${home}/.cursor/mcp.json`] },
+    { project: ['.codex/config.toml'], user: [join(CODEX_HOME || `${home}/.codex`, 'config.toml')] },
+    { project: ['.gemini/settings.json'], user: [`${gemini}/settings.json`, `${gemini}/mcp-server-enablement.json`] },
+    {
+      project: ['.opencode/opencode.jsonc', '.opencode/opencode.json', 'opencode.jsonc', 'opencode.json'],
+      user: [OPENCODE_CONFIG, `${xdg}/opencode/opencode.jsonc`, `${xdg}/opencode/opencode.json`],
+    },
+    { project: [], user: [`${home}/.codeium/windsurf/mcp_config.json`] },
+    { project: ['.zed/settings.json'], user: [`${zed}/settings.json`] },
   ];
-  const found = ['.mcp.json', '.vscode/mcp.json', '.cursor/mcp.json']
-    .map((path) => resolve(path))
-    .filter((path) => !own.includes(path));
+}
 
-  const files: KnownFile[] = [];
-  for (const path of [...found, ...own]) {
+/** Gives the entries of `--config`, or else of the editors' files. Of those with one name, the first is the one used. */
+export async function knownEntries({ config }: Flags): Promise<KnownEntry[]> {
+  if (config !== undefined) {
+    const file = await readConfigFile(config);
+    return [...entriesOf(file).keys()].map((name) => ({ name, file, relatedFiles: [file], isFromProject: false }));
+  }
+
+  const files = await readEditorFiles();
+  const entries = files.flatMap(({ file, editor, isFromProject }) => {
+    const relatedFiles = files.filter((other) => other.editor === editor).map((other) => other.file);
+    return serverNamesIn(file).map((name) => ({ name, file, relatedFiles, isFromProject }));
+  });
+  const isProjectOnly = ({ name, file, isFromProject }: KnownEntry): boolean =>
+    !isFromProject && file.projectOnlyNames.has(name);
+  return [...entries.filter(isProjectOnly), ...entries.filter((entry) => !isProjectOnly(entry))];
+}
+
+function serverNamesIn({ path, entries }: ConfigFile): string[] {
+  // Claude Code takes only the lists of disabled servers from its settings.
+  if (/\.claude[/\\]settings/.test(path)) return [];
+  // In opencode and Codex, an entry that is only this refers to a server of another file.
+  const isReference = (entry: unknown): boolean =>
+    Object(entry).enabled === true && Object.keys(Object(entry)).length === 1;
+  return [...(entries ?? [])].filter(([, entry]) => !isReference(entry)).map(([name]) => name);
+}
+
+/** Reads the project's files, nearest first, and then the user's. One that is broken is reported and skipped. */
+async function readEditorFiles(): Promise<{ file: ConfigFile; editor: Editor; isFromProject: boolean }[]> {
+  const all = editors();
+  const user = all.flatMap((editor) => editor.user.flatMap((path) => (path ? { editor, path: resolve(path) } : [])));
+  const project = projectFolders()
+    .flatMap((folder) => all.flatMap((editor) => editor.project.map((path) => ({ editor, path: join(folder, path) }))))
+    .filter(({ path }) => !user.some((own) => own.path === path));
+
+  const files = [];
+  for (const location of [...project, ...user]) {
+    const { path, editor } = location;
     // Only a plain file: a link to a device or a pipe would be read without end.
     if (!(await stat(path).catch(() => undefined))?.isFile()) continue;
     try {
-      files.push({ ...(await readConfigFile(path)), isFound: found.includes(path) });
+      files.push({ file: await readConfigFile(path), editor, isFromProject: project.includes(location) });
     } catch (error) {
       warn(toFailure(error).message);
     }

@@ -3,71 +3,90 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { listLogins } from '@hopwise/oauth';
+import { shellQuote } from '@hopwise/oauth/internal';
 import { fileStore } from '@hopwise/oauth/node';
-import { field } from '../../config/fields.ts';
-import type { ConfigFile } from '../../config/read-file.ts';
-import { urlOf } from '../../config/remote-entry.ts';
+import type { Entry } from '../../config/entry.ts';
+import { placeholdersIn } from '../../config/placeholders.ts';
+import { checkEntry } from '../../config/read-entry.ts';
 import { usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { ask, isInteractive } from '../terminal/ask.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
 import { bold, say, warn } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
-import { settingsFolder } from './config-files.ts';
+import { type KnownEntry, settingsFolder } from './config-files.ts';
 
 /**
- * Gets the user's say-so for an entry that came with the working folder, unless all it does is name a URL. A yes is
- * remembered for this file and this very entry. `hidden` is the user's own file with the same name in it, if any.
+ * Lists what an entry of a project's file would do that the user has yet to allow. An entry that only names a URL
+ * needs no consent. It is judged as it is written: no variable or file is read before the user agrees.
  */
-export async function checkTrust(
-  name: string,
-  file: ConfigFile,
-  hidden: ConfigFile | undefined,
-  run: Invocation,
-): Promise<void> {
-  const entry = file.entries?.get(name);
-  const digest = createHash('sha256').update(JSON.stringify([file.path, name, entry, file.inputs]));
-  const approval = join(settingsFolder(), 'hopwise', 'approved', digest.digest('hex'));
-  if (existsSync(approval)) return;
+export async function unapprovedActions(listed: KnownEntry, all: KnownEntry[], run: Invocation): Promise<string[]> {
+  if (!listed.isFromProject) return [];
+  const entry = checkEntry(listed);
+  if (existsSync(approvalPath(listed))) return [];
 
-  const powers = await powersOf(name, entry, run);
-  if (hidden) powers.push(`take the place of your own "${name}" in ${hidden.path}`);
-  if (!powers.length) return;
-
-  const path = relative('.', file.path);
-  const request = `"${name}" comes from ${path} in this folder, and would ${new Intl.ListFormat('en').format(powers)}.`;
-  if (!isInteractive()) throw usage(`${request} If you trust that file, add --config ${path}.`);
-  say(request);
-  say(bold(`  ${oneLine(destinationOf(entry))}`));
-  const answer = await ask('Allow it, until the entry changes? [y/N] ', run.signal);
-  if (!/^y(es)?$/i.test(answer?.trim() ?? ''))
-    throw usage(`"${name}" was not allowed, so nothing was started or sent.`);
-
-  await mkdir(dirname(approval), { recursive: true })
-    .then(() => writeFile(approval, `${name} in ${file.path}\n`))
-    .catch(({ code }: NodeJS.ErrnoException) =>
-      warn(`Cannot write ${approval} (${code}), so you will be asked again.`),
-    );
-}
-
-/** Judges the entry as it is written: no variable is read and no question asked before the user agrees. */
-async function powersOf(name: string, entry: unknown, { command, flags }: Invocation): Promise<string[]> {
-  const placeholders = new Set(JSON.stringify(entry).match(/(?<=\$\{)(?:env:|input:)?[\w./-]*/g));
-  const isProgram = field(entry, 'command') !== undefined;
-  const hasLogin = async (): Promise<boolean> =>
-    (await listLogins(fileStore(flags.tokenStore))).some(({ serverName }) => serverName === (flags.serverName ?? name));
+  const { name, file } = listed;
+  const isRemote = entry.kind !== 'stdio';
+  const placeholders = [...new Set(placeholdersIn(entry, file))];
+  const shadowed = all.find((other) => other.name === name && !other.isFromProject);
   return [
-    isProgram && 'start a program',
-    placeholders.size > 0 && `get the value of ${[...placeholders].join(', ')}`,
-    (field(entry, 'oauth') ?? field(entry, 'auth')) && 'choose its own OAuth settings',
-    flags.header && 'get the headers on this command line',
-    // A proxy runs for long, and would pick up a login that is made later.
-    !isProgram && (command === 'login' || command === 'proxy' || (await hasLogin())) && 'use your login',
-  ].filter((power) => typeof power === 'string');
+    (!isRemote || entry.headersHelper) && 'start a program',
+    placeholders.length > 0 && `get the value of ${placeholders.join(', ')}`,
+    isRemote && entry.oauth && 'choose its own OAuth settings',
+    run.flags.header && 'get the headers on this command line',
+    isRemote && (await wouldUseLogin(name, run)) && 'use your login',
+    shadowed && `take the place of your own "${name}" in ${shadowed.file.path}`,
+  ].filter((action) => typeof action === 'string');
 }
 
-function destinationOf(entry: unknown): string {
-  const variables = Object.keys(Object(field(entry, 'env'))).map((name) => `${name}=…`);
-  const program = field(entry, 'command') ? [...variables, field(entry, 'command'), field(entry, 'args')] : [];
-  const words = [urlOf(entry), ...program].flat().filter((word) => typeof word === 'string');
-  return words.join(' ');
+/** Asks whether an entry may do `actions`. A yes is remembered for this file and this very entry. */
+export async function askForConsent(listed: KnownEntry, actions: string[], signal: AbortSignal): Promise<boolean> {
+  say(describeRequest(listed, actions));
+  for (const line of destinationsOf(checkEntry(listed))) say(bold(`  ${oneLine(line)}`));
+  if (!(await confirm('Allow it, until the entry changes?', signal))) return false;
+
+  const approval = approvalPath(listed);
+  try {
+    await mkdir(dirname(approval), { recursive: true });
+    await writeFile(approval, `${listed.name} in ${listed.file.path}\n`);
+  } catch (error) {
+    warn(`Cannot write ${approval} (${(error as NodeJS.ErrnoException).code}), so you will be asked again.`);
+  }
+  return true;
+}
+
+/** Gets the user's consent for an entry that needs it. @throws A usage error if it is not given. */
+export async function requireConsent(listed: KnownEntry, all: KnownEntry[], run: Invocation): Promise<void> {
+  const actions = await unapprovedActions(listed, all, run);
+  if (!actions.length) return;
+  if (!canAsk(run)) {
+    const path = shellQuote(relative('.', listed.file.path));
+    throw usage(describeRequest(listed, actions), `If you trust that file, add --config ${path}.`);
+  }
+  if (await askForConsent(listed, actions, run.signal)) return;
+  throw usage(`"${listed.name}" was not allowed, so nothing was started or sent.`);
+}
+
+function approvalPath({ name, file }: KnownEntry): string {
+  const hash = createHash('sha256').update(JSON.stringify([file.path, name, file.entries?.get(name), file.inputs]));
+  // Another entry can change the file's dialect, and with it what this one's "$NAME" means.
+  if (file.hasBareVariables) hash.update('$');
+  return join(settingsFolder(), 'hopwise', 'approved', hash.digest('hex'));
+}
+
+async function wouldUseLogin(name: string, { command, flags }: Invocation): Promise<boolean> {
+  // A proxy runs for long, and would pick up a login that is made later.
+  if (command === 'login' || command === 'proxy') return true;
+  const logins = await listLogins(fileStore(flags.tokenStore));
+  return logins.some(({ serverName }) => serverName === (flags.serverName ?? name));
+}
+
+function describeRequest({ name, file }: KnownEntry, actions: string[]): string {
+  const list = new Intl.ListFormat('en').format(actions);
+  return oneLine(`"${name}" comes from this project's ${relative('.', file.path)}, and would ${list}.`);
+}
+
+function destinationsOf(entry: Entry): string[] {
+  if (entry.kind !== 'stdio') return [entry.url, entry.headersHelper].filter((line) => typeof line === 'string');
+  const variables = Object.keys(entry.env).map((name) => `${name}=…`);
+  return [[...variables, entry.command, ...entry.args].join(' ')];
 }

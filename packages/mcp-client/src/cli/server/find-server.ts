@@ -1,92 +1,145 @@
-import { checkHeaders, displayUrl, parseHttpUrl } from '@hopwise/core/internal';
-import type { OAuthEvent } from '@hopwise/oauth';
-import { fileStore } from '@hopwise/oauth/node';
-import { Expander } from '../../config/placeholders.ts';
-import { type RemoteServer, readHeaders } from '../../config/remote-entry.ts';
-import type { ClientOAuthOptions, McpClientOptions } from '../../options.ts';
+import { HopwiseError } from '@hopwise/core';
+import { displayUrl, parseHttpUrl } from '@hopwise/core/internal';
+import { shellQuote } from '@hopwise/oauth/internal';
+import { allowsTool } from '../../config/disabled-lists.ts';
+import type { LocalEntry } from '../../config/entry.ts';
+import { type ConfigInput, Expander } from '../../config/placeholders.ts';
+import { checkEntry, readEntry } from '../../config/read-entry.ts';
+import type { ClientOAuthOptions } from '../../options.ts';
 import { usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
-import { warn } from '../terminal/output.ts';
-import { answer, findEntry } from './find-entry.ts';
-import { createFetch } from './network.ts';
+import { didYouMean } from '../suggest.ts';
+import { ask, canAsk } from '../terminal/ask.ts';
+import { oneLine } from '../terminal/text.ts';
+import { type KnownEntry, knownEntries } from './config-files.ts';
+import { requireConsent } from './consent.ts';
+import { LocalProgram } from './local-program.ts';
+import { mergeFlags, proxiedBy } from './proxy-entry.ts';
+import { remoteOptions, type ServerOptions } from './remote-options.ts';
 
 /** What a `<server>` operand stands for, with the command line's options applied. */
 export interface Server {
   /** How messages name it: its name, or its URL without the query. */
   label: string;
-  /** The config file that it is from, if it was given by name. */
-  configPath?: string;
-  options: McpClientOptions & { oauth?: ClientOAuthOptions };
+  options: ServerOptions;
+  /** Its entry, if it was given by name. */
+  entry?: KnownEntry;
+  /** Whether its entry runs `hopwise proxy`, and so has its settings as flags. */
+  isProxied?: boolean;
+  program?: LocalProgram;
 }
 
-/** Reads a URL or finds a name. Nothing is started or sent. */
-export async function findServer(target: string, run: Invocation): Promise<Server> {
+type Variables = Record<string, string | undefined>;
+
+/** Reads a URL or `--stdio`, or finds a name. Nothing is started or sent. */
+export async function findServer(target: string, run: Invocation, env: Variables = process.env): Promise<Server> {
   const { flags } = run;
-  const timeoutMs = flags.timeout && flags.timeout * 1000;
-  // Some editors leave the placeholders in a proxy's arguments as they are.
-  const expand = new Expander({ input: (_, input) => answer(input, run) }, process.cwd());
-  const headers = await readHeaders(Object.fromEntries(flags.header ?? []), expand);
-
-  if (/:\/\/|^\$\{/.test(target)) {
-    const { href: url } = parseHttpUrl(await expand.text(target, 'url'));
-    return {
-      label: displayUrl(url),
-      options: { ...(await remoteOptions({ url, oauth: {} }, headers, flags)), timeoutMs },
-    };
+  if (flags.stdio !== undefined) {
+    return localServer('The local server', LocalProgram.fromCommandLine(flags.stdio, flags), flags);
   }
-  const { config, path } = await findEntry(target, run);
-  if (!('url' in config) && flags.header) throw usage(`"${target}" is a local program, and takes no headers. Drop -H.`);
-  const options =
-    'url' in config ? await remoteOptions(config, headers, flags) : { ...config, protocol: flags.protocol };
-  return { label: target, configPath: path, options: { ...options, timeoutMs } };
+  if (/:\/\/|^\$\{/.test(target)) {
+    const { href: url } = parseHttpUrl(await commandLineExpander(run, env).text(target, 'url'));
+    return remoteServer(displayUrl(url), { url, oauth: {} }, run, env);
+  }
+
+  const entries = await knownEntries(flags);
+  const entry = entries.find(({ name }) => name === target);
+  if (!entry) throw unknownName(target, entries);
+  await requireConsent(entry, entries, run);
+  return serverOfEntry(entry, run, env);
 }
 
-/** Gives the server's OAuth options. @throws A usage error if it has no login to deal with. */
-export function oauthOf({ label, options }: Server): ClientOAuthOptions {
+/** Reads an entry that needs no consent, or has it. */
+export async function serverOfEntry(entry: KnownEntry, run: Invocation, env: Variables = process.env): Promise<Server> {
+  const { name, file } = entry;
+  const config = await readEntry(entry, new Expander({ env, input: (_, input) => answerInput(input, run) }, file));
+  if ('url' in config) return { ...(await remoteServer(name, config, run, env)), entry };
+
+  // A proxy is not looked through twice, since its entry can name itself.
+  const proxied = run.command === 'proxy' ? undefined : proxiedBy(config);
+  if (!proxied) {
+    const program = LocalProgram.fromEntry(name, config, checkEntry(entry) as LocalEntry, run.flags);
+    return { ...localServer(name, program, run.flags), entry };
+  }
+  // Going to the proxy's server directly finds the same login, and lets `login` and `doctor` work on it.
+  const flags = mergeFlags(proxied.flags, run.flags);
+  const server = await findServer(proxied.target, { ...run, command: 'proxy', flags }, { ...env, ...config.env });
+  return { ...server, label: name, entry, isProxied: true };
+}
+
+/** Gives the server's OAuth options. @throws A usage error if it does not use OAuth. */
+export function oauthOf({ label, options, program }: Server): ClientOAuthOptions {
   if (options.oauth) return options.oauth;
-  if (options.transport) throw usage(`"${label}" is a local program, and needs no login.`);
-  throw usage(`${label} has no login: it has an Authorization header, or "oauth": false. Remove that to use OAuth.`);
+  if (program) throw usage(`${label} is a local program, and needs no login.`);
+  throw usage(
+    `${label} has no login: it has an Authorization header, a "headersHelper" or "oauth": false.`,
+    'Remove that to use OAuth.',
+  );
 }
 
-async function remoteOptions(
-  entry: Partial<RemoteServer> & { url: string },
-  added: Record<string, string>,
-  flags: Flags,
-): Promise<Server['options']> {
-  const headers = { ...checkHeaders(entry.headers), ...checkHeaders(added) };
-  return {
-    url: entry.url,
-    headers,
-    fetch: await createFetch(),
-    protocol: flags.protocol ?? entry.protocol,
-    serverName: flags.serverName ?? entry.serverName,
-    oauth: entry.oauth && !('authorization' in headers) ? oauthOptions(entry.oauth, flags) : undefined,
-  };
+/** Tells whether the lists in the server's entry leave a tool switched on. */
+export function isToolAllowed({ entry }: Server, tool: string): boolean {
+  return allowsTool(entry?.file.entries?.get(entry.name), tool);
 }
 
-function oauthOptions(entry: ClientOAuthOptions, flags: Flags): ClientOAuthOptions {
-  const { clientId, device, resource = entry.resource } = flags;
-  return {
-    ...entry,
-    // A machine's token is kept too, or each run would fetch a new one.
-    tokenStorePath: fileStore(flags.tokenStore ?? entry.tokenStorePath).path,
-    authorizationServerUrl: flags.authorizationServerUrl ?? entry.authorizationServerUrl,
-    redirectUri: flags.redirectUri ?? entry.redirectUri,
-    scope: flags.scope ?? entry.scope,
-    resource: resource === 'false' ? false : resource,
-    grant: device ? 'device_code' : entry.grant,
-    clientId: clientId ?? entry.clientId,
-    clientSecret: clientSecretOf(entry, clientId),
-    onEvent: reportEvent,
-  };
+export function checkToolAllowed(server: Server, tool: string): void {
+  if (isToolAllowed(server, tool)) return;
+  throw usage(`"${server.label}" in ${server.entry?.file.path} does not allow the tool "${tool}".`, 'Allow it there.');
 }
 
-/** It comes from a variable, since a command line shows in the process list, and goes only with `--client-id`. */
-function clientSecretOf(entry: ClientOAuthOptions, clientId: string | undefined): string | undefined {
-  if (clientId === undefined) return entry.clientSecret;
-  return process.env.HOPWISE_CLIENT_SECRET || (clientId === entry.clientId ? entry.clientSecret : undefined);
+/** Writes a command for the same server, for the user to copy. `words` are quoted already. */
+export function commandFor(command: string, server: Server, { config, stdio }: Flags, ...words: string[]): string {
+  const operand = stdio ? `--stdio ${shellQuote(String(server.program?.commandLine))}` : shellQuote(server.label);
+  const options = config === undefined ? [] : ['--config', shellQuote(config)];
+  return ['hopwise', command, operand, ...words, ...options].join(' ');
 }
 
-function reportEvent(event: OAuthEvent): void {
-  if (event.type === 'save-failed') warn(event.error.message);
+function localServer(label: string, program: LocalProgram, flags: Flags): Server {
+  if (flags.header) throw usage(`${label} is a local program, and takes no headers.`, 'Leave -H out.');
+  return { label, program, options: { transport: program.transport, protocol: flags.protocol, ...timeoutOf(flags) } };
+}
+
+async function remoteServer(
+  label: string,
+  config: Parameters<typeof remoteOptions>[0],
+  run: Invocation,
+  env: Variables,
+): Promise<Server> {
+  const { flags } = run;
+  const headers = await commandLineExpander(run, env).record(Object.fromEntries(flags.header ?? []), 'headers');
+  return { label, options: { ...(await remoteOptions(config, headers, flags, env)), ...timeoutOf(flags) } };
+}
+
+function timeoutOf({ timeout }: Flags): { timeoutMs?: number } {
+  return { timeoutMs: timeout && timeout * 1000 };
+}
+
+/** Placeholders work on the command line too, since some editors leave those in a proxy's arguments as they are. */
+function commandLineExpander(run: Invocation, env: Variables): Expander {
+  const context = { folder: process.cwd(), workspace: process.cwd(), inputs: [], hasBareVariables: false };
+  return new Expander({ env, input: (_, input) => answerInput(input, run) }, context);
+}
+
+/** Answers `${input:id}` from `--input`, or by asking. `undefined` leaves it to the input's default. */
+async function answerInput(input: ConfigInput, run: Invocation): Promise<string | undefined> {
+  const given = new Map(run.flags.input).get(input.id);
+  if (given !== undefined) return given;
+  if (canAsk(run)) {
+    const typed = await ask(`${oneLine(String(input.description ?? input.id))}: `, run.signal, input.password);
+    if (typed) return typed;
+  }
+  if (input.default !== undefined) return undefined;
+  const advice = `Add --input ${input.id}=VALUE.`;
+  throw new HopwiseError('CONFIG_INVALID', `It needs the input "${input.id}".`, { advice, option: 'input' });
+}
+
+function unknownName(name: string, entries: KnownEntry[]): Error {
+  const names = entries.map((entry) => entry.name);
+  const alternative = names.length ? 'or a name that "hopwise list" shows' : 'or name a config file with --config';
+  // It may be a URL that lacks its scheme, with a key in its query or userinfo.
+  const shown = name.replace(/\?.*|^.*@/gs, '');
+  return usage(
+    `No server is named "${shown}".`,
+    didYouMean(name, names, `Give a URL that begins with https://, ${alternative}.`),
+  );
 }

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { stringifyExactJson } from '@hopwise/connection/internal';
 import { printable, truncate, wrapMessage } from './text.ts';
 
 type Style = 'bold' | 'dim' | 'green' | 'red' | 'yellow';
@@ -38,7 +39,7 @@ export function printText(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(stringifyExactJson(value, 2));
 }
 
 /** Writes to stderr at once, even with `--json`. It is for what a person must see to go on, such as a login URL. */
@@ -67,7 +68,7 @@ export function holdMessages(): string[] {
 
 /** Writes one line of JSON to stderr, unwrapped. */
 export function sayJson(value: unknown): void {
-  write(process.stderr, [JSON.stringify(value), '\n']);
+  write(process.stderr, [stringifyExactJson(value), '\n']);
 }
 
 /** Shows a passing state on a terminal, in a line that the next output replaces. Elsewhere it shows nothing. */

@@ -1,3 +1,4 @@
+import type { ServerInfo } from '@hopwise/connection';
 import type { LoginStatus } from '@hopwise/oauth';
 
 const UNITS = [
@@ -13,4 +14,10 @@ export function describeExpiry({ expiresAt, loggedIn }: LoginStatus): string {
   const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= 2 * size) ?? ['second', 1];
   const when = new Intl.RelativeTimeFormat('en').format(Math.trunc(seconds / size), unit);
   return `${seconds > 0 ? 'expires' : 'expired'} ${when}`;
+}
+
+/** Such as "2025-11-25 over streamable-http". */
+export function describeProtocol({ protocol, protocolVersion }: ServerInfo, isLocal: boolean): string {
+  const transport = isLocal ? 'stdio' : protocol === 'sse' ? 'sse' : 'streamable-http';
+  return `${protocolVersion} over ${transport}`;
 }

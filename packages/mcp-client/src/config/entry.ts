@@ -1,0 +1,129 @@
+import { foldName, isRecord } from '@hopwise/core/internal';
+import { asList, asObject, asText, field, invalid } from './fields.ts';
+
+/** An entry that names a URL, under one set of field names whatever the editor. Its placeholders are still in it. */
+export interface RemoteEntry {
+  kind: 'http' | 'sse';
+  url: unknown;
+  headers: Record<string, unknown>;
+  /** Headers that are left out if their placeholder gives nothing. */
+  optionalHeaders: Record<string, string>;
+  headersHelper: string | undefined;
+  /** The `oauth` block, `false` for no OAuth, or `undefined` if the entry does not say. */
+  oauth: Record<string, unknown> | false | undefined;
+}
+
+/** An entry that names a program, likewise. */
+export interface LocalEntry {
+  kind: 'stdio';
+  command: string;
+  args: unknown[];
+  cwd: unknown;
+  env: Record<string, unknown>;
+  /** Variables that are left out if their placeholder gives nothing. */
+  optionalEnv: Record<string, string>;
+  envFile: unknown;
+}
+
+export type Entry = RemoteEntry | LocalEntry;
+
+const KINDS: Record<string, Entry['kind']> = {
+  http: 'http',
+  streamablehttp: 'http',
+  remote: 'http',
+  sse: 'sse',
+  stdio: 'stdio',
+  local: 'stdio',
+};
+
+/** Names the field by which an entry turns itself off, if it does. */
+export function disablingField(raw: unknown): string | undefined {
+  if (field(raw, 'disabled') === true) return 'disabled';
+  return field(raw, 'enabled') === false ? 'enabled' : undefined;
+}
+
+/** Translates an entry from any editor's dialect. It reads no variable and no file. @throws `CONFIG_INVALID` */
+export function toEntry(raw: unknown): Entry {
+  if (!isRecord(raw)) throw invalid('An entry must be an object, such as { "url": "https://example.com/mcp" }.');
+  const url = field(raw, 'httpUrl', 'url', 'serverUrl');
+  const command = field(raw, 'command');
+  if (!url && !command && (field(raw, 'settings') || field(raw, 'source') === 'extension')) {
+    throw invalid('It belongs to a Zed extension, which only Zed can start.');
+  }
+  const kind = kindOf(field(raw, 'type', 'transport', 'transportType'), Boolean(url), Boolean(command));
+  return kind === 'stdio' ? toLocalEntry(raw, command) : { kind, url, ...credentialsOf(raw) };
+}
+
+function kindOf(type: unknown, hasUrl: boolean, hasCommand: boolean): Entry['kind'] {
+  if (type === undefined) {
+    if (hasUrl === hasCommand) throw invalid('An entry must have either a "url" or a "command".');
+    return hasUrl ? 'http' : 'stdio';
+  }
+  const name = foldName(asText(type, 'type'));
+  const kind = Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
+  if (!kind) throw invalid('Its transport is not one that Hopwise has: "type" must be "http", "sse" or "stdio".');
+  if (kind === 'stdio' ? hasCommand : hasUrl) return kind;
+  throw invalid(`Its "type" needs a "${kind === 'stdio' ? 'command' : 'url'}".`, 'Add one.');
+}
+
+function toLocalEntry(raw: unknown, written: unknown): LocalEntry {
+  // Zed's earlier form has the path, arguments and variables inside "command".
+  const program = isRecord(written) ? written : raw;
+  const args = asList(field(program, 'args') ?? [], 'args');
+  const [command, ...leadingArgs] = commandWords(isRecord(written) ? field(written, 'path') : written);
+  // Codex lists the variables to pass on, each as a name or as an object with a name.
+  const passedOn = asList(field(raw, 'env_vars') ?? [], 'env_vars').map((item) => field(item, 'name') ?? item);
+  return {
+    kind: 'stdio',
+    command: asText(command, 'command'),
+    args: [...leadingArgs, ...args],
+    cwd: field(raw, 'cwd'),
+    env: asObject(field(program, 'env', 'environment') ?? {}, 'env'),
+    optionalEnv: optionalVariables(passedOn.map((name) => [String(name), name])),
+    envFile: field(raw, 'envFile'),
+  };
+}
+
+/** opencode gives a list of words. Cursor also takes a whole line, which is told from a path by its first word. */
+function commandWords(command: unknown): unknown[] {
+  if (Array.isArray(command)) return command;
+  if (typeof command !== 'string' || !/^[\w.-]+ /.test(command)) return [command];
+  const words = command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+function credentialsOf(raw: unknown): Omit<RemoteEntry, 'kind' | 'url'> {
+  if ((field(raw, 'authProviderType') ?? 'dynamic_discovery') !== 'dynamic_discovery') {
+    throw invalid(
+      'Its "authProviderType" takes Google credentials, which Hopwise does not read.',
+      'Give it a "headersHelper" that prints the Authorization header.',
+    );
+  }
+  const headers = { ...asObject(field(raw, 'http_headers', 'headers') ?? {}, 'headers') };
+  const tokenVariable = field(raw, 'bearer_token_env_var');
+  if (tokenVariable) headers.Authorization = `Bearer \${env:${asText(tokenVariable, 'bearer_token_env_var')}}`;
+  const fromVariables = asObject(field(raw, 'env_http_headers') ?? {}, 'env_http_headers');
+  const helper = field(raw, 'headersHelper', 'http_headers_helper');
+  return {
+    headers,
+    optionalHeaders: optionalVariables(Object.entries(fromVariables)),
+    headersHelper: helper ? asText(helper, 'headersHelper') : undefined,
+    // In Codex, a bearer token takes precedence over the OAuth settings.
+    oauth: tokenVariable ? false : oauthBlockOf(raw),
+  };
+}
+
+function oauthBlockOf(raw: unknown): RemoteEntry['oauth'] {
+  // Cursor calls the block "auth". Codex has `auth = "oauth"`, and keeps two settings outside the block.
+  const written = field(raw, 'oauth', 'auth');
+  if (written === false || field(written, 'enabled') === false) return false;
+  const scopes = field(raw, 'scopes');
+  const resource = field(raw, 'oauth_resource');
+  const outside = { ...(scopes !== undefined && { scopes }), ...(resource !== undefined && { resource }) };
+  if (written === undefined) return Object.keys(outside).length ? outside : undefined;
+  return { ...outside, ...(written !== true && written !== 'oauth' && asObject(written, 'oauth')) };
+}
+
+function optionalVariables(pairs: [key: string, variable: unknown][]): Record<string, string> {
+  return Object.fromEntries(pairs.map(([key, variable]) => [key, `\${env:${asText(variable, key)}:-}`]));
+}

@@ -1,0 +1,64 @@
+import { readFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { HopwiseError } from '@hopwise/core';
+import { parse, TomlError } from 'smol-toml';
+// The package's main file crashes in a bundle and its ESM build does not run in Node, so package.json picks one.
+import { createScanner, getNodeValue, type ParseError, parseTree, printParseErrorCode } from '#jsonc-parser';
+import { invalid } from './fields.ts';
+
+/** Reads a text file, without its byte order mark. @throws `CONFIG_INVALID` if it cannot be read, or is not UTF-8. */
+export async function readText(path: string): Promise<string> {
+  const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
+    const problem = `Cannot read ${path} (${cause.code}).`;
+    throw new HopwiseError('CONFIG_INVALID', problem, { advice: 'Check the path.', cause });
+  });
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw invalid(`${path} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
+  }
+}
+
+/** Parses a TOML file, or a JSON file with comments and trailing commas. @throws `CONFIG_INVALID` */
+export async function parseFile(path: string): Promise<unknown> {
+  const text = await readText(path);
+  const extension = extname(path).toLowerCase();
+  if (extension === '.toml') return parseToml(text, path);
+  if (/^\.jsonc?$/.test(extension) || startsWithBrace(text)) return parseJsonc(text, path);
+
+  const format = /^\.ya?ml$/.test(extension) ? 'YAML, a format' : 'in a format';
+  throw invalid(`${path} is ${format} that Hopwise does not read.`, 'Copy its servers into a .json or .toml file.');
+}
+
+function startsWithBrace(text: string): boolean {
+  const scanner = createScanner(text, true);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === '{';
+}
+
+function parseToml(text: string, path: string): unknown {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The parser's message quotes the lines around the error, which can hold a secret.
+    throw invalid(`${path}:${error.line}:${error.column}: invalid TOML.`, 'Correct the TOML there.');
+  }
+}
+
+function parseJsonc(text: string, path: string): unknown {
+  const errors: ParseError[] = [];
+  try {
+    const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (!errors[0]) return tree && getNodeValue(tree);
+  } catch {
+    // The parser reports in `errors`, and throws only when it runs out of stack.
+    throw invalid(`${path} is nested too deeply to read.`, 'Check that it is a config file.');
+  }
+
+  const lines = text.slice(0, errors[0].offset).split(/\r\n?|\n/);
+  const place = `${path}:${lines.length}:${(lines.at(-1) ?? '').length + 1}`;
+  const fault = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
+  const advice = /Escape|Unicode/.test(fault) ? 'Write each backslash twice.' : 'Correct the JSON there.';
+  throw invalid(`${place}: ${fault.toLowerCase()}.`, advice);
+}
