@@ -10,9 +10,6 @@ importers:
 
   .:
     dependencies:
-      '@modelcontextprotocol/client':
-        specifier: ^2.6.0
-        version: 2.6.0
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
@@ -40,6 +37,9 @@ importers:
       fast-wrap-ansi:
         specifier: ^0.2.4
         version: 0.2.4
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -58,6 +58,9 @@ importers:
       open:
         specifier: ^11.0.4
         version: 11.0.4
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
       undici:
         specifier: ^7.30.5
         version: 7.30.5
@@ -300,9 +303,9 @@ importers:
       '@hopwise/redirects':
         specifier: workspace:*
         version: link:../redirects
-      '@modelcontextprotocol/client':
-        specifier: ^2.6.0
-        version: 2.6.0
+      '@hopwise/undici-fetch':
+        specifier: workspace:*
+        version: link:../undici-fetch
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
@@ -315,19 +318,25 @@ importers:
       fast-wrap-ansi:
         specifier: ^0.2.4
         version: 0.2.4
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
       open:
         specifier: ^11.0.4
         version: 11.0.4
-      undici:
-        specifier: ^7.0.0
-        version: 7.30.5
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
     devDependencies:
       '@hopwise/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
 
   packages/oauth:
     dependencies:
@@ -2490,6 +2499,10 @@ packages:
   fast-wrap-ansi@0.2.4:
     resolution: {integrity: sha512-JOeD2reFcbgF7Qz7OXH6wZ+BQUGGJYvMBjYl6wGJHhAe2sLahOawXXMYdoV37pGZnjp/RY5d5XFijOgO20CWMw==}
 
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
+
   fastq@1.20.5:
     resolution: {integrity: sha512-+dv5giXJKX0KDuv811PTv40wzmuwvan6gane0VJdtiThfHRFUzPIKp+Q9e1kT/oanUDCgj7ppIp8X2E2JWt8KQ==}
 
@@ -3488,6 +3501,10 @@ packages:
   slash@3.0.0:
     resolution: {integrity: sha512-g9Q1haeby36OSStwb4ntCGGGaKsaVSjQ68fBxoQcutl5fS1vuY18H3wSt3jFyFtrkx+Kz0V1G85A4MyAdDMi2Q==}
     engines: {node: '>=8'}
+
+  smol-toml@1.9.1:
+    resolution: {integrity: sha512-j7WyPdf0CJoutMzMoPLF/bVXHtKZIT9Rb4eGeEbWw8X2t5oirjPgpL+OpaENZrILYaXqYwnVH+qgUwVbl+pUJQ==}
+    engines: {node: '>= 18'}
 
   source-map-js@1.3.0:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
@@ -5725,6 +5742,8 @@ snapshots:
     dependencies:
       fast-string-width: 3.0.2
 
+  fastest-levenshtein@1.0.16: {}
+
   fastq@1.20.5:
     dependencies:
       reusify: 1.1.0
@@ -6740,6 +6759,8 @@ snapshots:
       unicode-emoji-modifier-base: 1.0.0
 
   slash@3.0.0: {}
+
+  smol-toml@1.9.1: {}
 
   source-map-js@1.3.0: {}
 
