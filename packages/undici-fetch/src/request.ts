@@ -15,7 +15,7 @@ interface ParsedUrl {
   path: string;
 }
 
-/** An MCP client sends every request to one URL, and parsing it each time would be 3% of a tool call. */
+/** An MCP client sends every request to one URL, so the last one is kept and not parsed again. */
 let lastParsed: ParsedUrl | undefined;
 
 /** Fetch puts only these methods in upper case: https://fetch.spec.whatwg.org/#concept-method-normalize */

@@ -1,5 +1,8 @@
 // What logins cost: for one user over time, and for many users at once.
 import assert from 'node:assert/strict';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
 import type { Worker } from '@hopwise/testkit/worker';
@@ -17,12 +20,13 @@ export async function measureLogins({ isQuick }: Plan): Promise<Figure[]> {
   return [
     ...(await requestCounts()),
     await idleClients(users),
+    await sharedFile(users / 10),
     ...(hasRedis('own', 'Figures for many users') ? [await manyUsers(users)] : []),
   ];
 }
 
-async function startService(server: Worker, users: number, ...redisUrl: string[]): Promise<Worker> {
-  const service = await start('service-process.js', await urlOf(server, 'JSON'), ...redisUrl);
+async function startService(server: Worker, users: number, ...storeLocation: string[]): Promise<Worker> {
+  const service = await start('service-process.js', await urlOf(server, 'JSON'), ...storeLocation);
   await service.call('logIn', await server.call('seed', users));
   return service;
 }
@@ -72,6 +76,26 @@ async function idleClients(users: number): Promise<Figure> {
     measured: `${(bytesEach / 1000).toFixed(1)} kB; sockets and timers among ${whole(users)} clients: ${handles}`,
     met: bytesEach < 20_000 && handles === 0,
   };
+}
+
+async function sharedFile(users: number): Promise<Figure> {
+  const folder = await mkdtemp(join(tmpdir(), 'hopwise-bench-'));
+  try {
+    await using server = await startServer();
+    await using service = await startService(server, users, join(folder, 'tokens.json'));
+    await server.call('expire');
+    const { wallUs } = await service.call<Cost>('callAs', users, users);
+    assert.equal((await server.call<Counts>('counts')).refreshes, users);
+    const peakMb = (await service.call<number>('peakBytes')) / 1e6;
+    return {
+      what: `${whole(users)} logins in one file, all refreshing at once`,
+      target: 'under 300 MB',
+      measured: `${whole(peakMb)} MB at most, in ${((wallUs * users) / 1e6).toFixed(1)} s`,
+      met: peakMb < 300,
+    };
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }
 
 async function manyUsers(users: number): Promise<Figure> {

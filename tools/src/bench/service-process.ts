@@ -1,7 +1,7 @@
 // A service with a client for each user, in a process of its own.
 import { createHook } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
-import { McpClient, memoryStore, type TokenStore } from '@hopwise/mcp-client';
+import { fileStore, McpClient, memoryStore, type TokenStore } from '@hopwise/mcp-client';
 import { redisStore } from '@hopwise/oauth-redis';
 import type { SeededLogin } from '@hopwise/testkit/auth-server';
 import { answerParent } from '@hopwise/testkit/worker';
@@ -18,8 +18,14 @@ export interface Idle {
 /** The sockets, which all clients share, are closed within the time in the server's `Keep-Alive` header. */
 const KEEP_ALIVE_MS = 5000;
 
-const [url = '', redisUrl] = process.argv.slice(2);
-const base = redisUrl ? redisStore(await createClient({ url: redisUrl }).connect()) : memoryStore();
+/** Opens the store at a Redis URL or a file's path, or else one in memory. */
+async function openStore(location?: string): Promise<TokenStore> {
+  if (location?.startsWith('redis:')) return redisStore(await createClient({ url: location }).connect());
+  return location ? fileStore(location) : memoryStore();
+}
+
+const [url = '', storeLocation] = process.argv.slice(2);
+const base = await openStore(storeLocation);
 let storeReads = 0;
 const store: TokenStore = Object.create(base, { read: { value: (key: string) => (storeReads++, base.read(key)) } });
 
@@ -55,7 +61,8 @@ async function idle(users: number): Promise<Idle> {
 
 answerParent({
   logIn: (logins: SeededLogin[]) => costOf(logins.length, 64, (user) => store.write(`user-${user}`, logins[user]!)),
-  callAs: (users: number) => costOf(users, 16, call),
+  callAs: (users: number, atOnce = 16) => costOf(users, atOnce, call),
+  peakBytes: () => process.resourceUsage().maxRSS * 1024,
   storeReads: () => storeReads,
   idle,
 });
