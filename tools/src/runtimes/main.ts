@@ -48,6 +48,8 @@ await build({
   outdir: folder,
   bundle: true,
   platform: 'neutral',
+  // ipaddr.js has no `exports`, and for this platform esbuild reads no other field by default.
+  mainFields: ['module', 'main'],
 });
 
 for (const [runtime, command] of Object.entries(commands)) {
