@@ -34,7 +34,7 @@ const DEFAULT_TIMEOUT_MS = 3_600_000;
  */
 export class McpClientTransport implements Transport, AsyncDisposable {
   /** Set by the host. If it is async and falls about a thousand notifications behind, reading stops until it catches up. */
-  onmessage?: (message: JSONRPCMessage) => void;
+  onmessage?: (message: JSONRPCMessage) => unknown;
   onerror?: (error: Error) => void;
   onclose?: () => void;
 
@@ -162,7 +162,7 @@ export class McpClientTransport implements Transport, AsyncDisposable {
 
   async #deliver(message: JSONRPCMessage): Promise<void> {
     try {
-      await (this.onmessage?.(message) as unknown);
+      await this.onmessage?.(message);
     } catch (error) {
       callObserver(this.onerror, error as Error);
     }

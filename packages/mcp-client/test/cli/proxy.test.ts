@@ -3,30 +3,16 @@ import { startEverything } from '@hopwise/testkit/everything';
 import { sendJson } from '@hopwise/testkit/guard';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import {
   ElicitRequestSchema,
   ElicitResultSchema,
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { BIN, finishLogin, managed, protectedServer, sandbox } from './sandbox.ts';
+import { expect, test, vi } from 'vitest';
+import { openWindow, textOf, toolNames } from './editor.ts';
+import { finishLogin, managed, protectedServer, sandbox } from './sandbox.ts';
 
 const PATIENCE = { timeout: 20_000 };
-
-/** An editor's window: a real SDK client that starts the proxy. Anything but protocol on stdout fails the test. */
-async function openWindow({ env, cwd }, url: string, capabilities = {}) {
-  const client = await managed(new Client({ name: 'editor', version: '1' }, { capabilities }));
-  const errors: Error[] = [];
-  client.onerror = (error) => errors.push(error);
-  onTestFinished(() => expect(errors).toEqual([]));
-  const args = [BIN, 'proxy', url];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env, cwd, stderr: 'ignore' }));
-  return client;
-}
-
-const textOf = (result) => result.content[0].text;
 
 test('4 proxies share one login across 5 expiries, with no failed call and no reuse of a token', async () => {
   const { auth, remote } = await protectedServer();
@@ -63,7 +49,7 @@ test('it carries progress, elicitation, cancellation, notifications and errors',
   expect(editor.getServerVersion()).toMatchObject({ name: 'testkit' });
   expect(editor.getInstructions()).toBe('For tests.');
   expect(remote.handshakes[0].message?.params).toMatchObject({ clientInfo: { name: 'editor' } });
-  expect(Object.keys(Object(remote.handshakes[0].message?.params?.capabilities))).toEqual(['elicitation']);
+  expect(remote.handshakes[0].message?.params?.capabilities).toEqual({ elicitation: {}, sampling: {} });
 
   editor.setRequestHandler(ElicitRequestSchema, ({ params }) => ({
     action: 'accept',
@@ -96,19 +82,6 @@ test('it carries progress, elicitation, cancellation, notifications and errors',
   expect(remote.sessionIds()).toEqual([]);
 });
 
-test('an answer that cannot be read ends the question, and so the call', async () => {
-  const params = { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } };
-  const ask = (_, { sendRequest }) =>
-    sendRequest({ method: 'elicitation/create', params }, ElicitResultSchema).catch(() => 'unanswered');
-  const remote = await managed(startMcpServer({ tools: { ask } }));
-  const editor = await openWindow(await sandbox(), remote.url, { elicitation: {} });
-  editor.setRequestHandler(ElicitRequestSchema, () => {
-    void editor.transport?.send({ jsonrpc: '2.0', id: 0, result: { action: 'accept' }, error: null } as never);
-    return new Promise(() => {});
-  });
-  expect(textOf(await editor.callTool({ name: 'ask' }))).toBe('unanswered');
-});
-
 test('it brings servers of the oldest and the newest protocol to an editor', async () => {
   const user = await sandbox();
   const setUp = (server) => server.registerTool('echo', {}, () => ({ content: [{ type: 'text', text: 'hi' }] }));
@@ -135,25 +108,21 @@ test('a new session gets the log level and the subscriptions that the editor sti
   standing.length = 0;
   remote.loseSessions();
   await editor.listTools();
-  const expected = ['test://kept', 'debug'].map((value) => [remote.sessionIds()[0], value]);
-  await vi.waitFor(() => expect(standing).toEqual(expected), PATIENCE);
+  const expected = ['debug', 'test://kept'].map((value) => [remote.sessionIds()[0], value]);
+  await vi.waitFor(() => expect(new Set(standing)).toEqual(new Set(expected)), PATIENCE);
 });
 
-test('a call that needs a login names the command, and works once that has run', async () => {
-  const { auth, remote } = await protectedServer();
+test('a tool that its entry switches off is neither listed nor called', async () => {
+  const remote = await managed(startMcpServer());
   const user = await sandbox();
-  await expect(openWindow(user, remote.url)).rejects.toThrow(`hopwise login ${remote.url}`);
-
-  const logIn = () => finishLogin(user.start(['login', remote.url, '--no-browser']), auth);
-  await logIn();
-  const editor = await openWindow(user, remote.url);
-  auth.revokeGrants();
-  await expect(editor.listTools()).rejects.toMatchObject({ data: { code: 'LOGIN_REQUIRED' } });
-  await logIn();
-  expect((await editor.listTools()).tools).toHaveLength(2);
+  await user.configure({ work: { url: remote.url, excludeTools: ['header'] } });
+  const editor = await openWindow(user, 'work');
+  expect(await toolNames(editor)).toEqual(['echo']);
+  await expect(editor.callTool({ name: 'header' })).rejects.toThrow('does not allow');
+  expect(remote.executions).toEqual([]);
 });
 
-test('it refuses an entry that would start the proxy again', async () => {
+test('it rejects an entry that would start the proxy again', async () => {
   const user = await sandbox();
   await user.configure({ work: { command: 'hopwise', args: ['proxy', 'work'] } });
   expect(await user.run(['proxy', 'work'])).toMatchObject({

@@ -1,0 +1,73 @@
+import { findHopwiseError } from '@hopwise/core';
+import { sleep } from '@hopwise/core/internal';
+
+const FIRST_DELAY_MS = 500;
+const MAX_DELAY_MS = 10_000;
+const MAX_RETRY_AFTER_MS = 300_000;
+const OUTAGE_CODES = ['UNREACHABLE', 'TIMEOUT', 'AUTH_UNAVAILABLE', 'STORE_UNAVAILABLE'];
+
+/** Tells whether an error can pass with no change on our side. A wrong URL or key cannot. */
+export function isOutage(error: unknown): boolean {
+  const { code = '', status = 0 } = findHopwiseError(error) ?? {};
+  return OUTAGE_CODES.includes(code) || (code === 'HTTP_ERROR' && (status >= 500 || status === 408 || status === 429));
+}
+
+export interface OutageWatchInit {
+  /** Sends the server a harmless request, and tells whether its answer is news to the editor. */
+  probe: () => Promise<boolean>;
+  /** Told when the server is back, or a probe has news. */
+  onChange: () => void;
+  signal: AbortSignal;
+}
+
+/** Knows whether the server is down, and while it is, probes it with a back-off. */
+export class OutageWatch {
+  readonly #init: OutageWatchInit;
+  #isDown = false;
+  #isProbing = false;
+
+  constructor(init: OutageWatchInit) {
+    this.#init = init;
+  }
+
+  get isDown(): boolean {
+    return this.#isDown;
+  }
+
+  recordOutage(): void {
+    this.#isDown = true;
+    this.check();
+  }
+
+  /** Finds out soon whether the server is down, or has changed. */
+  check(): void {
+    if (this.#isProbing) return;
+    this.#isProbing = true;
+    // It rejects only when the proxy closes.
+    this.#probeUntilAnswered().catch(() => {});
+  }
+
+  async #probeUntilAnswered(): Promise<void> {
+    const { probe, onChange, signal } = this.#init;
+    let hasNews = false;
+    for (let delayMs = FIRST_DELAY_MS, retryAfterMs = 0; ; delayMs = Math.min(2 * delayMs, MAX_DELAY_MS)) {
+      await sleep(Math.max(delayMs, retryAfterMs), signal);
+      try {
+        hasNews = await probe();
+        break;
+      } catch (error) {
+        const { status, retryAfterMs: requestedMs = 0 } = findHopwiseError(error) ?? {};
+        // A gateway may answer 404 until the server behind it has started.
+        const isStillDown = isOutage(error) || (this.#isDown && status === 404);
+        // Any other error comes from a server that is up. The editor will see it when it asks.
+        if (!isStillDown) break;
+        this.#isDown = true;
+        retryAfterMs = Math.min(requestedMs, MAX_RETRY_AFTER_MS);
+      }
+    }
+    signal.throwIfAborted();
+    if (this.#isDown || hasNews) onChange();
+    this.#isDown = false;
+    this.#isProbing = false;
+  }
+}

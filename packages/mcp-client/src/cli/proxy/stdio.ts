@@ -1,0 +1,80 @@
+// https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#stdio
+// The SDK's stdio transport rounds large integers, and leaves a request that it cannot read without an answer.
+import { guessEnvelope, parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { abortable, parseJson } from '@hopwise/core/internal';
+import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { toJsonRpcError } from '../../transport/json-rpc-error.ts';
+import { toFailure } from '../failure.ts';
+import { warn } from '../terminal/output.ts';
+import type { ProxyTransport } from './proxy-transport.ts';
+import { type Line, readLines } from './read-lines.ts';
+
+/** As large as a message from the server may be. */
+const MAX_MESSAGE_MIB = 64;
+/** How long the requests in flight may take once stdin has ended. A script that pipes them in still reads stdout. */
+const DRAIN_MS = 5000;
+
+/** Joins the transport to stdin and stdout, until stdin ends or the signal aborts. Then it closes the transport. */
+export async function serveOverStdio(transport: ProxyTransport, signal: AbortSignal): Promise<void> {
+  transport.onmessage = write;
+  try {
+    await abortable(readInput(transport), signal);
+    await abortable(transport.whenAnswered(), AbortSignal.any([signal, AbortSignal.timeout(DRAIN_MS)])).catch(() => {});
+  } finally {
+    process.stdin.destroy();
+    await transport.close();
+  }
+}
+
+/** Resolves once the pipe has taken the message, so an editor that stops reading slows the server's stream. */
+function write(message: unknown): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(`${stringifyExactJson(message)}\n`, () => resolve()));
+}
+
+/** It waits for nothing but stdin: a cancellation has to be read while stdout is full. */
+async function readInput(transport: ProxyTransport): Promise<void> {
+  const send = (message: unknown): void =>
+    void transport.send(message as JSONRPCMessage).catch((error: unknown) => warn(toFailure(error).message));
+
+  for await (const line of readLines(process.stdin, MAX_MESSAGE_MIB * 2 ** 20)) {
+    try {
+      for (const message of parseLine(line)) send(message);
+    } catch (failure) {
+      const { id, isResponse } = guessEnvelope(line.text.trim());
+      const response = { jsonrpc: '2.0', id: parseId(id), error: describeUnreadable(failure) };
+      warn(response.error.message);
+      // If it was the answer to a request of the server's, it is the server that waits.
+      if (isResponse) send(response);
+      else void write(response);
+    }
+  }
+}
+
+/** @throws `LIMIT_EXCEEDED`, or `SyntaxError` for what is not JSON. */
+function parseLine({ text, isTooLong }: Line): unknown[] {
+  if (isTooLong) {
+    throw new HopwiseError('LIMIT_EXCEEDED', `A message is larger than ${MAX_MESSAGE_MIB} MiB.`, {
+      advice: 'Send less.',
+    });
+  }
+  // This also takes off a byte order mark, which a Windows shell puts before what it pipes.
+  const json = text.trim();
+  if (!json) return [];
+  const message = parseExactJson(json);
+  // Revision 2025-03-26 allows a batch.
+  return Array.isArray(message) && message.length > 0 ? message : [message];
+}
+
+function parseId(written: string | undefined): unknown {
+  if (written === undefined) return null;
+  return written.startsWith('"') ? (parseJson(written) ?? null) : parseExactJson(String(BigInt(written)));
+}
+
+/** A `SyntaxError` is not passed on, since it quotes the text, which may hold a secret. */
+function describeUnreadable(failure: unknown): { code: number; message: string } {
+  const limit = findHopwiseError(failure);
+  if (limit) return { ...toJsonRpcError(limit), code: ErrorCode.InvalidRequest };
+  const notJson = new HopwiseError('PROTOCOL_ERROR', 'A message from the editor is not JSON.');
+  return { ...toJsonRpcError(notJson), code: ErrorCode.ParseError };
+}

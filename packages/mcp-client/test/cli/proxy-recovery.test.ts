@@ -1,0 +1,117 @@
+import { once } from 'node:events';
+import { startAuthServer } from '@hopwise/testkit/auth-server';
+import { sendJson } from '@hopwise/testkit/guard';
+import { freePort } from '@hopwise/testkit/http';
+import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { expect, test } from 'vitest';
+import { openWindow, textOf, toolNames } from './editor.ts';
+import { finishLogin, managed, protectedServer, sandbox } from './sandbox.ts';
+
+const TOOLS = ['echo', 'header'];
+const LOGIN = ['hopwise_login'];
+
+const linkFrom = async (editor) => /^http\S+/m.exec(textOf(await editor.callTool({ name: 'hopwise_login' })))?.[0];
+const follow = async (auth, link) => (await fetch(await auth.approve(link))).text();
+
+/** Runs `work`, and waits until each editor has been told of a change to its tools. */
+async function toldAfter(editors, work) {
+  for (const { changes } of editors) changes.length = 0;
+  await work();
+  for (const { changes } of editors) await expect.poll(() => changes).toContain('tools');
+}
+
+test('with no login it lists a login tool, and a login from a terminal brings the tools, each time', async () => {
+  const { auth, remote } = await protectedServer();
+  const user = await sandbox();
+  const logIn = () => finishLogin(user.start(['login', remote.url, '--no-browser']), auth);
+  const editor = await openWindow(user, remote.url);
+  expect(await toolNames(editor)).toEqual(LOGIN);
+  expect(await editor.listPrompts()).toEqual({ prompts: [] });
+  await expect(editor.callTool({ name: 'echo' })).rejects.toMatchObject({
+    message: expect.stringContaining(`hopwise login ${remote.url}`),
+    data: { code: 'LOGIN_REQUIRED' },
+  });
+
+  await toldAfter([editor], logIn);
+  expect(await toolNames(editor)).toEqual(TOOLS);
+  expect(editor.changes).toEqual(['tools', 'prompts', 'resources']);
+
+  auth.revokeGrants();
+  await toldAfter([editor], () => expect(editor.callTool({ name: 'echo' })).rejects.toThrow('hopwise_login'));
+  expect(await toolNames(editor)).toEqual(LOGIN);
+  await toldAfter([editor], logIn);
+  expect(await toolNames(editor)).toEqual(TOOLS);
+}, 60_000);
+
+test('three windows start one login between them, and all get the tools', async () => {
+  const { auth, remote } = await protectedServer();
+  const user = await sandbox();
+  const windows = await Promise.all([1, 2, 3].map(() => openWindow(user, remote.url)));
+  const links = await Promise.all([...windows, ...windows].map(linkFrom));
+  expect(new Set(links).size).toBe(1);
+  expect(auth.registrations).toHaveLength(1);
+
+  await toldAfter(windows, () => follow(auth, links[0]));
+  expect(await Promise.all(windows.map(toolNames))).toEqual([TOOLS, TOOLS, TOOLS]);
+  expect(textOf(await windows[1].callTool({ name: 'hopwise_login' }))).toContain('is logged in');
+}, 60_000);
+
+test('the link of a window that was killed is not given out again', async () => {
+  const { auth, remote } = await protectedServer();
+  const user = await sandbox();
+  const [first, second] = await Promise.all([1, 2].map(() => openWindow(user, remote.url)));
+  const deadLink = await linkFrom(first);
+  const ended = new EventTarget();
+  first.onclose = () => ended.dispatchEvent(new Event('close'));
+  process.kill(Object(first.transport).pid, 'SIGKILL');
+  await once(ended, 'close');
+
+  const link = await linkFrom(second);
+  expect(link).not.toBe(deadLink);
+  await toldAfter([second], () => follow(auth, link));
+  expect(await toolNames(second)).toEqual(TOOLS);
+}, 60_000);
+
+test('a server that wants the login only for a call gets the login tool beside its own', async () => {
+  const auth = await managed(startAuthServer());
+  const guard = (request, response) =>
+    (request.message?.method === 'tools/call' || request.path.includes('.well-known')) && auth.guard(request, response);
+  const editor = await openWindow(await sandbox(), (await managed(startMcpServer({ guard }))).url);
+  expect(await toolNames(editor)).toEqual(TOOLS);
+  await toldAfter([editor], () => expect(editor.callTool({ name: 'echo' })).rejects.toThrow('hopwise_login'));
+  expect(await toolNames(editor)).toEqual([...TOOLS, ...LOGIN]);
+});
+
+test('it starts with the server down, and tells the editor each time that the server returns changed', async () => {
+  const port = await freePort();
+  const editor = await openWindow(await sandbox(), `http://127.0.0.1:${port}/mcp`);
+  expect(await toolNames(editor)).toEqual([]);
+  await editor.setLoggingLevel('debug');
+  await expect(editor.callTool({ name: 'echo' })).rejects.toMatchObject({ data: { code: 'UNREACHABLE' } });
+
+  const remote = await managed(startMcpServer({ port }));
+  await expect.poll(() => editor.changes).toContain('tools');
+  expect(await toolNames(editor)).toEqual(TOOLS);
+  await expect.poll(() => remote.requests.map(({ message }) => message?.params?.level)).toContain('debug');
+  // The proxy declared completions before it knew that this server has none.
+  const completion = { ref: { type: 'ref/prompt', name: 'greet' }, argument: { name: 'name', value: '' } } as const;
+  expect(await editor.complete(completion)).toEqual({ completion: { values: [] } });
+
+  await remote.close();
+  await toldAfter([editor], () => managed(startMcpServer({ port, tools: { added: () => '' } })));
+  expect(await toolNames(editor)).toEqual([...TOOLS, 'added']);
+}, 60_000);
+
+test('one list that keeps failing does not hide the tools', async () => {
+  const guard = ({ message }, response) => message?.method === 'prompts/list' && sendJson(response, 500, {});
+  const editor = await openWindow(await sandbox(), (await managed(startMcpServer({ guard }))).url);
+  await expect(editor.listPrompts()).rejects.toMatchObject({ data: { code: 'HTTP_ERROR', status: 500 } });
+  expect(await toolNames(editor)).toEqual(TOOLS);
+});
+
+test('a wrong URL fails the handshake, since waiting would not help', async () => {
+  const remote = await managed(startMcpServer());
+  await expect(openWindow(await sandbox(), `${remote.origin}/typo`)).rejects.toMatchObject({
+    data: { code: 'HTTP_ERROR', status: 404 },
+  });
+});
