@@ -5,16 +5,16 @@ import type { InitializeHook, LoadHook } from 'node:module';
 type Break = [file: string, code: string, brokenCode: string];
 
 export const BREAKS: Record<string, Break> = {
-  replay: ['connection/dist/http/endpoint.js', 'wasNeverSent(error)', 'true'],
-  deadline: ['connection/dist/call/deadline.js', 'setTimeout(this.#expire,', 'setTimeout(() => {},'],
-  outcome: ['connection/dist/call/replay.js', 'throw outcomeUnknown(call, setback)', 'throw setback.error'],
+  replay: ['connection/dist/http/recording-fetch.js', 'wasNeverSent(error)', 'true'],
+  deadline: ['connection/dist/call/deadline.js', 'this.#expire(limit)', '{}'],
+  outcome: ['connection/dist/requests/replay.js', 'throw outcomeUnknown(call, failure)', 'throw failure.error'],
   'token-origin': ['oauth/dist/request/authorizer.js', 'new URL(url).origin !== origin', 'false'],
-  'header-origin': ['origin-headers/dist/origin-headers.js', 'hop.origin !== origin', 'false'],
+  'header-origin': ['origin-headers/dist/origin-headers.js', 'new URL(target).origin !== origin', 'false'],
   'session-origin': ['connection/dist/http/endpoint.js', 'session?.origin === origin', 'session'],
   'refresh-origin': ['oauth/dist/protocol/http.js', 'init.body && to.origin !== from.origin', 'false'],
   redaction: ['core/dist/internal/redact.js', 'text.replace(anySecret, REDACTED)', 'text'],
-  lock: ['oauth/dist/tokens/stored-login.js', 'this.store.lock(key, this.#closing)', '{ async release() {} }'],
-  outage: ['oauth/dist/grants/refresh.js', 'isOutage(reply) ||', '!isOutage(reply) &&'],
+  lock: ['oauth/dist/tokens/stored-login.js', 'this.store.lock(key, options)', '{ async release() {} }'],
+  outage: ['oauth/dist/grants/refresh-error.js', 'isOutage(reply) ||', '!isOutage(reply) &&'],
   close: ['mcp-client/dist/mcp-client.js', 'await this.#provider?.close()', ''],
 };
 
