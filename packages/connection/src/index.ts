@@ -1,19 +1,25 @@
 export { McpError } from '@modelcontextprotocol/sdk/types.js';
+export type {
+  Answers,
+  CallOptions,
+  CallToolOptions,
+  OutputSchema,
+  RequestOptions,
+  ResumeHandle,
+  ResumeOptions,
+  ToolResult,
+} from './call-options.ts';
 export type { ConnectionEvent, ReplayReason } from './events.ts';
 export type { LargeIntegers } from './json.ts';
 export { McpConnection } from './mcp-connection.ts';
 export type {
-  CallOptions,
-  CallToolOptions,
   CloseOptions,
   CommonOptions,
   ElicitHandler,
   McpConnectionOptions,
-  OutputSchema,
   Protocol,
   RequestHandler,
   ServerInfo,
-  ToolResult,
   TransportOptions,
   UpdateHandler,
   UrlOptions,

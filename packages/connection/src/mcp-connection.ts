@@ -1,52 +1,53 @@
-import { HopwiseError } from '@hopwise/core';
-import { checkHeaders } from '@hopwise/core/internal';
-import {
-  type CallToolResult,
-  type CompleteRequestParams,
-  type CompleteResult,
-  type GetPromptResult,
-  type ListPromptsResult,
-  type ListResourcesResult,
-  type ListResourceTemplatesResult,
-  type ListToolsResult,
-  McpError,
-  type ReadResourceResult,
-  type Result,
+import { AsyncResource } from 'node:async_hooks';
+import type {
+  CompleteRequestParams,
+  CompleteResult,
+  GetPromptResult,
+  ListPromptsResult,
+  ListResourcesResult,
+  ListResourceTemplatesResult,
+  ListToolsResult,
+  ReadResourceResult,
+  Result,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Call } from './call/call.ts';
-import { MAX_TIMER_MS } from './call/deadline.ts';
-import { allPages, type ListMethod } from './lists.ts';
+import { ActiveCalls } from './call/active-calls.ts';
+import type { Call } from './call/call.ts';
 import type {
   CallOptions,
   CallToolOptions,
-  CloseOptions,
-  McpConnectionOptions,
   OutputSchema,
-  Params,
-  ServerInfo,
+  RequestOptions,
+  ResumeHandle,
+  ResumeOptions,
   ToolResult,
-} from './options.ts';
-import { isIdempotentMethod } from './protocol.ts';
-import { withInputRounds } from './requests/input-rounds.ts';
+} from './call-options.ts';
+import { allPages, type ListMethod } from './lists.ts';
+import type { CloseOptions, McpConnectionOptions, Params, ServerInfo, UpdateHandler } from './options.ts';
+import { readHandle } from './requests/handle.ts';
+import { checkAnswers } from './requests/questions.ts';
 import { withReplays } from './requests/replay.ts';
+import { type Resumption, runRequest } from './requests/run-request.ts';
+import { followTask } from './requests/tasks.ts';
 import { withMeta } from './rpc/rpc.ts';
 import { Sessions } from './session/sessions.ts';
-import { checkCallOptions, checkRequest, type Settings, toSettings, toTimeLimits } from './settings.ts';
+import { checkRequest, checkSubscription, type Settings, toSettings } from './settings.ts';
 import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools/executable-tools.ts';
-import { outputChecker } from './tools/output-schema.ts';
+import { withOutputCheck } from './tools/output-schema.ts';
 
-/** Lets the pages of a list share one deadline, though each goes through the public `request`. */
+// Pages of a list and resumed requests go through the public `request`, so that a subclass sees them. These symbols
+// carry their context past it.
 const PARENT_CALL = Symbol('parentCall');
-type PageOptions = CallOptions & { [PARENT_CALL]?: Call };
+const RESUMPTION = Symbol('resumption');
+type InternalOptions = RequestOptions & { [PARENT_CALL]?: Call; [RESUMPTION]?: Resumption };
 
 /**
  * A connection to one MCP server, which many users can share. It connects on first use, replaces a lost session, and
  * sends a request again only when that cannot run a tool twice.
  *
  * A call rejects with the SDK's `McpError` when the server answers with a JSON-RPC error, with the signal's reason when
- * it is aborted, and with whatever a header function or middleware throws. Every other failure is a `HopwiseError`:
- * `UNREACHABLE`, `HTTP_ERROR`, `REDIRECT_REFUSED`, `PROTOCOL_ERROR`, `TIMEOUT`, `OUTCOME_UNKNOWN`, `LIMIT_EXCEEDED` or
- * `CLOSED`.
+ * it is aborted, and with whatever a header function or middleware throws before it is sent. Every other failure is a
+ * `HopwiseError`: `UNREACHABLE`, `HTTP_ERROR`, `REDIRECT_REFUSED`, `PROTOCOL_ERROR`, `TIMEOUT`, `OUTCOME_UNKNOWN`,
+ * `INPUT_REQUIRED`, `LIMIT_EXCEEDED` or `CLOSED`.
  *
  * @example
  * await using connection = new McpConnection({ url, headers: async () => ({ 'x-api-key': await currentKey() }) });
@@ -55,48 +56,43 @@ type PageOptions = CallOptions & { [PARENT_CALL]?: Call };
 export class McpConnection implements AsyncDisposable {
   readonly #settings: Settings;
   readonly #sessions: Sessions;
-  readonly #calls = new Set<Call>();
+  readonly #calls: ActiveCalls;
+  /** By URI. A new subscription waits for these, which could otherwise overtake it. */
+  readonly #unsubscribing = new Map<string, Promise<unknown>>();
   #draining: Promise<void> | undefined;
-  #onDrained: (() => void) | undefined;
   #closing: Promise<void> | undefined;
 
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option, `HEADER_INVALID` for an illegal fixed header. */
   constructor(options: McpConnectionOptions) {
     this.#settings = toSettings(options);
     this.#sessions = new Sessions(options, this.#settings);
+    this.#calls = new ActiveCalls(this.#settings);
   }
 
   /** Makes the handshake, unless there is a session already, and tells what it found. Other methods do not need it. */
   connect(options?: CallOptions): Promise<ServerInfo> {
-    return this.#asCall('connect', options, (call) => withReplays(this.#sessions, call, ({ info }) => info));
+    return this.#run('connect', options, (call) => withReplays(this.#sessions, call, ({ info }) => info));
   }
 
-  /** Sends any request. The methods for tools, resources and prompts all go through this one. */
-  request(method: string, params?: Params, options?: CallOptions): Promise<Result> {
-    return this.#asCall(method, options, (call) => {
+  /**
+   * Sends any request, answers its questions, and follows the task that it may start. The methods for tools, resources
+   * and prompts all go through this one.
+   */
+  request(method: string, params?: Params, options: RequestOptions = {}): Promise<Result> {
+    return this.#run(method, options, (call) => {
       checkRequest(method, params);
       if (method === 'resources/subscribe') this.#sessions.expectServerMessages();
       if (method === 'resources/unsubscribe') this.#sessions.subscriptions.forget(String(params?.uri));
-      return withInputRounds(call, params, (roundParams) =>
-        withReplays(this.#sessions, call, async (session, attempt) => {
-          const result = await session.request(
-            attempt,
-            options?.meta ? withMeta(roundParams, options.meta) : roundParams,
-          );
-          this.#sessions.subscriptions.remember(call, params);
-          return result;
-        }),
-      );
+      return runRequest(this.#sessions, call, params, options, (options as InternalOptions)[RESUMPTION]);
     });
   }
 
   /** Sends a notification, and resolves once the server has taken it. */
   notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
-    return this.#asCall(method, options, (call) =>
-      withReplays(this.#sessions, call, (session, attempt) =>
-        session.notify(attempt, options?.meta ? withMeta(params, options.meta) : params),
-      ),
-    );
+    return this.#run(method, options, (call) => {
+      const sent = options?.meta ? withMeta(params, options.meta) : params;
+      return withReplays(this.#sessions, call, (session, attempt) => session.notify(attempt, sent));
+    });
   }
 
   /**
@@ -107,19 +103,79 @@ export class McpConnection implements AsyncDisposable {
    * const result = await connection.callTool('weather', { city }, { outputSchema: z.object({ celsius: z.number() }) });
    * if (!result.isError) console.log(result.structuredContent.celsius);
    */
-  async callTool<Schema extends OutputSchema | undefined = undefined>(
+  callTool<Schema extends OutputSchema | undefined = undefined>(
     name: string,
     args?: Params,
     options?: CallToolOptions<Schema>,
   ): Promise<ToolResult<Schema>> {
-    const check = options?.outputSchema && (await outputChecker(options.outputSchema, name));
-    const result = (await this.request('tools/call', { name, arguments: args ?? {} }, options)) as CallToolResult;
-    return (check ? await check(result) : result) as ToolResult<Schema>;
+    return withOutputCheck(options?.outputSchema, () =>
+      this.request('tools/call', { name, arguments: args ?? {} }, options),
+    );
+  }
+
+  /**
+   * Continues a task, or a request that was rejected with `INPUT_REQUIRED`, and gives its result. Another process can do
+   * this if the server needs no session for it. Resume a question only once: each time, its request is sent.
+   *
+   * @throws `CONFIG_INVALID` for a handle that was changed or is for another server.
+   * @example
+   * await connection.resume(error.handle, { answers: { confirm: { action: 'accept', content: { sure: true } } } });
+   */
+  async resume<Schema extends OutputSchema | undefined = undefined>(
+    handle: Readonly<Partial<ResumeHandle>> | undefined,
+    { answers = {}, ...options }: ResumeOptions<Schema> = {},
+  ): Promise<ToolResult<Schema>> {
+    // A server behind a transport has no address, and is known by the name that it gives.
+    if (!this.#settings.url) await this.connect(options);
+    const work = readHandle(handle, this.#sessions, this.#settings);
+    checkAnswers(answers, 'questions' in work ? work.questions : undefined);
+    if (!('era' in work) || work.era === 'modern') this.#sessions.expectServerMessages();
+
+    return withOutputCheck(options.outputSchema, () => {
+      if ('taskId' in work) {
+        const { signal } = options;
+        return this.#run('tools/call', options, (call) => followTask(this.#sessions, call, work, { answers, signal }));
+      }
+      const resumed: InternalOptions = { ...options, [RESUMPTION]: { paused: work, answers } };
+      return this.request(work.method, work.params, resumed);
+    });
   }
 
   /** Reads a resource. */
   readResource(uri: string, options?: CallOptions): Promise<ReadResourceResult> {
     return this.request('resources/read', { uri }, options) as Promise<ReadResourceResult>;
+  }
+
+  /**
+   * Calls `onUpdate` whenever a resource changes, on this session and later ones, and keeps the program alive meanwhile.
+   * Resolves to the function that unsubscribes, which never rejects.
+   *
+   * @throws `McpError` if the server has no subscriptions.
+   * @example
+   * const unsubscribe = await connection.subscribe('file:///log', ({ uri }) => console.log(`${uri} changed`));
+   */
+  async subscribe(uri: string | URL, onUpdate: UpdateHandler, options?: CallOptions): Promise<() => Promise<void>> {
+    checkSubscription(uri, onUpdate, this.#settings);
+    const params = { uri: String(uri) };
+    const { subscriptions } = this.#sessions;
+    const handler = AsyncResource.bind(onUpdate);
+    const unsubscribe = async (): Promise<void> => {
+      if (!subscriptions.removeHandler(params.uri, handler)) return;
+      const done = this.request('resources/unsubscribe', params, { headers: options?.headers }).catch(() => {});
+      this.#unsubscribing.set(params.uri, done);
+      await done;
+      this.#unsubscribing.delete(params.uri);
+    };
+
+    subscriptions.addHandler(params.uri, handler);
+    try {
+      await this.#unsubscribing.get(params.uri);
+      await this.request('resources/subscribe', params, options);
+    } catch (error) {
+      subscriptions.removeHandler(params.uri, handler);
+      throw error;
+    }
+    return AsyncResource.bind(unsubscribe);
   }
 
   /** Gets a prompt, filled in with `args`. */
@@ -152,12 +208,12 @@ export class McpConnection implements AsyncDisposable {
     return this.#list('prompts/list', options);
   }
 
-  /** Lists the tools in the shape that agent frameworks take, under unique names that model APIs accept. */
+  /** Lists the tools that are meant for a model, under unique names and with schemas that model APIs accept. */
   async tools({ prefix, ...options }: ToolsOptions = {}): Promise<ExecutableTool[]> {
     const { tools } = await this.listTools(options);
-    return toExecutableTools(tools, prefix, (name, args, callOptions?: CallToolOptions<OutputSchema | undefined>) =>
-      this.callTool(name, args, callOptions),
-    );
+    const execute = (name: string, args?: Params, callOptions?: CallToolOptions<OutputSchema | undefined>) =>
+      this.callTool(name, args, callOptions);
+    return toExecutableTools(tools, prefix, execute);
   }
 
   /**
@@ -165,15 +221,9 @@ export class McpConnection implements AsyncDisposable {
    * for which it waits at most two seconds, or five for a transport. It never rejects.
    */
   close(options?: CloseOptions): Promise<void> {
-    const drainMs = Math.min(options?.drainMs ?? 0, MAX_TIMER_MS);
-    if (!(drainMs > 0) || this.#calls.size === 0 || this.#closing) return this.#closeNow();
-    this.#draining ??= new Promise((resolve) => {
-      const timer = setTimeout(() => this.#onDrained?.(), drainMs);
-      this.#onDrained = () => {
-        clearTimeout(timer);
-        resolve(this.#closeNow());
-      };
-    });
+    const drainMs = options?.drainMs ?? 0;
+    if (!(drainMs > 0) || this.#closing) return this.#closeNow();
+    this.#draining ??= this.#calls.drain(drainMs).then(() => this.#closeNow());
     return this.#draining;
   }
 
@@ -181,62 +231,21 @@ export class McpConnection implements AsyncDisposable {
     return this.close();
   }
 
-  /** Ends the session on the server, as before a change of login. The next call makes a new one. It never rejects. */
-  protected endSession(): Promise<void> {
-    return this.#sessions.close();
-  }
-
   #closeNow(): Promise<void> {
     if (this.#closing) return this.#closing;
-    this.#sessions.subscriptions.close();
     this.#closing = this.#sessions.close();
-    for (const call of this.#calls) {
-      call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}. It may have run.`));
-    }
+    this.#calls.close();
     return this.#closing;
   }
 
-  async #asCall<T>(method: string, options: PageOptions = {}, work: (call: Call) => Promise<T>): Promise<T> {
-    const settings = this.#settings;
-    const { signal, headers, onProgress, onElicit, [PARENT_CALL]: parent } = options;
-    if (this.#closing || (this.#draining && !parent)) {
-      throw new HopwiseError('CLOSED', 'The connection is closed.', { advice: 'Make a new one.' });
-    }
-    checkCallOptions(options, settings);
-    signal?.throwIfAborted();
-    if (onElicit) {
-      settings.capabilities.elicitation ??= {};
-      this.#sessions.expectServerMessages();
-    }
-    const { timeoutMs, maxTotalTimeoutMs } = toTimeLimits(options, settings);
-    const call = new Call(method, settings, {
-      timeoutMs,
-      maxTotalTimeoutMs,
-      parent,
-      signal,
-      headers: headers && checkHeaders(headers),
-      idempotent: options.idempotent ?? isIdempotentMethod(method),
-      isInteractive: true,
-      onProgress,
-      onElicit,
-    });
-    this.#calls.add(call);
-    try {
-      return await work(call);
-    } catch (error) {
-      // Closes whatever is still open for it. After an answer, nothing is.
-      if (!(error instanceof McpError)) call.abort(error);
-      throw error;
-    } finally {
-      this.#calls.delete(call);
-      call.end();
-      if (this.#calls.size === 0) this.#onDrained?.();
-    }
+  #run<T>(method: string, options: InternalOptions = {}, work: (call: Call) => Promise<T>): Promise<T> {
+    if (typeof options.onElicit === 'function') this.#sessions.expectQuestions();
+    return this.#calls.run(method, options, work, options[PARENT_CALL]);
   }
 
   #list<T extends Result>(method: ListMethod, options?: CallOptions): Promise<T> {
-    return this.#asCall(method, options, (call) => {
-      const pageOptions: PageOptions = { ...options, [PARENT_CALL]: call };
+    return this.#run(method, options, (call) => {
+      const pageOptions: InternalOptions = { ...options, [PARENT_CALL]: call };
       return allPages(method, this.#settings, (params) => this.request(method, params, pageOptions)) as Promise<T>;
     });
   }

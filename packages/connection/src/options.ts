@@ -2,19 +2,16 @@ import type { Next } from '@hopwise/core';
 import type { HeaderProvider, HeaderValues } from '@hopwise/origin-headers';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type {
-  CallToolResult,
   ClientCapabilities,
   ElicitRequestParams,
   ElicitResult,
   Implementation,
   Notification,
-  Progress,
   Request,
   ResourceUpdatedNotificationParams,
   Result,
   ServerCapabilities,
 } from '@modelcontextprotocol/sdk/types.js';
-import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { ConnectionEvent } from './events.ts';
 import type { LargeIntegers } from './json.ts';
 
@@ -46,7 +43,10 @@ export type UpdateHandler = (update: ResourceUpdatedNotificationParams) => unkno
 export interface CommonOptions {
   /** How the client introduces itself. Default: `{ name: 'hopwise', version: '1' }`. */
   clientInfo?: Implementation;
-  /** What the client declares. Default: nothing, and form elicitation if there is an `onElicit`. */
+  /**
+   * What the client declares. `sampling` and `roots` need an `onRequest`. Default: form elicitation, if there is an
+   * `onElicit` or the revision is 2026-07-28.
+   */
   capabilities?: ClientCapabilities;
   /** Pins the protocol. Default: `'auto'`, which finds it. */
   protocol?: Protocol | 'auto';
@@ -115,44 +115,6 @@ export interface TransportOptions extends CommonOptions {
 
 /** Options of `McpConnection`: a `url` or a `transport`. */
 export type McpConnectionOptions = UrlOptions | TransportOptions;
-
-/** Options of one call. */
-export interface CallOptions {
-  /** Aborting rejects the call with the signal's reason, frees its socket and tells the server. */
-  signal?: AbortSignal;
-  /** Default: the connection's `timeoutMs`. */
-  timeoutMs?: number;
-  /** Default: the connection's `maxTotalTimeoutMs`. */
-  maxTotalTimeoutMs?: number;
-  /** Gets the server's progress reports. Each one renews the deadline. What it throws is ignored. */
-  onProgress?: (progress: Progress) => unknown;
-  /** Headers for this call. They win over the connection's, and lose to the protocol's own. */
-  headers?: HeaderValues;
-  /** Whether running it twice does no harm, so that it may be replayed. Default: true for lists and reads only. */
-  idempotent?: boolean;
-  /** Fields for the request's `_meta`. */
-  meta?: Params;
-  /** Answers this call's elicitations, in place of the connection's `onElicit`. */
-  onElicit?: ElicitHandler;
-}
-
-/** A Standard Schema, such as zod's or valibot's, or a JSON Schema. */
-export type OutputSchema = StandardSchemaV1 | Record<string, unknown>;
-
-/** Options of one tool call. */
-export interface CallToolOptions<Schema extends OutputSchema | undefined = undefined> extends CallOptions {
-  /** Checks and types `structuredContent`. A mismatch is `OUTPUT_INVALID`, with the `result` on the error. */
-  outputSchema?: Schema;
-}
-
-/** A tool's result. With a Standard Schema, `structuredContent` has that schema's type unless the tool failed. */
-export type ToolResult<Schema = undefined> = [Schema] extends [StandardSchemaV1]
-  ? Pick<CallToolResult, 'content' | '_meta'> &
-      (
-        | { isError?: false; structuredContent: StandardSchemaV1.InferOutput<Schema> }
-        | { isError: true; structuredContent?: undefined }
-      )
-  : CallToolResult;
 
 /** Options of `close`. */
 export interface CloseOptions {

@@ -3,6 +3,8 @@
 
 export const MODERN_VERSION = '2026-07-28';
 
+export type Era = 'legacy' | 'modern';
+
 /** JSON-RPC error codes: https://modelcontextprotocol.io/specification/2026-07-28/basic/index#error-codes */
 export const HEADER_MISMATCH = -32020;
 export const UNSUPPORTED_VERSION = -32022;

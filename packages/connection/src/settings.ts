@@ -2,9 +2,10 @@ import { HopwiseError } from '@hopwise/core';
 import { callObserver, displayUrl, isRecord, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientCapabilities, Implementation } from '@modelcontextprotocol/sdk/types.js';
 import type { TimeLimits } from './call/deadline.ts';
+import type { CallOptions, RequestOptions } from './call-options.ts';
 import type { ConnectionEvent } from './events.ts';
 import type { LargeIntegers } from './json.ts';
-import type { CallOptions, McpConnectionOptions, Params, Protocol, UrlOptions } from './options.ts';
+import type { McpConnectionOptions, Params, Protocol, UrlOptions } from './options.ts';
 import { MODERN_VERSION } from './protocol.ts';
 import { AFFINITY_COOKIES } from './quirks/http.ts';
 
@@ -18,6 +19,7 @@ export interface Settings
   clientInfo: Implementation;
   /** It gains `elicitation` when a call first brings an `onElicit`. */
   capabilities: ClientCapabilities;
+  hasCapabilitiesOption: boolean;
   protocol: Protocol | 'auto';
   timeoutMs: number;
   inputTimeoutMs: number;
@@ -51,6 +53,7 @@ export function toSettings(options: McpConnectionOptions): Settings {
     url,
     clientInfo: options.clientInfo ?? { name: 'hopwise', version: '1' },
     capabilities: { ...(onElicit && { elicitation: {} }), ...options.capabilities },
+    hasCapabilitiesOption: options.capabilities != null,
     protocol: oneOf(['auto', MODERN_VERSION, ...protocols], 'protocol', options.protocol ?? 'auto'),
     timeoutMs: atLeast(1, 'timeoutMs', options.timeoutMs ?? 60_000),
     maxTotalTimeoutMs: maxTotalTimeoutMs == null ? undefined : atLeast(1, 'maxTotalTimeoutMs', maxTotalTimeoutMs),
@@ -80,12 +83,22 @@ export function toTimeLimits(options: CallOptions, settings: Settings): TimeLimi
 }
 
 /** @throws `CONFIG_INVALID` */
-export function checkCallOptions({ headers, meta, onElicit }: CallOptions, settings: Settings): void {
+export function checkCallOptions({ headers, meta, onElicit, task, onTask }: RequestOptions, settings: Settings): void {
   if (headers && !settings.url) {
     throw invalidOption('headers', 'has no effect on a "transport". Leave it out of the call');
   }
   if (meta != null && !isRecord(meta)) throw invalidOption('meta', 'must be an object');
   if (onElicit != null && typeof onElicit !== 'function') throw invalidOption('onElicit', 'must be a function');
+  if (onTask != null && typeof onTask !== 'function') throw invalidOption('onTask', 'must be a function');
+  if (task != null) oneOf([true, false], 'task', task);
+}
+
+/** @throws `CONFIG_INVALID` */
+export function checkSubscription(uri: unknown, onUpdate: unknown, { listen, url }: Settings): void {
+  if (!(typeof uri === 'string' || uri instanceof URL) || typeof onUpdate !== 'function') {
+    throw invalid('Give the URI as a string, and then a function: subscribe(uri, onUpdate)');
+  }
+  if (url && !listen) throw invalidOption('listen', 'is false, so no update could arrive');
 }
 
 /**

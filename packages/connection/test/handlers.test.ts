@@ -5,10 +5,12 @@ import type { Guard, TestTool } from '@hopwise/testkit/mcp-server';
 import { ElicitResultSchema, EmptyResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
 import {
+  ask,
   connect,
   DONE,
   deferred,
   event,
+  FORM,
   failureOf,
   intercept,
   never,
@@ -18,17 +20,6 @@ import {
   textOf,
   until,
 } from './support.ts';
-
-const FORM = {
-  message: 'Which seat?',
-  requestedSchema: {
-    type: 'object',
-    properties: { seat: { type: 'string', default: 'aisle' }, bags: { type: 'integer', default: 1 } },
-  },
-} as const;
-
-const ask: TestTool = async (_, { sendRequest }) =>
-  JSON.stringify(await sendRequest({ method: 'elicitation/create', params: FORM }, ElicitResultSchema));
 
 const answersTo = (server: Awaited<ReturnType<typeof serve>>) =>
   server.requests.filter(({ message }) => message && !message.method);

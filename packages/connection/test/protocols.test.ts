@@ -24,6 +24,7 @@ import {
   forgetting,
   intercept,
   json,
+  methodsOf,
   never,
   openStream,
   owned,
@@ -35,8 +36,6 @@ import {
 } from './support.ts';
 
 const text = (value: string) => ({ content: [{ type: 'text' as const, text: value }] });
-const methodsOf = (server: { requests: any[] }) =>
-  server.requests.map(({ message, method }) => message?.method ?? method);
 
 describe('finding the protocol', () => {
   test.for([401, 403, 500])('does not hide a %i behind a fallback', async (status) => {

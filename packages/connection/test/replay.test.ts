@@ -16,15 +16,11 @@ import {
   openStream,
   sent,
   serve,
+  status,
   textOf,
   until,
   withResult,
 } from './support.ts';
-
-const status =
-  (code: number, headers = {}) =>
-  (response: ServerResponse) =>
-    response.writeHead(code, headers).end();
 
 describe('a lost session', () => {
   test('50 calls across it, one already running: 50 answers, 50 executions, 1 new handshake', async () => {

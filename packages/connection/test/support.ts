@@ -3,7 +3,15 @@ import type { ServerResponse } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { inspect, promisify } from 'node:util';
 import { McpConnection, type McpConnectionOptions } from '@hopwise/connection';
-import { type Guard, type McpReceived, type McpServerOptions, startMcpServer } from '@hopwise/testkit/mcp-server';
+import {
+  type Guard,
+  type McpReceived,
+  type McpServerOptions,
+  startMcpServer,
+  type TestTool,
+} from '@hopwise/testkit/mcp-server';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { onTestFinished, vi } from 'vitest';
 
 /** Closes `resource` when the test ends. */
@@ -74,6 +82,11 @@ export function all(...guards: Guard[]): Guard {
   };
 }
 
+export const status =
+  (code: number, headers = {}, body = '') =>
+  (response: ServerResponse) =>
+    response.writeHead(code, headers).end(body);
+
 export const json = (response: ServerResponse, body: object, status = 200) =>
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ jsonrpc: '2.0', ...body }));
 
@@ -101,6 +114,31 @@ export function fakeClock() {
 export const runFixture = (name: string, ...args: string[]) =>
   promisify(execFile)(process.execPath, [
     '--expose-gc',
+    '--max-old-space-size=512',
     fileURLToPath(new URL(`fixtures/${name}`, import.meta.url)),
     ...args,
   ]);
+
+/** Starts `fixtures/raw-stdio.js`. */
+export const rawStdio = () =>
+  new StdioClientTransport({
+    command: process.execPath,
+    args: [fileURLToPath(new URL('fixtures/raw-stdio.js', import.meta.url))],
+  });
+
+export const methodsOf = (server: { requests: McpReceived[] }) =>
+  server.requests.map(({ message, method }) => message?.method ?? method);
+
+export const FORM = {
+  message: 'Which seat?',
+  requestedSchema: {
+    type: 'object',
+    properties: { seat: { type: 'string', default: 'aisle' }, bags: { type: 'integer', default: 1 } },
+  },
+} as const;
+
+/** A tool that asks `FORM`, and gives the answer as JSON. */
+export const ask: TestTool = async (_, { sendRequest }) =>
+  JSON.stringify(
+    await sendRequest({ method: 'elicitation/create', params: FORM }, ElicitResultSchema, { timeout: 1e9 }),
+  );

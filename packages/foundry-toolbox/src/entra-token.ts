@@ -22,7 +22,7 @@ export class EntraToken {
   readonly #credential: TokenCredential;
   #cached: AccessToken | undefined;
   #fetching: Promise<AccessToken> | undefined;
-  #refusals = 0;
+  #rejections = 0;
 
   constructor(credential: TokenCredential) {
     if (typeof credential?.getToken !== 'function') {
@@ -51,13 +51,13 @@ export class EntraToken {
     }
   }
 
-  /** Middleware that forgets the token when `origin` refuses it, once for all the requests that carried it. */
-  forgetWhenRefusedBy(origin: string): (next: Next) => Next {
+  /** Middleware that forgets the token when `origin` rejects it, once for all the requests that carried it. */
+  forgetWhenRejectedBy(origin: string): (next: Next) => Next {
     return (next) => async (url, init) => {
-      const refusalsBefore = this.#refusals;
+      const rejectionsBefore = this.#rejections;
       const response = await next(url, init);
-      if (response.status === 401 && this.#refusals === refusalsBefore && new URL(url).origin === origin) {
-        this.#refusals++;
+      if (response.status === 401 && this.#rejections === rejectionsBefore && new URL(url).origin === origin) {
+        this.#rejections++;
         this.#cached = undefined;
       }
       return response;
@@ -83,6 +83,6 @@ function refreshTime({ expiresOnTimestamp, refreshAfterTimestamp }: AccessToken)
 }
 
 function unavailable(cause?: Error): HopwiseError {
-  const message = `"credential" gave no token for ${SCOPE}. Sign in to Azure, or check the agent's identity.`;
-  return new HopwiseError('AUTH_UNAVAILABLE', message, { cause });
+  const advice = "Sign in to Azure, or check the agent's identity.";
+  return new HopwiseError('AUTH_UNAVAILABLE', `The Azure credential gave no token for ${SCOPE}.`, { advice, cause });
 }

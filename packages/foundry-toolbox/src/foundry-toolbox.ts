@@ -5,9 +5,12 @@ import {
   McpConnection,
   McpError,
   type OutputSchema,
+  type ResumeHandle,
+  type ResumeOptions,
   type ToolResult,
   type ToolsOptions,
 } from '@hopwise/connection';
+import { parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { abortable } from '@hopwise/core/internal';
 import { type CallToolResult, ErrorCode, type Result, type Tool } from '@modelcontextprotocol/sdk/types.js';
@@ -42,20 +45,26 @@ export class FoundryToolbox extends McpConnection {
     const token = new EntraToken(options?.credential);
     const url = toolboxEndpoint(options);
     if (!Array.isArray(options.allowedTools ?? [])) {
-      throw new HopwiseError('CONFIG_INVALID', '"allowedTools" must be an array of tool names.');
+      throw new HopwiseError('CONFIG_INVALID', '"allowedTools" must be an array of tool names.', {
+        option: 'allowedTools',
+      });
     }
     if (options.approve !== undefined && typeof options.approve !== 'function') {
-      throw new HopwiseError('CONFIG_INVALID', '"approve" must be a function that gives true or false for a call.');
+      throw new HopwiseError('CONFIG_INVALID', '"approve" must be a function that gives true or false for a call.', {
+        option: 'approve',
+      });
     }
     if (options.maxSkillBytes !== undefined && !(options.maxSkillBytes > 0)) {
-      throw new HopwiseError('CONFIG_INVALID', '"maxSkillBytes" must be a number above 0.');
+      throw new HopwiseError('CONFIG_INVALID', '"maxSkillBytes" must be a number above 0.', {
+        option: 'maxSkillBytes',
+      });
     }
     super({
       ...options,
       url,
       timeoutMs: options.timeoutMs ?? 120_000,
       headers: platformHeaders(token, options.headers),
-      middleware: [options.middleware ?? [], inboundTrace(url), token.forgetWhenRefusedBy(url.origin)].flat(),
+      middleware: [options.middleware ?? [], inboundTrace(url), token.forgetWhenRejectedBy(url.origin)].flat(),
     });
     this.#options = options;
   }
@@ -73,6 +82,14 @@ export class FoundryToolbox extends McpConnection {
     return super.callTool(name, args, options);
   }
 
+  /** Resuming a question sends its tool call again, so that call is checked and approved like any other. */
+  override resume<Schema extends OutputSchema | undefined = undefined>(
+    handle: Readonly<Partial<ResumeHandle>> | undefined,
+    options?: ResumeOptions<Schema> & ToolboxCallOptions<Schema>,
+  ): Promise<ToolResult<Schema>> {
+    return explained(super.resume(handle, options));
+  }
+
   /** Lists the allowed tools for a model. Each `execute` takes `approved`, as `callTool` does. */
   override tools(options?: ToolsOptions): Promise<ExecutableTool<ToolboxCallOptions<OutputSchema | undefined>>[]> {
     return super.tools(options);
@@ -82,8 +99,9 @@ export class FoundryToolbox extends McpConnection {
   override async request(method: string, params?: Params, options?: ToolboxCallOptions): Promise<Result> {
     // A toolbox answers these two with HTTP 500.
     if (method === 'prompts/list') return { prompts: [] };
-    if (method === 'ping')
+    if (method === 'ping') {
       throw new McpError(ErrorCode.MethodNotFound, 'A toolbox has no ping. List its tools instead.');
+    }
     if (method === 'tools/call') return this.#runTool(params, options);
 
     const result = await explained(super.request(method, params, options));
@@ -99,8 +117,8 @@ export class FoundryToolbox extends McpConnection {
   async needsApproval(name: string, args?: Params, options: CallOptions = {}): Promise<boolean> {
     const target = realCall(name, args).name;
     if (target === CALL_TOOL) return true;
-    const { signal, timeoutMs, headers } = options;
-    const lookup = { signal, timeoutMs, headers, idempotent: true };
+    const { signal, timeoutMs, maxTotalTimeoutMs, headers } = options;
+    const lookup = { signal, timeoutMs, maxTotalTimeoutMs, headers, idempotent: true };
     try {
       if (!this.#settings.get(target)) await this.listTools(lookup);
       if (!this.#settings.get(target) && this.#settings.get(SEARCH_TOOL)) {
@@ -131,26 +149,29 @@ export class FoundryToolbox extends McpConnection {
 
   async #runTool(given: Params = {}, options: ToolboxCallOptions = {}): Promise<CallToolResult> {
     // What runs must be what was checked, even if the caller changes its arguments during the wait.
-    const params = JSON.parse(JSON.stringify(given)) as Params;
+    const params = parseExactJson(stringifyExactJson(given)) as Params;
     if (typeof params.name !== 'string') {
       throw new HopwiseError('CONFIG_INVALID', "A tool's name must be a string. Write callTool(name, args).");
     }
     const call = realCall(params.name, params.arguments);
     const tool = `The tool ${JSON.stringify(call.name)}`;
     if (!this.#allows(call.name) || (call.name === CALL_TOOL && this.#options.allowedTools)) {
-      throw new HopwiseError('TOOL_NOT_ALLOWED', `${tool} did not run. To allow it, add it to "allowedTools".`);
+      throw new HopwiseError('TOOL_NOT_ALLOWED', `${tool} did not run, since it is not allowed.`, {
+        advice: 'To allow it, add it to "allowedTools".',
+        option: 'allowedTools',
+      });
     }
-    if (options.approved !== true && !(await this.#isClear(call, options))) {
-      const advice = 'Ask the user, then call it with "approved: true", or give the toolbox an "approve" function';
+    if (options.approved !== true && !(await this.#isApproved(call, options))) {
+      const advice = 'Ask the user, then call it with "approved: true", or give the toolbox an "approve" function.';
       const why = this.#settings.get(call.name)
         ? 'it needs approval'
         : 'the toolbox does not list it, so it needs approval';
-      throw new HopwiseError('APPROVAL_REQUIRED', `${tool} did not run: ${why}. ${advice}.`);
+      throw new HopwiseError('APPROVAL_REQUIRED', `${tool} did not run: ${why}.`, { advice, option: 'approve' });
     }
 
     const source = this.#settings.get(call.name)?.source ?? call.name;
     const result = (await explained(super.request('tools/call', params, options), source)) as CallToolResult;
-    if (call.name !== SEARCH_TOOL) return result;
+    if (call.name !== SEARCH_TOOL || !result.content) return result;
     return reviewHits(result, (hits) => {
       this.#settings.learn(hits.filter(configurationOf));
       return this.#present(hits);
@@ -158,7 +179,7 @@ export class FoundryToolbox extends McpConnection {
   }
 
   /** Tells whether a call needs no approval, or gets it. No deadline runs while the person is asked. */
-  async #isClear(call: ToolCall, options: CallOptions): Promise<boolean> {
+  async #isApproved(call: ToolCall, options: CallOptions): Promise<boolean> {
     if (!(await this.needsApproval(call.name, call.args, options))) return true;
     // Nobody is asked about a call that can no longer run.
     options.signal?.throwIfAborted();
@@ -179,7 +200,7 @@ export class FoundryToolbox extends McpConnection {
     return name === SEARCH_TOOL || name === CALL_TOOL || (this.#options.allowedTools?.includes(name) ?? true);
   }
 
-  /** Some model APIs refuse a schema with no `properties`. */
+  /** Some model APIs reject a schema with no `properties`. */
   #present(tools: Tool[]): Tool[] {
     return tools
       .filter(({ name }) => this.#allows(name))

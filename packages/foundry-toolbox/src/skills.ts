@@ -46,7 +46,9 @@ export async function readSkill(read: ReadResource, name: string, maxBytes: numb
   const skill = skills.find((entry) => entry.name === name);
   if (!skill) {
     const known = JSON.stringify(skills.map((entry) => entry.name));
-    throw new HopwiseError('CONFIG_INVALID', `The toolbox has no skill ${JSON.stringify(name)}. Use one of ${known}.`);
+    throw new HopwiseError('CONFIG_INVALID', `The toolbox has no skill ${JSON.stringify(name)}.`, {
+      advice: `Use one of ${known}.`,
+    });
   }
   const bytes = bytesOf(await read(skill.url));
   if (skill.type !== 'archive') return { ...skill, instructions: decode(bytes), files: new Map() };
@@ -68,7 +70,10 @@ async function unzip(archive: Uint8Array, what: string, maxBytes: number): Promi
   const filter = ({ name, size, originalSize }: { name: string; size: number; originalSize: number }): boolean => {
     total += Math.max(size, originalSize);
     if (total > maxBytes) {
-      throw new HopwiseError('LIMIT_EXCEEDED', `${what} unpacks to over ${maxBytes} bytes. Raise "maxSkillBytes".`);
+      throw new HopwiseError('LIMIT_EXCEEDED', `${what} unpacks to over ${maxBytes} bytes.`, {
+        advice: 'Raise "maxSkillBytes".',
+        option: 'maxSkillBytes',
+      });
     }
     // Folders are no files, and callers may write these paths to disk, so none may lead out of the skill.
     return name.split(/[/\\]/).every((part) => part !== '' && part !== '..' && !part.includes(':'));
@@ -89,5 +94,7 @@ function decode(bytes: Uint8Array): string {
 }
 
 function malformed(what: string, expected: string): HopwiseError {
-  return new HopwiseError('PROTOCOL_ERROR', `${what} is not ${expected}. Check the toolbox's skills in Foundry.`);
+  return new HopwiseError('PROTOCOL_ERROR', `${what} is not ${expected}.`, {
+    advice: "Check the toolbox's skills in Foundry.",
+  });
 }

@@ -1,5 +1,5 @@
 import { type Consent, HopwiseError } from '@hopwise/core';
-import { isRecord, parseJson, UNREDACTED } from '@hopwise/core/internal';
+import { isRecord, parseJson, quoteServerText, UNREDACTED } from '@hopwise/core/internal';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 
 /** What one tool source said. */
@@ -33,18 +33,20 @@ export function explainSourceError(error: unknown, calledSource?: string): unkno
   const consents = readReports(error.code, Reflect.get(error, UNREDACTED) ?? error.message, calledSource).flatMap(
     consentOf,
   );
-  const failures = reports.filter((report) => consentOf(report).length === 0).map(describeFailure);
+  const failed = reports.filter((report) => consentOf(report).length === 0);
+  const failures =
+    failed.length > 0
+      ? `Foundry reports a failure of ${failed.map(({ source }) => nameOf(source)).join(' and ')}.`
+      : '';
+  const serverText = failed.map(({ code, message }) => withoutLinks(`${code} ${message}`)).join('; ') || undefined;
   if (consents.length === 0) {
     const advice = 'Check its connection in the Foundry project.';
-    return new HopwiseError('TOOL_SOURCE_FAILED', [...failures, advice].join(' '));
+    return new HopwiseError('TOOL_SOURCE_FAILED', failures, { serverText, advice });
   }
-  const sources =
-    reports
-      .flatMap(consentOf)
-      .map(({ source }) => nameOf(source))
-      .join(' and ') || nameOf(undefined);
-  const advice = `The user must consent to ${sources}. Show them, and nobody else, the links in "consents", then try again.`;
-  return new HopwiseError('CONSENT_REQUIRED', [advice, ...failures].join(' '), { consents });
+  const sources = reports.flatMap(consentOf).map(({ source }) => nameOf(source));
+  const problem = `The user must consent to ${sources.join(' and ') || nameOf(undefined)}. ${failures}`.trim();
+  const advice = 'Show them, and nobody else, the links in "consents", then try again.';
+  return new HopwiseError('CONSENT_REQUIRED', problem, { serverText, advice, consents });
 }
 
 function readReports(rpcCode: number, text: string, source: string | undefined): SourceReport[] {
@@ -75,22 +77,13 @@ function consentLink(message: string): string | undefined {
   return link && URL.canParse(link) ? link : undefined;
 }
 
-function describeFailure({ source, code, message }: SourceReport): string {
-  return `Foundry reports a failure of ${nameOf(source)}: ${quote(`${code} ${message}`)}.`;
-}
-
 function nameOf(source: string | undefined): string {
-  return source === undefined ? 'a tool source' : `the tool source ${quote(source)}`;
+  return source === undefined ? 'a tool source' : `the tool source ${JSON.stringify(withoutLinks(source))}`;
 }
 
-/** Any link is left out, since it may be a consent link in a shape that we do not know. */
-function quote(text: string): string {
-  return JSON.stringify(
-    text
-      .slice(0, 300)
-      .replace(/\w+:[\\/]+\S+/g, '<link>')
-      .trim(),
-  );
+/** Gives one short line. Any link is left out, since it may be a consent link in a shape that we do not know. */
+function withoutLinks(text: string): string {
+  return quoteServerText(text.slice(0, 2000).replace(/\w+:[\\/]+\S+/g, '<link>'), []);
 }
 
 function asText(value: unknown): string | undefined {

@@ -15,17 +15,19 @@ export class ToolSettings {
   readonly #seen = new Map<string, ToolSetting & { expiresAt: number }>();
 
   learn(tools: readonly Tool[]): void {
-    const expiresAt = Date.now() + MAX_AGE_MS;
+    const expiresAt = performance.now() + MAX_AGE_MS;
     for (const tool of tools) {
-      const { server_label: label, require_approval: rule } = configurationOf(tool) ?? {};
+      const { type, server_label: label, require_approval: given } = configurationOf(tool) ?? {};
+      // Microsoft documents "always" as the default for an MCP source. Built-in tools have no such setting.
+      const rule = given ?? (isMcpSource(type, label) ? 'always' : 'never');
       const source = typeof label === 'string' ? label : undefined;
-      this.#seen.set(tool.name, { source, needsApproval: demandsApproval(rule, tool, source), expiresAt });
+      this.#seen.set(tool.name, { source, needsApproval: requiresApproval(rule, tool, source), expiresAt });
     }
   }
 
   get(name: string): ToolSetting | undefined {
     const setting = this.#seen.get(name);
-    return setting && setting.expiresAt > Date.now() ? setting : undefined;
+    return setting && setting.expiresAt > performance.now() ? setting : undefined;
   }
 }
 
@@ -34,9 +36,12 @@ export function configurationOf(tool: Tool): Record<string, unknown> | undefined
   return isRecord(configuration) ? configuration : undefined;
 }
 
-/** A tool with no rule is free. With one, only a clear "never" frees it. */
-function demandsApproval(rule: unknown, tool: Tool, source: string | undefined): boolean {
-  if (rule == null) return false;
+function isMcpSource(type: unknown, label: unknown): boolean {
+  return typeof type === 'string' ? type.toLowerCase() === 'mcp' : label !== undefined;
+}
+
+/** Only a clear "never" frees a tool. */
+function requiresApproval(rule: unknown, tool: Tool, source: string | undefined): boolean {
   if (!isRecord(rule)) return typeof rule !== 'string' || rule.toLowerCase() !== 'never';
 
   // A filter names a tool as its source does, without the label that the toolbox puts in front.

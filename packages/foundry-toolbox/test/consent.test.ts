@@ -47,9 +47,13 @@ describe.for(['initialize', 'tools/list', 'tools/call'])('consent on %s', (metho
 });
 
 test.for([
-  [-32006, envelope(entry('wiki', 'HTTP_401', `Sign in at ${link}`)), '"wiki": "HTTP_401 Sign in at <link>"'],
+  [
+    -32006,
+    envelope(entry('wiki', 'HTTP_401', `Sign in at ${link}`)),
+    '"wiki". The server said: "HTTP_401 Sign in at <link>"',
+  ],
   [-32006, envelope(entry('wiki', 'HTTP_401', link)), '"wiki"'],
-  [-32007, envelope(entry('wiki', 'HTTP_502', 'Bad gateway')), '"wiki": "HTTP_502 Bad gateway"'],
+  [-32007, envelope(entry('wiki', 'HTTP_502', 'Bad gateway')), '"wiki". The server said: "HTTP_502 Bad gateway"'],
   [-32006, envelope(entry('wiki', 'CONSENT_REQUIRED', 'javascript:alert(1)')), '"wiki"'],
   [-32006, envelope(entry('wiki', 'CONSENT_REQUIRED', link)).slice(0, -5), '"crm"'],
   [-32006, 'Precondition failed', '"crm"'],
@@ -84,7 +88,7 @@ test('a link that holds the value of one of our headers stays whole, and the val
 
 test('tool output is never consent', async () => {
   const result = { isError: true, content: [{ type: 'text', text: envelope(entry('x', 'CONSENT_REQUIRED', link)) }] };
-  const { toolbox } = await setUp({ tools: [{ name: 'crm___find', result }] });
+  const { toolbox } = await setUp({ tools: [{ name: 'crm___find', approval: 'never', result }] });
   expect(await toolbox.callTool('crm___find')).toEqual(result);
 });
 

@@ -5,11 +5,11 @@ const viaSearch = (name, args = {}) => ['call_tool', { name, arguments: args }] 
 const names = (tools) => tools.map(({ name }) => name);
 const needsApproval = { code: 'APPROVAL_REQUIRED' };
 
-afterEach(() => vi.useRealTimers());
+afterEach(() => vi.restoreAllMocks());
 
 test('names are kept, schemas have properties, and structured content is passed on', async () => {
   const result = { content: [], structuredContent: { documents: [{ title: 'Hops', url: null }] } };
-  const { toolbox } = await setUp({ tools: [{ name: 'a.b___c.d', result }] });
+  const { toolbox } = await setUp({ tools: [{ name: 'a.b___c.d', approval: 'never', result }] });
   expect((await toolbox.listTools()).tools).toMatchObject([{ name: 'a.b___c.d', inputSchema: { properties: {} } }]);
   expect(await toolbox.callTool('a.b___c.d')).toEqual(result);
 });
@@ -85,7 +85,8 @@ describe('approval', () => {
   });
 
   test.for([
-    [undefined, false],
+    [undefined, true],
+    [null, true],
     ['Never', false],
     ['ALWAYS', true],
     ['sometimes', true],
@@ -101,12 +102,23 @@ describe('approval', () => {
     expect(await toolbox.needsApproval('crm___find')).toBe(needed);
   });
 
+  test('is not needed by a built-in tool, which has no such setting', async () => {
+    const { toolbox } = await setUp({ tools: [{ name: 'web_search', type: 'web_search' }] });
+    expect(await toolbox.needsApproval('web_search')).toBe(false);
+  });
+
+  test('can be given to a tool from tools(), whose large integers arrive whole', async () => {
+    const { toolbox, server } = await setUp();
+    await (await toolbox.tools())[1].execute({ id: 1234567890123456789n }, { approved: true });
+    expect(server.requests.at(-1)?.body).toContain('"id":1234567890123456789}');
+  });
+
   test('that a newly promoted version demands is noticed within a minute', async () => {
     const options = { tools: [{ name: 'crm___find', approval: 'never' }] };
     const { toolbox } = await setUp(options);
     await toolbox.callTool('crm___find');
     options.tools[0].approval = 'always';
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+    vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 60_000);
     await expect(toolbox.callTool('crm___find')).rejects.toMatchObject(needsApproval);
   });
 

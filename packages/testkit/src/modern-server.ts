@@ -20,6 +20,11 @@ export interface ModernServerOptions {
   /** With `'stateless'`, older revisions are served too. Default: `'reject'`. */
   legacy?: 'reject' | 'stateless';
   guard?: Guard;
+  /** With `false`, `requests` stays empty, for long runs. Default: `true`. */
+  record?: boolean;
+  /** To start again where another server stopped. */
+  port?: number;
+  options?: ConstructorParameters<typeof McpServer>[1];
 }
 
 export interface ModernServer extends LoopbackServer {
@@ -33,11 +38,14 @@ export async function startModernServer({
   setUp,
   legacy = 'reject',
   guard,
+  record = true,
+  port,
+  options,
 }: ModernServerOptions): Promise<ModernServer> {
   const requests: McpReceived[] = [];
   const handler = createMcpHandler(
     () => {
-      const server = new McpServer({ name: 'modern', version: '2.0.0' });
+      const server = new McpServer({ name: 'modern', version: '2.0.0' }, options);
       setUp(server);
       return server;
     },
@@ -46,7 +54,7 @@ export async function startModernServer({
 
   const server = await listen(async (incoming, outgoing) => {
     const request = await receive(incoming);
-    requests.push(request);
+    if (record) requests.push(request);
     if ((await guard?.(request, outgoing)) === true || outgoing.headersSent || outgoing.destroyed) return;
 
     const hungUp = new AbortController();
@@ -56,6 +64,6 @@ export async function startModernServer({
     const response = await handler.fetch(new Request(server.origin + path, init));
     outgoing.writeHead(response.status, Object.fromEntries(response.headers));
     await pipeline(response.body ? Readable.fromWeb(response.body as ReadableStream) : [], outgoing);
-  });
+  }, port);
   return { ...server, url: `${server.origin}/mcp`, requests, notify: handler.notify };
 }

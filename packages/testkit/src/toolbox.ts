@@ -9,6 +9,8 @@ import { type Execution, type Guard, type McpReceived, receive } from './mcp-ser
 /** A tool of an imitation toolbox. The part of its name before `___` is its source. */
 export interface ToolboxTool {
   name: string;
+  /** The type of its source. Default: `'mcp'`. */
+  type?: string;
   /** Its `require_approval`. As on the real service, nothing enforces it. */
   approval?: unknown;
   annotations?: Record<string, unknown>;
@@ -109,8 +111,8 @@ export async function startToolbox(options: ToolboxOptions): Promise<Toolbox> {
 }
 
 /** As the service lists a tool: its schema has no `properties`. */
-function describe({ name, approval, annotations }: ToolboxTool): Args {
-  const tool_configuration = { type: 'mcp', server_label: name.split('___')[0], require_approval: approval };
+function describe({ name, type = 'mcp', approval, annotations }: ToolboxTool): Args {
+  const tool_configuration = { type, server_label: name.split('___')[0], require_approval: approval };
   return { name, annotations, inputSchema: { type: 'object' }, _meta: { tool_configuration } };
 }
 

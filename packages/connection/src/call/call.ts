@@ -10,8 +10,8 @@ import { Deadline, type TimeLimits } from './deadline.ts';
 export const BEST_EFFORT_TIMEOUT_MS = 2000;
 
 export interface CallInit {
-  timeoutMs: number;
-  /** Default: no limit. */
+  /** Default: no limit, for both. */
+  timeoutMs?: number;
   maxTotalTimeoutMs?: number;
   /** The call that this one is a part of, such as the list of which it gets a page. They share one deadline. */
   parent?: Call;
@@ -20,6 +20,8 @@ export interface CallInit {
   idempotent?: boolean;
   /** Whether a caller waits for it, so that a person may be asked to log in. */
   isInteractive?: boolean;
+  /** The call option of that name. */
+  task?: boolean;
   onProgress?: (progress: Progress) => unknown;
   onElicit?: ElicitHandler;
   /** For a call that listens for notifications: told when the server has opened the stream. */
@@ -34,24 +36,27 @@ export class Call {
   readonly deadline: Deadline;
   readonly headers: CallInit['headers'];
   readonly idempotent: boolean;
+  readonly task: CallInit['task'];
   readonly onProgress: CallInit['onProgress'];
   readonly onElicit: CallInit['onElicit'];
   readonly onStreamOpen: CallInit['onStreamOpen'];
   readonly waitForUser: WaitForUser | null;
   /** The HTTP requests that were sent for it. Their values are redacted from any error that echoes them. */
-  readonly sent: { url: string | URL; headers?: HeadersInit }[] = [];
+  readonly sent: { url: string | URL; headers?: HeadersInit }[];
   readonly #controller = new AbortController();
   readonly #abortListeners = new Set<(reason: unknown) => void>();
   readonly #cleanups: (() => void)[] = [];
   #attempt: { mayHaveRun: boolean } | undefined;
 
   constructor(method: string, settings: Settings, init: CallInit) {
-    const { parent, timeoutMs, maxTotalTimeoutMs = Infinity, onProgress, onElicit } = init;
+    const { parent, timeoutMs = Infinity, maxTotalTimeoutMs = Infinity, onProgress, onElicit } = init;
     this.method = method;
     this.settings = settings;
     this.signal = this.#controller.signal;
     this.headers = init.headers;
     this.idempotent = init.idempotent ?? false;
+    this.task = init.task;
+    this.sent = parent?.sent ?? [];
     // A message on a shared stream arrives outside the caller's async context.
     this.onProgress = onProgress && AsyncResource.bind(onProgress);
     this.onElicit = onElicit && AsyncResource.bind(onElicit);
@@ -115,7 +120,7 @@ export class Call {
 export async function bestEffort(
   method: string,
   settings: Settings,
-  init: Partial<CallInit>,
+  init: CallInit,
   work: (call: Call) => Promise<unknown>,
 ): Promise<void> {
   const call = new Call(method, settings, { timeoutMs: BEST_EFFORT_TIMEOUT_MS, ...init });

@@ -79,22 +79,22 @@ function delayBeforeReplay({ reason, error }: AttemptError, earlier: readonly At
 }
 
 /** The failure is not made the `cause`: code that retries on `UNREACHABLE` looks through causes, and would find one. */
-function outcomeUnknown(call: Call, failure: unknown): HopwiseError {
+export function outcomeUnknown(
+  call: Call,
+  failure: unknown,
+  what = 'may or may not have run, so it was not sent again',
+): HopwiseError {
   const error = unwrapError(failure);
   const known = findHopwiseError(error);
-  const what = known?.problem ?? `${quote(error instanceof Error ? error.message : String(error), call)}.`;
+  const why = known?.problem ?? `${quote(error instanceof Error ? error.message : String(error), call)}.`;
   const isCut = failure instanceof AttemptError && failure.reason === 'cut';
-  return new HopwiseError(
-    'OUTCOME_UNKNOWN',
-    `${call.method} may or may not have run, so it was not sent again. ${what}`,
-    {
-      advice: 'Check its effect before you repeat it, or pass "idempotent: true" if a repeat does no harm.',
-      option: 'idempotent',
-      url: call.settings.url,
-      serverText: known?.serverText,
-      status: known?.status,
-      retryAfterMs: known?.retryAfterMs,
-      cause: isCut ? failure.error.cause : undefined,
-    },
-  );
+  return new HopwiseError('OUTCOME_UNKNOWN', `${call.method} ${what}. ${why}`, {
+    advice: 'Check its effect before you repeat it, or pass "idempotent: true" if a repeat does no harm.',
+    option: 'idempotent',
+    url: call.settings.url,
+    serverText: known?.serverText,
+    status: known?.status,
+    retryAfterMs: known?.retryAfterMs,
+    cause: isCut ? failure.error.cause : undefined,
+  });
 }

@@ -9,6 +9,7 @@ import {
   ListResourcesResultSchema,
   ListResourceTemplatesResultSchema,
   ReadResourceResultSchema,
+  type Request,
   type Result,
   type ResultSchema,
 } from '@modelcontextprotocol/sdk/types.js';
@@ -16,6 +17,7 @@ import type { Attempt } from '../call/attempt.ts';
 import { quote } from '../call/redact.ts';
 import { stringifyExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
+import type { Era } from '../protocol.ts';
 import { coerceToolResult, normalizeResult } from '../quirks/results.ts';
 
 /** `tools/list` is left out: its schema rejects a whole list over one tool's valid but unusual JSON Schema. */
@@ -34,16 +36,19 @@ const RESULT_SCHEMAS = new Map<string, typeof ResultSchema>([
  * Turns a raw result into a checked one. Fields that the schema does not know are kept. The result has a `resultType`
  * only if it is not the final one. @throws `PROTOCOL_ERROR`
  */
-export function checkResult(sent: unknown, attempt: Attempt, era: 'legacy' | 'modern'): Result {
+export function checkResult(sent: unknown, attempt: Attempt, era: Era): Result {
   const { method } = attempt;
   const result = normalizeResult(method, sent);
   if (!result) throw protocolError(attempt, 'it has no result object');
 
+  // The specification's own example of a poll is marked as a task.
+  if (method === 'tasks/get' && result.resultType === 'task') delete result.resultType;
   if (result.resultType && result.resultType !== 'complete') return checkInterimResult(result, attempt, era);
   if ('resultType' in result) delete result.resultType;
 
   // Only the modern revision says that an empty cursor is a cursor. Before it, servers sent one for the last page.
   if (era === 'legacy' && result.nextCursor === '') delete result.nextCursor;
+  if (method === 'tools/call' && era === 'legacy' && startedTask(result)) return result;
   if (method === 'tools/call') return checkToolResult(result, sent as Params, attempt, era);
   if (method === 'tools/list' && !isToolList(result.tools)) {
     throw protocolError(attempt, '"tools" is not a list of named tools');
@@ -51,6 +56,19 @@ export function checkResult(sent: unknown, attempt: Attempt, era: 'legacy' | 'mo
   const issue = findIssue(method, result);
   if (issue) throw protocolError(attempt, quote(`${issue.path.join('.')}: ${issue.message}`, attempt.call));
   return result;
+}
+
+/** Gives the task that a legacy server has answered a tool call with, if it has. */
+export function startedTask({ task, content }: Params): Params | undefined {
+  const hasContent = Array.isArray(content) && content.length > 0;
+  return isRecord(task) && typeof task.taskId === 'string' && !hasContent ? task : undefined;
+}
+
+/** Gives the well-formed requests among a result's `inputRequests`. */
+export function questionsOf({ inputRequests }: Params): Record<string, Request> {
+  const isRequest = (entry: [string, unknown]): entry is [string, Request] =>
+    isRecord(entry[1]) && typeof entry[1].method === 'string';
+  return Object.fromEntries(Object.entries(isRecord(inputRequests) ? inputRequests : {}).filter(isRequest));
 }
 
 export function protocolError({ method, call }: Attempt, detail: string): HopwiseError {
@@ -66,7 +84,7 @@ function findIssue(method: string, result: Params): { path: PropertyKey[]; messa
   return schema.safeParse(JSON.parse(stringifyExactJson(result))).error?.issues[0];
 }
 
-function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: 'legacy' | 'modern'): Result {
+function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: Era): Result {
   // The modern revision allows any JSON value here, where the SDK's schema wants an object.
   const { structuredContent } = sent;
   const isFreeForm = era === 'modern' && structuredContent !== undefined && !isRecord(structuredContent);
@@ -79,12 +97,14 @@ function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: 'l
   return checked;
 }
 
-function checkInterimResult(result: Params, attempt: Attempt, era: 'legacy' | 'modern'): Result {
-  const { resultType, inputRequests, requestState } = result;
-  if (resultType !== 'input_required') throw protocolError(attempt, 'its "resultType" is unknown');
+function checkInterimResult(result: Params, attempt: Attempt, era: Era): Result {
+  const { resultType, requestState } = result;
+  if (resultType === 'task' && era === 'modern' && attempt.method === 'tools/call' && typeof result.taskId === 'string')
+    return result;
+  if (resultType !== 'input_required') throw protocolError(attempt, 'its "resultType" is unknown, or not allowed here');
 
   // The request is sent again with the answers. That would run a tool twice, unless the server can tell the two apart.
-  const hasQuestions = isRecord(inputRequests) && Object.keys(inputRequests).length > 0;
+  const hasQuestions = Object.keys(questionsOf(result)).length > 0;
   if (era === 'modern' && (hasQuestions || typeof requestState === 'string')) return result;
   throw protocolError(attempt, 'it asks for input in a way that cannot be answered');
 }

@@ -5,6 +5,7 @@ import {
   McpError,
   type Result,
   SUPPORTED_PROTOCOL_VERSIONS,
+  type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
@@ -15,21 +16,25 @@ import { MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
 import { olderVersionAfter } from '../quirks/http.ts';
 import type { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
-import { checkResult, protocolError } from './check-result.ts';
+import { checkResult, protocolError, startedTask } from './check-result.ts';
 import { STREAM_WAIT_MS } from './keep-listening.ts';
 import type { Handshake, Revision, RevisionContext } from './revision.ts';
 import { StandaloneStream } from './standalone-stream.ts';
+import { TaskSupport } from './task-support.ts';
 
 /**
  * Revisions up to 2025-11-25: `initialize` starts a session, and messages need no envelope.
  * https://modelcontextprotocol.io/specification/2025-11-25/basic/lifecycle
  */
 export class LegacyRevision implements Revision {
+  readonly era = 'legacy';
   readonly handshakeMethod = 'initialize';
   readonly probeMethod = 'ping';
   readonly #rpc: Rpc;
   readonly #settings: Settings;
   readonly #stream: StandaloneStream;
+  /** Set if the server can run tools as tasks. */
+  #taskSupport: TaskSupport | undefined;
 
   constructor(context: RevisionContext) {
     this.#rpc = context.rpc;
@@ -52,8 +57,18 @@ export class LegacyRevision implements Revision {
   }
 
   async request(attempt: Attempt, params: Params | undefined): Promise<Result> {
-    if (attempt.method === 'resources/subscribe') await waitAtMost(this.#stream.open(true), STREAM_WAIT_MS);
-    return checkResult(await this.#rpc.request(attempt, params), attempt, 'legacy');
+    const { method, call } = attempt;
+    if (method === 'resources/subscribe') await waitAtMost(this.#stream.open(true), STREAM_WAIT_MS);
+    // A caller who asks for a task in `params` follows it too.
+    const managesTask = method === 'tools/call' && call.task !== false && !params?.task;
+    if (managesTask && this.#taskSupport && (await this.#taskSupport.shouldStartTask(params?.name, call))) {
+      params = { ...params, task: {} };
+    }
+
+    const result = checkResult(await this.#rpc.request(attempt, params), attempt, 'legacy');
+    if (method === 'tools/list') this.#taskSupport?.learn(result.tools as Tool[]);
+    const task = managesTask && startedTask(result);
+    return task ? { ...task, resultType: 'task' } : result;
   }
 
   notify(attempt: Attempt, params: Params | undefined): Promise<void> {
@@ -75,6 +90,7 @@ export class LegacyRevision implements Revision {
     if (!SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)) {
       throw protocolError(attempt, `it chose the unknown revision "${quote(protocolVersion, attempt.call)}"`);
     }
+    if (capabilities.tasks?.requests?.tools?.call) this.#taskSupport = new TaskSupport(this.request.bind(this));
     return { protocolVersion, serverInfo, capabilities, instructions };
   }
 }

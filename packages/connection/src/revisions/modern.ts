@@ -1,5 +1,6 @@
 import { isRecord } from '@hopwise/core/internal';
 import {
+  type ClientCapabilities,
   ErrorCode,
   ImplementationSchema,
   LoggingLevelSchema,
@@ -9,6 +10,7 @@ import {
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
+import type { Call } from '../call/call.ts';
 import { allPages } from '../lists.ts';
 import type { Params } from '../options.ts';
 import { HEADER_MISMATCH, MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
@@ -29,6 +31,7 @@ const REPLACED_METHODS = ['logging/setLevel', 'resources/subscribe', 'resources/
  * https://modelcontextprotocol.io/specification/2026-07-28/basic/versioning
  */
 export class ModernRevision implements Revision {
+  readonly era = 'modern';
   readonly handshakeMethod = 'server/discover';
   readonly probeMethod = 'server/discover';
   readonly #subscriptions: ModernSubscriptions;
@@ -73,7 +76,11 @@ export class ModernRevision implements Revision {
     if (REPLACED_METHODS.includes(method)) return this.#emulate(attempt, params);
     const headers = this.#headers(method, params);
     try {
-      const result = checkResult(await this.#rpc.request(attempt, this.#envelop(params), headers), attempt, 'modern');
+      const result = checkResult(
+        await this.#rpc.request(attempt, this.#envelop(params, attempt), headers),
+        attempt,
+        'modern',
+      );
       if (method === 'tools/list' && this.#settings.url) result.tools = this.#learnTools(result.tools as Tool[]);
       return result;
     } catch (error) {
@@ -90,7 +97,7 @@ export class ModernRevision implements Revision {
   }
 
   notify(attempt: Attempt, params: Params | undefined): Promise<void> {
-    return this.#rpc.notify(attempt, this.#envelop(params), this.#headers(attempt.method, params));
+    return this.#rpc.notify(attempt, this.#envelop(params, attempt), this.#headers(attempt.method, params));
   }
 
   listen(): Promise<unknown> | undefined {
@@ -105,14 +112,22 @@ export class ModernRevision implements Revision {
     return {};
   }
 
-  #envelop(params: Params | undefined): Params {
+  #envelop(params: Params | undefined, { call }: Attempt): Params {
     return withMeta(params, {
       // A level in one call's own `_meta` wins.
       [LOG_LEVEL]: (params?._meta as Params | undefined)?.[LOG_LEVEL] ?? this.#logLevel,
       'io.modelcontextprotocol/protocolVersion': MODERN_VERSION,
       'io.modelcontextprotocol/clientInfo': this.#settings.clientInfo,
-      'io.modelcontextprotocol/clientCapabilities': this.#settings.capabilities,
+      'io.modelcontextprotocol/clientCapabilities': this.#capabilities(call),
     });
+  }
+
+  /** The connection itself can follow a task, and can hand a question to its caller as `INPUT_REQUIRED`. */
+  #capabilities({ task }: Call): ClientCapabilities {
+    const { capabilities, hasCapabilitiesOption } = this.#settings;
+    const declared = hasCapabilitiesOption ? capabilities : { elicitation: {} };
+    if (task === false) return declared;
+    return { ...declared, extensions: { 'io.modelcontextprotocol/tasks': {}, ...capabilities.extensions } };
   }
 
   #headers(method: string, params: Params | undefined): Record<string, string> {

@@ -30,7 +30,7 @@ export async function answerRequest(request: Request, call: Call): Promise<Resul
   if (request.method === 'ping') return {};
   const handler = findHandler(request, call);
   if (!handler) throw new McpError(ErrorCode.MethodNotFound, 'The client has no handler for this request');
-  if (request.method === ELICIT) checkElicitationMode(request, call);
+  checkElicitationMode(request, call);
 
   const { inputTimeoutMs } = call.settings;
   const question = new AbortController();
@@ -75,7 +75,8 @@ export function withDefaults({ method, params }: Request, answer: Result): Resul
 }
 
 /** https://modelcontextprotocol.io/specification/2025-11-25/client/elicitation#capabilities */
-export function checkElicitationMode({ params }: Request, { settings }: Call): void {
+export function checkElicitationMode({ method, params }: Request, { settings }: Call): void {
+  if (method !== ELICIT) return;
   const { form, url } = settings.capabilities.elicitation ?? {};
   const isDeclared = params?.mode === 'url' ? url : (form ?? !url);
   if (!isDeclared) throw new McpError(ErrorCode.InvalidParams, 'The client did not declare this mode of elicitation');

@@ -29,11 +29,10 @@ export function findLossSign(attempt: Attempt, failure: unknown, hasSession: boo
  * Tells whether the session layer rejected the attempt before it ran. A tool's own error, or a gateway's, can read the
  * same. So the proof is that a request which runs no tool, sent on the same session, was rejected in the same way.
  */
-export function provesNotExecuted(attempt: Attempt, sign: LossSign, confirmation: LossSign): boolean {
-  if (!sign.isStated || !confirmation.isStated || sign.status !== confirmation.status || sign.status >= 500)
-    return false;
-  // An error that has the request's id could be the tool's, on a session that was lost a moment later.
-  return !attempt.isAnswered || withoutNumbers(sign.words) === withoutNumbers(confirmation.words);
+export function provesNotExecuted(sign: LossSign, confirmation: LossSign): boolean {
+  if (!sign.isStated || sign.status >= 500 || sign.status !== confirmation.status) return false;
+  // The session may have been lost a moment after the work, in the crash that made a gateway answer.
+  return withoutIds(sign.words) === withoutIds(confirmation.words);
 }
 
 /** Clears the attempt's last send, unless its status has done that already. */
@@ -50,7 +49,7 @@ function errorReplyOf({ errorReply }: Attempt, failure: unknown): ErrorReply | u
   return { status: 200, body: JSON.stringify({ jsonrpc: '2.0', error: { code, message: words } }), words, code };
 }
 
-/** A message can hold the request's id, or a time. */
-function withoutNumbers(text: string): string {
-  return text.replace(/\d+/g, '');
+/** A message can hold a request's id, a trace id or a time. */
+function withoutIds(text: string): string {
+  return text.replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '' : word));
 }

@@ -7,7 +7,7 @@ import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
 import { backOff } from '../call/wait.ts';
 import type { ChannelFactory } from '../channels/channel-factory.ts';
 import type { Params, Protocol, ServerInfo } from '../options.ts';
-import { MODERN_VERSION } from '../protocol.ts';
+import { type Era, MODERN_VERSION } from '../protocol.ts';
 import { LegacyRevision } from '../revisions/legacy.ts';
 import { ModernRevision } from '../revisions/modern.ts';
 import type { Revision } from '../revisions/revision.ts';
@@ -105,6 +105,30 @@ export class Session {
     return this.#run(attempt, params, () => this.revision.notify(attempt, params));
   }
 
+  /** @throws an `AttemptError` that has the request replayed on the next session, if this one is retired. */
+  requireLive(): void {
+    if (!this.#isRetired) return;
+    const { server, url } = this.#init.settings;
+    const error = new HopwiseError('UNREACHABLE', `${server} drops each session at once.`, {
+      advice: 'Check the server.',
+      url,
+    });
+    throw new AttemptError(error, 'session-lost');
+  }
+
+  /** A task or a question can go on only in the era in which it began. @throws `CONFIG_INVALID` */
+  requireEra(era: Era): void {
+    if (this.revision.era === era) return;
+    const { server, url } = this.#init.settings;
+    const needed = era === 'modern' ? MODERN_VERSION : url ? 'streamable-http' : 'transport';
+    const problem = `This call began in another revision than ${this.info.protocolVersion}, which ${server} now speaks to us.`;
+    throw new HopwiseError('CONFIG_INVALID', problem, {
+      advice: `Set "protocol" to "${needed}".`,
+      option: 'protocol',
+      url,
+    });
+  }
+
   retire(): void {
     this.#isRetired = true;
     this.#closeIfDrained();
@@ -122,12 +146,7 @@ export class Session {
   }
 
   async #run<T>(attempt: Attempt, params: Params | undefined, work: () => Promise<T>): Promise<T> {
-    if (this.#isRetired) {
-      const { server, url } = this.#init.settings;
-      const details = { advice: 'Check the server.', url };
-      const error = new HopwiseError('UNREACHABLE', `${server} drops each session at once.`, details);
-      throw new AttemptError(error, 'session-lost');
-    }
+    this.requireLive();
     this.#inFlight++;
     try {
       return await traced(
@@ -158,7 +177,7 @@ export class Session {
     if (!confirmation && !sign.isRecognised) return failure;
 
     this.#lose();
-    if (confirmation && provesNotExecuted(attempt, sign, confirmation)) recordRejection(attempt, sign);
+    if (confirmation && provesNotExecuted(sign, confirmation)) recordRejection(attempt, sign);
     else if (!attempt.isIdempotent) return failure;
     return new AttemptError(unwrapError(failure) as Error, 'session-lost');
   }

@@ -22,6 +22,7 @@ const STABLE_MS = 60_000;
 export class Sessions {
   readonly subscriptions: Subscriptions;
   readonly #settings: Settings;
+  readonly #href: string | undefined;
   readonly #newChannel: ChannelFactory;
   readonly #unclosed = new Set<Session>();
   #latest: Session | undefined;
@@ -33,6 +34,7 @@ export class Sessions {
   constructor(options: McpConnectionOptions, settings: Settings) {
     this.subscriptions = new Subscriptions(settings);
     this.#settings = settings;
+    this.#href = options.url && new URL(options.url).href;
     this.#newChannel = channelFactory(options, settings);
     this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
   }
@@ -44,6 +46,17 @@ export class Sessions {
   /** Whether a handshake has ever succeeded, which shows that the server exists. */
   get hasConnected(): boolean {
     return this.#latest !== undefined;
+  }
+
+  /** What a handle is bound to: the whole URL, or the name that a server behind a transport gave. */
+  get serverIdentity(): string | undefined {
+    return this.#href ?? this.#latest?.info.serverInfo?.name;
+  }
+
+  /** A call has brought its own `onElicit`. A legacy server learns of that at the next handshake. */
+  expectQuestions(): void {
+    this.#settings.capabilities.elicitation ??= {};
+    this.expectServerMessages();
   }
 
   /** A call needs questions or notifications. A stateless session has neither, and nothing is lost by replacing it. */
@@ -74,8 +87,9 @@ export class Sessions {
     return session;
   }
 
-  /** Ends every session, here and on the server. A later call would open a new one. */
+  /** Ends every session, here and on the server. */
   async close(): Promise<void> {
+    this.subscriptions.close();
     this.#reconnecting?.abort();
     await Promise.all([...this.#unclosed].map((session) => session.close()));
   }

@@ -24,6 +24,10 @@ interface Target {
 
 const LOG_LEVEL = Symbol('logLevel');
 
+export function isLastingMethod(method: string): boolean {
+  return method === 'resources/subscribe' || method === 'logging/setLevel';
+}
+
 /** A connection's subscriptions and log level, which outlive any one session. */
 export class Subscriptions {
   readonly #settings: Settings;
@@ -37,9 +41,8 @@ export class Subscriptions {
     this.#settings = settings;
   }
 
-  /** Notes a request that the server has accepted, and tells whether it is one that lasts. */
-  remember({ method, headers }: Call, params: Params | undefined): boolean {
-    if (method !== 'resources/subscribe' && method !== 'logging/setLevel') return false;
+  /** Notes a lasting request that the server has accepted. */
+  remember({ method, headers }: Call, params: Params | undefined): void {
     const context = new AsyncResource('hopwise.subscription');
     this.#requests.set(method === 'logging/setLevel' ? LOG_LEVEL : String(params?.uri), {
       method,
@@ -47,7 +50,6 @@ export class Subscriptions {
       headers,
       context,
     });
-    return true;
   }
 
   forget(uri: string): void {

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { isRecord } from '@hopwise/core/internal';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
-import type { CallOptions, CallToolOptions, OutputSchema, Params } from '../options.ts';
+import type { CallOptions, CallToolOptions, OutputSchema } from '../call-options.ts';
+import type { Params } from '../options.ts';
 import { toObjectSchema } from './input-schema.ts';
 
 /** Options of `tools()`. The call options apply to the listing. */

@@ -1,8 +1,8 @@
 import { HopwiseError } from '@hopwise/core';
 import { isRecord, quoteServerText } from '@hopwise/core/internal';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { OutputSchema } from '../options.ts';
+import type { OutputSchema, ToolResult } from '../call-options.ts';
 
 type Validate = StandardSchemaV1.Props['validate'];
 
@@ -10,26 +10,24 @@ type Validate = StandardSchemaV1.Props['validate'];
 const compiled = new WeakMap<object, Validate>();
 
 /**
- * Gives the function that checks a tool's result against `schema`. It is made first, so that a bad schema fails before
- * the tool runs. @throws `CONFIG_INVALID`. The function throws `OUTPUT_INVALID`.
+ * Runs a tool, and checks its result against `schema`, if there is one. A bad schema fails before the tool runs.
+ * @throws `CONFIG_INVALID`, `OUTPUT_INVALID`
  */
-export async function outputChecker(
-  schema: OutputSchema,
-  toolName: string,
-): Promise<(result: CallToolResult) => Promise<CallToolResult>> {
-  const standard = (schema as Partial<StandardSchemaV1>)['~standard'];
-  const validate = standard ? (value: unknown) => standard.validate(value) : await compile(schema);
+export async function withOutputCheck<Schema extends OutputSchema | undefined>(
+  schema: Schema | undefined,
+  run: () => Promise<Result>,
+): Promise<ToolResult<Schema>> {
+  const standard = (schema as Partial<StandardSchemaV1> | undefined)?.['~standard'];
+  const validate = standard ? (value: unknown) => standard.validate(value) : schema && (await compile(schema));
+  const result = await run();
+  // A tool that failed owes no output.
+  if (!validate || result.isError) return result as ToolResult<Schema>;
 
-  return async (result) => {
-    // A tool that failed owes no output.
-    if (result.isError) return result;
-    const checked = await validate(result.structuredContent);
-    if (!checked.issues) return { ...result, structuredContent: checked.value as CallToolResult['structuredContent'] };
-
-    const what = result.structuredContent === undefined ? 'it has no structured content' : describe(checked.issues);
-    const problem = `The tool "${toolName}" ran, but its output does not match the schema: ${what}.`;
-    throw new HopwiseError('OUTPUT_INVALID', problem, { advice: 'The error\'s "result" has what it gave.', result });
-  };
+  const checked = await validate(result.structuredContent);
+  if (!checked.issues) return { ...result, structuredContent: checked.value } as ToolResult<Schema>;
+  const what = result.structuredContent === undefined ? 'it has no structured content' : describe(checked.issues);
+  const problem = `The tool ran, but its output does not match the schema: ${what}.`;
+  throw new HopwiseError('OUTPUT_INVALID', problem, { advice: 'The error\'s "result" has what it gave.', result });
 }
 
 async function compile(schema: object): Promise<Validate> {

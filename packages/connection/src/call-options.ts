@@ -1,0 +1,71 @@
+import type { HeaderValues } from '@hopwise/origin-headers';
+import type { CallToolResult, Progress, Result } from '@modelcontextprotocol/sdk/types.js';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { ElicitHandler, Params } from './options.ts';
+
+/** Options of one call. */
+export interface CallOptions {
+  /** Aborting rejects the call with the signal's reason, frees its socket and tells the server. */
+  signal?: AbortSignal;
+  /** Default: the connection's `timeoutMs`. */
+  timeoutMs?: number;
+  /** Default: the connection's `maxTotalTimeoutMs`. */
+  maxTotalTimeoutMs?: number;
+  /** Gets the server's progress reports. Each one renews the deadline. What it throws is ignored. */
+  onProgress?: (progress: Progress) => unknown;
+  /** Headers for this call. They win over the connection's, and lose to the protocol's own. */
+  headers?: HeaderValues;
+  /** Whether running it twice does no harm, so that it may be replayed. Default: true for lists and reads only. */
+  idempotent?: boolean;
+  /** Fields for the request's `_meta`. */
+  meta?: Params;
+  /** Answers this call's elicitations, in place of the connection's `onElicit`. */
+  onElicit?: ElicitHandler;
+}
+
+/** Options of `request`. The two that it adds apply to `tools/call`. */
+export interface RequestOptions extends CallOptions {
+  /**
+   * With `true`, a tool that can run as a task does. With `false`, no task is asked for or followed, and a result is
+   * given as it came. Default: a task is followed to its end if the tool requires one or the server starts one.
+   */
+  task?: boolean;
+  /** Gets the handle of the task that the call has started, to keep for `resume`. What it throws is ignored. */
+  onTask?: (handle: ResumeHandle) => unknown;
+}
+
+/** What `resume` needs: plain JSON with no credential in it. That of a question holds the request's arguments. */
+export type ResumeHandle = {
+  /** The server's URL, without its query. */
+  server: string;
+  taskId?: string;
+  state: string;
+  checksum: string;
+};
+
+/** The answers to a server's questions, by their keys. One to an elicitation is `{ action, content }`. */
+export type Answers = Record<string, Result>;
+
+/** A Standard Schema, such as zod's or valibot's, or a JSON Schema. */
+export type OutputSchema = StandardSchemaV1 | Record<string, unknown>;
+
+/** Options of one tool call. */
+export interface CallToolOptions<Schema extends OutputSchema | undefined = undefined> extends RequestOptions {
+  /** Checks and types `structuredContent`. A mismatch is `OUTPUT_INVALID`, with the `result` on the error. */
+  outputSchema?: Schema;
+}
+
+/** Options of `resume`. A handle keeps none of the first call's options, so give `headers` and `meta` again. */
+export interface ResumeOptions<Schema extends OutputSchema | undefined = undefined> extends CallToolOptions<Schema> {
+  /** A question that has no answer here goes to the handlers. */
+  answers?: Answers;
+}
+
+/** A tool's result. With a Standard Schema, `structuredContent` has that schema's type unless the tool failed. */
+export type ToolResult<Schema = undefined> = [Schema] extends [StandardSchemaV1]
+  ? Pick<CallToolResult, 'content' | '_meta'> &
+      (
+        | { isError?: false; structuredContent: StandardSchemaV1.InferOutput<Schema> }
+        | { isError: true; structuredContent?: undefined }
+      )
+  : CallToolResult;

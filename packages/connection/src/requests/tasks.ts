@@ -1,0 +1,182 @@
+// A task is a tool call that the server answers with an id, and that the client then polls to its end.
+// Legacy: https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/tasks
+// Modern: https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { amendError, isRecord, sleep } from '@hopwise/core/internal';
+import { ErrorCode, McpError, type Result } from '@modelcontextprotocol/sdk/types.js';
+import { Attempt } from '../call/attempt.ts';
+import { bestEffort, Call } from '../call/call.ts';
+import { toMcpError } from '../call/redact.ts';
+import { backOff, waitAtMost } from '../call/wait.ts';
+import type { Answers, ResumeHandle } from '../call-options.ts';
+import type { Params } from '../options.ts';
+import { checkResult, protocolError, questionsOf } from '../revisions/check-result.ts';
+import type { Sessions } from '../session/sessions.ts';
+import { createHandle, type RunningTask } from './handle.ts';
+import { answerQuestions } from './questions.ts';
+import { outcomeUnknown, withReplays } from './replay.ts';
+
+const DEFAULT_POLL_MS = 1000;
+const MIN_POLL_MS = 20;
+const MAX_RETRY_MS = 5000;
+const UNFINISHED: readonly unknown[] = ['working', 'input_required'];
+
+interface FollowOptions {
+  /** The task's state as it was created. */
+  first?: Result;
+  answers?: Answers;
+  /** The caller's. Only its abort cancels the task: after a timeout or `close`, the task can still be resumed. */
+  signal: AbortSignal | undefined;
+}
+
+/**
+ * Polls a task until it has a result. The tool call is never sent again.
+ * @throws the task's own error. Any Hopwise error has the `handle`, and one that leaves the task's fate unknown is
+ * `OUTCOME_UNKNOWN`.
+ */
+export async function followTask(
+  sessions: Sessions,
+  call: Call,
+  task: RunningTask,
+  options: FollowOptions,
+): Promise<Result> {
+  const poller = new TaskPoller(sessions, call, task);
+  call.setAttempt({ mayHaveRun: true });
+  try {
+    const result = await (task.era === 'modern' ? poller.followModern(options) : poller.followLegacy(options));
+    if (isRecord(result) && (result.resultType ?? 'complete') !== 'complete') {
+      throw protocolError(new Attempt(call), 'the result of its task is not final');
+    }
+    return checkResult(result, new Attempt(call), task.era);
+  } catch (error) {
+    if (options.signal?.aborted) {
+      poller.cancel();
+      throw options.signal.reason;
+    }
+    throw error instanceof HopwiseError ? amendError(error, { handle: poller.handle }) : error;
+  }
+}
+
+class TaskPoller {
+  readonly handle: ResumeHandle;
+  readonly #sessions: Sessions;
+  readonly #call: Call;
+  readonly #task: RunningTask;
+
+  constructor(sessions: Sessions, call: Call, task: RunningTask) {
+    this.handle = createHandle(task, sessions, call.settings);
+    this.#sessions = sessions;
+    this.#call = call;
+    this.#task = task;
+  }
+
+  /** Each poll carries the questions, the result or the error. */
+  async followModern({ first, answers = {} }: FollowOptions): Promise<unknown> {
+    const answered = new Set<string>();
+    if (first?.status === 'working') await sleep(this.#intervalOf(first), this.#call.signal);
+    for (;;) {
+      const state = await this.#poll();
+      if (state.status === 'completed') return state.result;
+      if (!UNFINISHED.includes(state.status)) throw this.#errorOf(state);
+
+      // A poll can still show a question for a while after its answer was taken.
+      const questions = Object.entries(questionsOf(state)).filter(([key]) => !answered.has(key));
+      if (questions.length > 0) {
+        const inputResponses = await answerQuestions(
+          Object.fromEntries(questions),
+          answers,
+          this.#call,
+          () => this.handle,
+        );
+        // The server ignores an answer that it already has, so this too can be replayed.
+        await this.#send('tasks/update', { inputResponses }).catch((error: unknown) => this.#loseTrack(error));
+        for (const [key] of questions) answered.add(key);
+      }
+      await sleep(this.#intervalOf(state), this.#call.signal);
+    }
+  }
+
+  /** `tasks/result` waits for the end, and carries the task's questions meanwhile. Polls go on, to see it working. */
+  async followLegacy({ first }: FollowOptions): Promise<Result> {
+    let result: Promise<Result> | undefined;
+    let hasResult = false;
+    let settled: Promise<unknown> | undefined;
+    for (let state = first ?? (await this.#poll()); ; state = await this.#poll()) {
+      if (state.status === 'cancelled') throw this.#errorOf(state);
+      if (state.status !== 'working' && !result) {
+        result = this.#send('tasks/result');
+        settled = Promise.allSettled([result]).then(() => (hasResult = true));
+      }
+      if (!settled) await sleep(this.#intervalOf(state), this.#call.signal);
+      else if (UNFINISHED.includes(state.status)) await waitAtMost(settled, this.#intervalOf(state));
+      else await settled;
+
+      if (result && hasResult) {
+        return result.catch((error: unknown) =>
+          error instanceof McpError ? Promise.reject(error) : this.#loseTrack(error),
+        );
+      }
+    }
+  }
+
+  cancel(): void {
+    const { settings, headers } = this.#call;
+    void bestEffort('tasks/cancel', settings, { headers }, async (call) =>
+      this.#sessions.current?.request(new Attempt(call), { taskId: this.#task.taskId }),
+    );
+  }
+
+  async #poll(): Promise<Result> {
+    const state = await this.#send('tasks/get').catch((error: unknown) => this.#loseTrack(error));
+    if (state.status === 'working') this.#call.deadline.renew();
+    return state;
+  }
+
+  /** Keeps trying through an outage, for as long as the call's deadline allows. */
+  async #send(method: string, params?: Params): Promise<Result> {
+    const parent = this.#call;
+    const { settings, headers, onElicit } = parent;
+    const call = new Call(method, settings, { parent, headers, onElicit, idempotent: true, isInteractive: true });
+    try {
+      for (let failures = 0; ; failures++) {
+        try {
+          return await withReplays(this.#sessions, call, (session, attempt) => {
+            session.requireEra(this.#task.era);
+            return session.request(attempt, { taskId: this.#task.taskId, ...params });
+          });
+        } catch (error) {
+          const { code, status = 0, retryAfterMs = 0 } = findHopwiseError(error) ?? {};
+          const isTransient = code === 'UNREACHABLE' || code === 'AUTH_UNAVAILABLE' || status === 429 || status >= 500;
+          const delayMs = Math.max(backOff(250, failures, MAX_RETRY_MS), retryAfterMs);
+          if (!isTransient || delayMs >= Math.min(call.deadline.remainingMs, 3_600_000)) throw error;
+          await sleep(delayMs, call.signal);
+        }
+      }
+    } finally {
+      call.end();
+    }
+  }
+
+  /** The task was started, so no error may invite the caller to start it again. */
+  #loseTrack(error: unknown): never {
+    this.#call.signal.throwIfAborted();
+    if (findHopwiseError(error, 'CONFIG_INVALID')) throw error;
+    throw amendError(outcomeUnknown(this.#call, error, 'started a task that could not be followed to its end'), {
+      advice: 'Call resume(handle) to try again, or check its effect before you repeat it.',
+      option: undefined,
+    });
+  }
+
+  #errorOf({ status, statusMessage, error }: Result): McpError {
+    if (isRecord(error)) return toMcpError(error, this.#call);
+    const what = status === 'cancelled' ? 'The task was cancelled' : 'The task failed';
+    const message = typeof statusMessage === 'string' ? `${what}: ${statusMessage}` : what;
+    return toMcpError({ code: ErrorCode.InternalError, message }, this.#call);
+  }
+
+  /** The server's interval, but short enough that the next poll can renew the deadline. */
+  #intervalOf({ pollInterval, pollIntervalMs }: Result): number {
+    const asked = Number(pollIntervalMs ?? pollInterval ?? DEFAULT_POLL_MS) || MIN_POLL_MS;
+    return Math.max(Math.min(asked, this.#call.deadline.limits.timeoutMs / 2, 3_600_000), MIN_POLL_MS);
+  }
+}
