@@ -1,4 +1,4 @@
-import type { Protocol } from './options.ts';
+import type { Protocol } from './protocol.ts';
 
 /** Why a request is sent again. */
 export type ReplayReason = 'session-lost' | 'unauthorized' | 'throttled' | 'unavailable' | 'cut' | 'stale-schema';

@@ -17,11 +17,11 @@ export type {
   CommonOptions,
   ElicitHandler,
   McpConnectionOptions,
-  Protocol,
   RequestHandler,
   ServerInfo,
   TransportOptions,
   UpdateHandler,
   UrlOptions,
 } from './options.ts';
+export type { Protocol } from './protocol.ts';
 export type { ExecutableTool, ToolsOptions } from './tools/executable-tools.ts';

@@ -1,5 +1,6 @@
-// JSON that keeps every digit of an integer. Node 20 has neither `JSON.rawJSON` nor a reviver that sees the source text,
-// and a parser written in JavaScript is several times slower. So the platform does the work, on text that is adjusted.
+// JSON that keeps every digit of an integer. Node 20 has neither `JSON.rawJSON` nor a reviver that sees the source
+// text, and a parser written in JavaScript is several times slower. So the platform does the work, on text that is
+// adjusted.
 import { HopwiseError } from '@hopwise/core';
 
 /** How an integer beyond 2^53 is given: as a string of its digits, as a `bigint`, or as a rounded `number`. */
@@ -38,13 +39,25 @@ export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'big
   return JSON.parse(quoted + text.slice(copied), mark ? reviveBigInt : undefined);
 }
 
-/** Does what `JSON.stringify` does, and writes a `bigint` as a JSON number. */
+/**
+ * Does what `JSON.stringify` does, and writes a `bigint` as a JSON number.
+ * @throws `LIMIT_EXCEEDED` for a value that is nested too deep to write, `TypeError` for a circular one.
+ */
 export function stringifyExactJson(value: unknown, indent?: number): string {
   try {
-    return JSON.stringify(value, undefined, indent);
+    // A replacer is slow, so only a value that needs one gets it.
+    return stringifyPlainJson(value, indent) ?? JSON.stringify(value, markBigInt, indent).replace(MARKED_INTEGER, '$1');
+  } catch (error) {
+    throw error instanceof RangeError && error.message.includes('stack') ? tooDeep() : error;
+  }
+}
+
+/** Gives `undefined` for a value that `JSON.stringify` cannot write. */
+export function stringifyPlainJson(value: unknown, indent?: number): string | undefined {
+  try {
+    return JSON.stringify(value, undefined, indent) ?? 'null';
   } catch {
-    // A replacer is slow, so only a value that needs one gets it. Any other failure happens again here.
-    return JSON.stringify(value, markBigInt, indent).replace(MARKED_INTEGER, '$1');
+    return undefined;
   }
 }
 
@@ -90,7 +103,9 @@ function numberAround(text: string, at: number): [start: number, end: number, is
   NUMBER.lastIndex = start;
   const [number = '', fraction, exponent] = NUMBER.exec(text) ?? [];
   const end = start + number.length;
-  if (end <= at) throw new SyntaxError('The JSON has a malformed number');
+  // A number with a leading zero, or in the place of a key, would pass as JSON once it is quoted.
+  if (end <= at || /^-?0\d/.test(number) || /^\s*:/.test(text.slice(end, end + 20)))
+    throw new SyntaxError('The JSON has a malformed number');
   return [start, end, !fraction && !exponent && !Number.isSafeInteger(Number(number))];
 }
 

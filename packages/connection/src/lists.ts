@@ -2,16 +2,8 @@ import { HopwiseError } from '@hopwise/core';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import { stringifyExactJson } from './json.ts';
 import type { Params } from './options.ts';
+import { ITEMS_FIELD, type ListMethod } from './protocol.ts';
 import { formatSize, type Settings } from './settings.ts';
-
-export const ITEMS_FIELD = {
-  'tools/list': 'tools',
-  'prompts/list': 'prompts',
-  'resources/list': 'resources',
-  'resources/templates/list': 'resourceTemplates',
-} as const;
-
-export type ListMethod = keyof typeof ITEMS_FIELD;
 
 const MAX_ITEMS = 500_000;
 

@@ -21,8 +21,9 @@ import type {
   ResumeOptions,
   ToolResult,
 } from './call-options.ts';
-import { allPages, type ListMethod } from './lists.ts';
+import { allPages } from './lists.ts';
 import type { CloseOptions, McpConnectionOptions, Params, ServerInfo, UpdateHandler } from './options.ts';
+import type { ListMethod } from './protocol.ts';
 import { readHandle } from './requests/handle.ts';
 import { checkAnswers } from './requests/questions.ts';
 import { withReplays } from './requests/replay.ts';
@@ -114,8 +115,8 @@ export class McpConnection implements AsyncDisposable {
   }
 
   /**
-   * Continues a task, or a request that was rejected with `INPUT_REQUIRED`, and gives its result. Another process can do
-   * this if the server needs no session for it. Resume a question only once: each time, its request is sent.
+   * Continues a task, or a request that was rejected with `INPUT_REQUIRED`, and gives its result. Another process can
+   * do this if the server needs no session for it. Resume a question only once: each time, its request is sent.
    *
    * @throws `CONFIG_INVALID` for a handle that was changed or is for another server.
    * @example
@@ -147,8 +148,8 @@ export class McpConnection implements AsyncDisposable {
   }
 
   /**
-   * Calls `onUpdate` whenever a resource changes, on this session and later ones, and keeps the program alive meanwhile.
-   * Resolves to the function that unsubscribes, which never rejects.
+   * Calls `onUpdate` whenever a resource changes, on this session and later ones, and keeps the program alive
+   * meanwhile. Resolves to the function that unsubscribes, which never rejects.
    *
    * @throws `McpError` if the server has no subscriptions.
    * @example
@@ -217,8 +218,8 @@ export class McpConnection implements AsyncDisposable {
   }
 
   /**
-   * Rejects later calls with `CLOSED`, and after `drainMs` those still in flight. Then it ends the session on the server,
-   * for which it waits at most two seconds, or five for a transport. It never rejects.
+   * Rejects later calls with `CLOSED`, and after `drainMs` those still in flight. Then it ends the session on the
+   * server, for which it waits at most two seconds, or five for a transport. It never rejects.
    */
   close(options?: CloseOptions): Promise<void> {
     const drainMs = options?.drainMs ?? 0;

@@ -14,15 +14,7 @@ import type {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { ConnectionEvent } from './events.ts';
 import type { LargeIntegers } from './json.ts';
-
-/**
- * How a server is spoken to.
- * - `'streamable-http'`: revisions 2025-03-26 to 2025-11-25.
- * - `'2026-07-28'`: the revision with no sessions, over HTTP or a `transport`.
- * - `'sse'`: the HTTP+SSE transport of revision 2024-11-05.
- * - `'transport'`: a revision up to 2025-11-25, over your own `transport`.
- */
-export type Protocol = 'streamable-http' | '2026-07-28' | 'sse' | 'transport';
+import type { Protocol } from './protocol.ts';
 
 /** Asks the user for what a server needs. `signal` aborts when the answer is no longer wanted. */
 export type ElicitHandler = (
@@ -31,8 +23,8 @@ export type ElicitHandler = (
 ) => ElicitResult | Promise<ElicitResult>;
 
 /**
- * Answers a request of the server's, such as `sampling/createMessage` or `roots/list`. An `McpError` that it throws goes
- * to the server. Of any other error, the server learns only that the client failed.
+ * Answers a request of the server's, such as `sampling/createMessage` or `roots/list`. An `McpError` that it throws
+ * goes to the server. Of any other error, the server learns only that the client failed.
  */
 export type RequestHandler = (request: Request, context: { signal: AbortSignal }) => Result | Promise<Result>;
 

@@ -1,12 +1,11 @@
 import { HopwiseError } from '@hopwise/core';
 import { callObserver, displayUrl, isRecord, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientCapabilities, Implementation } from '@modelcontextprotocol/sdk/types.js';
-import type { TimeLimits } from './call/deadline.ts';
 import type { CallOptions, RequestOptions } from './call-options.ts';
 import type { ConnectionEvent } from './events.ts';
 import type { LargeIntegers } from './json.ts';
-import type { McpConnectionOptions, Params, Protocol, UrlOptions } from './options.ts';
-import { MODERN_VERSION } from './protocol.ts';
+import type { McpConnectionOptions, Params, UrlOptions } from './options.ts';
+import { MODERN_VERSION, type Protocol } from './protocol.ts';
 import { AFFINITY_COOKIES } from './quirks/http.ts';
 
 /** A connection's options, checked, with their defaults filled in. */
@@ -34,6 +33,14 @@ export interface Settings
   /** Whether a second try after a 401 may get other headers. */
   hasHeaderFunction: boolean;
   emit: (event: ConnectionEvent) => void;
+}
+
+/** The two limits on a call, under the names of their options. */
+export interface TimeLimits {
+  /** Progress renews it, and it is paused while a person is being asked. */
+  timeoutMs: number;
+  /** Nothing extends it. */
+  maxTotalTimeoutMs: number;
 }
 
 const DEFAULT_TOTAL_TIMEOUT_MS = 3_600_000;

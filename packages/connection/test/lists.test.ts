@@ -106,6 +106,38 @@ describe('tools()', () => {
     expect(await namesFor(['a'], 'work__')).toEqual(['work__a']);
   });
 
+  test('gives different prefixes different names, though they are replaced by the same text', async () => {
+    const names = await Promise.all(['a.b', 'a b', 'a_b', '検索', '地図'].map((prefix) => namesFor(['find'], prefix)));
+    expect(new Set(names.flat()).size).toBe(5);
+  });
+
+  test('leaves out a tool that only an app may call', async () => {
+    const visibleTo = (name: string, ...visibility: string[]) => ({ ...tool(name), _meta: { ui: { visibility } } });
+    const server = await paged('tools/list', () => ({
+      tools: [visibleTo('a', 'app'), visibleTo('b', 'app', 'model')],
+    }));
+    expect(await connect({ url: server.url }).tools()).toMatchObject([{ name: 'b' }]);
+  });
+
+  test('makes one object schema of a union, and keeps the original', async () => {
+    const byId = { properties: { kind: { const: 'id' }, id: { type: 'integer' } }, required: ['kind', 'id'] };
+    const byName = { properties: { kind: { const: 'name' }, name: { type: 'string' } }, required: ['kind', 'name'] };
+    const inputSchema = { anyOf: [{ $ref: '#/$defs/byId' }, byName], $defs: { byId } };
+    const server = await paged('tools/list', () => ({ tools: [{ name: 'find', inputSchema }] }));
+    const [entry] = await connect({ url: server.url }).tools();
+    expect(entry.inputSchema).toEqual({
+      type: 'object',
+      properties: {
+        kind: { anyOf: [{ const: 'id' }, { const: 'name' }] },
+        id: { type: 'integer' },
+        name: { type: 'string' },
+      },
+      required: ['kind'],
+      $defs: { byId },
+    });
+    expect(entry.tool.inputSchema).toMatchObject(inputSchema);
+  });
+
   test('gives names that are legal, unique and independent of the order of the list', async () => {
     const name = fc.string({ unit: fc.constantFrom('a', '1', '_', '.', '-', 'é', 'x'.repeat(40)), maxLength: 3 });
     const property = fc.asyncProperty(

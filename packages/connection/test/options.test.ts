@@ -32,6 +32,12 @@ describe('construction', () => {
     ['"timeoutMs"', { url, timeoutMs: 0 }],
     ['"timeoutMs"', { url, timeoutMs: Number.NaN }],
     ['"maxPages"', { url, maxPages: '5' }],
+    ['"maxTotalTimeoutMs"', { url, maxTotalTimeoutMs: 0 }],
+    ['"inputTimeoutMs"', { url, inputTimeoutMs: '1' }],
+    ['"listen"', { url, listen: 'no' }],
+    ['"cookies"', { url, cookies: 'route' }],
+    ['"cookies"', { transport, cookies: false }],
+    ['"largeIntegers"', { url, largeIntegers: true }],
     ['"onElicit"', { url, onElicit: true }],
   ])('refuses a bad option, naming %s', ([named, options]) => {
     const expected = { code: 'CONFIG_INVALID', message: expect.stringContaining(named) };

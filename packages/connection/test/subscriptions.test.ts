@@ -127,7 +127,7 @@ describe('under revision 2026-07-28', () => {
     const streams: ServerResponse[] = [];
     const server = await serveModern(
       true,
-      ({ message }, response) => void (message?.method === 'subscriptions/listen' && streams.push(response)),
+      ({ message }, response) => message?.method === 'subscriptions/listen' && streams.push(response),
     );
     const [onUpdate, onEvent] = [vi.fn(), vi.fn()];
     const connection = connect({ url: server.url, onEvent });
@@ -211,9 +211,8 @@ describe('the standalone stream', () => {
     const server = await serve({ guard });
     const onEvent = vi.fn();
     await connect({ url: server.url, onEvent }).connect();
-    await until(() =>
-      expect(onEvent.mock.calls.map(([{ type }]) => type).sort()).toEqual(['connected', 'stream-reopened']),
-    );
+    await until(() => expect(onEvent).toHaveBeenCalledWith({ type: 'stream-reopened' }));
+    expect(onEvent).not.toHaveBeenCalledWith({ type: 'session-lost' });
     expect(sent(server, 'GET').map(({ headers }) => headers['last-event-id'])).toEqual([undefined, 'old', undefined]);
   });
 });

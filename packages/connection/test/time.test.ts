@@ -5,8 +5,10 @@ import { startEverything } from '@hopwise/testkit/everything';
 import { createSdkServer, type TestTool } from '@hopwise/testkit/mcp-server';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { describe, expect, test, vi } from 'vitest';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
+  ask,
   connect,
   DONE,
   deferred,
@@ -56,6 +58,55 @@ describe('the deadline', () => {
     expect(vi.getTimerCount()).toBe(0);
   });
 
+  test.for([
+    [{}, 3_600_000],
+    [{ timeoutMs: 7_200_000 }, 7_200_000],
+    [{ maxTotalTimeoutMs: 100_000 }, 100_000],
+  ] as const)('with %j ends endless progress after %i ms', async ([options, totalMs]) => {
+    const work: TestTool = async (_, { _meta, sendNotification, signal }) => {
+      const params = { progressToken: _meta?.progressToken as string, progress: 1 };
+      while (!signal.aborted)
+        await sendNotification({ method: 'notifications/progress', params }).then(() => pause(50_000));
+      return 'cancelled';
+    };
+    const settled = vi.fn();
+    (await inMemory({ work }, options)).callTool('work').catch(settled);
+    await vi.advanceTimersByTimeAsync(totalMs - 1);
+    expect(settled).not.toHaveBeenCalled();
+    await vi.advanceTimersByTimeAsync(1);
+    expect(settled.mock.calls).toMatchObject([[{ code: 'TIMEOUT', option: 'maxTotalTimeoutMs' }]]);
+  });
+
+  test('runs again, for every call, once a question has gone unanswered for ten minutes', async () => {
+    const onElicit = vi.fn((_params, _context) => never());
+    const connection = await inMemory({ ask, hang: never }, { onElicit });
+    const [beside, asking] = [failureOf(connection.callTool('hang')), connection.callTool('ask')];
+    await vi.advanceTimersByTimeAsync(599_000);
+    const [[, { signal }]] = onElicit.mock.calls;
+    expect(signal.aborted).toBe(false);
+    await vi.advanceTimersByTimeAsync(1000);
+    expect([textOf(await asking), signal.aborted]).toEqual(['{"action":"cancel"}', true]);
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect(await beside).toMatchObject({ code: 'TIMEOUT' });
+  });
+
+  test.skipIf(process.env.HOPWISE_GLOBAL_FETCH === 'undici')(
+    "is not cut short by fetch's own limit on a silent response",
+    async () => {
+      const { url } = await serve();
+      const original = getGlobalDispatcher();
+      const limits: unknown[] = [];
+      const spy = (dispatch: any) => (options: any, handler: any) => {
+        limits.push([options.headersTimeout, options.bodyTimeout]);
+        return dispatch(options, handler);
+      };
+      setGlobalDispatcher(new Agent().compose(spy));
+      onTestFinished(() => setGlobalDispatcher(original));
+      await connect({ url, listen: false }).callTool('echo');
+      expect(limits).toEqual(Array(3).fill([0, 0]));
+    },
+  );
+
   test('can be lifted', async () => {
     const connection = await inMemory({ slow: () => pause(86_400_000).then(() => 'finished') });
     const call = connection.callTool('slow', {}, { timeoutMs: Infinity });
@@ -81,12 +132,15 @@ describe('the deadline', () => {
 
   test('stands still while a person answers an elicitation, then runs on', async () => {
     const params = { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } } as const;
-    const ask: TestTool = async (_, { sendRequest }) => {
+    const askLater: TestTool = async (_, { sendRequest }) => {
       await pause(20_000);
       await sendRequest({ method: 'elicitation/create', params }, ElicitResultSchema, { timeout: 1e9 });
       return never();
     };
-    const connection = await inMemory({ ask }, { onElicit: () => pause(600_000).then(() => ({ action: 'decline' })) });
+    const connection = await inMemory(
+      { ask: askLater },
+      { inputTimeoutMs: Infinity, onElicit: () => pause(600_000).then(() => ({ action: 'decline' })) },
+    );
     const settled = vi.fn();
     connection.callTool('ask').catch(settled);
     await vi.advanceTimersByTimeAsync(659_000);
@@ -185,6 +239,31 @@ test('only requests that someone waits for may start a login', async () => {
     GET: null,
     'notifications/cancelled': null,
     DELETE: null,
+  });
+});
+
+describe('a process that was blocked', () => {
+  test('reads the answer that came in time, before its deadline fires', async () => {
+    const slow: TestTool = async (_, { _meta, sendNotification }) => {
+      await sendNotification({
+        method: 'notifications/progress',
+        params: { progressToken: _meta?.progressToken as string, progress: 1 },
+      });
+      return pause(200).then(() => 'done');
+    };
+    expect((await runFixture('blocks.js', (await serve({ tools: { slow } })).url, 'waiting')).stdout).toBe('done\n');
+  });
+
+  test('does not write its next call to a socket that the server has closed', async () => {
+    const sockets = new Set<any>();
+    const { url } = await serve({
+      guard: ({ message }, { socket }) => {
+        sockets.add(socket);
+        if (message?.method === 'tools/call')
+          setTimeout((idle) => idle.map((each) => each.destroy()), 700, [...sockets]);
+      },
+    });
+    expect((await runFixture('blocks.js', url, 'idle')).stdout).toBe('done\n');
   });
 });
 

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import { createSdkServer } from '@hopwise/testkit/mcp-server';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
@@ -12,6 +13,20 @@ test('with no tracer set up, no trace context is sent', async () => {
   const server = await serve();
   await connect({ url: server.url }).callTool('echo');
   expect(printed(server.requests)).not.toContain('traceparent');
+});
+
+test('a provider is found that another copy of the API has registered', async () => {
+  // The CommonJS build is loaded afresh, so it has its own proxy provider, as a second installed copy has.
+  const require = createRequire(import.meta.url);
+  for (const file of Object.keys(require.cache)) if (file.includes('opentelemetry+api')) delete require.cache[file];
+  const otherCopy = require('@opentelemetry/api');
+  const exporter = new InMemorySpanExporter();
+  otherCopy.trace.setGlobalTracerProvider(
+    new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }),
+  );
+  await connect({ url: (await serve()).url }).callTool('echo');
+  otherCopy.trace.disable();
+  expect(exporter.getFinishedSpans().map(({ name }) => name)).toEqual(['initialize', 'tools/call echo']);
 });
 
 describe('with a tracer', () => {

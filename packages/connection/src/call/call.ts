@@ -3,8 +3,8 @@ import { HopwiseError } from '@hopwise/core';
 import { abortable, formatDuration, onAbort, type WaitForUser } from '@hopwise/core/internal';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
 import type { ElicitHandler, Params } from '../options.ts';
-import type { Settings } from '../settings.ts';
-import { Deadline, type TimeLimits } from './deadline.ts';
+import type { Settings, TimeLimits } from '../settings.ts';
+import { Deadline } from './deadline.ts';
 
 /** How long a cancellation or a DELETE may take. Nobody needs their answers. */
 export const BEST_EFFORT_TIMEOUT_MS = 2000;

@@ -1,15 +1,8 @@
 import { setIoTimeout } from '@hopwise/core/internal';
+import type { TimeLimits } from '../settings.ts';
 
 /** The longest delay that a timer takes. Any longer, and it fires at once. */
 export const MAX_TIMER_MS: number = 2 ** 31 - 1;
-
-/** The two limits on a call, under the names of their options. */
-export interface TimeLimits {
-  /** Progress renews it, and it is paused while a person is being asked. */
-  timeoutMs: number;
-  /** Nothing extends it. */
-  maxTotalTimeoutMs: number;
-}
 
 /** A call's two time limits, on one timer. */
 export class Deadline {

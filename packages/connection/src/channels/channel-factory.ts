@@ -1,6 +1,7 @@
 import { CookieJar } from '../http/cookie-jar.ts';
 import { Endpoint } from '../http/endpoint.ts';
-import type { McpConnectionOptions, Protocol } from '../options.ts';
+import type { McpConnectionOptions } from '../options.ts';
+import type { Protocol } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 import type { Channel, Inbox } from './channel.ts';
 import { HttpSseChannel } from './http-sse.ts';

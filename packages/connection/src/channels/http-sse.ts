@@ -90,7 +90,9 @@ export class HttpSseChannel implements Channel {
     this.#stream?.cancel();
   }
 
-  /** Reads the stream to its end. `onEndpoint` gets the endpoint, or `undefined` if the stream ends before naming one. */
+  /**
+   * Reads the stream to its end. `onEndpoint` gets the endpoint, or `undefined` if the stream ends before naming one.
+   */
   async #read(stream: EventStream, call: Call, onEndpoint: (url: string | undefined) => void): Promise<void> {
     let failure: unknown;
     try {

@@ -10,7 +10,9 @@ export class LineBuffer {
     this.#maxBytes = maxBytes;
   }
 
-  /** Gives the lines that `chunk` completes. A line over the limit is given as `null`, at once, and its rest is skipped. */
+  /**
+   * Gives the lines that `chunk` completes. A line over the limit is given as `null`, at once, and its rest is skipped.
+   */
   push(chunk: Buffer): (string | null)[] {
     const lines: (string | null)[] = [];
     for (let start = 0; start < chunk.length; ) {

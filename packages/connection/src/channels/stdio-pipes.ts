@@ -3,7 +3,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { messageTooLarge } from '../http/body.ts';
-import { stringifyExactJson } from '../json.ts';
+import { stringifyExactJson, stringifyPlainJson } from '../json.ts';
 import type { Settings } from '../settings.ts';
 import type { Inbox } from './channel.ts';
 import { LineBuffer } from './line-buffer.ts';
@@ -20,7 +20,9 @@ export class StdioPipes {
   /** Settles when the last write has. */
   #written: Promise<unknown> = Promise.resolve();
 
-  /** Both SDK generations keep the process in a private field. Without it, a transport is used through its interface. */
+  /**
+   * Both SDK generations keep the process in a private field. Without it, a transport is used through its interface.
+   */
   static takeOver(transport: Transport, inbox: Inbox, settings: Settings): StdioPipes | undefined {
     const child = (transport as { _process?: ChildProcess })._process;
     return child?.stdin && child.stdout ? new StdioPipes(child, transport, inbox, settings) : undefined;
@@ -61,8 +63,8 @@ export class StdioPipes {
       // A subclass may have overridden this, to log or to change what is sent.
       await this.#transport.send(message);
     } catch (error) {
-      // It cannot write a `bigint`.
-      if (!(error instanceof TypeError)) throw error;
+      // It cannot write a `bigint`. After any other failure the message may have left, and must not be written again.
+      if (stringifyPlainJson(message) !== undefined) throw error;
       const line = `${stringifyExactJson(message)}\n`;
       await new Promise((resolve) => this.#child.stdin?.write(line, resolve));
     }

@@ -8,7 +8,7 @@ import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';
 import { classifyHttpFailure, unexpectedReply } from '../http/http-failure.ts';
 import type { HttpRequest, SessionId } from '../http/request-state.ts';
 import { stringifyExactJson } from '../json.ts';
-import type { Protocol } from '../options.ts';
+import type { Protocol } from '../protocol.ts';
 import { withoutRepeats } from '../quirks/http.ts';
 import type { Channel, Inbox } from './channel.ts';
 

@@ -11,8 +11,9 @@ import type { Channel, Inbox } from './channel.ts';
 import { StdioPipes } from './stdio-pipes.ts';
 
 /**
- * A transport of ours that hands over each message unparsed, so that the connection can keep large integers and can tell
- * which call an unreadable message was for. It stops reading until the promise that `ontext` may give has resolved.
+ * A transport of ours that hands over each message unparsed, so that the connection can keep large integers and can
+ * tell which call an unreadable message was for. It stops reading until the promise that `ontext` may give has
+ * resolved.
  */
 export interface TextTransport extends Transport {
   ontext?: (text: string) => Promise<void> | undefined;

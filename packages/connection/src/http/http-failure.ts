@@ -89,9 +89,10 @@ export function unexpectedReply(reply: Reply, attempt: Attempt, what: string, bo
  */
 function isOwnError(response: Response, { isIdempotent }: Attempt): boolean {
   const reason = REASONS[response.status];
-  if (reason === 'unavailable' || hasChallenge(response)) return false;
+  const isAboutCredential = response.status === 401 || response.status === 403;
+  if (reason === 'unavailable' || (isAboutCredential && hasChallenge(response))) return false;
   // Where a replay does no harm, the status is the more useful of the two.
-  return !(isIdempotent && (reason || response.status === 403));
+  return !(isIdempotent && (reason || isAboutCredential));
 }
 
 function httpFailure(reply: Reply, attempt: Attempt, words: string, inSession: boolean): AttemptError {

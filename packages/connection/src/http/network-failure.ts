@@ -75,7 +75,9 @@ export function classifyBodyFailure(error: unknown, call: Call): AttemptError {
   return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, url, cause }));
 }
 
-/** Gives the message and code of an error's root cause. The error itself can hold the URL, or bytes that were echoed. */
+/**
+ * Gives the message and code of an error's root cause. The error itself can hold the URL, or bytes that were echoed.
+ */
 export function describeFailure(error: unknown, call: Call): Error {
   const { message, code } = rootOf(error);
   const text = quote(message || String(code ?? error), call);

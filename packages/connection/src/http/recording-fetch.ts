@@ -60,8 +60,8 @@ export function recordingFetch(custom: Next | undefined): Next {
 }
 
 /**
- * A process that was blocked has not yet seen that the server closed its idle sockets, and would write to one. Two turns
- * of the event loop include one poll for I/O.
+ * A process that was blocked has not yet seen that the server closed its idle sockets, and would write to one. Two
+ * turns of the event loop include one poll for I/O.
  */
 async function readPendingIo(): Promise<void> {
   await setImmediate();

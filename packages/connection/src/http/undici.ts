@@ -1,4 +1,5 @@
-// Node's `fetch` is undici, as is `undiciFetch`. This is what the connection needs from it that `fetch` has no option for.
+// Node's `fetch` is undici, as is `undiciFetch`. This is what the connection needs from it that `fetch` has no option
+// for.
 // https://undici.nodejs.org/#/docs/api/DiagnosticsChannel
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';

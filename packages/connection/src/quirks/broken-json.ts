@@ -1,5 +1,5 @@
-// Python writes `NaN` and `Infinity` into JSON, and other servers forget to escape a character. Such a message cannot be
-// parsed, but the call that waits for it must still end.
+// Python writes `NaN` and `Infinity` into JSON, and other servers forget to escape a character. Such a message cannot
+// be parsed, but the call that waits for it must still end.
 
 /** What can be told about a JSON-RPC message without parsing it. */
 export interface Envelope {

@@ -1,7 +1,7 @@
 // What real servers, gateways and load balancers say over HTTP, and what it means.
+import { HopwiseError } from '@hopwise/core';
 import { isRecord } from '@hopwise/core/internal';
 import { ErrorCode, McpError, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
-import { AttemptError } from '../call/attempt.ts';
 import { stringifyExactJson } from '../json.ts';
 import { MODERN_VERSION } from '../protocol.ts';
 
@@ -77,8 +77,9 @@ export function parseRetryAfter(value: string | null): number | undefined {
 }
 
 /**
- * A server should answer `initialize` with a revision that it has, but some older ones reject any that they do not know.
- * Gives the revision to try after such an error: the newest older one that the error names, or else the next older one.
+ * A server should answer `initialize` with a revision that it has, but some older ones reject any that they do not
+ * know. Gives the revision to try after such an error: the newest older one that the error names, or else the next
+ * older one.
  */
 export function olderVersionAfter(failure: unknown, rejected: string): string | undefined {
   const text = textOfBadRequest(failure);
@@ -88,7 +89,7 @@ export function olderVersionAfter(failure: unknown, rejected: string): string | 
 }
 
 function textOfBadRequest(failure: unknown): string {
-  if (failure instanceof AttemptError) return failure.error.status === 400 ? (failure.error.serverText ?? '') : '';
+  if (failure instanceof HopwiseError) return failure.status === 400 ? (failure.serverText ?? '') : '';
   if (!(failure instanceof McpError) || failure.code === ErrorCode.MethodNotFound) return '';
   return `${failure.message} ${isRecord(failure.data) ? stringifyExactJson(failure.data) : ''}`;
 }

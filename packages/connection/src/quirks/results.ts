@@ -2,8 +2,8 @@
 import { isRecord } from '@hopwise/core/internal';
 import { type ContentBlock, ContentBlockSchema, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { stringifyExactJson } from '../json.ts';
-import { ITEMS_FIELD, type ListMethod } from '../lists.ts';
 import type { Params } from '../options.ts';
+import { ITEMS_FIELD, type ListMethod } from '../protocol.ts';
 
 /** The methods whose results the protocol defines. */
 const STANDARD_METHODS = new Set([
@@ -43,8 +43,8 @@ const PROTOCOL_OBJECTS = new Set([
 const OBJECT_FIELDS = new Set(['_meta', 'annotations', 'execution']);
 
 /**
- * Rewrites what the SDK's schemas would reject whole: null for a field that is absent, `[]` for `{}`, an empty list that
- * is left out, and a tool with no schema. Gives `undefined` for what is no object.
+ * Rewrites what the SDK's schemas would reject whole: null for a field that is absent, `[]` for `{}`, an empty list
+ * that is left out, and a tool with no schema. Gives `undefined` for what is no object.
  */
 export function normalizeResult(method: string, sent: unknown): Params | undefined {
   // From a tool, `[]` is more likely its bare output than an empty result.
@@ -66,8 +66,8 @@ export function normalizeResult(method: string, sent: unknown): Params | undefin
 }
 
 /**
- * Makes a legal tool result of one that fails its schema. The tool has run and cannot be asked again, so its output must
- * not be lost to one bad field. Gives `undefined` for what is no tool result at all.
+ * Makes a legal tool result of one that fails its schema. The tool has run and cannot be asked again, so its output
+ * must not be lost to one bad field. Gives `undefined` for what is no tool result at all.
  */
 export function coerceToolResult(result: Params): Params | undefined {
   const { content = [], structuredContent, isError, ...rest } = result;
@@ -100,6 +100,8 @@ function normalizeFields(record: Params): Params {
     const value = record[key];
     if (value === null || key === '__proto__') continue;
     if (isEmptyList(value)) kept[key] = OBJECT_FIELDS.has(key) ? {} : value;
+    // A size beyond 2^53 stands for "unknown", and has arrived as a string.
+    else if (key === 'size' && typeof value === 'string' && /^\d+$/.test(value)) kept[key] = Number(value);
     else kept[key] = PROTOCOL_OBJECTS.has(key) ? normalizeNested(value) : value;
   }
   return kept;

@@ -48,7 +48,9 @@ export async function withReplays<T>(
   }
 }
 
-/** It does not matter what was thrown: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again. */
+/**
+ * It does not matter what was thrown: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again.
+ */
 function isOutcomeUnknown({ mayHaveRun, isAnswered, call }: Attempt, failure: unknown): boolean {
   // An answer that is too large to read is still an answer.
   const isTooLarge = failure instanceof HopwiseError && failure.code === 'LIMIT_EXCEEDED';

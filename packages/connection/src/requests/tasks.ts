@@ -19,6 +19,8 @@ import { outcomeUnknown, withReplays } from './replay.ts';
 const DEFAULT_POLL_MS = 1000;
 const MIN_POLL_MS = 20;
 const MAX_RETRY_MS = 5000;
+/** The longest that a server can ask us to wait between two requests. */
+const MAX_WAIT_MS = 3_600_000;
 const UNFINISHED: readonly unknown[] = ['working', 'input_required'];
 
 interface FollowOptions {
@@ -54,6 +56,8 @@ export async function followTask(
       throw options.signal.reason;
     }
     throw error instanceof HopwiseError ? amendError(error, { handle: poller.handle }) : error;
+  } finally {
+    poller.stop();
   }
 }
 
@@ -62,6 +66,7 @@ class TaskPoller {
   readonly #sessions: Sessions;
   readonly #call: Call;
   readonly #task: RunningTask;
+  readonly #inFlight = new Set<Call>();
 
   constructor(sessions: Sessions, call: Call, task: RunningTask) {
     this.handle = createHandle(task, sessions, call.settings);
@@ -126,6 +131,11 @@ class TaskPoller {
     );
   }
 
+  /** Ends a request for the result that the server has left open. */
+  stop(): void {
+    for (const call of this.#inFlight) call.abort(new DOMException('The task has ended.', 'AbortError'));
+  }
+
   async #poll(): Promise<Result> {
     const state = await this.#send('tasks/get').catch((error: unknown) => this.#loseTrack(error));
     if (state.status === 'working') this.#call.deadline.renew();
@@ -137,6 +147,7 @@ class TaskPoller {
     const parent = this.#call;
     const { settings, headers, onElicit } = parent;
     const call = new Call(method, settings, { parent, headers, onElicit, idempotent: true, isInteractive: true });
+    this.#inFlight.add(call);
     try {
       for (let failures = 0; ; failures++) {
         try {
@@ -148,11 +159,12 @@ class TaskPoller {
           const { code, status = 0, retryAfterMs = 0 } = findHopwiseError(error) ?? {};
           const isTransient = code === 'UNREACHABLE' || code === 'AUTH_UNAVAILABLE' || status === 429 || status >= 500;
           const delayMs = Math.max(backOff(250, failures, MAX_RETRY_MS), retryAfterMs);
-          if (!isTransient || delayMs >= Math.min(call.deadline.remainingMs, 3_600_000)) throw error;
+          if (!isTransient || delayMs >= Math.min(call.deadline.remainingMs, MAX_WAIT_MS)) throw error;
           await sleep(delayMs, call.signal);
         }
       }
     } finally {
+      this.#inFlight.delete(call);
       call.end();
     }
   }
@@ -177,6 +189,6 @@ class TaskPoller {
   /** The server's interval, but short enough that the next poll can renew the deadline. */
   #intervalOf({ pollInterval, pollIntervalMs }: Result): number {
     const asked = Number(pollIntervalMs ?? pollInterval ?? DEFAULT_POLL_MS) || MIN_POLL_MS;
-    return Math.max(Math.min(asked, this.#call.deadline.limits.timeoutMs / 2, 3_600_000), MIN_POLL_MS);
+    return Math.max(Math.min(asked, this.#call.deadline.limits.timeoutMs / 2, MAX_WAIT_MS), MIN_POLL_MS);
   }
 }

@@ -45,7 +45,7 @@ async function reopenForever(init: StreamInit, onOpen: (acknowledged?: Params) =
   };
 
   for (let failures = 0; ; failures++) {
-    const call = new Call('listen', settings, { signal, headers, onStreamOpen });
+    const call = new Call('listen', settings, { signal, headers, idempotent: true, onStreamOpen });
     const since = performance.now();
     const failure = await init.open(call, hasOpened).then(
       () => undefined,

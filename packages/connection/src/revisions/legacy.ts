@@ -7,7 +7,7 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Attempt } from '../call/attempt.ts';
+import { Attempt, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { quote } from '../call/redact.ts';
 import { waitAtMost } from '../call/wait.ts';
@@ -46,7 +46,7 @@ export class LegacyRevision implements Revision {
     try {
       return await this.#initialize(attempt, version);
     } catch (error) {
-      const older = olderVersionAfter(error, version);
+      const older = olderVersionAfter(unwrapError(error), version);
       if (!older) throw error;
       return this.handshake(new Attempt(attempt.call, attempt.method), older);
     }
@@ -95,7 +95,9 @@ export class LegacyRevision implements Revision {
   }
 }
 
-/** Modes of elicitation came in 2025-11-25, and older servers reject them. An empty object means forms in any revision. */
+/**
+ * Modes of elicitation came in 2025-11-25, and older servers reject them. An empty object means forms in any revision.
+ */
 function inOldestForm(capabilities: ClientCapabilities, version: string): ClientCapabilities {
   const { form, url, ...others } = capabilities.elicitation ?? {};
   const needsModes = url && version >= '2025-11-25';

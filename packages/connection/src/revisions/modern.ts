@@ -87,7 +87,8 @@ export class ModernRevision implements Revision {
       const isMismatch = error instanceof McpError && error.code === HEADER_MISMATCH && method === 'tools/call';
       if (!isMismatch || attempt.mayHaveRun) throw error;
 
-      // Only a tool's schema says which headers it needs. Unless the list shows other ones, the error was the tool's own.
+      // Only a tool's schema says which headers it needs. Unless the list shows other ones, the error was the tool's
+      // own.
       await allPages('tools/list', this.#settings, (page) =>
         this.request(new Attempt(attempt.call, 'tools/list'), page),
       );

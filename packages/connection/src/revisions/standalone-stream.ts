@@ -71,8 +71,8 @@ export class StandaloneStream {
 }
 
 /**
- * With no handler, the stream must not keep a finished program alive. This lets go of its socket, and calls `giveUp` for
- * a `fetch` that hides the socket. Call the returned function when the stream opens.
+ * With no handler, the stream must not keep a finished program alive. This lets go of its socket, and calls `giveUp`
+ * for a `fetch` that hides the socket. Call the returned function when the stream opens.
  */
 function unrefSocket(sessionId: string, call: Call, giveUp: () => void): () => void {
   let isUnrefed = false;

@@ -43,7 +43,9 @@ export class Rpc implements Inbox {
   readonly #serverRequests: ServerRequests;
   /** A request is here under its id, as text since some servers echo it so. Other work is under its attempt. */
   readonly #pending = new Map<string | Attempt, Pending>();
-  /** By progress token. A task reports progress after its request has been answered, so these last as long as the call. */
+  /**
+   * By progress token. A task reports progress after its request has been answered, so these last as long as the call.
+   */
   readonly #progressCalls = new Map<unknown, Call>();
   readonly #backlog = new Backlog();
   #nextId = 0;

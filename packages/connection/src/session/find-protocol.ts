@@ -2,8 +2,7 @@ import { HopwiseError } from '@hopwise/core';
 import { amendError } from '@hopwise/core/internal';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import { AttemptError, SseServerError } from '../call/attempt.ts';
-import type { Protocol } from '../options.ts';
-import { HEADER_MISMATCH, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { HEADER_MISMATCH, type Protocol, UNSUPPORTED_VERSION } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 import type { Session } from './session.ts';
 

@@ -6,8 +6,8 @@ import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
 import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
 import { backOff } from '../call/wait.ts';
 import type { ChannelFactory } from '../channels/channel-factory.ts';
-import type { Params, Protocol, ServerInfo } from '../options.ts';
-import { type Era, MODERN_VERSION } from '../protocol.ts';
+import type { Params, ServerInfo } from '../options.ts';
+import { type Era, MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { LegacyRevision } from '../revisions/legacy.ts';
 import { ModernRevision } from '../revisions/modern.ts';
 import type { Revision } from '../revisions/revision.ts';
@@ -182,7 +182,9 @@ export class Session {
     return new AttemptError(unwrapError(failure) as Error, 'session-lost');
   }
 
-  /** Calls that fail together share one probe. If that finds the session alive, it may be out of date for a later one. */
+  /**
+   * Calls that fail together share one probe. If that finds the session alive, it may be out of date for a later one.
+   */
   async #confirmLoss(call: Call, sign: LossSign): Promise<LossSign | undefined> {
     if (this.#probing) await this.#probing;
     if (this.#confirmedLoss) return this.#confirmedLoss;
