@@ -43,6 +43,8 @@ export interface ErrorDetails {
   serverText?: string;
   /** The MCP server, without its query. */
   url?: string;
+  /** The server's name in an `McpPool`. */
+  server?: string;
   /** The name that the login is stored under. */
   serverName?: string;
   /** The authorization server. */

@@ -1,9 +1,9 @@
-import { McpConnection } from '@hopwise/connection';
+import { type CloseOptions, McpConnection } from '@hopwise/connection';
 import { HopwiseError } from '@hopwise/core';
 import type { BeginLoginOptions, LoginStatus, LogoutResult, OAuthTokenProvider } from '@hopwise/oauth';
 import { loopbackLogin } from '@hopwise/oauth/node';
 import type { LoginOptions, McpClientOptions } from './options.ts';
-import { checkPlaces, needsOpenUrl, wireOAuth } from './wire-oauth.ts';
+import { checkLoginOptions, needsOpenUrl, wireOAuth } from './wire-oauth.ts';
 
 /**
  * An `McpConnection` that can also log in with OAuth, and stay logged in. A call then may also fail with
@@ -20,7 +20,7 @@ export class McpClient extends McpConnection {
 
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option, such as `oauth` beside an `Authorization` header. */
   constructor(options: McpClientOptions) {
-    if (options) checkPlaces(options);
+    if (options) checkLoginOptions(options);
     const wired = options?.oauth ? wireOAuth(options) : undefined;
     super(wired?.connection ?? options);
     this.#provider = wired?.provider;
@@ -33,15 +33,14 @@ export class McpClient extends McpConnection {
    */
   async login({ openUrl, signal, ...listener }: LoginOptions = {}): Promise<void> {
     if (!openUrl && this.#needsOpenUrl) {
-      throw new HopwiseError(
-        'CONFIG_INVALID',
-        'A person must open the login URL. Write login({ openUrl }), to show it.',
-      );
+      throw new HopwiseError('CONFIG_INVALID', 'The user must open the login URL.', {
+        advice: 'Write login({ openUrl }), to show it.',
+      });
     }
     return this.#oauth.login(openUrl && loopbackLogin({ openUrl, ...listener }), { signal });
   }
 
-  /** Begins a web login, and gives the URL to send the user to. It needs `oauth.redirectUri`. */
+  /** Begins a web login, and gives the URL to send the user to. It needs `serverName` and `oauth.redirectUri`. */
   async beginLogin(options?: BeginLoginOptions): Promise<{ url: string }> {
     return this.#oauth.beginLogin(options);
   }
@@ -51,7 +50,7 @@ export class McpClient extends McpConnection {
     return this.#oauth.completeLogin(callbackUrl);
   }
 
-  /** Removes the login from the store, and revokes it where the server can. */
+  /** Removes the login from the store, ends its session, and revokes it where the server can. */
   async logout(): Promise<LogoutResult> {
     return this.#oauth.logout();
   }
@@ -62,16 +61,16 @@ export class McpClient extends McpConnection {
   }
 
   /**
-   * Closes the connection, then waits for a refresh in progress to be saved.
+   * Closes the connection, after `drainMs` for calls in flight. Then it waits for a refresh in progress to be saved.
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved.
    */
-  override async close(): Promise<void> {
-    await super.close();
+  override async close(options?: CloseOptions): Promise<void> {
+    await super.close(options);
     await this.#provider?.close();
   }
 
   get #oauth(): OAuthTokenProvider {
     if (this.#provider) return this.#provider;
-    throw new HopwiseError('CONFIG_INVALID', 'This client has no login. Give it "oauth: true".');
+    throw new HopwiseError('CONFIG_INVALID', 'This client has no login.', { advice: 'Give it "oauth: true".' });
   }
 }

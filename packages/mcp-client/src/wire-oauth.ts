@@ -1,17 +1,18 @@
 import type { UrlOptions } from '@hopwise/connection';
 import { HopwiseError, type Next } from '@hopwise/core';
 import {
+  callObserver,
   checkHeaders,
   checkSpelling,
-  copyHeaders,
   type HeaderRecord,
   isPromise,
   isRecord,
 } from '@hopwise/core/internal';
 import { type Lookup, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
-import { type HeaderProvider, type HeaderValues, originHeaders } from '@hopwise/origin-headers';
+import { type HeaderValues, originHeaders } from '@hopwise/origin-headers';
 import type { ClientOAuthOptions, McpClientOptions } from './options.ts';
+import { traceRefresh } from './trace-refresh.ts';
 
 /** The options that pick a login. Ignoring a misplaced one would use another user's login. */
 const LOGIN_OPTIONS = [
@@ -24,7 +25,7 @@ const LOGIN_OPTIONS = [
 ];
 
 /** @throws `CONFIG_INVALID` for an option that picks a login, and is misspelled or at the wrong level. */
-export function checkPlaces(options: McpClientOptions): void {
+export function checkLoginOptions(options: McpClientOptions): void {
   const nested = isRecord(options.oauth) ? Object.keys(options.oauth).map((name) => `oauth.${name}`) : [];
   checkSpelling([...Object.keys(options), ...nested], LOGIN_OPTIONS);
 }
@@ -33,11 +34,13 @@ export function checkPlaces(options: McpClientOptions): void {
 export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProvider; connection: UrlOptions } {
   if (options.url === undefined) throw invalid('"oauth" needs the "url" of a server. A "transport" cannot use it.');
   const settings = options.oauth === true ? {} : options.oauth;
-  // A provider has no options to spread, so its login would be passed over for the default one.
+  // A provider has no options to spread, so the default login would be used in place of its own.
   if (!settings || !isRecord(settings) || 'onUnauthorized' in settings) {
     throw invalid('"oauth" must be true, or an object of options. A provider goes in "middleware": [oauth(provider)].');
   }
   const { url, headers, middleware = [] } = options;
+  const { onEvent = () => {} }: ClientOAuthOptions = settings;
+  if (typeof onEvent !== 'function') throw invalid('"oauth.onEvent" must be a function.');
   if (!Array.isArray(middleware)) throw invalid('"middleware" must be an array of functions.');
 
   const provider = new OAuthTokenProvider({
@@ -46,12 +49,16 @@ export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProv
     serverName: chooseName(options, settings),
     store: chooseStore(settings),
     lookup: chooseLookup(options, settings),
+    onEvent(event) {
+      callObserver(onEvent, event);
+      traceRefresh(event);
+    },
     // A gateway in front of the server needs its headers on the OAuth requests that pass it, too.
-    fetch: originHeaders({ url, headers: mapHeaders(headers, dropAuthorization) })(oauthFetch(settings, options)),
+    fetch: originHeaders({ url, headers: withoutAuthorization(headers) })(oauthFetch(settings, options)),
   });
   const connection = {
     ...options,
-    headers: mapHeaders(headers, refuseAuthorization),
+    headers: forbidAuthorizationIn(headers),
     middleware: [checkCallHeaders, ...middleware, oauth(provider)],
   };
   return { provider, connection };
@@ -78,7 +85,7 @@ function chooseStore({ store, tokenStorePath, grant }: ClientOAuthOptions): Toke
   return store ?? (isMachine(grant) && tokenStorePath === undefined ? undefined : fileStore(tokenStorePath));
 }
 
-/** Tells whether a login needs a person, and `oauth` has no way to reach one. */
+/** Tells whether a login needs the user, and `oauth` has no way to reach one. */
 export function needsOpenUrl(settings: McpClientOptions['oauth']): boolean {
   return typeof settings === 'object' ? !settings.login && !isMachine(settings.grant) : settings === true;
 }
@@ -87,37 +94,40 @@ function isMachine(grant: ClientOAuthOptions['grant']): boolean {
   return grant === 'client_credentials' || typeof grant === 'object';
 }
 
-/** Applies `change` to fixed headers at once, and to a function's headers at each request. */
-function mapHeaders(
-  headers: HeaderValues | HeaderProvider | undefined,
-  change: (headers: HeaderRecord) => HeaderRecord,
-): HeaderRecord | HeaderProvider | undefined {
-  const apply = (values: HeaderValues | undefined): HeaderRecord => change(checkHeaders(values));
-  if (typeof headers !== 'function') return headers && apply(headers);
+/** OAuth requests have an `Authorization` header of their own, or must have none. */
+function withoutAuthorization(headers: UrlOptions['headers']): UrlOptions['headers'] {
+  const drop = (values: HeaderValues | undefined): HeaderRecord => {
+    const { authorization: _, ...others } = checkHeaders(values);
+    return others;
+  };
+  return typeof headers === 'function' ? async (context) => drop(await headers(context)) : drop(headers);
+}
+
+/** Checks fixed headers at once, and a function's headers at each request. */
+function forbidAuthorizationIn(headers: UrlOptions['headers']): UrlOptions['headers'] {
+  if (typeof headers !== 'function') return forbidAuthorization(headers);
   return (context) => {
     // Only a promise needs an abort listener, which is a cost worth sparing a plain function.
     const values = headers(context);
-    return isPromise(values) ? values.then(apply) : apply(values);
+    return isPromise(values) ? values.then(forbidAuthorization) : forbidAuthorization(values);
   };
 }
 
 function checkCallHeaders(next: Next): Next {
-  return (url, init = {}) => {
-    refuseAuthorization(copyHeaders(init));
+  return (url, init) => {
+    forbidAuthorization(init?.headers);
     return next(url, init);
   };
 }
 
-function refuseAuthorization(headers: HeaderRecord): HeaderRecord {
-  if (!('authorization' in headers)) return headers;
-  throw invalid('"oauth" sets the Authorization header, and so does "headers". Remove one of the two.');
+/** The middleware would replace such a header in silence, and the request would go out as another account. */
+function forbidAuthorization(values: HeaderValues | undefined): HeaderValues | undefined {
+  // This runs twice for each request, so the usual plain record is not copied.
+  const headers = isRecord(values) && !(Symbol.iterator in values) ? values : checkHeaders(values);
+  if (!Object.keys(headers).some((name) => /^authorization$/i.test(name) && headers[name] != null)) return headers;
+  throw invalid('"oauth" sets the Authorization header, and so does "headers".', 'Remove one of the two.');
 }
 
-function dropAuthorization(headers: HeaderRecord): HeaderRecord {
-  const { authorization: _, ...others } = headers;
-  return others;
-}
-
-function invalid(problem: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', problem);
+function invalid(problem: string, advice?: string): HopwiseError {
+  return new HopwiseError('CONFIG_INVALID', problem, { advice });
 }

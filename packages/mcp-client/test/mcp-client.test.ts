@@ -1,12 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import dns from 'node:dns/promises';
 import { access, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loopbackLogin, McpClient, memoryStore, OAuthTokenProvider } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startOidcProvider } from '@hopwise/testkit/oidc';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 
 const url = 'https://mcp.example/mcp';
 const invalid = { code: 'CONFIG_INVALID' };
@@ -197,4 +199,23 @@ test('login() with no way to reach a person says what to give it', async () => {
     ...invalid,
     message: expect.stringContaining('login({ openUrl })'),
   });
+});
+
+test("an issuer's name is resolved, and one on a private network is not visited", async () => {
+  const visited: string[] = [];
+  vi.stubGlobal('fetch', async (url) => {
+    visited.push(new URL(url).hostname);
+    return Response.json({ authorization_servers: ['https://sso.example'] });
+  });
+  const addressOf = (name) => [{ address: name === 'sso.example' ? '10.0.0.1' : '8.8.8.8', family: 4 }];
+  const lookup = vi.spyOn(dns, 'lookup').mockImplementation((async (name) => addressOf(name)) as never);
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    lookup.mockRestore();
+    syncBuiltinESMExports();
+    vi.unstubAllGlobals();
+  });
+  await using client = new McpClient({ url: 'https://mcp.example/mcp', oauth: { store: memoryStore() } });
+  await expect(client.login({ openUrl() {} })).rejects.toThrow('it is a private address');
+  expect(new Set(visited)).toEqual(new Set(['mcp.example']));
 });

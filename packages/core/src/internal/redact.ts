@@ -29,6 +29,8 @@ export function redactor(secrets: Iterable<string>): (text: string) => string {
 
 /** Gives a server's text as one short line, with none of `secrets`, and no URL query, userinfo or control character. */
 export function quoteServerText(text: string, secrets: Iterable<string>): string {
+  // Every token reply comes through here, and a redactor is slow to make.
+  if (!text) return '';
   const line = redactor(secrets)(text)
     .slice(0, 4 * MAX_QUOTE_LENGTH)
     .replace(/(https?:\/\/)(?:[^\s/]*@)?([^\s?#]*)[^\s"']*/g, '$1$2')

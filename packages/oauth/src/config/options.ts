@@ -34,8 +34,8 @@ export type OAuthEventDetails =
   | { type: 'login'; canRefresh: boolean }
   | { type: 'logout' }
   | { type: 'login-changed'; loggedIn: boolean }
-  | { type: 'refresh'; durationMs?: number }
-  | { type: 'refresh-failed'; error: HopwiseError; durationMs?: number }
+  | { type: 'refresh'; durationMs: number }
+  | { type: 'refresh-failed'; error: HopwiseError; durationMs: number }
   | { type: 'save-failed'; error: HopwiseError };
 
 /** Options of `OAuthTokenProvider`. */
