@@ -123,8 +123,9 @@ export function amendError(
  */
 export function findHopwiseError(error: unknown, code?: ErrorCode): HopwiseError | undefined {
   const seen = new Set<unknown>();
-  for (let link = error as HopwiseError | undefined; link && !seen.has(link); link = link.cause as typeof link) {
-    if (Object(link)[BRAND] && (!code || link.code === code)) return link;
+  // The OpenAI Agents SDK keeps the error that it wraps as `error`.
+  for (let link = Object(error); !seen.has(link); link = Object(link.cause ?? link.error ?? link)) {
+    if (link[BRAND] && (!code || link.code === code)) return link as HopwiseError;
     seen.add(link);
   }
   return undefined;

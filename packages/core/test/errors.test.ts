@@ -6,7 +6,7 @@ const refused = new HopwiseError('HTTP_ERROR', 'The server said no.', { status: 
 
 test('an error is found by its code, however deeply a framework wraps it', () => {
   const outer = new HopwiseError('OUTCOME_UNKNOWN', 'It may have run.', { cause: refused });
-  const wrapped = new Error('tool failed', { cause: outer });
+  const wrapped = new Error('run failed', { cause: Object.assign(new Error('tool failed'), { error: outer }) });
   expect(isHopwiseError(wrapped)).toBe(true);
   expect(isHopwiseError(wrapped, 'TIMEOUT')).toBe(false);
   expect(findHopwiseError(wrapped)).toBe(outer);
