@@ -337,6 +337,15 @@ importers:
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
+      '@opentelemetry/api':
+        specifier: ^1.9.0
+        version: 1.10.0
+      '@opentelemetry/context-async-hooks':
+        specifier: ^2.0.0
+        version: 2.12.2(@opentelemetry/api@1.10.0)
+      '@opentelemetry/sdk-trace-base':
+        specifier: ^2.0.0
+        version: 2.12.2(@opentelemetry/api@1.10.0)
 
   packages/oauth:
     dependencies:
