@@ -43,8 +43,30 @@ test('a key that a server with no OAuth rejects is called that, with its words, 
   for (const { code, stdout, stderr } of results) {
     expect(code).toBe(4);
     expect(stdout + stderr).toContain('Invalid API key [redacted]');
+    expect(stdout + stderr).toMatch(/The key (that you gave with -H|of "work" in \S+) was refused/);
     expect(stdout + stderr).not.toMatch(/hush|needs a login/);
   }
+});
+
+test('advice names flags, and none of the options that only a program has', async () => {
+  const silent = await managed(startMcpServer({ guard: () => new Promise(() => {}) }));
+  const cut = await managed(
+    startMcpServer({ guard: ({ message }, response) => message?.method === 'tools/call' && response.destroy() }),
+  );
+  const { run } = await sandbox();
+  const results = await Promise.all([
+    run(['tools', silent.url, '--timeout', '0.05']),
+    run(['call', cut.url, 'echo']),
+    run(['tools', `${cut.origin}/elsewhere`]),
+    run(['tools', cut.url, '--protocol', 'sse']),
+  ]);
+  expect(results.map(({ stderr }) => stderr.trim().split('\n').at(-1))).toEqual([
+    'To wait longer, add --timeout <seconds>.',
+    'Check whether it took effect before you run it again.',
+    'Check the URL. Most end in /mcp or /sse, which "hopwise doctor" tries.',
+    'It may not speak sse. Leave --protocol out.',
+  ]);
+  for (const { stderr } of results) expect(stderr).not.toMatch(/idempotent|timeoutMs|"url"|\d ms/);
 });
 
 describe('a client secret with no issuer', () => {

@@ -1,7 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { expect, test } from 'vitest';
+import { startLegacyTaskServer, startModernTaskServer } from '@hopwise/testkit/task-servers';
+import { describe, expect, test, vi } from 'vitest';
 import { asWindowsSavesIt, writeConfig } from '../config/config-file.ts';
 import { answering, managed, sandbox } from './sandbox.ts';
 
@@ -170,4 +171,24 @@ test("the server's warnings and errors are shown, and the rest of its log with -
   expect(verbose.stderr).toMatch(/^server info: starting\n/);
   expect(json.stderr).toMatch(/^.*\n$/);
   expect(JSON.parse(json.stderr)).toMatchObject({ error: { code: -32603, serverText: 'gave up' }, messages });
+});
+
+describe.each([
+  ['2025-11-25', startLegacyTaskServer],
+  ['2026-07-28', startModernTaskServer],
+])('a task under %s', (_, startServer) => {
+  async function startTask() {
+    const { url, tasks, requests } = await managed<any>(startServer());
+    const call = (await sandbox()).start(['call', url, 'build']);
+    const isFollowed = () => requests.some(({ message }) => message?.method?.startsWith('tasks/'));
+    await vi.waitUntil(isFollowed, 60_000);
+    return { call, tasks };
+  }
+
+  test('is started once, and followed to its result', async () => {
+    const { call, tasks } = await startTask();
+    await tasks[0].complete('built');
+    expect(await call.done).toEqual({ code: 0, stdout: 'built\n', stderr: '' });
+    expect(tasks).toHaveLength(1);
+  });
 });

@@ -95,7 +95,7 @@ describe('of the entries with one name', () => {
 test("an editor's lists switch off the servers of its own files, and no other editor's", async () => {
   const { home, cwd, run } = await sandbox();
   const servers = (...names: string[]) => ({
-    mcpServers: Object.fromEntries(names.map((name) => [name, { url: 'http://127.0.0.1:1/mcp' }])),
+    mcpServers: Object.fromEntries(names.map((name) => [name, { url: 'https://mcp.example/mcp' }])),
   });
   const projects = { [cwd]: { disabledMcpServers: ['a', 'g'], disabledMcpjsonServers: ['c', 'b'] } };
   await writeConfig(join(home, '.claude.json'), { ...servers('a', 'b'), projects });

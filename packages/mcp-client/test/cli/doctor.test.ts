@@ -26,7 +26,7 @@ test('with no login it shows the challenge and each discovery URL, registers not
   expect(stdout).toContain(`challenge: Bearer resource_metadata="${metadata}"`);
   expect(stdout).toContain(`GET ${metadata} -> 200`);
   expect(stdout).toContain(`GET ${auth.origin}/.well-known/oauth-authorization-server/auth/v1 -> 200`);
-  expect(stdout).toMatch(/\nproblem +\S+ needs a login\..*\nfix +To log in, run:\n +hopwise login .*\n$/);
+  expect(stdout).toMatch(/\nproblem +\S+ needs a login\.\nfix +To log in, run:\n +hopwise login .*\n$/);
   expect(auth.registrations).toEqual([]);
 });
 
@@ -35,7 +35,7 @@ test('when no login could start, that is the fix', async () => {
   const { code, stdout } = await (await sandbox()).run(['doctor', remote.url]);
   expect(code).toBe(4);
   expect(stdout).toContain(`GET ${auth.origin}/.well-known/openid-configuration -> 404`);
-  expect(stdout).toMatch(/\nproblem .*metadata/);
+  expect(stdout).toMatch(/\nproblem .*metadata.*\nfix .*\n +--authorization-server-url/);
 });
 
 test('each hop names the headers sent and withheld, and no value shows even if it is echoed', async () => {

@@ -1,6 +1,7 @@
 import { chmod, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
@@ -86,7 +87,7 @@ describe.runIf(isLinux)("on a terminal, a tool's question", () => {
       '#!/bin/sh\nprintf %s "$1" >> "$0.url"\n',
     );
     await chmod(browser, 0o755);
-    const link = { mode: 'url', message: 'Pay here', url: 'http://127.0.0.1:1/pay?id=1', elicitationId: 'e1' };
+    const link = { mode: 'url', message: 'Pay here', url: 'https://shop.example/pay?id=1', elicitationId: 'e1' };
 
     const declined = await callAsking(link, { BROWSER: browser });
     expect((await declined.type('')).stdout).toContain(link.url);
@@ -97,4 +98,13 @@ describe.runIf(isLinux)("on a terminal, a tool's question", () => {
     expect(accepted.answers).toEqual([{ action: 'accept' }]);
     await vi.waitFor(async () => expect(await readFile(`${browser}.url`, 'utf8')).toBe(link.url), 20_000);
   });
+});
+
+test('without a terminal, a question ends the call, and the advice is to use one', async () => {
+  const who = inputRequired.elicit(FORM as any);
+  const setUp = (server) => server.registerTool('ask', {}, () => inputRequired({ inputRequests: { who } }));
+  const { url } = await managed(startModernServer({ setUp }));
+  const { code, stderr } = await (await sandbox()).run(['call', url, 'ask']);
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('Run it on a terminal') });
+  expect(stderr).not.toContain('onElicit');
 });

@@ -24,16 +24,29 @@ const BY_OPTION: Record<string, Advice> = {
       ? 'Ask for the scope "openid", or leave the "bearer" setting out.'
       : setting('If the server takes the ID token', 'bearer', 'id_token', true)(error, server, run),
   clientId: (error, server, run) => {
-    if (!server.options.oauth?.clientId) {
+    const { clientId, clientSecret, clientMetadata } = server.options.oauth ?? {};
+    if (!clientId) {
       return setting('Register a client with the provider. To use it', 'clientId', '<id>', true)(error, server, run);
     }
-    const place = run.flags.clientId || !hasOwnSettings(server) ? 'HOPWISE_CLIENT_SECRET' : oauthBlockOf(server);
-    return `Check the client's id, its secret in ${place}, and the grants that the provider allows it.`;
+    const check = "Check the client's id and secret, and the grants that the provider allows it.";
+    if (!clientSecret || clientMetadata) return check;
+    const inForm = { token_endpoint_auth_method: 'client_secret_post' };
+    return `${check}\n${setting('If it reads a secret only from the form', 'clientMetadata', inForm)(error, server, run)}`;
   },
-  deviceAuthorizationEndpoint: setting('If the provider has one', 'deviceAuthorizationEndpoint', '<url>', true),
+  deviceAuthorizationEndpoint: setting(
+    'Log in with a browser instead. Or, if the provider has one',
+    'deviceAuthorizationEndpoint',
+    '<url>',
+    true,
+  ),
   offlineAccess: setting('To log in without that scope', 'offlineAccess', false, true),
   redirectUri: setting('To use a redirect URI that the provider allows', 'redirectUri', '<uri>', true),
-  resource: setting('To send the resource that it expects, or "false" for none', 'resource', '<uri>', true),
+  resource: setting(
+    'Check the URL. To send another resource that you trust, or "false" for none',
+    'resource',
+    '<uri>',
+    true,
+  ),
   scope: setting('To ask for scopes that this client may have', 'scope', '<scopes>', true),
   serverName: () => 'Store this login under another name, with --server-name.',
   trustedIssuer: (error, ...context) =>
@@ -46,16 +59,18 @@ const BY_OPTION: Record<string, Advice> = {
   maxMessageBytes: () => 'Ask for less.',
   maxPages: () => '',
   maxTotalTimeoutMs: () => 'To wait longer, give --timeout more seconds than that, or Infinity.',
-  protocol: (_, server, { flags }) => {
-    if (flags.protocol) return 'Leave --protocol out.';
-    return server.options.protocol ? 'Add --protocol auto.' : 'Name the protocol that it speaks, with --protocol.';
-  },
+  protocol: (_, server, run) => unpinProtocol(server, run) ?? 'Name the protocol that it speaks, with --protocol.',
   timeoutMs: ({ code }) => (code === 'TIMEOUT' ? 'To wait longer, add --timeout <seconds>.' : 'Try again later.'),
-  url: (_, server) => (server.entry ? `Check the URL of ${entryOf(server)}.` : 'Check the URL.'),
+  url: ({ status }, server) => {
+    const check = server.entry ? `Check the URL of ${entryOf(server)}.` : 'Check the URL.';
+    return status === 404 ? `${check} Most end in /mcp or /sse, which "hopwise doctor" tries.` : check;
+  },
 };
 
 const BY_CODE: Partial<Record<ErrorCode, Advice>> = {
   INPUT_REQUIRED: () => 'Run it on a terminal, where you can answer.',
+  HTTP_ERROR: ({ status = 0 }, server, run) =>
+    [400, 404, 405].includes(status) ? unpinProtocol(server, run) : undefined,
   LOGIN_REQUIRED: howToLogIn,
   TOKEN_REJECTED: (error, server, run) => {
     const { bearer, grant } = server.options.oauth ?? {};
@@ -75,15 +90,24 @@ export function withCommandAdvice(error: unknown, server: Server, run: Invocatio
 }
 
 /** Advises an OAuth setting: the line for the server's entry, or else the flag of the same name, if there is one. */
-function setting(condition: string, option: string, value: string | false, hasFlag = false): Advice {
+function setting(condition: string, option: string, value: string | false | object, hasFlag = false): Advice {
   const line = `"${option}": ${JSON.stringify(value)}`;
-  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  const flag = value === false ? `--no-${name}` : `--${name} ${/^<\w+>$/.test(value) ? value : shellQuote(value)}`;
   return (_, server) => {
     if (hasOwnSettings(server)) return `${condition}, put this in ${oauthBlockOf(server)}:\n  ${line}`;
     if (!hasFlag) return `${condition}, give the server a config entry, with this in its "oauth" block:\n  ${line}`;
-    return `${condition}, add this to ${server.entry ? `the "args" of ${entryOf(server)}` : 'the command'}:\n  ${flag}`;
+    return `${condition}, add this to ${server.entry ? `the "args" of ${entryOf(server)}` : 'the command'}:\n  ${flagFor(option, value)}`;
   };
+}
+
+function flagFor(option: string, value: unknown): string {
+  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (typeof value !== 'string') return `--no-${name}`;
+  return `--${name} ${/^<\w+>$/.test(value) ? value : shellQuote(value)}`;
+}
+
+function unpinProtocol({ options: { protocol = 'auto' } }: Server, { flags }: Invocation): string | undefined {
+  if (protocol === 'auto') return undefined;
+  return `It may not speak ${protocol}. ${flags.protocol ? 'Leave --protocol out' : 'Try --protocol auto'}.`;
 }
 
 function checkKey({ status }: HopwiseError, server: Server, { flags }: Invocation): string {

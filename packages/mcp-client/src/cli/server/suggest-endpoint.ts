@@ -12,12 +12,15 @@ export async function suggestEndpoint(server: Server, run: Invocation): Promise<
   const given = new URL(String(server.options.url));
   const base = given.pathname.replace(/(\/(mcp|sse))?\/?$/, '');
   const paths = new Set([`${base}/mcp`, `${base}/sse`, '/mcp', '/sse']);
-  paths.delete(given.pathname);
+  // With a pinned protocol, the path may be right and the protocol wrong.
+  if (!server.options.protocol) paths.delete(given.pathname);
 
   for (const path of paths) {
     const url = new URL(given);
     url.pathname = path;
-    if (await answers(url, server, run)) return `A server answers at this URL. Use it instead:\n  ${displayUrl(url)}`;
+    if (!(await answers(url, server, run))) continue;
+    if (path === given.pathname) return 'It speaks another protocol. Use --protocol auto.';
+    return `A server answers at this URL. Use it instead:\n  ${displayUrl(url)}`;
   }
   return "Nothing answers at /mcp or /sse either. Check the URL in the server's documentation.";
 }
