@@ -7,4 +7,5 @@ export * from '@hopwise/redirects';
 export * from './config/index.ts';
 export { McpClient } from './mcp-client.ts';
 export type { ClientOAuthOptions, LoginOptions, McpClientOptions } from './options.ts';
+export * from './pool/index.ts';
 export { McpClientTransport } from './transport/mcp-client-transport.ts';

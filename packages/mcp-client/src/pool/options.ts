@@ -1,0 +1,74 @@
+import type { CommonOptions, ConnectionEvent, ExecutableTool } from '@hopwise/connection';
+import type { LoginStatus, OAuthEvent, OAuthOptions, TokenStore } from '@hopwise/oauth';
+import type { UndiciFetchOptions } from '@hopwise/undici-fetch';
+import type { McpClientOptions } from '../options.ts';
+
+/** Options of `McpPool`. */
+export interface McpPoolOptions {
+  /** The servers that every user has: `McpClient` options by name, as `loadConfig` gives them. */
+  servers?: Readonly<Record<string, McpClientOptions>>;
+  /**
+   * Gives the servers that a user has added, by name. They are untrusted: https only, on public addresses only, and
+   * at most 100. It is asked each time that they are needed, so an edit takes effect at once on every replica.
+   */
+  userServers?: (userId: string) => UserServers | Promise<UserServers>;
+  /** Your own settings for all of those servers. */
+  userServerOptions?: UserServerOptions;
+  /** Where logins are kept. A user's login needs it. Default, for a program with one user: the token file. */
+  store?: TokenStore;
+  /** The URL of your one callback route. `beginLogin` needs it. */
+  redirectUri?: string;
+  /** How long `tools()` waits for each server, and the pool for `userServers`. Default: 10,000. */
+  listTimeoutMs?: number;
+  /** How long a client stays open after its last use. Default: 300,000. */
+  idleMs?: number;
+  /** How many clients stay open: one serves one user on one server. Busy ones may exceed it. Default: 10,000. */
+  maxClients?: number;
+  /** Sees the connection and OAuth events of every client. What it throws is ignored. */
+  onEvent?: (event: PoolEvent) => unknown;
+}
+
+type UserServers = Readonly<Record<string, UserServer>> | null | undefined;
+
+/** A server that a user has typed in. It logs in with OAuth, unless it has an `Authorization` header. */
+export interface UserServer {
+  url: string;
+  headers?: Readonly<Record<string, string>> | null;
+}
+
+/** The settings of the servers that users add. `maxMessageBytes` is 8 MiB by default. */
+export interface UserServerOptions extends CommonOptions, Pick<OAuthOptions, 'clientMetadata'> {
+  /** Options for the `undiciFetch` that reaches them, such as `proxyEnforcesAddresses`. */
+  network?: Omit<UndiciFetchOptions, 'addresses'>;
+}
+
+/** An event of one of a pool's clients. `userId` is absent in a program with one user. */
+export type PoolEvent = (ConnectionEvent | OAuthEvent) & { userId: string | undefined; server: string };
+
+/** A tool whose `name` is unique across servers. It keeps working after the pool has closed its client. */
+export interface PoolTool extends ExecutableTool {
+  /** The server's name in the pool. */
+  server: string;
+}
+
+/** A server that gave no tools. */
+export interface PoolProblem {
+  server: string;
+  /** What a call would have rejected with: usually a `HopwiseError`, such as `LOGIN_REQUIRED` or `TIMEOUT`. */
+  error: Error;
+}
+
+/** What `tools()` gives. */
+export interface PoolTools {
+  tools: PoolTool[];
+  problems: PoolProblem[];
+}
+
+/** What is known of one of a user's servers without asking it. */
+export interface ServerStatus {
+  server: string;
+  /** The stored login. Absent if the server uses no OAuth, or if there is an `error`. */
+  login?: LoginStatus;
+  /** Why the server cannot be used, or its login cannot be read. */
+  error?: Error;
+}

@@ -1,0 +1,149 @@
+import { HopwiseError, isHopwiseError } from '@hopwise/core';
+import type { BeginLoginOptions, LogoutResult } from '@hopwise/oauth';
+import { McpClient } from '../mcp-client.ts';
+import { type LoginRecord, LoginRecords } from './login-records.ts';
+import type { ServerStatus } from './options.ts';
+import type { Server, ServerEntry } from './servers.ts';
+import { missingStore } from './settings.ts';
+import { CALLBACK_MARK, callbackMark } from './user-servers.ts';
+import { type PoolParts, toProblem, UserTools, withServer } from './user-tools.ts';
+
+/** One user's view of a pool. It holds nothing open, so ask `pool.user()` for one on each request. */
+export class PoolUser extends UserTools {
+  readonly #parts: PoolParts;
+  readonly #userId: string;
+
+  constructor(parts: PoolParts, userId: string) {
+    super(parts, userId);
+    this.#parts = parts;
+    this.#userId = userId;
+  }
+
+  /**
+   * Begins a web login to one server, and gives the URL to send the user's browser to.
+   *
+   * @throws `CONFIG_INVALID` without `store` and `redirectUri`, or for a server that is unknown or uses no OAuth.
+   * `LOGIN_FAILED`, `AUTH_UNAVAILABLE` or a store's error.
+   */
+  beginLogin(server: string, options?: BeginLoginOptions): Promise<{ url: string }> {
+    return this.#withClient(server, async (client) => {
+      const { url } = await client.beginLogin(options);
+      await this.#records().addPending(new URL(url).searchParams.get('state') ?? '', server);
+      return { url };
+    });
+  }
+
+  /**
+   * Completes a login to any server, on any replica, with the URL or the path and query that the browser came back to.
+   * Take the user from your own session, never from the callback.
+   *
+   * @throws `LOGIN_FAILED`, with a `reason`, for a callback that is denied, used, expired or another user's.
+   */
+  async completeLogin(callbackUrl: string | URL): Promise<{ server: string; data: unknown }> {
+    const records = this.#records();
+    const params = callbackParams(callbackUrl);
+    const state = params.get('state') ?? '';
+    const name = await records.pendingServer(state);
+    if (name === undefined) throw invalidCallback('The callback does not belong to a login that this user began.');
+
+    const { data } = await this.#withClient(name, async (client, { isUserServer }) => {
+      const { url = '' } = await client.status();
+      if (params.get(CALLBACK_MARK) !== (isUserServer ? callbackMark(url) : null)) {
+        throw invalidCallback('The callback is for another server than the one that the login began at.');
+      }
+      return records.add({ server: name, url, is_user_server: isUserServer }, () => client.completeLogin(callbackUrl));
+    });
+    await records.deletePending(state);
+    return { server: name, data };
+  }
+
+  /** Tells what the store holds for each of the user's servers. It sends them no request, and gives no token. */
+  async status(): Promise<ServerStatus[]> {
+    this.#parts.clients.assertOpen();
+    const entries = await this.#parts.servers.list(this.#userId);
+    return Promise.all(entries.map((entry) => this.#statusOf(entry)));
+  }
+
+  /**
+   * Removes and revokes the user's login to one server, or with no name all of the user's logins. That includes those
+   * made before the server's URL was edited, or before it was removed. `revoked` is true if every one of them was.
+   *
+   * @throws A store's error, or what `userServers` throws. Calling it again finishes the job.
+   */
+  async logout(server?: string): Promise<LogoutResult> {
+    const entries = await this.#parts.servers.list(this.#userId);
+    const chosen = entries.filter(({ name }) => server === undefined || name === server);
+    const results = await this.#records().remove(server, async (records) => [
+      // The pool's own clients go first, since they have the sessions to end and the secret to revoke with.
+      ...(await Promise.all(chosen.map((entry) => this.#logOutOfCurrent(entry)))),
+      ...(await Promise.all(records.map((record) => this.#logOutOfFormer(record)))),
+    ]);
+    return combine(results);
+  }
+
+  async #statusOf({ name, resolve }: ServerEntry): Promise<ServerStatus> {
+    try {
+      const server = await resolve();
+      return await this.#parts.clients.use(server, async ({ client }) =>
+        server.options.oauth ? { server: name, login: await client.status() } : { server: name },
+      );
+    } catch (error) {
+      return toProblem(name, error);
+    }
+  }
+
+  /** A server that cannot be used now is skipped. Any login that it once had is among the records. */
+  async #logOutOfCurrent({ resolve }: ServerEntry): Promise<LogoutResult | undefined> {
+    const server = await resolve().catch(() => undefined);
+    if (!server?.options.oauth) return undefined;
+    return this.#parts.clients
+      .use(server, ({ client }) => client.logout())
+      .catch((error: unknown) => {
+        if (isHopwiseError(error, 'CONFIG_INVALID') || isHopwiseError(error, 'HEADER_INVALID')) return undefined;
+        throw error;
+      });
+  }
+
+  async #logOutOfFormer({ server, url, is_user_server }: LoginRecord): Promise<LogoutResult> {
+    const { options } = await this.#parts.servers.former(this.#userId, server, url, is_user_server);
+    await using client = new McpClient(options);
+    return await client.logout();
+  }
+
+  async #withClient<T>(name: string, work: (client: McpClient, server: Server) => Promise<T>): Promise<T> {
+    try {
+      const server = await this.#parts.servers.find(this.#userId, name);
+      return await this.#parts.clients.use(server, ({ client }) => work(client, server));
+    } catch (error) {
+      throw withServer(error, name);
+    }
+  }
+
+  #records(): LoginRecords {
+    const { clients, settings } = this.#parts;
+    clients.assertOpen();
+    if (!settings.store) throw missingStore();
+    return new LoginRecords(settings.store, this.#userId);
+  }
+}
+
+function callbackParams(callbackUrl: string | URL): URLSearchParams {
+  // The base lets a path and query parse, as a server sees them.
+  const base = 'http://localhost';
+  const isText = typeof callbackUrl === 'string' || callbackUrl instanceof URL;
+  if (isText && URL.canParse(callbackUrl, base)) return new URL(callbackUrl, base).searchParams;
+  const problem = 'completeLogin() takes the URL that the browser came back to, such as request.url.';
+  throw new HopwiseError('CONFIG_INVALID', problem);
+}
+
+function invalidCallback(problem: string): HopwiseError {
+  return new HopwiseError('LOGIN_FAILED', problem, { reason: 'invalid', advice: 'Begin the login again.' });
+}
+
+function combine(results: (LogoutResult | undefined)[]): LogoutResult {
+  const removed = results.filter((result) => result?.wasLoggedIn);
+  const wasLoggedIn = removed.length > 0;
+  const revoked = wasLoggedIn && removed.every((result) => result?.revoked);
+  const error = removed.find((result) => result?.error)?.error;
+  return { wasLoggedIn, revoked, ...(error && { error }) };
+}

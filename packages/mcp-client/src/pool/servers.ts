@@ -1,0 +1,101 @@
+import { HopwiseError } from '@hopwise/core';
+import { isRecord, quoteServerText } from '@hopwise/core/internal';
+import type { ClientOAuthOptions, McpClientOptions } from '../options.ts';
+import { loginName } from './names.ts';
+import { invalidOption, missingStore, type PoolSettings } from './settings.ts';
+import { UserServers } from './user-servers.ts';
+
+/** One server as one user has it: all that a client is made from. */
+export interface Server {
+  /** Absent in a program with one user. */
+  userId: string | undefined;
+  name: string;
+  isUserServer: boolean;
+  options: McpClientOptions;
+}
+
+/** A server's name, and the way to its options. Each is resolved apart, so that a bad one spoils no other. */
+export interface ServerEntry {
+  name: string;
+  resolve: () => Promise<Server>;
+}
+
+/** Knows which servers each user has, and under which options. */
+export class Servers {
+  readonly #settings: PoolSettings;
+  readonly #configured: Map<string, McpClientOptions>;
+  readonly #userServers: UserServers;
+
+  constructor(settings: PoolSettings) {
+    this.#settings = settings;
+    this.#configured = new Map(Object.entries(settings.servers ?? {}));
+    this.#userServers = new UserServers(settings);
+  }
+
+  /** Gives the configured servers, and then those that the user has added. */
+  async list(userId: string | undefined, signal?: AbortSignal): Promise<ServerEntry[]> {
+    const added = await this.#userServers.entriesOf(userId, signal);
+    return [
+      ...[...this.#configured.keys()].map((name) => ({ name, resolve: () => this.find(userId, name) })),
+      ...[...added].map(([name, entry]) => ({ name, resolve: () => this.#resolveAdded(userId, name, entry) })),
+    ];
+  }
+
+  /** @throws `CONFIG_INVALID` if the user has no such server, or it cannot be used. */
+  async find(userId: string | undefined, name: string, signal?: AbortSignal): Promise<Server> {
+    const options = this.#configured.get(name);
+    if (this.#configured.has(name)) {
+      if (!isRecord(options)) throw invalidOption('servers', 'must have an object of options for each name');
+      return this.#withLogin({ userId, name, isUserServer: false, options: options as McpClientOptions });
+    }
+    const added = await this.#userServers.entriesOf(userId, signal);
+    if (added.has(name)) return this.#resolveAdded(userId, name, added.get(name));
+    throw new HopwiseError('CONFIG_INVALID', `There is no server named "${quoteServerText(String(name), [])}".`);
+  }
+
+  /** Gives a server that has since been edited or removed, with only what a logout needs: no headers, no secret. */
+  async former(userId: string, name: string, url: string, isUserServer: boolean): Promise<Server> {
+    const { fetch } = this.#configured.get(name) ?? {};
+    const options = isUserServer ? await this.#userServers.toOptions({ url }) : { url, fetch, oauth: true };
+    return this.#withLogin({ userId, name, isUserServer, options });
+  }
+
+  async #resolveAdded(userId: string | undefined, name: string, entry: unknown): Promise<Server> {
+    if (this.#configured.has(name)) {
+      throw new HopwiseError('CONFIG_INVALID', 'A server that a user adds cannot have the name of a configured one.', {
+        advice: 'Rename it.',
+      });
+    }
+    return this.#withLogin({ userId, name, isUserServer: true, options: await this.#userServers.toOptions(entry) });
+  }
+
+  /** Decides where the server's login is kept. */
+  #withLogin(server: Server): Server {
+    const { userId, name, isUserServer, options } = server;
+    const own = oauthSettings(options);
+    if (!own) return server;
+    const { store, redirectUri } = this.#settings;
+
+    if (userId === undefined) {
+      const hasStore = own.store || own.tokenStorePath !== undefined;
+      return hasStore ? server : { ...server, options: { ...options, oauth: { ...own, store } } };
+    }
+    if (!store) throw missingStore();
+    const oauth = {
+      ...own,
+      store,
+      redirectUri: isUserServer ? own.redirectUri : (redirectUri ?? own.redirectUri),
+      // These serve one person at this machine. Here, users would share a login or open a browser on the server.
+      serverName: undefined,
+      tokenStorePath: undefined,
+      login: undefined,
+    };
+    return { ...server, options: { ...options, serverName: loginName(userId, name, isUserServer), oauth } };
+  }
+}
+
+/** Gives a server's OAuth options, if it uses OAuth. Anything else, such as a provider, is left for the client to reject. */
+export function oauthSettings({ oauth }: McpClientOptions): ClientOAuthOptions | undefined {
+  if (oauth === true) return {};
+  return oauth && isRecord(oauth) && !('onUnauthorized' in oauth) ? oauth : undefined;
+}

@@ -1,0 +1,106 @@
+// The servers that users type in. Nothing in them is trusted.
+import { HopwiseError, type Next } from '@hopwise/core';
+import { abortable, checkHeaders, formatDuration, parseHttpUrl, setIoTimeout } from '@hopwise/core/internal';
+import type { McpClientOptions } from '../options.ts';
+import { sha256 } from './names.ts';
+import { invalidOption, isNamedValues, type PoolSettings } from './settings.ts';
+
+const MAX_USER_SERVERS = 100;
+/** Stands for an entry past that limit. */
+const PAST_LIMIT = Symbol('pastLimit');
+const MAX_MESSAGE_BYTES = 8 * 2 ** 20;
+
+/** The query parameter that gives each added server a redirect URI of its own. */
+export const CALLBACK_MARK = 'mcp_server';
+
+/** Reads the servers that users have added, and turns them into client options that are safe to use. */
+export class UserServers {
+  readonly #settings: PoolSettings;
+  #fetch: Promise<Next> | undefined;
+
+  constructor(settings: PoolSettings) {
+    this.#settings = settings;
+  }
+
+  /** Gives a user's entries, unchecked. @throws What `userServers` throws, or `TIMEOUT`. */
+  async entriesOf(userId: string | undefined, signal?: AbortSignal): Promise<Map<string, unknown>> {
+    const { userServers, listTimeoutMs } = this.#settings;
+    if (!userServers || userId === undefined) return new Map();
+
+    let cancelTimeout = (): void => {};
+    const timeout = new Promise<never>((_, reject) => {
+      cancelTimeout = setIoTimeout(() => reject(tooSlow(listTimeoutMs)), listTimeoutMs);
+    });
+    try {
+      const entries = (await abortable(Promise.race([userServers(userId), timeout]), signal)) ?? {};
+      if (!isNamedValues(entries)) throw invalidOption('userServers', 'must give a plain object of servers by name');
+      return new Map(Object.entries(entries).map(markPastLimit));
+    } finally {
+      cancelTimeout();
+    }
+  }
+
+  /** @throws `CONFIG_INVALID`, `HEADER_INVALID` or `LIMIT_EXCEEDED`. */
+  async toOptions(entry: unknown): Promise<McpClientOptions> {
+    const { url, headers } = checkEntry(entry);
+    const { network: _, clientMetadata, ...common } = this.#settings.userServerOptions ?? {};
+    const { redirectUri } = this.#settings;
+    const oauth = { clientMetadata, redirectUri: redirectUri && markedRedirectUri(redirectUri, url) };
+    return {
+      ...common,
+      maxMessageBytes: common.maxMessageBytes ?? MAX_MESSAGE_BYTES,
+      url: url.href,
+      headers,
+      // OAuth requests use it too, and their URLs are of the server's choosing.
+      fetch: await this.#publicFetch(),
+      oauth: !('authorization' in headers) && oauth,
+    };
+  }
+
+  /** Imported on first use, so that a program without `userServers` never loads undici. */
+  #publicFetch(): Promise<Next> {
+    this.#fetch ??= import('@hopwise/undici-fetch').then(({ undiciFetch }) =>
+      undiciFetch({ ...this.#settings.userServerOptions?.network, addresses: 'public' }),
+    );
+    return this.#fetch;
+  }
+}
+
+/** Gives the value of {@link CALLBACK_MARK} for a server. */
+export function callbackMark(url: string | URL): string {
+  return sha256(new URL(url).origin).slice(0, 16);
+}
+
+/**
+ * A hostile server could send the user on to an honest authorization server, and be handed that server's code. A
+ * distinct redirect URI shows that up, also where no `iss` is sent: https://www.rfc-editor.org/rfc/rfc9700#section-4.4.2.2
+ */
+function markedRedirectUri(redirectUri: string, url: URL): string {
+  return `${redirectUri}${redirectUri.includes('?') ? '&' : '?'}${CALLBACK_MARK}=${callbackMark(url)}`;
+}
+
+/** Without a limit, one user could push everyone else's clients out of the pool. */
+function markPastLimit([name, entry]: [string, unknown], index: number): [string, unknown] {
+  return [name, index < MAX_USER_SERVERS ? entry : PAST_LIMIT];
+}
+
+function checkEntry(entry: unknown): { url: URL; headers: Record<string, string> } {
+  if (entry === PAST_LIMIT) {
+    const problem = `A user can add at most ${MAX_USER_SERVERS} servers.`;
+    throw new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Remove some.' });
+  }
+  if (!isNamedValues(entry) || Object.keys(entry).some((field) => field !== 'url' && field !== 'headers')) {
+    throw new HopwiseError('CONFIG_INVALID', 'A server that a user adds must have "url", "headers" and nothing else.');
+  }
+  if (typeof entry.url !== 'string' || !/^\s*https:/i.test(entry.url)) {
+    throw invalidOption('url', 'of a server that a user adds must be https, such as https://example.com/mcp');
+  }
+  return { url: parseHttpUrl(entry.url), headers: checkHeaders(entry.headers as Record<string, string>) };
+}
+
+function tooSlow(ms: number): HopwiseError {
+  return new HopwiseError('TIMEOUT', `The list of the user's servers did not come within ${formatDuration(ms)}.`, {
+    advice: 'Check "userServers", or raise "listTimeoutMs".',
+    option: 'listTimeoutMs',
+  });
+}
