@@ -13,31 +13,38 @@ const pages = [
   ...publicPackages.map((name) => `packages/${name}/README.md`),
 ];
 
-test('the code in the manual type-checks', { timeout: 120_000 }, () => {
-  // Under examples, where every package and framework that the manual names is installed.
-  const folder = join(root, 'examples/.cache/manual');
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(join(folder, 'src'), { recursive: true });
-  for (const page of pages) {
-    for (const [index, [, code]] of [...read(page).matchAll(/^ *```ts\n(.*?)^ *```/gms)].entries()) {
-      writeFileSync(join(folder, 'src', `${page.replace(/\W/g, '-')}-${index + 1}.ts`), `${code}export {};\n`);
+/** Gives the package where all that a block imports is installed. `npm start` installs examples, so it has no framework. */
+const hostOf = (code) => (/hopwise\/frameworks/.test(code) ? 'packages/frameworks' : 'examples');
+
+test.for(['examples', 'packages/frameworks'])(
+  'the code in the manual type-checks in %s',
+  { timeout: 120_000 },
+  (host) => {
+    const folder = join(root, host, '.cache/manual');
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(join(folder, 'src'), { recursive: true });
+    for (const page of pages) {
+      for (const [index, [, code]] of [...read(page).matchAll(/^ *```ts\n(.*?)^ *```/gms)].entries()) {
+        if (hostOf(code) !== host) continue;
+        writeFileSync(join(folder, 'src', `${page.replace(/\W/g, '-')}-${index + 1}.ts`), `${code}export {};\n`);
+      }
     }
-  }
-  const compilerOptions = {
-    noEmit: true,
-    declaration: false,
-    isolatedDeclarations: false,
-    noUnusedLocals: false,
-    paths: { hopwise: [join(root, 'packages/mcp-client/dist/index.d.ts')] },
-  };
-  writeFileSync(
-    join(folder, 'tsconfig.json'),
-    JSON.stringify({ extends: join(root, 'tsconfig.base.json'), compilerOptions }),
-  );
-  const tsc = join(root, 'node_modules/typescript/bin/tsc');
-  const { status, stdout } = spawnSync(process.execPath, [tsc, '-p', folder], { encoding: 'utf8' });
-  expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
-});
+    const compilerOptions = {
+      noEmit: true,
+      declaration: false,
+      isolatedDeclarations: false,
+      noUnusedLocals: false,
+      paths: { hopwise: [join(root, 'packages/mcp-client/dist/index.d.ts')] },
+    };
+    writeFileSync(
+      join(folder, 'tsconfig.json'),
+      JSON.stringify({ extends: join(root, 'tsconfig.base.json'), compilerOptions }),
+    );
+    const tsc = join(root, 'node_modules/typescript/bin/tsc');
+    const { status, stdout } = spawnSync(process.execPath, [tsc, '-p', folder], { encoding: 'utf8' });
+    expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+  },
+);
 
 test.for(pages)('the links in %s lead somewhere', (page) => {
   const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);

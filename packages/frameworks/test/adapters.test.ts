@@ -1,0 +1,192 @@
+import { FoundryToolbox } from '@hopwise/foundry-toolbox';
+import { toAiTools } from '@hopwise/frameworks/ai';
+import { McpClient, McpPool, memoryStore } from '@hopwise/mcp-client';
+import { startAuthServer } from '@hopwise/testkit/auth-server';
+import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { startToolbox } from '@hopwise/testkit/toolbox';
+import * as ai6 from 'ai';
+import { describe, expect, test } from 'vitest';
+import { aiLoop, aiModel, langChainLoop, openAiLoop } from './loops.ts';
+
+// Version 7 of the AI SDK needs Node 22.
+const ai7 = Number.parseInt(process.versions.node) >= 22 ? await import('ai-7') : undefined;
+if (!ai7) console.warn('Skipped: the tests on version 7 of the AI SDK, which needs Node 22.');
+
+const PNG = 'iVBORw0KGgo=';
+const aiForms = {
+  text: (value) => ({ type: 'text', value }),
+  error: (value) => ({ type: 'error-text', value }),
+};
+const frameworks = [
+  {
+    name: 'AI SDK 6',
+    loop: aiLoop(ai6),
+    ...aiForms,
+    image: { value: [{ type: 'text' }, { type: 'image-data', data: PNG, mediaType: 'image/png' }] },
+  },
+  ...(ai7
+    ? [
+        {
+          name: 'AI SDK 7',
+          loop: aiLoop(ai7),
+          ...aiForms,
+          image: { value: [{}, { data: PNG, mediaType: 'image/png' }] },
+        },
+      ]
+    : []),
+  {
+    name: 'OpenAI Agents SDK',
+    loop: openAiLoop,
+    text: (text) => ({ type: 'text', text }),
+    error: (text) => ({ type: 'text', text: `Error: ${text}` }),
+    image: [{ type: 'input_text' }, { type: 'input_image', image: `data:image/png;base64,${PNG}` }],
+  },
+  {
+    name: 'LangChain',
+    loop: langChainLoop,
+    text: (content) => ({ content, status: 'success' }),
+    error: (content) => ({ content, status: 'error' }),
+    image: { content: [{ type: 'text' }, { type: 'image', data: PNG, mimeType: 'image/png' }] },
+  },
+];
+
+const say = (text) => ({ type: 'text', text }) as const;
+
+async function loggedOutTools() {
+  const auth = await startAuthServer();
+  const server = await startMcpServer({ guard: auth.guard });
+  const store = memoryStore();
+  await store.write('work', auth.seed());
+  const pool = new McpPool({ servers: { work: { url: server.url, serverName: 'work', oauth: true } }, store });
+  const { tools } = await pool.tools();
+  auth.revokeGrants();
+  return {
+    tools,
+    [Symbol.asyncDispose]: async () => {
+      for (const part of [pool, server, auth]) await part.close();
+    },
+  };
+}
+
+describe.for(frameworks)('$name', ({ loop, text, error, image }) => {
+  test('the model gets text, images, structured output and failures', async () => {
+    const results = {
+      picture: { content: [say('A chart'), { type: 'image', data: PNG, mimeType: 'image/png' }] },
+      summary: { content: [say('Warm')], structuredContent: { celsius: 21 } },
+      both: { content: [say('{ "celsius": 21 }')], structuredContent: { celsius: 21 } },
+      failing: { content: [say('No such city')], isError: true },
+      empty: { content: [] },
+      'other-kinds': {
+        content: [
+          { type: 'audio', data: PNG, mimeType: 'audio/wav' },
+          { type: 'resource', resource: { uri: 'test://a', text: 'Embedded' } },
+          { type: 'resource_link', uri: 'test://b', name: 'B' },
+        ],
+      },
+    };
+    const tools: any = Object.fromEntries(Object.entries(results).map(([name, result]) => [name, () => result]));
+    await using server = await startMcpServer({ tools });
+    await using client = new McpClient({ url: server.url });
+    const calls = [{ name: 'echo', args: { text: 'Hello' } }, ...Object.keys(results).map((name) => ({ name }))];
+
+    expect(await loop(await client.tools(), {}, { calls })).toMatchObject([
+      text('Hello'),
+      image,
+      text('Warm\n{"celsius":21}'),
+      text('{ "celsius": 21 }'),
+      error('No such city'),
+      text('[no output]'),
+      text('[audio/wav left out]\nEmbedded\n[resource "B" at test://b]'),
+    ]);
+  });
+
+  test('a call that is cut runs once, and the model is told that it may have run', async () => {
+    let runs = 0;
+    await using server = await startMcpServer({
+      guard: ({ message }, response) => message?.method === 'tools/call' && ++runs && response.destroy(),
+    });
+    await using client = new McpClient({ url: server.url });
+    const errors: unknown[] = [];
+    const onError = (thrown) => errors.push(thrown);
+    const shown = JSON.stringify(await loop(await client.tools(), { onError }, { calls: [{ name: 'echo' }] }));
+    expect(shown).toContain('The tool may have run. Do not call it again');
+    expect(shown).not.toContain('idempotent');
+    expect(runs).toBe(1);
+    expect(errors).toMatchObject([{ code: 'OUTCOME_UNKNOWN' }]);
+  });
+
+  test("the application's own error is not shown to the model", async () => {
+    await using server = await startMcpServer();
+    let isBroken = false;
+    const headers = () => (isBroken ? Promise.reject(new Error('vault password')) : {});
+    await using client = new McpClient({ url: server.url, headers });
+    const tools = await client.tools();
+    isBroken = true;
+    const shown = JSON.stringify(await loop(tools, {}, { calls: [{ name: 'echo' }] }));
+    expect(shown).toContain('failed in the application');
+    expect(shown).not.toContain('vault');
+  });
+
+  test('LOGIN_REQUIRED reaches the application, with the server to reconnect', async () => {
+    await using loggedOut = await loggedOutTools();
+    const thrown = await loop(loggedOut.tools, {}, { calls: [{ name: 'work__echo' }] }).catch((reason) => reason);
+    expect(thrown.error ?? thrown).toMatchObject({ code: 'LOGIN_REQUIRED', server: 'work' });
+  });
+
+  test.for([true, false])('a call that needs approval waits for it (given: %s)', async (isGiven) => {
+    await using server = await startMcpServer();
+    await using client = new McpClient({ url: server.url });
+    const needsApproval = async ({ tool }, args) => tool.name === 'echo' && args.text === 'risky';
+    const ran = () => server.executions.map(({ args }) => args.text);
+    const ranWhenAsked: unknown[][] = [];
+    const approve = () => ranWhenAsked.push(ran()) > 0 && isGiven;
+    const calls = ['safe', 'risky'].map((value) => ({ name: 'echo', args: { text: value } }));
+
+    await loop(await client.tools(), { needsApproval }, { calls, approve });
+    expect(ranWhenAsked).toEqual([['safe']]);
+    expect(ran()).toEqual(isGiven ? ['safe', 'risky'] : ['safe']);
+  });
+
+  test("the framework's approval counts for a Foundry toolbox, and nothing else does", async () => {
+    await using server = await startToolbox({ tools: [{ name: 'crm___delete', approval: 'always' }] });
+    await using toolbox = new FoundryToolbox({ url: server.url, credential: server.credential });
+    const script = { calls: [{ name: 'crm___delete' }], approve: () => true };
+    await loop(await toolbox.tools(), {}, script);
+    expect(server.executions).toEqual([]);
+    const needsApproval = ({ tool }, args) => toolbox.needsApproval(tool.name, args);
+    await loop(await toolbox.tools(), { needsApproval }, script);
+    expect(server.executions).toHaveLength(1);
+  });
+
+  test('an abort cancels the call on the server', async () => {
+    const controller = new AbortController();
+    const hang = () => new Promise<string>(() => controller.abort(new Error('Stopped')));
+    await using server = await startMcpServer({ tools: { hang } });
+    await using client = new McpClient({ url: server.url });
+    const script = { calls: [{ name: 'hang' }], signal: controller.signal };
+    await expect(loop(await client.tools(), {}, script)).rejects.toThrow(/Stopped|abort/i);
+    await expect.poll(() => server.requests.map(({ message }) => message?.method)).toContain('notifications/cancelled');
+  });
+});
+
+test.for(ai7 ? [6, 7] : [6])('LOGIN_REQUIRED fails the stream of the AI SDK %i', async (version) => {
+  const { streamText, stepCountIs }: any = version === 6 ? ai6 : ai7;
+  await using loggedOut = await loggedOutTools();
+  const { model, prompts } = aiModel([{ name: 'work__echo' }]);
+  const tools = toAiTools(loggedOut.tools);
+  const { fullStream } = streamText({ model, tools, prompt: 'Go', stopWhen: stepCountIs(3) });
+  const parts: any[] = [];
+  const read = async () => {
+    for await (const part of fullStream) parts.push(part);
+  };
+  await expect(read()).rejects.toMatchObject({ code: 'LOGIN_REQUIRED', server: 'work' });
+  expect(prompts).toHaveLength(1);
+});
+
+test('a stored output converts again without throwing, as the AI SDK or as Mastra passes it', async () => {
+  await using loggedOut = await loggedOutTools();
+  const tool: any = toAiTools(loggedOut.tools).work__echo;
+  const output = structuredClone(await tool.execute({}, { toolCallId: 'a' }));
+  const expected = { type: 'error-text', value: expect.stringContaining('did not run') };
+  expect([tool.toModelOutput({ output }), tool.toModelOutput(output)]).toEqual([expected, expected]);
+});
