@@ -6,7 +6,6 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { hasRedis, startRedis } from '@hopwise/testkit/redis';
 import { afterAll, describe, expect, test } from 'vitest';
 
 const folder = fileURLToPath(new URL('..', import.meta.url));
@@ -30,9 +29,7 @@ const prints = {
     'crm___delete ran for call-3',
   ],
   'issuer-path': ['/auth/v1\n', tools, oneRefresh],
-  langchain: ['tools: work_echo', oneRefresh],
   'many-users': [1, 2, 3].map((user) => `tools/list with x-user=user-${user}`),
-  'model-loop': ['the model calls work_echo', 'The tool said "Hello".'],
   'own-middleware': [/x-request-id=([\w-]{36})\n\1: POST/, tools],
   'plain-fetch': ['302: ', 'the other origin got no key'],
   'proxy-and-ca': [tools, 'ports that the proxy tunnelled to: 1'],
@@ -40,8 +37,6 @@ const prints = {
   'scheduled-job': [`later run: ${tools}`],
   'sdk-v1': [tools, oneRefresh],
   'sdk-v2': ['tools/list with x-api-key=example-key', tools],
-  'vercel-ai': [tools, oneRefresh],
-  'web-service': [/(sees tools: echo, header.*){2}/s],
 };
 
 test('the demo shows where each credential arrived, and one refresh for 50 calls', async () => {
@@ -50,21 +45,16 @@ test('the demo shows where each credential arrived, and one refresh for 50 calls
   expect(output).toMatch(/calls answered: 50 of 50\s+refreshes made: 1\n/);
 });
 
-test('every example is run here, and listed in the README', async () => {
+test('every example is tested, and listed in the README', async () => {
   const files = (await readdir(join(folder, 'src'))).filter((file) => file.endsWith('.ts') && file !== 'run.ts');
   const readme = await readFile(join(folder, 'README.md'), 'utf8');
-  expect(files.filter((file) => !(file.slice(0, -3) in prints) || !readme.includes(`src/${file}`))).toEqual([]);
+  const tested = [...Object.keys(prints), 'agent-service'];
+  expect(files.filter((file) => !tested.includes(file.slice(0, -3)) || !readme.includes(`src/${file}`))).toEqual([]);
 });
 
 test.for(Object.entries(prints))('%s runs on embedded servers', async ([name, expected]) => {
   const output = await run(['run.js', name]);
   for (const part of expected) expect(output).toMatch(part);
-});
-
-test.runIf(hasRedis('own', 'the web service on Redis'))('web-service keeps its logins in Redis', async () => {
-  await using redis = await startRedis();
-  const env = { REDIS_URL: redis.url, TOKEN_KEY: Buffer.alloc(32, 1).toString('base64') };
-  expect(await run(['run.js', 'web-service'], env)).toMatch(prints['web-service'][0]);
 });
 
 describe('given a URL', () => {
