@@ -2,6 +2,7 @@ import type { Figure } from './figure.ts';
 import { measureLogins } from './logins.ts';
 import { measureMemory } from './memory.ts';
 import type { Plan } from './plan.ts';
+import { measurePool } from './pool.ts';
 import { measureScaling } from './scaling.ts';
 import { measureStartUp } from './start-up.ts';
 
@@ -11,4 +12,5 @@ export const PARTS: Record<string, (plan: Plan) => Promise<Figure[]>> = {
   scaling: measureScaling,
   'start-up': measureStartUp,
   logins: measureLogins,
+  pool: measurePool,
 };
