@@ -1,6 +1,14 @@
-import type { CallToolOptions, ExecutableTool, OutputSchema, ToolResult } from '@hopwise/connection';
+import type {
+  CallToolOptions,
+  ExecutableTool,
+  OutputSchema,
+  ResumeHandle,
+  ResumeOptions,
+  ToolResult,
+} from '@hopwise/connection';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { abortable, amendError } from '@hopwise/core/internal';
+import type { McpClient } from '../mcp-client.ts';
 import type { Clients } from './clients.ts';
 import type { PoolProblem, PoolTool, PoolTools } from './options.ts';
 import type { Server, ServerEntry, Servers } from './servers.ts';
@@ -49,7 +57,16 @@ export class UserTools {
     args?: Record<string, unknown>,
     options?: CallToolOptions<Schema>,
   ): Promise<ToolResult<Schema>> {
-    return this.#call({ name: server }, name, args, options);
+    return this.#call({ name: server }, options?.signal, (client) => client.callTool(name, args, options));
+  }
+
+  /** Continues a task or a question, as `McpClient.resume` does. An error that has a `handle` has its `server` too. */
+  resume<Schema extends OutputSchema | undefined = undefined>(
+    server: string,
+    handle: Readonly<Partial<ResumeHandle>> | undefined,
+    options?: ResumeOptions<Schema>,
+  ): Promise<ToolResult<Schema>> {
+    return this.#call({ name: server }, options?.signal, (client) => client.resume(handle, options));
   }
 
   async #toolsOf({ name, resolve }: ServerEntry): Promise<PoolTools> {
@@ -68,28 +85,29 @@ export class UserTools {
     return {
       ...entry,
       server: listedBy.name,
-      execute: (args, options) => this.#call(listedBy, entry.tool.name, args, options),
+      execute: (args, options) =>
+        this.#call(listedBy, options?.signal, (client) => client.callTool(entry.tool.name, args, options)),
     };
   }
 
-  async #call<Schema extends OutputSchema | undefined>(
+  /** `target` has `options` if it is the server as it was when a tool was listed. */
+  async #call<T>(
     target: Pick<Server, 'name'> & Partial<Server>,
-    name: string,
-    args: Record<string, unknown> | undefined,
-    options: CallToolOptions<Schema> | undefined,
-  ): Promise<ToolResult<Schema>> {
+    signal: AbortSignal | undefined,
+    send: (client: McpClient) => Promise<T>,
+  ): Promise<T> {
     const { servers, clients } = this.#parts;
     try {
-      const server = await servers.find(this.#userId, target.name, options?.signal);
+      const server = await servers.find(this.#userId, target.name, signal);
       if (target.options && target.options.url !== server.options.url) throw movedSinceListing();
       return await clients.use(server, (pooled) =>
-        pooled.client.callTool(name, args, options).catch((error: unknown) => {
+        send(pooled.client).catch((error: unknown) => {
           if (isHopwiseError(error, 'LOGIN_REQUIRED')) pooled.forgetTools();
           throw error;
         }),
       );
     } catch (error) {
-      throw error === options?.signal?.reason ? error : withServer(error, target.name);
+      throw error === signal?.reason ? error : withServer(error, target.name);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { McpPool, memoryStore } from '@hopwise/mcp-client';
 import { freePort } from '@hopwise/testkit/http';
 import { startModernServer } from '@hopwise/testkit/modern-server';
+import { startModernTaskServer } from '@hopwise/testkit/task-servers';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { closeLater, codesOf, listingsAt, logIn, newPool, oauthServer, openServer, textOf } from './setup.ts';
@@ -151,6 +152,17 @@ describe('the tool list', () => {
     };
     await expect.poll(listAfterNotice).toHaveLength(2);
   });
+});
+
+test('a task that outlasts its call is resumed on another replica', async () => {
+  const mcp = closeLater(await startModernTaskServer());
+  const options = { servers: { ci: { url: mcp.url } } };
+  const here = newPool(options);
+  const call = here.user('ada').callTool('ci', 'build', {}, { onTask: () => void here.close() });
+  const { server, handle } = await call.catch((error) => error);
+  await mcp.tasks[0]?.complete('built');
+  expect(textOf(await newPool(options).user('ada').resume(server, handle))).toBe('built');
+  expect(mcp.tasks).toHaveLength(1);
 });
 
 test('a program with one user has the logins that are stored under the plain names', async () => {
