@@ -20,7 +20,10 @@ const { TOOLBOX_ENDPOINT, TOOLBOX_NAME, PORT } = process.env;
 const onAzure = Boolean(realUrl || TOOLBOX_ENDPOINT || TOOLBOX_NAME);
 
 await using imitation = await startToolbox({
-  tools: [{ name: 'crm___find' }, { name: 'crm___delete', approval: 'always' }],
+  tools: [
+    { name: 'crm___find', approval: 'never' },
+    { name: 'crm___delete', approval: 'always' },
+  ],
 });
 await using toolbox = new FoundryToolbox(
   onAzure

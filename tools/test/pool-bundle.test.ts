@@ -14,10 +14,10 @@ async function bundled(name: string) {
   });
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
   const files = inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([file]) => file);
-  return ['mcp-client/dist/pool/', 'undici'].filter((part) => files.some((file) => file.includes(part)));
+  return ['mcp-client/dist/pool/', 'node_modules/undici/'].filter((part) => files.some((file) => file.includes(part)));
 }
 
 test('a bundle holds the pool and undici only if it uses the pool', async () => {
   expect(await bundled('McpClient')).toEqual([]);
-  expect(await bundled('McpPool')).toEqual(['mcp-client/dist/pool/', 'undici']);
+  expect(await bundled('McpPool')).toEqual(['mcp-client/dist/pool/', 'node_modules/undici/']);
 });

@@ -7,7 +7,7 @@ export type { AdapterOptions, ToolEntry } from './options.ts';
 
 /**
  * Gives the entries of a `tools()` as the `tools` of an `Agent` of the OpenAI Agents SDK. When a login is needed, `run`
- * rejects with the SDK's `ToolCallError`, whose `error` is the `LOGIN_REQUIRED`.
+ * rejects with the SDK's `ToolCallError`, in which `findHopwiseError` finds the `LOGIN_REQUIRED`.
  *
  * @example
  * const agent = new Agent({ name: 'Assistant', tools: toOpenAiAgentsTools(await client.tools()) });

@@ -1,6 +1,6 @@
 import { FoundryToolbox } from '@hopwise/foundry-toolbox';
 import { toAiTools } from '@hopwise/frameworks/ai';
-import { McpClient, McpPool, memoryStore } from '@hopwise/mcp-client';
+import { findHopwiseError, McpClient, McpPool, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startToolbox } from '@hopwise/testkit/toolbox';
@@ -130,7 +130,7 @@ describe.for(frameworks)('$name', ({ loop, text, error, image }) => {
   test('LOGIN_REQUIRED reaches the application, with the server to reconnect', async () => {
     await using loggedOut = await loggedOutTools();
     const thrown = await loop(loggedOut.tools, {}, { calls: [{ name: 'work__echo' }] }).catch((reason) => reason);
-    expect(thrown.error ?? thrown).toMatchObject({ code: 'LOGIN_REQUIRED', server: 'work' });
+    expect(findHopwiseError(thrown) ?? thrown).toMatchObject({ code: 'LOGIN_REQUIRED', server: 'work' });
   });
 
   test.for([true, false])('a call that needs approval waits for it (given: %s)', async (isGiven) => {
@@ -189,4 +189,12 @@ test('a stored output converts again without throwing, as the AI SDK or as Mastr
   const output = structuredClone(await tool.execute({}, { toolCallId: 'a' }));
   const expected = { type: 'error-text', value: expect.stringContaining('did not run') };
   expect([tool.toModelOutput({ output }), tool.toModelOutput(output)]).toEqual([expected, expected]);
+});
+
+test('arguments that are not JSON go back to the model of the OpenAI Agents SDK', async () => {
+  await using server = await startMcpServer();
+  await using client = new McpClient({ url: server.url });
+  const shown = await openAiLoop(await client.tools(), {}, { calls: [{ name: 'echo', args: '{"text":' as never }] });
+  expect(JSON.stringify(shown)).toMatch(/valid JSON/);
+  expect(server.executions).toEqual([]);
 });
