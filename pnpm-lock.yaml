@@ -98,6 +98,9 @@ importers:
 
   examples:
     dependencies:
+      '@ai-sdk/mcp':
+        specifier: 2.0.108
+        version: 2.0.108(zod@4.6.7)
       '@azure/identity':
         specifier: ^4.13.0
         version: 4.13.0
