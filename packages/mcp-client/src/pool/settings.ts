@@ -25,6 +25,7 @@ export function toSettings(options: McpPoolOptions): PoolSettings {
   const notFunction = FUNCTION_OPTIONS.find((name) => options[name] && typeof options[name] !== 'function');
   if (notFunction) throw invalidOption(notFunction, 'must be a function');
 
+  if (typeof (options.redirectUri ?? '') !== 'string') throw invalidOption('redirectUri', 'must be a string');
   if (options.servers && !isNamedValues(options.servers)) {
     throw invalidOption('servers', 'must be a plain object of options by name');
   }

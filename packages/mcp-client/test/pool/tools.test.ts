@@ -184,6 +184,7 @@ test.for([
   [{}, 'servers'],
   [{ servers: new Map() }, 'servers'],
   [{ servers: {}, userServers: {} }, 'userServers'],
+  [{ servers: {}, redirectUri: new URL('https://app.example.com') }, 'redirectUri'],
   [{ servers: {}, maxClients: 0 }, 'maxClients'],
   [{ servers: {}, tokenStore: {} }, 'tokenStore'],
 ] as const)('the options %o name what is wrong', ([options, option]) => {
