@@ -53,7 +53,7 @@ test('three windows start one login between them, and all get the tools', async 
 
   await toldAfter(windows, () => follow(auth, links[0]));
   expect(await Promise.all(windows.map(toolNames))).toEqual([TOOLS, TOOLS, TOOLS]);
-  expect(textOf(await windows[1].callTool({ name: 'hopwise_login' }))).toContain('is logged in');
+  expect(textOf(await windows[1].callTool({ name: 'hopwise_login' }))).toContain('needs no login now');
 }, 60_000);
 
 test('the link of a window that was killed is not given out again', async () => {

@@ -102,29 +102,44 @@ test('requests piped in with a byte order mark, CRLF and no last newline are ans
   expect(remote.sessionIds()).toEqual([]);
 });
 
-test("an editor that stops reading slows the server's stream, and misses nothing", async () => {
-  const TOTAL = 8000;
+const FLOOD = 8000;
+
+/** Has the server flood a proxy whose editor does not read, and resolves once the server can write no more. */
+async function floodUnread() {
   const params = { level: 'info', data: 'a'.repeat(8000) };
   const event = (message) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`;
   let written = 0;
   async function guard({ message }, response) {
     if (message?.method !== 'tools/call') return;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (; written < TOTAL; written++) {
+    for (; written < FLOOD; written++) {
       if (!response.write(event({ method: 'notifications/message', params }))) await once(response, 'drain');
     }
     response.end(event({ id: message.id, result: { content: [] } }));
   }
-  const { child, send, next } = await startProxy((await managed(startMcpServer({ guard }))).url);
-  child.stdout.pause();
-  send(call(1, 'flood'));
+  const remote = await managed(startMcpServer({ guard }));
+  const proxy = await startProxy(remote.url);
+  proxy.child.stdout.pause();
+  proxy.send(call(1, 'flood'));
   // Only time can show that a stream has stopped. On a busy machine this ends early, which fails nothing.
   await expect.poll(() => written).toBeGreaterThan(1000);
   for (let before = 0; before < written; await sleep(200)) before = written;
-  expect(written).toBeLessThan(TOTAL);
+  return { ...proxy, remote, written };
+}
+
+test("an editor that stops reading slows the server's stream, and misses nothing", async () => {
+  const { child, next, written } = await floodUnread();
+  expect(written).toBeLessThan(FLOOD);
 
   child.stdout.resume();
   let notifications = 0;
   while ((await next()).includes('notifications/message')) notifications++;
-  expect(notifications).toBe(TOTAL);
+  expect(notifications).toBe(FLOOD);
 }, 60_000);
+
+test('SIGTERM ends the session and the proxy, even while the editor does not read', async () => {
+  const { child, remote } = await floodUnread();
+  child.kill('SIGTERM');
+  await once(child, 'exit');
+  expect(remote.sessionIds()).toEqual([]);
+});

@@ -82,7 +82,7 @@ export class ProxyTransport extends McpClientTransport {
       return await this.#forwardOrStandIn(request, signal);
     } catch (error) {
       signal.throwIfAborted();
-      throw this.#report(error);
+      throw this.#handleError(error);
     }
   }
 
@@ -93,7 +93,7 @@ export class ProxyTransport extends McpClientTransport {
     } catch (error) {
       if (isOutage(error)) this.#outage.recordOutage();
       else if (!this.#isLoginMissing(error)) throw error;
-      this.#report(error);
+      this.#handleError(error);
     }
     const result = handshake ?? standInHandshake(this.#server.label, request.params?.protocolVersion);
     const capabilities = { ...result.capabilities };
@@ -135,7 +135,7 @@ export class ProxyTransport extends McpClientTransport {
       // Only the request that the probe repeats shows an outage. Any other may keep failing on a server that is up.
       if (method === 'tools/list' && params?.cursor === undefined && isOutage(error)) this.#outage.recordOutage();
       else if (!this.#isLoginMissing(error)) throw error;
-      this.#report(error);
+      this.#handleError(error);
     }
     if (method === 'logging/setLevel') this.#pendingLogLevel = request;
     return emptyResult;
@@ -144,14 +144,13 @@ export class ProxyTransport extends McpClientTransport {
   async #logIn(signal: AbortSignal): Promise<Result> {
     const { label, options } = this.#server;
     const { client } = this;
-    const isLoggedIn = !(await this.#login.isMissing()) && (await client.status()).loggedIn;
-    if (isLoggedIn) return loginResult(label, undefined);
+    // The editor may still have the old list.
+    if (!(await this.#login.isMissing())) return loginResult(label, undefined);
 
-    this.#login.recordMissing();
     const onStart = (login: Promise<void>): void =>
       void login.then(
         () => this.#login.recordLogin(),
-        (error: unknown) => this.#stop.signal.aborted || this.#report(error),
+        (error: unknown) => this.#stop.signal.aborted || this.#handleError(error),
       );
     return loginResult(label, await findOrStartLogin({ client, oauth: options.oauth ?? {}, onStart, signal }));
   }
@@ -190,7 +189,7 @@ export class ProxyTransport extends McpClientTransport {
   }
 
   /** Acts on an error of ours, and logs it to stderr, which editors keep. Gives it with the command's advice. */
-  #report(error: unknown): unknown {
+  #handleError(error: unknown): unknown {
     let ours = findHopwiseError(withCommandAdvice(error, this.#server, this.#run));
     if (!ours) return error;
     if (isOutage(ours)) this.#outage.check();

@@ -35,7 +35,7 @@ export function loginTool(label: string): Tool {
 }
 
 export function loginResult(label: string, link: LoginLink | undefined): CallToolResult {
-  return { content: [{ type: 'text', text: link ? describeLink(label, link) : `The user is logged in to ${label}.` }] };
+  return { content: [{ type: 'text', text: link ? describeLink(label, link) : `${label} needs no login now.` }] };
 }
 
 function describeLink(label: string, { url, userCode }: LoginLink): string {

@@ -2,7 +2,7 @@
 // The SDK's stdio transport rounds large integers, and leaves a request that it cannot read without an answer.
 import { guessEnvelope, parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { abortable, parseJson } from '@hopwise/core/internal';
+import { abortable, onAbort, parseJson } from '@hopwise/core/internal';
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { toJsonRpcError } from '../../transport/json-rpc-error.ts';
 import { toFailure } from '../failure.ts';
@@ -24,6 +24,8 @@ export async function serveOverStdio(transport: ProxyTransport, signal: AbortSig
   } finally {
     process.stdin.destroy();
     await transport.close();
+    // The login is saved by now. Output that nobody reads would keep the process alive, even after SIGTERM.
+    onAbort(signal, () => process.stdout.writableLength > 0 && process.exit());
   }
 }
 
