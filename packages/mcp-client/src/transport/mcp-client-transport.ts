@@ -103,11 +103,11 @@ export class McpClientTransport implements Transport, AsyncDisposable {
       case 'server/discover':
         throw new McpError(ErrorCode.MethodNotFound, 'Send "initialize". The server may speak any revision.');
       case 'tools/list':
-        return toStrictToolList((await this.#forward(method, params, { signal })) as ListToolsResult);
+        return toStrictToolList((await this.#forward(method, params, signal)) as ListToolsResult);
       case 'tools/call':
         return this.#callTool(params, signal);
       default:
-        return this.#forward(method, params, { signal });
+        return this.#forward(method, params, signal);
     }
   }
 
@@ -131,21 +131,16 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     return toInitializeResult(server, protocolVersion);
   }
 
-  /** A host that asks for a task runs it by itself. For any other, the connection runs a tool's task to its end. */
+  /** A host that sends `task` polls that task by itself. For any other, the connection runs a task to its end. */
   async #callTool(params: Request['params'], signal: AbortSignal): Promise<Result> {
-    if (params?.task && !(await this.#isServerModern(signal))) {
-      return this.#forward('tools/call', params, { signal, task: false });
-    }
-    const { task: _, ...plainParams } = params ?? {};
-    return withObjectOutput((await this.#forward('tools/call', plainParams, { signal })) as CallToolResult);
+    // Under 2026-07-28 only the server decides on a task.
+    if (params?.task && (await this.#isServerModern(signal))) params = { ...params, task: undefined };
+    return withObjectOutput((await this.#forward('tools/call', params, signal)) as CallToolResult);
   }
 
-  #forward(method: string, params: Request['params'], options: { signal: AbortSignal; task?: false }): Promise<Result> {
-    const { timeoutMs, maxTotalTimeoutMs } = this.#options;
-    return this.client.request(method, params, {
-      ...options,
-      timeoutMs: timeoutMs ?? maxTotalTimeoutMs ?? DEFAULT_TIMEOUT_MS,
-    });
+  #forward(method: string, params: Request['params'], signal: AbortSignal): Promise<Result> {
+    const timeoutMs = this.#options.timeoutMs ?? this.#options.maxTotalTimeoutMs ?? DEFAULT_TIMEOUT_MS;
+    return this.client.request(method, params, { signal, timeoutMs });
   }
 
   async #forwardNotification({ method, params }: Notification): Promise<void> {
