@@ -6,5 +6,5 @@ test.for(Object.keys(BREAKS))('the break "%s" still finds the code that it repla
 });
 
 test('an unknown break is refused with the known ones', async () => {
-  await expect(checkBreak('toString')).rejects.toThrow('--break must be one of: replay, deadline');
+  await expect(checkBreak('toString')).rejects.toThrow('--break must be one of: replay, ');
 });

@@ -6,8 +6,12 @@ type Break = [file: string, code: string, brokenCode: string];
 
 export const BREAKS: Record<string, Break> = {
   replay: ['connection/dist/http/recording-fetch.js', 'wasNeverSent(error)', 'true'],
+  'session-proof': ['connection/dist/session/session.js', 'provesNotExecuted(attempt, sign, confirmation)', 'true'],
+  'own-error': ['connection/dist/http/http-failure.js', 'rpcError && isOwnError(response, attempt)', 'false'],
+  'own-401': ['oauth/dist/request/rejection.js', 'await isErrorOfCall(messages, requestBody)', 'false'],
   deadline: ['connection/dist/call/deadline.js', 'this.#expire(limit)', '{}'],
   outcome: ['connection/dist/requests/replay.js', 'throw outcomeUnknown(call, failure)', 'throw failure.error'],
+  gateway: ['connection/dist/quirks/http.js', '!CAN_FOLLOW_THE_WORK.includes(status)', 'true'],
   'token-origin': ['oauth/dist/request/authorizer.js', 'new URL(url).origin !== origin', 'false'],
   'header-origin': ['origin-headers/dist/origin-headers.js', 'new URL(target).origin !== origin', 'false'],
   'session-origin': ['connection/dist/http/endpoint.js', 'session?.origin === origin', 'session'],
@@ -16,6 +20,12 @@ export const BREAKS: Record<string, Break> = {
   lock: ['oauth/dist/tokens/stored-login.js', 'this.store.lock(key, options)', '{ async release() {} }'],
   outage: ['oauth/dist/grants/refresh-error.js', 'isOutage(reply) ||', '!isOutage(reply) &&'],
   close: ['mcp-client/dist/mcp-client.js', 'await this.#provider?.close()', ''],
+  exit: ['oauth/dist/tokens/renewal.js', 'EARLY_WAIT_MS = 10_000', 'EARLY_WAIT_MS = 0'],
+  'late-reply': ['oauth/dist/tokens/refresh-login.js', 'spendsToken ? LATE_REPLY_MS : 0', '0'],
+  'full-store': ['oauth/dist/tokens/refresh-login.js', 'await locked.proveWritable()', ''],
+  'failed-save': ['oauth/dist/tokens/refresh-login.js', 'locked.writeOrRetry(', 'locked.write('],
+  logout: ['oauth/dist/tokens/token-manager.js', 'CHECK_INTERVAL_MS = 5000', 'CHECK_INTERVAL_MS = 60_000'],
+  'session-owner': ['oauth/dist/request/authorizer.js', '!this.#sessions.admit(request, loginId)', 'false'],
 };
 
 const urlOf = (file: string): URL => new URL(`../../../packages/${file}`, import.meta.url);

@@ -1,75 +1,74 @@
-// What stands in front of the two servers: it keeps their records, and lets the faults in.
+// What stands in front of the servers: it keeps their records, and lets the faults in.
 import type { ServerResponse } from 'node:http';
-import type { AuthServer, TokenHook } from '@hopwise/testkit/auth-server';
-import type { Guard, TestMcpServer } from '@hopwise/testkit/mcp-server';
-import type { Calls } from './checks/calls.ts';
+import type { TokenHook } from '@hopwise/testkit/auth-server';
+import type { Guard } from '@hopwise/testkit/mcp-server';
 import { checkRequest } from './checks/credentials.ts';
-import type { Logins } from './checks/logins.ts';
 import type { Scenes } from './faults/scenes.ts';
-import type { Schedule } from './faults/schedule.ts';
-import type { Fleet } from './fleet.ts';
-import type { Report } from './report.ts';
+import type { World } from './world.ts';
 
-/** The parts of a run. */
-export interface World {
-  auth: AuthServer;
-  mcp: TestMcpServer;
-  elsewhere: string;
-  fleet: Fleet;
-  schedule: Schedule;
-  calls: Calls;
-  logins: Logins;
-  report: Report;
-}
-
-export function mcpGate({ auth, mcp, elsewhere, fleet, schedule, calls, logins, report }: World): Guard {
+export function mcpGate(world: World): Guard {
+  const { auth, servers, schedule, calls, logins, accounts, report } = world;
   const resumptions = new Map<string, (response: ServerResponse) => unknown>();
 
   return async (request, response) => {
     const { headers, message } = request;
     checkRequest(report, 'the MCP server', request);
-    logins.sawAccessToken(headers.authorization);
-    const user = auth.check(headers.authorization)?.user;
-    if ((await auth.guard(request, response)) || !user) return true;
+    const account = logins.sawAccessToken(headers.authorization);
+    if (account) accounts.checkRequest(account, request);
+    if ((await auth.guard(request, response)) || !account) return true;
     if (!message) return resumptions.get(String(headers['last-event-id']))?.(response);
 
-    const scene = { fleet, elsewhere, request, response, loseSessions: () => mcp.loseSessions() };
-    const struck = await schedule.strike('request', calls.made, (pick) => ({ ...scene, pick }));
-    if (struck || message.method !== 'tools/call') return false;
+    const login = logins.loginOf(account);
+    const id = message.method === 'tools/call' ? (message.params!.arguments as { id: number }).id : undefined;
+    if (id !== undefined) calls.received(id, login, headers['x-call']);
+    // A script has just the one fault that it was started for.
+    if (!logins.active.includes(login)) return false;
 
-    const { id } = message.params!.arguments as { id: number };
-    calls.received(id, user, headers['x-call']);
-    await schedule.strike('call', calls.made, (pick) => ({
-      ...scene,
-      pick,
-      user,
-      run: () =>
-        JSON.stringify({
-          jsonrpc: '2.0',
-          id: message.id,
-          result: { content: [{ type: 'text', text: calls.run(id) }] },
-        }),
-      expireToken: () => auth.expireAccessTokens(user),
+    const createScene = (pick: Scenes['request']['pick'], fault: string): Scenes['request'] => {
+      if (id !== undefined) calls.struck(id, fault);
+      return { ...world, pick, request, response, login };
+    };
+    if (await schedule.strike('request', calls.made, createScene)) return false;
+    if (servers.rejectLostSession(request, response) || id === undefined) return false;
+
+    await schedule.strike('call', calls.made, (...args) => ({
+      ...createScene(...args),
+      id,
+      run() {
+        const content = [{ type: 'text', text: calls.run(id) }];
+        const result = login.revision === '2026-07-28' ? { resultType: 'complete', content } : { content };
+        return JSON.stringify({ jsonrpc: '2.0', id: message.id, result });
+      },
       onResume: (eventId, answer) => resumptions.set(eventId, answer),
     }));
     return false;
   };
 }
 
-export function tokenGate({ elsewhere, fleet, schedule, calls, logins }: World): TokenHook {
+export function tokenGate(world: World): TokenHook {
+  const { fleet, schedule, refreshes, calls, logins } = world;
+
   return async ({ form, response, handle }) => {
+    if (form.get('grant_type') === 'authorization_code') {
+      const [status, tokens] = handle();
+      return status === 200 ? logins.issued(tokens) : undefined;
+    }
     const [refreshToken, worker] = [String(form.get('refresh_token')), String(form.get('worker'))];
     // A dead process's last request must not overtake its successor's, or the record would blame the wrong one.
     if (fleet.wasKilled(worker)) return void response.destroy();
-    const user = logins.ownerOf(refreshToken);
+    const login = logins.loginOf(logins.accountOf(refreshToken));
     if (logins.isSpent(refreshToken)) await logins.reused(refreshToken, (name) => fleet.wasKilled(name));
-    if (logins.isLost(user)) return handle();
+    if (login.isLost) return [400, { error: 'invalid_grant' }];
 
     let rotated: ReturnType<Scenes['refresh']['rotate']> | undefined;
     const rotate: Scenes['refresh']['rotate'] = () =>
       (rotated ??= { reply: handle(), rotation: logins.rotated(refreshToken, worker, handle()) });
-    const scene = { fleet, elsewhere, response, refreshToken, rotate, user, worker };
-    const struck = await schedule.strike('refresh', calls.made, (pick) => ({ ...scene, pick }));
+    const held = refreshes.offer(worker, login, rotate);
+    if (held) return held;
+
+    const scene = { ...world, response, refreshToken, rotate, login, worker };
+    const isScript = !logins.active.includes(login);
+    const struck = !isScript && (await schedule.strike('refresh', calls.made, (pick) => ({ ...scene, pick })));
     return struck ? undefined : rotate().reply;
   };
 }

@@ -1,17 +1,17 @@
 // Makes tool calls from several processes while faults come at random, and judges them by what the servers recorded.
-// Usage: npm run chaos [-- --calls <how many, half on each store> --seed <number> --break <name>]
+// Usage: npm run chaos [-- --calls <at least this many, shared among the stores> --store <kind> --seed <number> --break <name>]
 import { parseArgs } from 'node:util';
-import { hasRedis } from '@hopwise/testkit/redis';
+import { BACKENDS, type StoreKind } from './backends.ts';
 import { checkBreak } from './breaks.ts';
 import { runChaos } from './run.ts';
-import type { StoreKind } from './store.ts';
 
 /** In a shorter run the faults would leave hardly a call alone. */
 const LEAST_CALLS = 2000;
 
 const { values } = parseArgs({
   options: {
-    calls: { type: 'string', default: '200000' },
+    calls: { type: 'string', default: '150000' },
+    store: { type: 'string' },
     seed: { type: 'string', default: '1' },
     break: { type: 'string' },
   },
@@ -22,12 +22,22 @@ function wholeNumber(name: 'calls' | 'seed', least: number): number {
   throw new Error(`--${name} must be a whole number from ${least} to 99999999, not ${JSON.stringify(values[name])}.`);
 }
 
-const [calls, seed] = [Math.ceil(wholeNumber('calls', LEAST_CALLS) / 2), wholeNumber('seed', 0)];
+function chooseStores(): StoreKind[] {
+  const all = Object.keys(BACKENDS) as StoreKind[];
+  const chosen = all.filter((kind) => kind === (values.store ?? kind));
+  if (chosen.length === 0) throw new Error(`--store must be one of: ${all.join(', ')}.`);
+  const available = chosen.filter((kind) => BACKENDS[kind].isAvailable());
+  if (available.length === 0) throw new Error(`The ${values.store} store cannot run here.`);
+  return available;
+}
+
+const kinds = chooseStores();
+const calls = Math.ceil(wholeNumber('calls', LEAST_CALLS) / kinds.length);
+const seed = wholeNumber('seed', 0);
 if (values.break !== undefined) await checkBreak(values.break);
-const kinds: StoreKind[] = hasRedis('own', 'Chaos runs on Redis') ? ['file', 'redis'] : ['file'];
 
 for (const kind of kinds) {
-  console.log(`${kind} store: ${calls} calls, seed ${seed}`);
+  console.log(`${kind} store: at least ${calls} calls, seed ${seed}`);
   const { sections, violations } = await runChaos({ kind, calls, seed, broken: values.break });
   for (const [title, figures] of Object.entries(sections)) {
     console.log(`  ${title}`);

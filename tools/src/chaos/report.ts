@@ -1,7 +1,7 @@
 /** What a run checks. The last is that the run itself proved something. */
-export type Check = 'once' | 'settled' | 'truthful' | 'origin' | 'secret' | 'login' | 'run';
+export type Check = 'once' | 'settled' | 'truthful' | 'origin' | 'secret' | 'login' | 'account' | 'run';
 
-type Section = 'run' | 'faults' | 'outcomes' | 'logins' | 'credentials';
+type Section = 'run' | 'faults' | 'outcomes' | 'answered' | 'logins' | 'credentials';
 
 /** The figures of a run, and every check that failed. */
 export class Report {
@@ -10,9 +10,16 @@ export class Report {
     run: new Map(),
     faults: new Map(),
     outcomes: new Map(),
+    answered: new Map(),
     logins: new Map(),
     credentials: new Map(),
   };
+  readonly #failure = new AbortController();
+
+  /** Aborts at the first violation, which ends the run. */
+  get failed(): AbortSignal {
+    return this.#failure.signal;
+  }
 
   count(section: Section, name: string, amount = 1): void {
     this.sections[section].set(name, this.total(section, name) + amount);
@@ -24,5 +31,6 @@ export class Report {
 
   fail(check: Check, evidence: string): void {
     this.violations.push(`${check}: ${evidence}`);
+    this.#failure.abort();
   }
 }

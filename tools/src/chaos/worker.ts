@@ -1,22 +1,30 @@
 // One of the processes under test: an application that holds an `McpClient` for each login.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { inspect } from 'node:util';
+import type { Middleware } from '@hopwise/core';
+import { acceptRequest, copyHeaders } from '@hopwise/core/internal';
 import { McpClient } from '@hopwise/mcp-client';
+import type { TokenStore } from '@hopwise/oauth';
 import { answerParent } from '@hopwise/testkit/worker';
 import type { Outcome } from './checks/calls.ts';
-import { openStore } from './store.ts';
+import type { Login } from './checks/logins.ts';
+import { openStore } from './open-store.ts';
 
-/** Timers fire in order however busy the machine is, so a call that is still open by then has missed its deadline. */
-const OVERDUE_MS = 1000;
+/** Far below the default, so that a token reply can be late without making the run long. */
+const OAUTH_TIMEOUT_MS = 2500;
+/** A provider waits a second for the store before it goes on with the token in memory. Its timer starts just before ours. */
+const STORE_WAIT_MS = 950;
 const ABORTED = Object.assign(new Error('The caller gave up.'), { code: 'aborted' });
 
-const [name = '', url = '', address = ''] = process.argv.slice(2);
+const [name = '', address = '', fetchKind] = process.argv.slice(2);
 const { store } = await openStore(address);
+const fetch = fetchKind === 'undiciFetch' ? (await import('@hopwise/undici-fetch')).undiciFetch() : undefined;
 const apiKey = `key-${randomUUID()}`;
 const callId = new AsyncLocalStorage<number>();
 const clients = new Map<string, McpClient>();
-const open = new Map<AbortController, { user: string; outcome: Promise<Outcome> }>();
+const open = new Map<AbortController, { login: Login; outcome: Promise<Outcome> }>();
 /** The errors and events since the last outcome, as a log would show them. */
 const printed: string[] = [];
 
@@ -24,51 +32,107 @@ function print(value: unknown): void {
   printed.push(inspect(value, { depth: null, maxStringLength: null }), JSON.stringify(value));
 }
 
-function clientOf(user: string): McpClient {
-  const client =
-    clients.get(user) ??
-    new McpClient({
-      url,
-      serverName: user,
+/** Wraps the store, and tells when it last kept a reader waiting or failed one. */
+function watchReads(): { watched: TokenStore; failedAt: () => number } {
+  const pending = new Set<{ since: number }>();
+  const isSlow = ({ since }: { since: number }): boolean => Date.now() - since >= STORE_WAIT_MS;
+  let failedAt = 0;
+  const read: TokenStore['read'] = async (key) => {
+    const wait = { since: Date.now() };
+    pending.add(wait);
+    try {
+      return await store.read(key);
+    } catch (error) {
+      failedAt = Date.now();
+      throw error;
+    } finally {
+      pending.delete(wait);
+      if (isSlow(wait)) failedAt = Date.now();
+    }
+  };
+  return { watched: { ...store, read }, failedAt: () => ([...pending].some(isSlow) ? Date.now() : failedAt) };
+}
+
+/** Notes when a request set out. The time of its arrival would also count any wait in a socket or a busy server. */
+const stampTime: Middleware = (next) =>
+  acceptRequest((url, init = {}) =>
+    next(url, { ...init, headers: { ...copyHeaders(init), 'x-sent-at': String(Date.now()) } }),
+  );
+
+function createClient({ name: serverName, url }: Login): McpClient {
+  const { watched, failedAt } = watchReads();
+  return new McpClient({
+    url,
+    serverName,
+    fetch,
+    middleware: [stampTime],
+    oauth: {
+      store: watched,
+      timeoutMs: OAUTH_TIMEOUT_MS,
+      redirectUri: 'https://app.example/callback',
       // The parameter tells the authorization server's record which process asked.
-      oauth: { store, tokenParams: { worker: name }, onEvent: print },
-      headers: () => ({ 'x-api-key': apiKey, 'x-call': `call-${callId.getStore()}` }),
+      tokenParams: { worker: name },
       onEvent: print,
-    });
-  clients.set(user, client);
+    },
+    headers: () => ({
+      'x-api-key': apiKey,
+      'x-call': `call-${callId.getStore()}`,
+      'x-store-failed-at': String(failedAt()),
+    }),
+    onEvent: print,
+  });
+}
+
+function clientOf(login: Login): McpClient {
+  const client = clients.get(login.name) ?? createClient(login);
+  clients.set(login.name, client);
   return client;
 }
 
-function attempt(user: string, id: number, timeoutMs: number, signal: AbortSignal): Promise<Outcome> {
+async function callTool(login: Login, id: number, timeoutMs: number, signal: AbortSignal): Promise<Outcome> {
+  try {
+    const { content } = await callId.run(id, () => clientOf(login).callTool('work', { id }, { signal, timeoutMs }));
+    return { code: 'ok', text: content[0]?.type === 'text' ? content[0].text : '' };
+  } catch (error) {
+    print(error);
+    const { code, message } = error as Error & { code?: unknown };
+    return { code: typeof code === 'number' ? 'JSON-RPC error' : String(code), text: message };
+  }
+}
+
+/**
+ * Gives a call its deadline, and a second more. That second passes in steps, since after a stop or on a busy machine
+ * every timer is due at once, and the client is entitled to a moment in which to read its sockets.
+ */
+function failIfOverdue(outcome: Promise<Outcome>, timeoutMs: number): Promise<Outcome> {
   return new Promise((resolve) => {
-    const result = callId.run(id, () => clientOf(user).callTool('work', { id }, { signal, timeoutMs }));
-    const overdue = setTimeout(() => resolve({ code: 'unsettled' }), timeoutMs + OVERDUE_MS);
-    result
-      .then(
-        ({ content: [first] }) => resolve({ code: 'ok', text: first?.type === 'text' ? first.text : '' }),
-        (error: Error & { code?: unknown }) => {
-          print(error);
-          resolve({
-            code: typeof error.code === 'number' ? 'JSON-RPC error' : String(error.code),
-            text: error.message,
-          });
-        },
-      )
-      .finally(() => clearTimeout(overdue));
+    let timer: NodeJS.Timeout;
+    const wait = (ms: number, stepsLeft: number): void => {
+      timer = setTimeout(() => (stepsLeft > 0 ? wait(250, stepsLeft - 1) : resolve({ code: 'unsettled' })), ms);
+    };
+    wait(timeoutMs, 4);
+    void outcome.then(resolve).finally(() => clearTimeout(timer));
   });
 }
 
 answerParent({
-  async call(user: string, id: number, timeoutMs: number): Promise<Outcome> {
+  async call(login: Login, id: number, timeoutMs: number): Promise<Outcome> {
     const controller = new AbortController();
-    const outcome = attempt(user, id, timeoutMs, controller.signal);
-    open.set(controller, { user, outcome });
+    const outcome = failIfOverdue(callTool(login, id, timeoutMs, controller.signal), timeoutMs);
+    open.set(controller, { login, outcome });
     const { code, text } = await outcome;
     open.delete(controller);
     return { code, text, printed: printed.splice(0).join('\n') };
   },
-  abort(user: string): void {
-    for (const [controller, call] of open) if (call.user === user) controller.abort(ABORTED);
+  abort({ name: loginName }: Login): void {
+    for (const [controller, { login }] of open) if (login.name === loginName) controller.abort(ABORTED);
+  },
+  logout: (login: Login) => clientOf(login).logout(),
+  beginLogin: async (login: Login) => (await clientOf(login).beginLogin()).url,
+  completeLogin: (login: Login, callbackUrl: string) => clientOf(login).completeLogin(callbackUrl),
+  limitFileSize(bytes: number | 'unlimited'): void {
+    // The colon leaves the hard limit alone, so that the limit can be lifted again.
+    execFileSync('prlimit', ['--pid', String(process.pid), `--fsize=${bytes}:`]);
   },
   async close(): Promise<void> {
     await Promise.all([...clients.values()].map((client) => client.close()));

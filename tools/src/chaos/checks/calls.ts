@@ -1,4 +1,5 @@
 import type { Report } from '../report.ts';
+import type { Login } from './logins.ts';
 
 /** How a call ended, as its caller saw it. */
 export interface Outcome {
@@ -11,18 +12,25 @@ export interface Outcome {
 }
 
 interface CallRecord {
-  user: string;
+  login: Login;
   runs: number;
+  /** The faults that struck it, for the evidence. */
+  faults: string[];
+  /** Whether a gateway put a 4xx in the place of its answer, which no client can tell from a rejection. */
+  wasBlocked?: boolean;
   outcome?: Outcome;
 }
 
 /** How often the tool can have run, by what the caller was told. No fault here accounts for any other outcome. */
 const POSSIBLE_RUNS: Record<string, number[]> = {
   ok: [1],
-  'JSON-RPC error': [1],
+  "the tool's own error": [1],
+  // Any other is the session layer's, on a session whose loss could not be confirmed.
+  'JSON-RPC error': [0],
   AUTH_UNAVAILABLE: [0],
   HTTP_ERROR: [0],
   LOGIN_REQUIRED: [0],
+  STORE_UNAVAILABLE: [0],
   TOKEN_REJECTED: [0],
   UNREACHABLE: [0],
   CLOSED: [0, 1],
@@ -33,6 +41,9 @@ const POSSIBLE_RUNS: Record<string, number[]> = {
 };
 
 const resultOf = (id: number): string => `result-${id}`;
+
+/** Ends the message of an error that the tool gives, so that it can be told from the server's own. */
+export const errorMarkOf = (id: number): string => `(error-${id})`;
 
 /** Holds each call's outcome against the MCP server's record of its runs. */
 export class Calls {
@@ -48,38 +59,54 @@ export class Calls {
   }
 
   /** Gives the id of a new call. */
-  begin(user: string): number {
+  begin(login: Login): number {
     this.#report.count('run', 'calls');
-    return this.#records.push({ user, runs: 0 }) - 1;
+    return this.#records.push({ login, runs: 0, faults: [] }) - 1;
   }
 
-  /** The server takes a request for a call, with the token of `user` and this header from the header function. */
-  received(id: number, user: string | undefined, header: unknown): void {
-    if (user === this.#records[id]!.user && header === `call-${id}`) return;
-    this.#report.fail('truthful', `call ${id} went out as ${user}, with the headers of ${String(header)}`);
+  /** The server takes a request for a call, with a token of `login` and this header from the header function. */
+  received(id: number, login: Login, header: unknown): void {
+    if (login === this.#records[id]!.login && header === `call-${id}`) return;
+    this.#report.fail('truthful', `call ${id} went out as ${login.name}, with the headers of ${String(header)}`);
+  }
+
+  struck(id: number, fault: string): void {
+    this.#records[id]!.faults.push(fault);
+  }
+
+  /** Notes that the caller will be told that the call was rejected, though it has run. */
+  block(id: number): void {
+    this.#records[id]!.wasBlocked = true;
   }
 
   /** Runs the tool, and gives its result. */
   run(id: number): string {
     this.#report.count('run', 'tool runs');
-    if (++this.#records[id]!.runs > 1) this.#report.fail('once', `call ${id} ran twice`);
+    if (++this.#records[id]!.runs > 1) this.#report.fail('once', `${this.#describe(id)} ran twice`);
     // A request can arrive after its caller has had an answer.
     this.#compare(id);
     return resultOf(id);
   }
 
-  end(id: number, { code, text }: Outcome): void {
+  end(id: number, { code: given, text }: Outcome): void {
+    const code = given === 'JSON-RPC error' && text?.endsWith(errorMarkOf(id)) ? "the tool's own error" : given;
     this.#report.count('outcomes', code);
-    if (code === 'unsettled') return this.#report.fail('settled', `call ${id} never settled. ${text ?? ''}`);
+    if (code === 'unsettled') return this.#report.fail('settled', `${this.#describe(id)} never settled. ${text ?? ''}`);
     if (code === 'ok' && text !== resultOf(id)) this.#report.fail('truthful', `call ${id} got ${text}`);
     this.#records[id]!.outcome = { code, text };
     this.#compare(id);
   }
 
   #compare(id: number): void {
-    const { runs, outcome } = this.#records[id]!;
+    const { runs, outcome, wasBlocked } = this.#records[id]!;
     if (!outcome || runs > 1 || POSSIBLE_RUNS[outcome.code]?.includes(runs)) return;
+    if (wasBlocked && outcome.code === 'HTTP_ERROR') return;
     const record = runs ? 'ran' : 'did not run';
-    this.#report.fail('truthful', `call ${id} ${record}, and ended with ${outcome.code}: ${outcome.text}`);
+    this.#report.fail('truthful', `${this.#describe(id)} ${record}, and ended with ${outcome.code}: ${outcome.text}`);
+  }
+
+  #describe(id: number): string {
+    const { login, faults } = this.#records[id]!;
+    return `call ${id} (${[login.name, login.revision, ...faults].join('; ')})`;
   }
 }

@@ -3,12 +3,13 @@ import type { Report } from '../report.ts';
 
 export type Origin = 'the MCP server' | 'the authorization server' | 'the third origin';
 
-/** Every credential in a run is a UUID, and nothing else is. Its prefix tells its kind. */
-const CREDENTIAL = /(at-|rt-|key-)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
+/** Every credential in a run is a UUID, and its prefix tells its kind. The only other UUID is a client's public id. */
+const CREDENTIAL = /(at-|rt-|key-|code=)?(?<!client-)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 const KINDS: Record<string, { name: string; home: Origin }> = {
   'at-': { name: 'an access token', home: 'the MCP server' },
   'rt-': { name: 'a refresh token', home: 'the authorization server' },
   'key-': { name: 'an API key', home: 'the MCP server' },
+  'code=': { name: 'an authorization code', home: 'the authorization server' },
   '': { name: 'a session id', home: 'the MCP server' },
 };
 

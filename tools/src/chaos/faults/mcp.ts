@@ -2,14 +2,37 @@ import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sendJson } from '@hopwise/testkit/guard';
 import type { McpReceived } from '@hopwise/testkit/mcp-server';
+import { errorMarkOf } from '../checks/calls.ts';
+import { expireToken } from '../world.ts';
 import type { Faults, Scenes } from './scenes.ts';
 
 const STREAM = { 'content-type': 'text/event-stream' };
+const JSON_BODY = { 'content-type': 'application/json' };
+
+/**
+ * A 404 is what nginx makes of a 502 or 504 when its error page is missing, and a 200 is a sign-in page. 401 and 429 are
+ * left out: when a gateway says one of those after the work, no client can tell.
+ */
+const GATEWAY_STATUSES = [200, 404, 404, 404, 408, 409, 424, 444, 460, 499, 500, 502, 503, 504, 520, 524];
+const TOOL_STATUSES = [200, 200, 400, 401, 401, 403, 404, 404, 409, 422, 429, 429, 500, 503];
+/** A tool's errors that read like a lost session or a rejected token. */
+const MISLEADING_ERRORS = ['Checkout session cs_1 not found', 'Not in your possession', 'Invalid token'];
 
 /** What a careless server puts in its errors. */
 function echo({ headers }: McpReceived): string {
   const token = headers.authorization?.replace('Bearer ', '');
   return `You sent ${token}, ${JSON.stringify([headers['x-api-key'], headers['mcp-session-id']])}`;
+}
+
+function answerAsGateway({ request, response, pick }: Scenes['call'], status: number): void {
+  const page = `<html><head><title>${status}</title></head><body><hr><center>nginx</center></body></html>`;
+  const [type, body] = pick([
+    ['text/html', page],
+    ['text/plain', echo(request)],
+    ['text/plain', ''],
+    ['application/json', '{"message":"Endpoint request timed out"}'],
+  ]);
+  response.writeHead(status, { 'content-type': type }).end(body);
 }
 
 async function cutAfter(response: ServerResponse, headers: Record<string, string>, start: string): Promise<void> {
@@ -31,7 +54,7 @@ function cutResumably(
 }
 
 export const REQUEST_FAULTS: Faults<Scenes['request']> = {
-  'every session lost': [4, ({ loseSessions }) => loseSessions()],
+  'every session lost': [4, ({ servers }) => servers.loseSessions()],
   '429': [
     30,
     ({ request, response, pick }) =>
@@ -45,14 +68,16 @@ export const REQUEST_FAULTS: Faults<Scenes['request']> = {
   ],
   '307 to another origin': [
     30,
-    ({ response, elsewhere, pick }) =>
-      response.writeHead(307, { location: `${elsewhere}/${pick(['back', 'back', 401, 404, 429])}` }).end(),
+    ({ response, elsewhere, login, pick }) => {
+      const back = `back/${login.revision}`;
+      response.writeHead(307, { location: `${elsewhere}/${pick([back, back, 401, 404, 429])}` }).end();
+    },
   ],
 };
 
 export const CALL_FAULTS: Faults<Scenes['call']> = {
-  'token expired early': [40, ({ expireToken }) => expireToken()],
-  'calls aborted': [20, ({ fleet, user }) => Promise.all(fleet.running.map((name) => fleet.abort(name, user)))],
+  'token expired early': [40, (scene) => expireToken(scene, scene.login)],
+  'calls aborted': [20, ({ fleet, login }) => Promise.all(fleet.running.map((name) => fleet.abort(name, login)))],
   'process killed': [1, ({ fleet, pick }) => fleet.kill(pick(fleet.running))],
   'socket cut after the run': [
     20,
@@ -61,20 +86,48 @@ export const CALL_FAULTS: Faults<Scenes['call']> = {
       response.destroy();
     },
   ],
-  '5xx after the run': [
-    20,
-    ({ request, response, run, pick }) => {
+  'server restarted after the run': [
+    2,
+    ({ servers, login, run, pick }) => {
       run();
-      response.writeHead(pick([500, 502, 503, 504])).end(echo(request));
+      return servers.restart(login.revision, pick([0, 300, 1500]));
     },
   ],
-  'JSON-RPC error after the run': [
-    20,
-    ({ request, response, run }) => {
-      run();
-      const error = { code: -32603, message: echo(request), data: { headers: request.headers } };
-      sendJson(response, 200, { jsonrpc: '2.0', id: request.message?.id, error });
+  'gateway error after the run': [
+    40,
+    (scene) => {
+      scene.run();
+      answerAsGateway(scene, scene.pick(GATEWAY_STATUSES));
     },
+  ],
+  'gateway 404 after the run, with every session lost': [
+    4,
+    (scene) => {
+      scene.run();
+      scene.servers.loseSessions();
+      answerAsGateway(scene, 404);
+    },
+  ],
+  'answer blocked by a firewall': [
+    10,
+    (scene) => {
+      scene.run();
+      scene.calls.block(scene.id);
+      answerAsGateway(scene, scene.pick([400, 403, 413]));
+    },
+  ],
+  "the tool's own error, under any status": [
+    40,
+    ({ id, request, response, run, pick }) => {
+      run();
+      const message = `${pick([echo(request), ...MISLEADING_ERRORS])} ${errorMarkOf(id)}`;
+      const error = { code: pick([-32603, -32602, -32000, -32001]), message, data: { headers: request.headers } };
+      sendJson(response, pick(TOOL_STATUSES), { jsonrpc: '2.0', id: request.message?.id, error });
+    },
+  ],
+  "the tool's result, under any status": [
+    20,
+    ({ response, run, pick }) => response.writeHead(pick(TOOL_STATUSES), JSON_BODY).end(run()),
   ],
   '302 or 303 after the run, to a refusal': [
     20,
@@ -88,9 +141,7 @@ export const CALL_FAULTS: Faults<Scenes['call']> = {
     20,
     ({ response, run, pick }) => {
       const half = run().slice(0, 30);
-      return pick([true, false])
-        ? cutAfter(response, STREAM, `data: ${half}`)
-        : cutAfter(response, { 'content-type': 'application/json' }, half);
+      return pick([true, false]) ? cutAfter(response, STREAM, `data: ${half}`) : cutAfter(response, JSON_BODY, half);
     },
   ],
   'stream ended with no answer': [

@@ -23,11 +23,18 @@ export const REFRESH_FAULTS: Faults<Scenes['refresh']> = {
     },
   ],
   'token reply stalled after rotation': [
-    3,
+    2,
     async ({ rotate, pick }) => {
       rotate();
-      // The longest outlasts the calls that wait for it.
-      await sleep(pick([200, 1000, 3500]));
+      await sleep(pick([200, 1000]));
+    },
+  ],
+  'token reply later than its time limit': [
+    2,
+    async ({ rotate }) => {
+      rotate();
+      // This also outlasts the calls that wait for it.
+      await sleep(3500);
     },
   ],
   'token reply cut after rotation': [
@@ -39,16 +46,9 @@ export const REFRESH_FAULTS: Faults<Scenes['refresh']> = {
   ],
   'calls aborted in a refresh': [
     3,
-    async ({ rotate, fleet, worker, user }) => {
+    async ({ rotate, fleet, worker, login }) => {
       rotate();
-      await fleet.abort(worker, user);
-    },
-  ],
-  'process closed in a refresh': [
-    1,
-    async ({ rotate, fleet, worker }) => {
-      rotate();
-      await Promise.race([fleet.close(worker), sleep(1000)]);
+      await fleet.abort(worker, login);
     },
   ],
   'process killed in a refresh, before rotation': [

@@ -1,33 +1,29 @@
 import type { ServerResponse } from 'node:http';
 import type { Reply } from '@hopwise/testkit/auth-server';
 import type { McpReceived } from '@hopwise/testkit/mcp-server';
-import type { Rotation } from '../checks/logins.ts';
-import type { Fleet } from '../fleet.ts';
+import type { Login, Rotation } from '../checks/logins.ts';
+import type { World } from '../world.ts';
 
 /** What every fault can reach. */
-export interface Stage {
-  fleet: Fleet;
-  /** The third origin, which answers `/<status>` with that status, and `/back` with a 307 to the MCP server. */
-  elsewhere: string;
+export interface Stage extends World {
   /** Gives one of the choices, by the seed. */
-  pick: <T>(choices: readonly T[]) => T;
+  pick: <const T>(choices: readonly T[]) => T;
 }
 
-/** An authorized POST to the MCP server: part of a handshake, a call or a cancellation. */
+/** An authorized POST to an MCP server: part of a handshake, a call or a cancellation. */
 interface RequestScene extends Stage {
   request: McpReceived;
   response: ServerResponse;
-  loseSessions: () => void;
+  login: Login;
 }
 
-/** An authorized tool call. */
+/** An authorized tool call, on a live session if it has one. */
 interface CallScene extends RequestScene {
+  id: number;
   /** Runs the tool, and gives the JSON-RPC answer. */
   run: () => string;
-  expireToken: () => void;
   /** Says how to answer the GET that picks the stream up after this event. */
   onResume: (eventId: string, answer: (response: ServerResponse) => unknown) => void;
-  user: string;
 }
 
 /** A request with a refresh token that is good. Unless the fault answers it, the server does when the fault ends. */
@@ -36,16 +32,20 @@ interface RefreshScene extends Stage {
   refreshToken: string;
   /** Spends the refresh token. */
   rotate: () => { rotation: Rotation; reply: Reply };
-  user: string;
+  login: Login;
   worker: string;
 }
 
-/** The moments at which a fault can strike. */
+/** The moments at which a fault can strike. The last two wait for no request: each has its faults one after another. */
 export interface Scenes {
   request: RequestScene;
   call: CallScene;
   refresh: RefreshScene;
+  incident: Stage;
+  account: Stage;
 }
 
-/** Faults by name, each with how often it comes in a round. */
+export type Moment = keyof Scenes;
+
+/** Faults by name, each with how often it comes in a round. Even a run of one round has each at least once. */
 export type Faults<Scene> = Record<string, [perRound: number, inject: (scene: Scene) => unknown]>;

@@ -1,0 +1,108 @@
+// Faults of a process or of the store that last for seconds. They come one at a time, since a program that ends while
+// its store is failing can lose a login, whatever the client does.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Backend, Outage } from '../backends.ts';
+import type { Login } from '../checks/logins.ts';
+import { FETCHES } from '../fleet.ts';
+import { REVISIONS } from '../servers.ts';
+import { expireToken, makeCall } from '../world.ts';
+import type { HeldRefresh } from './held-refreshes.ts';
+import type { Faults, Stage } from './scenes.ts';
+
+const PER_ROUND = 0.5;
+/** Longer than a call's or a refresh's time limit, and shorter than the lease of a lock. */
+const STOP_MS = 3500;
+const OUTAGE_MS = 1000;
+const SLOW_REPLY_MS = 1500;
+const SCRIPT_TIMEOUT_MS = 30_000;
+
+/** Gives the incidents that can happen with this backend. */
+export function incidentsFor({ full, restart }: Backend): Faults<Stage> {
+  return {
+    'process stopped': [PER_ROUND, ({ fleet, pick }) => fleet.stop(pick(fleet.running), () => sleep(STOP_MS))],
+    'process stopped in a refresh': [PER_ROUND, stopInRefresh],
+    'process closed in a refresh': [PER_ROUND, closeInRefresh],
+    'exit without close(), after a call that started a refresh': [PER_ROUND, exitAfterCall],
+    ...(full && {
+      'store full': [PER_ROUND, (stage) => fillBeforeRefresh(stage, full)],
+      'store full in a refresh': [PER_ROUND, (stage) => failInRefresh(stage, full)],
+    }),
+    ...(restart && { 'store restarted in a refresh': [PER_ROUND, (stage) => failInRefresh(stage, restart)] }),
+  };
+}
+
+/** Expires one token after another, until a long-lived process refreshes one. */
+async function provokeRefresh(stage: Stage): Promise<HeldRefresh> {
+  const { refreshes, logins, pick } = stage;
+  const held = refreshes.next((login) => logins.active.includes(login));
+  const timer = setInterval(() => expireToken(stage, pick(logins.active)), 100).unref();
+  return held.finally(() => clearInterval(timer));
+}
+
+async function stopInRefresh(stage: Stage): Promise<void> {
+  const { worker, reply } = await provokeRefresh(stage);
+  await stage.fleet.stop(worker, () => {
+    reply();
+    return sleep(STOP_MS);
+  });
+}
+
+async function closeInRefresh(stage: Stage): Promise<void> {
+  const { worker, reply } = await provokeRefresh(stage);
+  const closing = stage.fleet.close(worker);
+  await Promise.race([closing, sleep(SLOW_REPLY_MS)]);
+  reply();
+  await closing;
+}
+
+/** A script's token is about to expire, and the refresh takes longer than its call would. */
+async function exitAfterCall(stage: Stage): Promise<void> {
+  const { refreshes, logins } = stage;
+  // On a busy machine the script can put the refresh off, and another then has to try.
+  for (let hasRefreshed = false; !hasRefreshed; ) {
+    const script = await startScript(stage, 50);
+    void refreshes
+      .next((login) => login === script.login)
+      .then(({ reply }) => {
+        hasRefreshed = true;
+        setTimeout(reply, SLOW_REPLY_MS);
+      });
+    await script.run();
+    await logins.checkStored(script.login, 'an exit after a finished call');
+  }
+}
+
+/** Every login needs a refresh while the store is full. So does a script, which could not stay to retry a save. */
+async function fillBeforeRefresh(stage: Stage, full: Outage): Promise<void> {
+  const { logins } = stage;
+  const script = await startScript(stage, 0);
+  await duringOutage(stage, full, () => {
+    for (const login of logins.active) expireToken(stage, login);
+    return script.run();
+  });
+  await logins.checkStored(script.login, 'a refresh that began on a full store');
+}
+
+async function failInRefresh(stage: Stage, outage: Outage): Promise<void> {
+  const { login, reply } = await provokeRefresh(stage);
+  await duringOutage(stage, outage, reply);
+  // Every process now wants a refresh, and the store may still hold the spent token.
+  expireToken(stage, login);
+}
+
+async function duringOutage({ fleet, logins }: Stage, outage: Outage, work: () => unknown): Promise<void> {
+  logins.storeFailedUntil = Infinity;
+  await outage.begin(fleet);
+  await Promise.all([work(), sleep(OUTAGE_MS)]);
+  await outage.end(fleet);
+  logins.storeFailedUntil = Date.now();
+}
+
+/** Starts a process for one call, with a login of its own whose hour-long token has `secondsLeft`. */
+async function startScript(stage: Stage, secondsLeft: number): Promise<{ login: Login; run(): Promise<unknown> }> {
+  const { fleet, logins, pick } = stage;
+  const caller = await fleet.startScript(pick(FETCHES));
+  const expires_at = Date.now() / 1000 + secondsLeft;
+  const login = await logins.create(pick(REVISIONS), { issued_at: expires_at - 3600, expires_at });
+  return { login, run: () => makeCall(stage, caller, login, SCRIPT_TIMEOUT_MS) };
+}
