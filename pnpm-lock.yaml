@@ -559,6 +559,9 @@ importers:
       '@hopwise/oauth':
         specifier: workspace:*
         version: link:../packages/oauth
+      '@hopwise/oauth-postgres':
+        specifier: workspace:*
+        version: link:../packages/oauth-postgres
       '@hopwise/oauth-redis':
         specifier: workspace:*
         version: link:../packages/oauth-redis
@@ -580,9 +583,15 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
       publint:
         specifier: 0.3.25
         version: 0.3.25

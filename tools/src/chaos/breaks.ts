@@ -6,7 +6,7 @@ type Break = [file: string, code: string, brokenCode: string];
 
 export const BREAKS: Record<string, Break> = {
   replay: ['connection/dist/http/recording-fetch.js', 'wasNeverSent(error)', 'true'],
-  'session-proof': ['connection/dist/session/session.js', 'provesNotExecuted(attempt, sign, confirmation)', 'true'],
+  'session-proof': ['connection/dist/session/session.js', 'provesNotExecuted(sign, confirmation)', 'true'],
   'own-error': ['connection/dist/http/http-failure.js', 'rpcError && isOwnError(response, attempt)', 'false'],
   'own-401': ['oauth/dist/request/rejection.js', 'await isErrorOfCall(messages, requestBody)', 'false'],
   deadline: ['connection/dist/call/deadline.js', 'this.#expire(limit)', '{}'],
