@@ -202,3 +202,28 @@ test('an entry that runs the proxy is logged in to by its name, where that proxy
   expect(await user.run(['tools', remote.url, '--token-store', store])).toMatchObject({ code: 0 });
   expect((await user.run(['list'])).stdout).toContain('logged in');
 });
+
+test('flags can leave out offline_access, accept another issuer name and send the ID token', async () => {
+  const metadata = { scopes_supported: ['openid', 'offline_access'] };
+  const { auth, remote } = await protectedServer({}, { metadata });
+  auth.onToken = ({ handle }) => {
+    const tokens = handle()[1];
+    return [200, { ...tokens, access_token: 'not-for-this-server', id_token: tokens.access_token }];
+  };
+  async function approve(url: string) {
+    const callback = new URL(await auth.approve(url));
+    callback.searchParams.set('iss', 'https://behind.example');
+    return callback.href;
+  }
+  const user = await sandbox();
+  const args = ['login', remote.url, '--no-browser', '--scope', 'openid', '--bearer', 'id_token'];
+
+  const plain = user.start(args);
+  expect(await plain.loginUrl()).toContain('offline_access');
+  expect((await finishLogin(plain, { approve })).stderr).toContain('\n  --trusted-issuer https://behind.example\n');
+
+  const login = user.start([...args, '--no-offline-access', '--trusted-issuer', 'https://behind.example']);
+  expect(await login.loginUrl()).not.toContain('offline_access');
+  expect(await finishLogin(login, { approve })).toMatchObject({ code: 0 });
+  expect(await user.run(['tools', remote.url])).toMatchObject({ code: 0 });
+});

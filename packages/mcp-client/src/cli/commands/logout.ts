@@ -22,7 +22,8 @@ export default async function logout(run: Invocation, target: string): Promise<v
   // Whoever logs out must not be left believing that no login to this server remains.
   const url = displayUrl(String(server.options.url));
   for (const { serverName, url: otherUrl, loggedIn } of await listLogins(store)) {
-    if (loggedIn && otherUrl?.split('#')[0] === url)
+    if (loggedIn && otherUrl?.split('#')[0] === url) {
       note(`A login to ${url} remains, under --server-name ${shellQuote(serverName)}.`);
+    }
   }
 }

@@ -70,7 +70,7 @@ export async function serverOfEntry(entry: KnownEntry, run: Invocation, env: Var
 /** Gives the server's OAuth options. @throws A usage error if it does not use OAuth. */
 export function oauthOf({ label, options, program }: Server): ClientOAuthOptions {
   if (options.oauth) return options.oauth;
-  if (program) throw usage(`${label} is a local program, and needs no login.`);
+  if (program) throw usage('The server is a local program, and needs no login.');
   throw usage(
     `${label} has no login: it has an Authorization header, a "headersHelper" or "oauth": false.`,
     'Remove that to use OAuth.',
@@ -95,7 +95,7 @@ export function commandFor(command: string, server: Server, { config, stdio }: F
 }
 
 function localServer(label: string, program: LocalProgram, flags: Flags): Server {
-  if (flags.header) throw usage(`${label} is a local program, and takes no headers.`, 'Leave -H out.');
+  if (flags.header) throw usage('The server is a local program, and takes no headers.', 'Leave -H out.');
   return { label, program, options: { transport: program.transport, protocol: flags.protocol, ...timeoutOf(flags) } };
 }
 
