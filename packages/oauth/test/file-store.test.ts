@@ -101,7 +101,7 @@ describe('the file', () => {
     expect(await readdir(`${path}.locks`)).toEqual([]);
   });
 
-  test.each(['open', 'rename'] as const)('is written though Windows at first refuses to %s it', async (name) => {
+  test.each(['open', 'rename'] as const)('is written though Windows at first fails to %s it', async (name) => {
     const real = fs[name] as (...args: unknown[]) => Promise<any>;
     const refused = new Set();
     spyOnFs(name).mockImplementation(async (...args) => {
@@ -132,7 +132,7 @@ describe('the file', () => {
     expect(existedAtFlush).toEqual([false, true]);
   });
 
-  test('is not replaced by a writer that others have taken for dead', async () => {
+  test('is not replaced by a writer whose lock was taken over', async () => {
     const real = fs.writeFile;
     spyOnFs('writeFile').mockImplementationOnce(async (file, text) => {
       for (const claim of await readdir(`${path}.locks`)) await rm(join(`${path}.locks`, claim));
@@ -143,7 +143,7 @@ describe('the file', () => {
     expect(await fileStore(path).list()).toEqual(['home']);
   });
 
-  test('sheds entries whose time is up', async () => {
+  test('loses the entries that have expired', async () => {
     const store = fileStore(path);
     await store.write('pending', { verifier: 'v' }, { ttlMs: 0 });
     await store.write('work', {});

@@ -17,7 +17,7 @@ export interface ChangeOptions {
    * does not change it.
    */
   lock?: StoreLock;
-  /** After this long the entry is of no use, and the store may drop it. Default: keep it for good. */
+  /** After this long the entry expires, and the store drops it. Default: it never expires. */
   ttlMs?: number;
 }
 

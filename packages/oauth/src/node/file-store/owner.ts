@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile, readlink } from 'node:fs/promises';
 import { systemCode } from './files.ts';
 
-/** Names a process in words that are safe in a file name. Without Linux's /proc, only `kernel` is known. */
+/** Identifies a process, in fields that are safe in a file name. Without Linux's /proc, only `kernel` is known. */
 export interface Owner {
   /** The same for processes that see each other's file locks. A virtual machine does not see its host's. */
   kernel: string;
@@ -15,7 +15,6 @@ export interface Owner {
 
 let self: Promise<Owner> | undefined;
 
-/** Names this process. */
 export function thisProcess(): Promise<Owner> {
   self ??= Promise.all([
     readFile('/proc/sys/kernel/random/boot_id', 'utf8'),
