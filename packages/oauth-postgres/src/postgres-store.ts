@@ -17,7 +17,7 @@ const TABLE_NAME = /^([\w-]{1,63}\.)?[\w-]{1,63}$/;
 /**
  * A store in PostgreSQL, for many users on many hosts. You create and end `pool`. The store borrows a connection for
  * one statement at a time, so it works with a small pool and behind PgBouncer. While the database is down, every
- * method rejects with `STORE_UNAVAILABLE` within `timeoutMs`.
+ * method rejects with `STORE_UNAVAILABLE` after `timeoutMs`, or at most twice that in a burst.
  *
  * @throws `CONFIG_INVALID` for a bad pool or option.
  * @example
@@ -40,5 +40,5 @@ export function postgresStore(pool: PostgresPool, options: PostgresStoreOptions 
   if (pool.listenerCount('error') === 0) pool.on('error', () => {});
 
   const sql = statementsFor(table);
-  return databaseStore((timeoutMs) => postgresDatabase(createQuery(pool, sql.createTable, timeoutMs), sql), options);
+  return databaseStore((timeoutMs) => postgresDatabase(createQuery(pool, sql, timeoutMs), sql), options);
 }

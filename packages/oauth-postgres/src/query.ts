@@ -1,6 +1,8 @@
 import { abortable } from '@hopwise/core/internal';
-import { runWithRetries } from '@hopwise/oauth/internal/database';
+import { runWithRetries, unavailable } from '@hopwise/oauth/internal/database';
 import { classify, isMissingTable, isTableCreatedMeanwhile } from './faults.ts';
+import { StatementQueue } from './statement-queue.ts';
+import type { Statements } from './statements.ts';
 
 /** What the store needs of a `Pool` from the `pg` package. */
 export interface PostgresPool {
@@ -27,25 +29,27 @@ interface Result {
 export type Query = (statement: string, values?: unknown[]) => Promise<Result>;
 
 /** The table is created only once a statement has missed it, so a role that may not create tables works too. */
-export function createQuery(pool: PostgresPool, createTable: string, timeoutMs: number): Query {
+export function createQuery(pool: PostgresPool, sql: Statements, timeoutMs: number): Query {
   async function run(client: PoolClient, statement: string, values?: unknown[]): Promise<Result> {
     try {
       return await client.query(statement, values);
     } catch (error) {
-      if (!isMissingTable(error)) throw error;
+      // A sweep runs in the background, and must not bring back a table that has just been dropped.
+      if (!isMissingTable(error) || statement === sql.deleteExpired) throw error;
     }
-    await client.query(createTable).catch((error: unknown) => {
+    await client.query(sql.createTable).catch((error: unknown) => {
       if (!isTableCreatedMeanwhile(error)) throw error;
     });
     return client.query(statement, values);
   }
 
-  return (statement, values) =>
-    runWithRetries((signal) => withClient(pool, signal, (client) => run(client, statement, values)), {
-      databaseName: 'PostgreSQL',
-      timeoutMs,
-      classify,
-    });
+  const options = { databaseName: 'PostgreSQL', timeoutMs, classify };
+  const queue = new StatementQueue(timeoutMs, () => unavailable(options));
+  return (statement, values) => {
+    const attempt = (signal: AbortSignal): Promise<Result> =>
+      withClient(pool, signal, (client) => run(client, statement, values));
+    return queue.run(() => runWithRetries(attempt, options));
+  };
 }
 
 /** `pool.query` takes no signal: it would run a statement long after its caller gave up, or wait on it for good. */

@@ -7,7 +7,7 @@ import { findPostgres, hasPostgres, type SharedPostgres } from '@hopwise/testkit
 import pg from 'pg';
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { expectLocked, lockWithoutRenewal, testStore } from '../../oauth/test/store-contract.ts';
-import { gate } from '../../oauth/test/support.ts';
+import { gate, times } from '../../oauth/test/support.ts';
 import { createPool, uniqueName } from './pools.ts';
 
 const encryptionKey = randomBytes(32);
@@ -235,6 +235,47 @@ test.each<[PostgresStoreOptions, string]>([
 
 test.each([new pg.Client(), 'postgres://127.0.0.1/app', undefined])('only a pool is accepted (%#)', (pool) => {
   expect(() => postgresStore(pool as never)).toThrow('needs a pool of the "pg" package');
+});
+
+describe('a burst of reads', () => {
+  /** A pool of one connection, on a fake clock, whose statements each take `ms`. */
+  function slowPool(ms: number): PostgresPool {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const query = () => new Promise((resolve) => setTimeout(resolve, ms, { rows: [] }));
+    let free: Promise<unknown> = Promise.resolve();
+    async function connect() {
+      const [previous, released] = [free, gate()];
+      free = released.opened;
+      await previous;
+      return { query, release: released.open, on() {}, off() {} };
+    }
+    return Object.assign(new pg.Pool(), { connect });
+  }
+
+  async function outcomesAfter(pool: PostgresPool, ms: number) {
+    const store = postgresStore(pool);
+    const outcomes: string[] = [];
+    void times(1000, async () =>
+      outcomes.push(
+        await store.read('ada').then(
+          () => 'read',
+          (error) => error.code,
+        ),
+      ),
+    );
+    await vi.advanceTimersByTimeAsync(ms);
+    return outcomes;
+  }
+
+  test('succeeds though it takes longer than timeoutMs, and leaves no timer', async () => {
+    expect(await outcomesAfter(slowPool(100), 100_000)).toEqual(Array(1000).fill('read'));
+    expect(vi.getTimerCount()).toBe(0);
+  });
+
+  test('fails on a database that does not answer, in at most twice timeoutMs', async () => {
+    expect(await outcomesAfter(slowPool(600_000), 10_000)).toEqual(Array(1000).fill('STORE_UNAVAILABLE'));
+  });
 });
 
 test('a pool that has ended is reported', async () => {

@@ -26,8 +26,9 @@ export interface RetryOptions {
  */
 export async function runWithRetries<Reply>(
   command: (signal: AbortSignal) => Promise<Reply>,
-  { databaseName, timeoutMs, classify }: RetryOptions,
+  options: RetryOptions,
 ): Promise<Reply> {
+  const { timeoutMs, classify } = options;
   const deadline = new AbortController();
   const { signal } = deadline;
   const cancelTimer = setIoTimeout(() => deadline.abort(), timeoutMs);
@@ -46,8 +47,13 @@ export async function runWithRetries<Reply>(
   } finally {
     cancelTimer();
   }
+  throw unavailable(options, fault);
+}
+
+/** Makes the error for a command that failed with `fault`, or without one got no answer in time. */
+export function unavailable({ databaseName, timeoutMs }: RetryOptions, fault?: Fault): HopwiseError {
   const reason = fault?.code ?? `no answer in ${formatDuration(timeoutMs)}`;
-  throw new HopwiseError('STORE_UNAVAILABLE', `Cannot use the token store in ${databaseName} (${reason}).`, {
+  return new HopwiseError('STORE_UNAVAILABLE', `Cannot use the token store in ${databaseName} (${reason}).`, {
     serverText: fault?.serverText,
     advice: fault?.advice ?? `Check that ${databaseName} is up, and that the client can reach it.`,
   });
