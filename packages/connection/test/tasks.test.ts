@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { McpConnection, McpError } from '@hopwise/connection';
 import { HopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { everythingOverStdio, startEverything } from '@hopwise/testkit/everything';
@@ -75,6 +76,19 @@ describe.for([
     const options = { signal: controller.signal, onTask: () => controller.abort('enough') };
     expect(await failureOf(connect({ url: server.url }).callTool('build', {}, options))).toBe('enough');
     await until(async () => expect(await server.tasks[0].isCancelled()).toBe(true));
+  });
+
+  test('is cancelled by an abort, as its caller, though close follows at once', async () => {
+    const server = owned(await start());
+    const user = new AsyncLocalStorage<string>();
+    const connection = connect({ url: server.url, headers: async () => ({ 'x-user': user.getStore() }) });
+    const controller = new AbortController();
+    const call = failureOf(user.run('ann', () => connection.callTool('build', {}, { signal: controller.signal })));
+    await polled(server, 1);
+    controller.abort('enough');
+    await connection.close();
+    expect([await call, await server.tasks[0].isCancelled()]).toEqual(['enough', true]);
+    expect(sent(server, 'tasks/cancel')).toMatchObject([{ headers: { 'x-user': 'ann' } }]);
   });
 
   test('that someone else cancels, or that never ends, ends the call', async () => {

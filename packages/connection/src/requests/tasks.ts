@@ -1,8 +1,9 @@
 // A task is a tool call that the server answers with an id, and that the client then polls to its end.
 // Legacy: https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/tasks
 // Modern: https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md
+import { AsyncResource } from 'node:async_hooks';
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { amendError, isRecord, sleep } from '@hopwise/core/internal';
+import { amendError, isRecord, onAbort, sleep } from '@hopwise/core/internal';
 import { ErrorCode, McpError, type Result } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import { bestEffort, Call } from '../call/call.ts';
@@ -44,6 +45,14 @@ export async function followTask(
 ): Promise<Result> {
   const poller = new TaskPoller(sessions, call, task);
   call.setAttempt({ mayHaveRun: true });
+  // At once, so that a `close` right after the abort waits for it, and as the caller, whoever aborts.
+  if (options.signal)
+    call.onEnd(
+      onAbort(
+        options.signal,
+        AsyncResource.bind(() => poller.cancel()),
+      ),
+    );
   try {
     const result = await (task.era === 'modern' ? poller.followModern(options) : poller.followLegacy(options));
     if (isRecord(result) && (result.resultType ?? 'complete') !== 'complete') {
@@ -51,10 +60,7 @@ export async function followTask(
     }
     return checkResult(result, new Attempt(call), task.era);
   } catch (error) {
-    if (options.signal?.aborted) {
-      poller.cancel();
-      throw options.signal.reason;
-    }
+    options.signal?.throwIfAborted();
     throw error instanceof HopwiseError ? amendError(error, { handle: poller.handle }) : error;
   } finally {
     poller.stop();
@@ -126,9 +132,10 @@ class TaskPoller {
 
   cancel(): void {
     const { settings, headers } = this.#call;
-    void bestEffort('tasks/cancel', settings, { headers }, async (call) =>
-      this.#sessions.current?.request(new Attempt(call), { taskId: this.#task.taskId }),
+    const cancelling = bestEffort('tasks/cancel', settings, { headers, idempotent: true }, (call) =>
+      withReplays(this.#sessions, call, (session, attempt) => session.request(attempt, { taskId: this.#task.taskId })),
     );
+    this.#sessions.finishBeforeClosing(cancelling);
   }
 
   /** Ends a request for the result that the server has left open. */

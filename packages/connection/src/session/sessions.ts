@@ -25,6 +25,7 @@ export class Sessions {
   readonly #href: string | undefined;
   readonly #newChannel: ChannelFactory;
   readonly #unclosed = new Set<Session>();
+  readonly #lastRequests = new Set<Promise<void>>();
   #latest: Session | undefined;
   #handshake: { starter: Call; session: Promise<Session> } | undefined;
   #expectsServerMessages: boolean;
@@ -87,10 +88,17 @@ export class Sessions {
     return session;
   }
 
+  /** Has `close` wait for `work`, which must be brief and never reject. */
+  finishBeforeClosing(work: Promise<void>): void {
+    this.#lastRequests.add(work);
+    void work.then(() => this.#lastRequests.delete(work));
+  }
+
   /** Ends every session, here and on the server. */
   async close(): Promise<void> {
     this.subscriptions.close();
     this.#reconnecting?.abort();
+    if (this.#lastRequests.size > 0) await Promise.all(this.#lastRequests);
     await Promise.all([...this.#unclosed].map((session) => session.close()));
   }
 
