@@ -1,16 +1,17 @@
 """What the Python servers share. The runner sets the variables, and counts the lines that they print."""
 
 import os
+import sys
 
 import uvicorn
 
-PORT = int(os.environ["MCP_PORT"])
+PORT = int(os.environ.get("MCP_PORT", "0"))
 ORIGIN = f"http://127.0.0.1:{PORT}"
 
 
 def echo(message: str) -> str:
     """Gives the message back."""
-    print("ran echo")
+    print("ran echo", file=sys.stderr)
     return message
 
 

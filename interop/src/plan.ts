@@ -1,7 +1,10 @@
 // Which steps run against which server.
 import * as servers from './servers.ts';
-import { call, list, restart, wrongApiKey } from './steps/basics.ts';
+import { call, restart, tools, wrongApiKey } from './steps/basics.ts';
+import { COMMAND_STEPS, callTask } from './steps/commands.ts';
+import { editorLogin } from './steps/editor-login.ts';
 import { cookieAffinity, missingErrorPage } from './steps/gateway.ts';
+import { HOST_STEPS } from './steps/hosts.ts';
 import * as oauth from './steps/oauth.ts';
 import { formQuestion, urlQuestion } from './steps/questions.ts';
 import type { Step } from './steps/step.ts';
@@ -17,9 +20,9 @@ function table(title: string, rows: [ServerDefinition, Step[]][]): Row[] {
   return rows.map(([server, steps]) => ({ table: title, server, steps }));
 }
 
-const firstUse = [oauth.login, oauth.webLogin, oauth.listWithLogin, oauth.callWithLogin];
+const firstUse = [oauth.login, oauth.webLogin, editorLogin, oauth.toolsWithLogin, oauth.callWithLogin];
 const inMemoryOAuth = [...firstUse, oauth.refresh, oauth.restartForgetsLogin('LOGIN_REQUIRED'), oauth.logoutRevokes];
-const basics = [list, call, restart];
+const basics = [tools, call, restart];
 
 export const PLAN: Row[] = [
   ...table('With OAuth', [
@@ -41,4 +44,12 @@ export const PLAN: Row[] = [
     [servers.mcpHandler, [...basics, formQuestion, urlQuestion]],
   ]),
   ...table('Behind a gateway', [[servers.behindNginx, [missingErrorPage, cookieAffinity]]]),
+  ...table('Every tool, under each host', [
+    [servers.everything, HOST_STEPS],
+    [servers.fastMcp, HOST_STEPS],
+  ]),
+  ...table('The command', [
+    [servers.everything, [...COMMAND_STEPS, callTask]],
+    [servers.fastMcp, COMMAND_STEPS],
+  ]),
 ];

@@ -5,7 +5,8 @@ import type { Step } from './steps/step.ts';
 import { Server } from './support/server.ts';
 import { MissingProgramError } from './support/system.ts';
 
-const STEP_TIMEOUT_SECONDS = 90;
+/** Only a hang should reach this. On a busy machine, the longest step can take over a minute. */
+const STEP_TIMEOUT_SECONDS = 180;
 const LOG_LINES_SHOWN = 8;
 
 export interface Outcome {

@@ -9,9 +9,7 @@ type Launch = Pick<ServerDefinition, 'command' | 'ready' | 'env'>;
 const API_KEY = 'the-right-key';
 
 const EVERYTHING = npmFile('@modelcontextprotocol/server-everything/dist/index.js');
-
-/** The command line of server-everything over stdio. */
-export const EVERYTHING_OVER_STDIO: string = `"${process.execPath}" "${EVERYTHING}" stdio`;
+const EVERYTHING_OVER_STDIO = `"${process.execPath}" "${EVERYTHING}" stdio`;
 
 /** Some programs take no host, and would otherwise listen on every interface. */
 const NODE_ON_LOOPBACK = [process.execPath, '--import', import.meta.resolve('@hopwise/testkit/loopback-only')] as const;
@@ -47,6 +45,7 @@ export const fastMcp: ServerDefinition = {
   name: 'fastmcp',
   software: [condaPackage('fastmcp')],
   ...pythonProgram('fastmcp_server.py'),
+  stdioCommand: `FASTMCP_CHECK_FOR_UPDATES=off "${PYTHON}" -B "${root}/python/fastmcp_server.py" --stdio`,
 };
 
 export const fastMcpWithOAuth: ServerDefinition = { ...fastMcp, ...pythonProgram('fastmcp_server.py', '--oauth') };
@@ -100,6 +99,7 @@ export const everything: ServerDefinition = {
   software: [npmPackage('@modelcontextprotocol/server-everything')],
   command: () => [...NODE_ON_LOOPBACK, EVERYTHING, 'streamableHttp'],
   ready: /listening on port/,
+  stdioCommand: EVERYTHING_OVER_STDIO,
 };
 
 export const everythingOverSse: ServerDefinition = {

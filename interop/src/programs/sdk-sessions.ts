@@ -8,7 +8,10 @@ import {
 } from '@modelcontextprotocol/server';
 import { echo, echoTool, serve } from './serving.ts';
 
-type Transport = TransportV1 | TransportV2;
+interface Transport {
+  sessionId?: string;
+  handleRequest(request: Request): Promise<Response>;
+}
 
 const sessions = new Map<string | null, Transport>();
 const identity = { name: 'sdk-sessions', version: '1.0.0' };

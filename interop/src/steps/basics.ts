@@ -19,7 +19,7 @@ function headerFlags(server: Server): string[] {
   return Object.entries(server.definition.headers ?? {}).flatMap(([name, value]) => ['-H', `${name}: ${value}`]);
 }
 
-export const list: Step = { name: 'list', run: (server) => listByCommand(server, new User()) };
+export const tools: Step = { name: 'tools', run: (server) => listByCommand(server, new User()) };
 
 export const call: Step = { name: 'call', run: (server) => callByCommand(server, new User()) };
 

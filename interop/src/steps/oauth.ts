@@ -66,8 +66,8 @@ export const webLogin: Step = {
   },
 };
 
-export const listWithLogin: Step = {
-  name: 'list',
+export const toolsWithLogin: Step = {
+  name: 'tools',
   run: async (server) => listByCommand(server, await loggedInUser(server)),
 };
 

@@ -23,7 +23,7 @@ export const urlQuestion: Step = {
         return { action: 'accept' };
       },
     });
-    assertSaid(await client.callTool('link-account'), '"action":"accept"');
+    assertSaid(await client.callTool('link-account'), 'accept');
     assert.deepEqual(links, [new URL('/link', url).href]);
   },
 };

@@ -31,3 +31,9 @@ export async function authorize(loginUrl: string): Promise<string> {
   }
   return url.href;
 }
+
+/** Goes through a login whose callback is a listener on this machine, and visits that too. */
+export async function logInOnLoopback(loginUrl: string): Promise<void> {
+  const response = await fetch(await authorize(loginUrl));
+  await response.text();
+}

@@ -30,7 +30,7 @@ export async function startNginx({ http = '', location }: NginxConfig): Promise<
     events {}
     http {
       ${temporaryPaths.join('\n')}
-      log_format statuses '$request_method $status';
+      log_format statuses '$status $request';
       access_log access.log statuses;
       ${http}
       server {
@@ -54,7 +54,7 @@ export async function startNginx({ http = '', location }: NginxConfig): Promise<
     url: `http://127.0.0.1:${port}/mcp`,
     statuses: () =>
       readFileSync(join(folder, 'access.log'), 'utf8')
-        .match(/(?<=^POST )\d+/gm)
+        .match(/^\d+(?= POST)/gm)
         ?.map(Number) ?? [],
   };
 }

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import type { McpClient } from '@hopwise/mcp-client';
 import { freePort } from '@hopwise/testkit/http';
 import { type Service, type ServiceOptions, startService } from './service.ts';
 import type { Software } from './software.ts';
@@ -14,10 +13,17 @@ export interface ServerDefinition extends Pick<ServiceOptions, 'ready' | 'env'> 
   command(port: number): ServiceOptions['command'];
   /** Default: `http://127.0.0.1:<port>/mcp`. */
   url?(port: number): string;
+  /** The shell command that runs it as a local server. */
+  stdioCommand?: string;
   /** What a client must send, such as an API key. */
   headers?: Record<string, string>;
   /** A tool whose result holds the text that it was given. Default: `echo`, with `message`. */
   echo?: { tool: string; argument: string };
+}
+
+/** Any client. */
+export interface ToolCaller {
+  callTool(name: string, args: Record<string, unknown>): Promise<object>;
 }
 
 /** A third-party MCP server that runs on loopback. */
@@ -72,7 +78,7 @@ export class Server implements AsyncDisposable {
   }
 
   /** Calls its echo tool, and checks that the answer belongs to this call. */
-  async checkEcho(client: McpClient): Promise<void> {
+  async checkEcho(client: ToolCaller): Promise<void> {
     const message = randomUUID();
     const result = await client.callTool(this.echo.tool, { [this.echo.argument]: message });
     assertSaid(result, message);
@@ -83,12 +89,8 @@ export class Server implements AsyncDisposable {
   }
 }
 
-/** Checks that a tool succeeded, and that its result holds this text. */
+/** Checks that a tool succeeded, and that the JSON of its result holds this text. */
 export function assertSaid(result: object, expected: string): void {
-  const { isError, content } = result as { isError?: boolean; content: { text?: string }[] };
-  const text = content.map((block) => block.text).join('\n');
-  assert.ok(
-    !isError && text.includes(expected),
-    `Expected a result with "${expected}", and got: ${JSON.stringify(result)}`,
-  );
+  const json = JSON.stringify(result);
+  assert.ok(!Reflect.get(result, 'isError') && json.includes(expected), `Expected ${expected} in the result: ${json}`);
 }

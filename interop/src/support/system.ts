@@ -53,7 +53,7 @@ export async function runProgram(
 export async function waitForOutput(
   pattern: RegExp,
   read: () => string | Promise<string>,
-  hasEnded: () => boolean,
+  hasEnded: () => boolean = () => false,
 ): Promise<RegExpExecArray> {
   const deadline = performance.now() + 60_000;
   for (;;) {

@@ -3,7 +3,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { McpClient } from '@hopwise/mcp-client';
-import { authorize } from './browser.ts';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { logInOnLoopback } from './browser.ts';
 import { npmFile } from './software.ts';
 import { KILLED_AT_EXIT, PATH, temporaryFolder, waitForOutput } from './system.ts';
 
@@ -26,6 +27,18 @@ export class User {
     return new McpClient({ url, oauth: { tokenStorePath: this.tokenFile } });
   }
 
+  /** The transport by which their editor starts `hopwise proxy`. */
+  proxy(url: string): StdioClientTransport {
+    const args = [HOPWISE, 'proxy', url];
+    return new StdioClientTransport({
+      command: process.execPath,
+      args,
+      env: this.env,
+      cwd: this.home,
+      stderr: 'ignore',
+    });
+  }
+
   /** Runs the command to its end, whatever its exit code. */
   run(...args: string[]): Promise<CommandResult> {
     return this.#start(args).result;
@@ -45,7 +58,7 @@ export class User {
         () => output.stderr,
         () => child.stderr.closed,
       );
-      await (await fetch(await authorize(link))).text();
+      await logInOnLoopback(link);
       assertSucceeded(await result);
     } finally {
       child.kill();
