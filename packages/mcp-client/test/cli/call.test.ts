@@ -191,4 +191,11 @@ describe.each([
     expect(await call.done).toEqual({ code: 0, stdout: 'built\n', stderr: '' });
     expect(tasks).toHaveLength(1);
   });
+
+  test.skipIf(process.platform === 'win32')('is cancelled by Ctrl-C', async () => {
+    const { call, tasks } = await startTask();
+    call.child.kill('SIGINT');
+    expect(await call.done).toMatchObject({ code: 130 });
+    expect(await tasks[0].isCancelled()).toBe(true);
+  });
 });
