@@ -53,6 +53,29 @@ test('a huge reason is cut short', async () => {
   expect((await failure(fakeInternet({ [TOKEN]: answer }).logIn())).serverText).toHaveLength(303);
 });
 
+test.each([
+  ['very long', 'a'.repeat(40_000)],
+  ['all backslashes', `${'\\'.repeat(50)}x`],
+  ['nearly the same as the text', `${'b'.repeat(200_000)}x${'b'.repeat(200_000)}`],
+])('a credential in the reply that is %s neither breaks nor stalls the redaction', async (_, id_token) => {
+  const description = `Bad secret hush-hush ${'\\'.repeat(100)} ${'b'.repeat(500_000)}`;
+  const net = fakeInternet({ [TOKEN]: json(400, { error: 'odd', error_description: description, id_token }) });
+  const error = await failure(
+    net.logIn({ clientId: 'app', clientSecret: 'hush-hush', authorizationServerUrl: ISSUER }),
+  );
+  expect(error).toMatchObject({ code: 'LOGIN_FAILED', serverText: expect.stringContaining('Bad secret [redacted]') });
+  expect(printed(error)).not.toContain('hush');
+});
+
+test.each([
+  ['cut short', `${'0123456789'.repeat(20)}z`, (secret: string) => secret.slice(0, 100)],
+  ['with what looks like a tag', 'front<b>back', (secret: string) => secret],
+])('a secret that a page echoes %s is redacted', async (_, clientSecret, echo) => {
+  const net = fakeInternet({ [TOKEN]: new Response(`<p>Got ${echo(clientSecret)}</p>`, { status: 400 }) });
+  const error = await failure(net.logIn({ clientId: 'app', clientSecret, authorizationServerUrl: ISSUER }));
+  expect(error.serverText).toBe('Got [redacted]');
+});
+
 test("a gateway's key that is added below the provider is redacted", async () => {
   const net = fakeInternet({ [TOKEN]: ({ headers }) => json(403, { message: `Bad key ${headers['x-api-key']}` }) });
   const fetch = originHeaders({ url: ISSUER, headers: { 'x-api-key': 'key-12345' } })(net.fetch);
@@ -69,6 +92,9 @@ test('no secret that was sent survives in serverText, however it is echoed', asy
     (value) => JSON.stringify(value).slice(1, -1),
     (value) => JSON.stringify(value).slice(1, -1).replaceAll('/', '\\/'),
     (value) => value.replace(/[^\w]/g, unicodeEscape),
+    (value) => encodeURI(value).replaceAll('/', '\\/'),
+    (value) => value.replace(/\W/gu, (character) => `&#x${character.codePointAt(0)!.toString(16)};`),
+    (value) => value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&#034;'),
   ];
   const character = fc.constantFrom(...'abXY019-._~+/=&%"\'\\<>!*(): é€😀'.match(/./gu)!);
   const secret = fc.string({ unit: character, minLength: 4, maxLength: 40 }).map((middle) => `k${middle}9`);

@@ -1,3 +1,5 @@
+import { readingsOf } from './unescape.ts';
+
 const REDACTED = '[redacted]';
 const MAX_QUOTE_LENGTH = 300;
 
@@ -5,32 +7,41 @@ const MAX_QUOTE_LENGTH = 300;
 const NOT_SECRET = /^(.{0,3}|true|false|null|none)$/is;
 /** A word, or any short value, also turns up inside other words. */
 const WORD_LIKE = /^([\w-]{0,7}|[a-z]{0,15})$/i;
-/** The start of a word, which may follow an escape such as `%3D` or `\n`. */
-const WORD_START = String.raw`(?:(?<![\w-])|(?<=%[\da-f]{2}|\\[bfnrt]|\\u[\da-f]{4}))`;
-/** A token that the caller's own `fetch` adds, out of our sight. */
-const ANY_BEARER_TOKEN = String.raw`(?<=Bearer )[\w.~+/-]{20,}=*`;
+const WORD_CHARACTER = /[\w-]/;
+/** This much of a long secret identifies it, even where a server has cut the rest off. */
+const PREFIX_LENGTH = 64;
+/** A token that the caller's own `fetch` adds, which we never see. */
+const ANY_BEARER_TOKEN = /(?<=Bearer )[\w.~+/-]{20,}=*/gi;
 
 /** These describe the message or the client, so their values are worth reading in an error. */
 const PUBLIC_HEADERS = /^(accept(-.+)?|content-type|user-agent|mcp-(protocol-version|method|name|param-.*))$/i;
 const CREDENTIAL_HEADERS = /authorization|cookie/i;
 
-/** Makes a function that blanks each of `secrets` in a text, whether it is echoed raw, URL-encoded or escaped. */
+/**
+ * Makes a function that blanks each of `secrets` in a text, whether it is echoed raw or escaped for a URL, JSON or HTML.
+ *
+ * It builds no regular expression from them. A server chooses some of the values, and could make one that is very slow,
+ * or too large to compile, and that error quotes the whole pattern.
+ */
 export function redactor(secrets: Iterable<string>): (text: string) => string {
-  const patterns = [...new Set(secrets)]
-    .filter((secret) => !NOT_SECRET.test(secret))
-    .sort((a, b) => b.length - a.length)
-    .map((secret) => {
-      const pattern = secret.replace(/[^a-z\d]/giu, anySpelling);
-      return WORD_LIKE.test(secret) ? String.raw`${WORD_START}${pattern}(?![\w-])` : pattern;
-    });
-  const anySecret = new RegExp([...patterns, ANY_BEARER_TOKEN].join('|'), 'gi');
-  return (text) => text.replace(anySecret, REDACTED);
+  const wanted = [...new Set(secrets)].filter((secret) => !NOT_SECRET.test(secret));
+  return (text) => {
+    const isSecret = new Uint8Array(text.length);
+    for (const reading of readingsOf(text)) {
+      const folded = fold(reading.text);
+      for (const secret of wanted) {
+        for (const [start, end] of occurrences(folded, secret)) {
+          isSecret.fill(1, reading.offsets[start], reading.offsets[end]);
+        }
+      }
+    }
+    for (const { 0: token, index } of text.matchAll(ANY_BEARER_TOKEN)) isSecret.fill(1, index, index + token.length);
+    return blankOut(text, isSecret);
+  };
 }
 
 /** Gives a server's text as one short line, with none of `secrets`, and no URL query, userinfo or control character. */
 export function quoteServerText(text: string, secrets: Iterable<string>): string {
-  // Every token reply comes through here, and a redactor is slow to make.
-  if (!text) return '';
   const line = redactor(secrets)(text)
     .slice(0, 4 * MAX_QUOTE_LENGTH)
     .replace(/(https?:\/\/)(?:[^\s/]*@)?([^\s?#]*)[^\s"']*/g, '$1$2')
@@ -44,18 +55,36 @@ export function secretsInRequest(url: string | URL, headers: HeadersInit = {}): 
   return [...queryValues(new URL(url)), ...headerValues(headers)];
 }
 
-/** Encoders differ in which characters they escape, so each character is matched in every spelling. */
-function anySpelling(character: string): string {
-  const hex = (code: number, digits: number): string => code.toString(16).padStart(digits, '0');
-  const spellings = [
-    Array.from(new TextEncoder().encode(character), (byte) => `%${hex(byte, 2)}`).join(''),
-    character.replace(/./gs, (unit) => `\\u${hex(unit.charCodeAt(0), 4)}`),
-    `\\${character}`,
-    JSON.stringify(character).slice(1, -1),
-    character === ' ' ? '+' : character,
-    character,
-  ];
-  return `(?:${[...new Set(spellings)].map((spelling) => spelling.replace(/\W/g, '\\$&')).join('|')})`;
+/** Ignores letter case, and that a form writes a space as "+". Every character keeps its position. */
+function fold(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()).replaceAll('+', ' ');
+}
+
+/** Finds a secret in a text that has been through {@link fold}. */
+function* occurrences(text: string, secret: string): Iterable<[start: number, end: number]> {
+  const whole = fold(secret);
+  const prefix = whole.slice(0, PREFIX_LENGTH);
+  const isWordLike = WORD_LIKE.test(secret);
+  let start = text.indexOf(prefix);
+  while (start >= 0) {
+    let end = start + prefix.length;
+    while (end < text.length && text[end] === whole[end - start]) end++;
+    const isInsideWord = isWordLike && WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
+    if (!isInsideWord) yield [start, end];
+    start = text.indexOf(prefix, end);
+  }
+}
+
+/** Replaces each run of marked characters. */
+function blankOut(text: string, isSecret: Uint8Array): string {
+  let result = '';
+  let position = 0;
+  for (let start = isSecret.indexOf(1); start >= 0; start = isSecret.indexOf(1, position)) {
+    result += text.slice(position, start) + REDACTED;
+    const end = isSecret.indexOf(0, start);
+    position = end < 0 ? text.length : end;
+  }
+  return result + text.slice(position);
 }
 
 /** Gives the values as they were sent, and decoded. A key with no value may be a secret itself. */

@@ -1,6 +1,6 @@
 // Error replies: https://www.rfc-editor.org/rfc/rfc6749#section-5.2
 import { type ErrorDetails, HopwiseError } from '@hopwise/core';
-import { displayUrl, isRecord, quoteServerText } from '@hopwise/core/internal';
+import { displayUrl, isRecord, quoteServerText, redactor } from '@hopwise/core/internal';
 import { text } from './fields.ts';
 import { isOutage, type Reply, unavailable } from './http.ts';
 
@@ -18,17 +18,19 @@ export interface ErrorReply {
 }
 
 /** What can be read of an error reply. A callback has only its parameters, as `body`. */
-type Readable = Pick<Reply, 'body'> & Partial<Reply>;
+type ReplyOrCallback = Pick<Reply, 'body'> & Partial<Reply>;
 
 /** A reply can hold credentials that are new to us, such as a rotated token beside an error. */
 const CREDENTIAL_FIELD = /token$|secret$|assertion$|password$|^(device_)?code$|^state$/i;
 /** Fields that say nothing of the reason. */
 const NOISE_FIELD = /^(iss|error_uri|timestamp|path)$|_?id$/i;
+/** A style or script with its content, or any other tag. */
+const MARKUP = /<(style|script)\b.*?(<\/\1>|$)|<[!/a-z][^<>]*>/gis;
 const MAX_DEPTH = 4;
 const MAX_ITEMS = 20;
 
 /** Reads an error reply or callback. Nothing that it gives to show holds any of `secrets`, or of the reply's own. */
-export function readErrorReply(reply: Readable, secrets: readonly (string | undefined)[] = []): ErrorReply {
+export function readErrorReply(reply: ReplyOrCallback, secrets: readonly (string | undefined)[] = []): ErrorReply {
   const { status, body } = reply;
   // Supabase gives its code as `error_code`.
   const code = [text(body.error), text(body.error_code)].find((name) => /^[a-z_]{1,40}$/.test(name ?? ''));
@@ -38,12 +40,14 @@ export function readErrorReply(reply: Readable, secrets: readonly (string | unde
 
   // A successful reply that we cannot use may hold a token in a form that we do not know.
   const isError = body.error !== undefined || (status ?? 0) >= 300;
-  const reason = isError ? (text(body.error_description) ?? otherReason(reply, fields, code)) : '';
+  // Each credential costs one search of the text, and no real error has many.
+  const canQuote = isError && credentials.length <= MAX_ITEMS;
+  const reason = canQuote ? (text(body.error_description) ?? otherReason(reply, fields, code, hidden)) : '';
   const isCodeSafe = !hidden.some((secret) => secret.length > 3 && code?.includes(secret));
   return {
     code,
     summary: [status && `HTTP ${status}`, isCodeSafe && code].filter(Boolean).join(', ') || 'no error code',
-    serverText: quoteServerText(reason, hidden) || undefined,
+    serverText: (reason && quoteServerText(reason, hidden)) || undefined,
   };
 }
 
@@ -59,21 +63,28 @@ export function loginError(
 ): HopwiseError {
   const { code, summary, serverText } = reply.error;
   if (isOutage(reply)) return unavailable(url, `failed during ${step} (${summary})`, { serverText });
-  if (reply.status < 300 && !code)
+  if (reply.status < 300 && !code) {
     return unavailable(url, `got a reply to ${step} that cannot be used`, { serverText });
+  }
   const problem = `${displayUrl(url)} refused ${step} (${summary}).`;
   return new HopwiseError('LOGIN_FAILED', problem, { serverText, ...advice });
 }
 
 /** Frameworks and gateways give their reason under names of their own, such as `detail`, or as a page. */
-function otherReason({ body, text = '' }: Readable, fields: [string, string][], code: string | undefined): string {
+function otherReason(
+  { body, text = '' }: ReplyOrCallback,
+  fields: [string, string][],
+  code: string | undefined,
+  secrets: string[],
+): string {
   if (Object.keys(body).length === 0) {
     // Broken JSON is not shown, since its credentials cannot be told from its other fields.
     if (/^\s*[[{]/.test(text)) return '';
-    return text.replace(/<(style|script)\b.*?(<\/\1>|$)|<[!/a-z][^<>]*>/gis, ' ').replace(/\s+/g, ' ');
+    // Redact first: a secret may hold what looks like a tag, and would not be found once that is removed.
+    return redactor(secrets)(text).replace(MARKUP, ' ').replace(/\s+/g, ' ');
   }
-  const telling = fields.filter(([name]) => !CREDENTIAL_FIELD.test(name) && !NOISE_FIELD.test(name));
-  return [...new Set(telling.map(([, value]) => value))].filter((value) => value !== code).join('; ');
+  const reasons = fields.filter(([name]) => !CREDENTIAL_FIELD.test(name) && !NOISE_FIELD.test(name));
+  return [...new Set(reasons.map(([, value]) => value))].filter((value) => value !== code).join('; ');
 }
 
 /** Gives the text in a JSON value, each piece with the name of the field that holds it. */
