@@ -41,6 +41,9 @@ export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProv
   const { url, headers, middleware = [] } = options;
   const { onEvent = () => {} }: ClientOAuthOptions = settings;
   if (typeof onEvent !== 'function') throw invalid('"oauth.onEvent" must be a function.');
+  if (settings.fetch !== undefined && typeof settings.fetch !== 'function') {
+    throw invalid('"oauth.fetch" must be a function.');
+  }
   if (!Array.isArray(middleware)) throw invalid('"middleware" must be an array of functions.');
 
   const provider = new OAuthTokenProvider({
@@ -70,7 +73,7 @@ function oauthFetch(settings: ClientOAuthOptions, options: UrlOptions): Next {
 
 function chooseName({ serverName }: McpClientOptions, settings: ClientOAuthOptions): string | undefined {
   const name = settings.serverName ?? serverName;
-  if (name === (serverName ?? name)) return name;
+  if (serverName == null || serverName === name) return name;
   throw invalid('"serverName" and "oauth.serverName" differ. Remove one of the two.');
 }
 
@@ -81,7 +84,7 @@ function chooseLookup(options: UrlOptions, { lookup, fetch = options.fetch }: Cl
 
 function chooseStore({ store, tokenStorePath, grant }: ClientOAuthOptions): TokenStore | undefined {
   if (store && tokenStorePath !== undefined) throw invalid('Give "oauth.store" or "oauth.tokenStorePath", not both.');
-  // A machine gets a new token whenever it likes, so the provider's default, memory, serves it.
+  // A machine can get a new token at any time, so the provider's default store, in memory, is enough.
   return store ?? (isMachine(grant) && tokenStorePath === undefined ? undefined : fileStore(tokenStorePath));
 }
 

@@ -219,3 +219,8 @@ test("an issuer's name is resolved, and one on a private network is not visited"
   await expect(client.login({ openUrl() {} })).rejects.toThrow('it is a private address');
   expect(new Set(visited)).toEqual(new Set(['mcp.example']));
 });
+
+test('an oauth.fetch that is not a function is reported at once, and not as an outage', () => {
+  const oauth = { fetch: 'https://proxy.example' as never };
+  expect(() => new McpClient({ url: 'https://mcp.example/mcp', oauth })).toThrow('"oauth.fetch" must be a function.');
+});

@@ -1,7 +1,15 @@
 import { generateKeyPairSync } from 'node:crypto';
 import type { OAuthOptions } from '@hopwise/oauth';
 import { describe, expect, test } from 'vitest';
-import { fakeInternet, ISSUER, RESOURCE_METADATA, resourceMetadata, serverMetadata, TOKEN } from './fake-internet.ts';
+import {
+  fakeInternet,
+  ISSUER,
+  RESOURCE_METADATA,
+  resourceMetadata,
+  SERVER_METADATA,
+  serverMetadata,
+  TOKEN,
+} from './fake-internet.ts';
 import { failure } from './support.ts';
 
 const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
@@ -64,4 +72,25 @@ test('a web login needs the issuer too', async () => {
   const options = { clientId: 'app', clientSecret: 'hush', redirectUri: 'https://app.example/callback' };
   const error = await failure(fakeInternet().connect(options).provider.beginLogin());
   expect(error).toMatchObject({ code: 'CONFIG_INVALID', issuer: ISSUER });
+});
+
+describe('with only the token endpoint configured, a logout sends the secret', () => {
+  const options = { clientId: 'app', clientSecret: 'hush', tokenEndpoint: TOKEN };
+
+  test("to the revocation endpoint of that endpoint's issuer", async () => {
+    const revocation_endpoint = `${ISSUER}/revoke`;
+    const net = fakeInternet({ [SERVER_METADATA]: serverMetadata({ revocation_endpoint }), [revocation_endpoint]: {} });
+    expect(await (await net.logIn(options)).provider.logout()).toMatchObject({ revoked: true });
+  });
+
+  test('to none that another realm on its host names', async () => {
+    const issuer = `${ISSUER}/realms/other`;
+    const revocation_endpoint = `${issuer}/revoke`;
+    const net = fakeInternet({
+      ...naming(issuer),
+      [`${issuer}/.well-known/openid-configuration`]: serverMetadata({ issuer, revocation_endpoint }),
+    });
+    await (await net.logIn(options)).provider.logout();
+    expect(net.to(revocation_endpoint)).toEqual([]);
+  });
 });

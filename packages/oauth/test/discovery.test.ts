@@ -197,6 +197,22 @@ describe('metadata that is incomplete or odd', () => {
     ['is down', json(503, {})],
     ['names another issuer', serverMetadata({ issuer: 'https://third.example' })],
     ['registers no clients', serverMetadata({ issuer: 'https://first.example', registration_endpoint: undefined })],
+    [
+      'takes only a client metadata URL, and there is none',
+      serverMetadata({
+        issuer: 'https://first.example',
+        registration_endpoint: undefined,
+        client_id_metadata_document_supported: true,
+      }),
+    ],
+    [
+      'has only the device grant',
+      serverMetadata({
+        issuer: 'https://first.example',
+        authorization_endpoint: undefined,
+        device_authorization_endpoint: `${ISSUER}/device`,
+      }),
+    ],
   ])('leads to the second issuer where the first %s', async (_, answer) => {
     const net = fakeInternet({
       [RESOURCE_METADATA]: resourceMetadata({ authorization_servers: ['https://first.example', ISSUER] }),

@@ -330,3 +330,28 @@ describe('logout', () => {
     expect([await net.store.list(), await provider.token()]).toEqual([[], undefined]);
   });
 });
+
+test('a login that is aborted while its code is traded leaves the earlier one in place', async () => {
+  const net = fakeInternet();
+  const { provider, call } = await net.logIn();
+  const controller = new AbortController();
+  net.routes[TOKEN] = () => {
+    controller.abort('stop');
+    return net.issue();
+  };
+  expect(await failure(provider.login(net.person, { signal: controller.signal }))).toBe('stop');
+  await (await net.store.lock('work')).release();
+  expect(await call()).toBe('Bearer at-1');
+});
+
+test.each([
+  [{ offlineAccess: false }, '--no-offline-access'],
+  [{ bearer: 'id_token' }, '--bearer id_token'],
+  [{ trustedIssuer: 'https://id.example' }, '--trusted-issuer https://id.example'],
+  [{ clientMetadataUrl: 'https://app.example/client.json' }, 'Call login()'],
+  [{ clientMetadata: { token_endpoint_auth_method: 'client_secret_post' } }, 'Call login()'],
+] as const)('with %j, the advice to log in has %s', async (options, advice) => {
+  const net = fakeInternet();
+  const { call } = net.connect({ ...options, store: { ...net.store, path: '/tokens.json' } });
+  expect((await failure(call())).advice).toContain(advice);
+});

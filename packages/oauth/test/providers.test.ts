@@ -172,6 +172,11 @@ describe("bearer: 'id_token'", () => {
     expect(await net.connect().call()).toBe(`Bearer ${idToken(2)}`);
   });
 
+  test('says so when a refresh gives none', async () => {
+    const { call } = await fakeInternet().seed({ ...STALE, bearer: 'id_token' });
+    expect((await failure(call())).problem).toContain('gave no ID token');
+  });
+
   test('says so when the server gives none', async () => {
     const error = await failure(fakeInternet().logIn({ bearer: 'id_token' }));
     expect(error).toMatchObject({ code: 'LOGIN_FAILED', option: 'bearer', problem: `${TOKEN} gave no ID token.` });
@@ -213,4 +218,9 @@ test("GitHub's device endpoint, which no metadata lists, can be configured", asy
   });
   await provider.login({ showCode() {} });
   expect(net.sent.map(({ url }) => url)).toEqual([deviceAuthorizationEndpoint, TOKEN]);
+});
+
+test("a device endpoint that is configured does not hide the code flow's metadata", async () => {
+  const options = { tokenEndpoint: TOKEN, deviceAuthorizationEndpoint: `${ISSUER}/device` };
+  expect(await (await fakeInternet().logIn(options)).call()).toBe('Bearer at-1');
 });

@@ -156,3 +156,12 @@ test('a missing user id is an error, and not a login that all users share', asyn
   }
   expect([net.sent, await net.store.list()]).toEqual([[], []]);
 });
+
+test.each([403, 429])("a user's second try uses the old client when a new registration gets %i", async (status) => {
+  const net = fakeInternet();
+  const { provider, call } = net.connect({ redirectUri });
+  await provider.beginLogin();
+  net.routes[REGISTER] = json(status, { error: 'too_many_clients' });
+  await provider.completeLogin(net.consent((await provider.beginLogin()).url));
+  expect([net.opened[0]?.client_id, await call()]).toEqual(['client-1', 'Bearer at-1']);
+});

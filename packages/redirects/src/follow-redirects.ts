@@ -55,8 +55,9 @@ export function followRedirects(options: FollowRedirectsOptions = {}): Middlewar
       for (let hops = 0; ; hops++) {
         const mayHaveMoved = hops > 0 || sessionOrigins.size > 0;
         const response = await next(url, mayHaveMoved ? withSession(sessionOrigins, original, url, init) : init);
-        if (response.type === 'opaqueredirect')
+        if (response.type === 'opaqueredirect') {
           throw redirectError(url, 'this runtime hides its target', 'Use the final URL.');
+        }
         const { status } = response;
         const location = REDIRECT_STATUSES.includes(status) ? response.headers.get('location') : null;
         if (location === null) {

@@ -10,8 +10,7 @@ const CODE_ONLY = [
   'authorizationEndpoint',
   'deviceAuthorizationEndpoint',
   'tokenEndpoint',
-  'bearer',
-  'trustedIssuer',
+  'clientMetadataUrl',
   'authorizationParams',
   'tokenParams',
   'privateKey',
@@ -34,18 +33,22 @@ export async function howToLogIn(config: ProviderConfig, scopes: readonly string
   if (!config.grant.needsUser) return 'Check which scopes the authorization server allows this client.';
   const inCode = 'Call login() in this program, or beginLogin() and completeLogin() in a web service.';
   const isWebService = redirectUri?.startsWith('https:');
-  // These two must be sent as written, and a query or userinfo must not be shown.
-  const mayHoldSecret = [resource, redirectUri].some((uri) => uri && /[?@]/.test(uri));
-  if (!store.path || isWebService || mayHoldSecret || CODE_ONLY.some((name) => config[name])) return inCode;
+  // These must be sent as written, and a query or userinfo must not be shown.
+  const mayHoldSecret = [resource, redirectUri, config.trustedIssuer].some((uri) => uri && /[?@]/.test(uri));
+  const needsCode = CODE_ONLY.some((name) => config[name]) || config.clientMetadata?.token_endpoint_auth_method;
+  if (!store.path || isWebService || mayHoldSecret || needsCode) return inCode;
 
   const flags = {
     'server-name': config.serverName,
     'token-store': store.path,
     'authorization-server-url': authorizationServerUrl?.replace(/[?#].*/, ''),
+    'trusted-issuer': config.trustedIssuer,
     'client-id': config.clientId,
     'redirect-uri': redirectUri,
     resource: resource === false ? 'false' : resource,
     scope: formatScope(scopes),
+    'no-offline-access': config.offlineAccess === false,
+    bearer: config.bearer === 'id_token' && config.bearer,
     device: config.grant.handlerMethod === 'showCode',
   };
   const secret = config.clientSecret ? ' with the client secret in HOPWISE_CLIENT_SECRET' : '';

@@ -62,7 +62,7 @@ export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderC
   };
 }
 
-/** Tells `onEvent`, which must not be able to spoil a refresh. */
+/** Tells `onEvent`, whose errors must not fail a refresh. */
 export function emit({ onEvent, url, serverName }: ProviderConfig, details: OAuthEventDetails): void {
   callObserver(onEvent, { ...details, url: displayUrl(url), serverName });
 }

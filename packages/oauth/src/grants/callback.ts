@@ -72,7 +72,7 @@ function authorizationError(config: ProviderConfig, pending: PendingCode, params
   const error = readErrorReply({ body: Object.fromEntries(params) }, sent);
   const reason: LoginFailureReason = error.code === 'access_denied' ? 'denied' : 'invalid';
   const fallback =
-    reason === 'denied' ? 'Log in again, with an account that may, and allow the access.' : 'Log in again.';
+    reason === 'denied' ? 'Log in again, with an account that has access, and approve the request.' : 'Log in again.';
   return new HopwiseError('LOGIN_FAILED', `The authorization server refused the login (${error.summary}).`, {
     reason,
     serverText: error.serverText,

@@ -67,10 +67,11 @@ async function requestCodes(
     throw loginError('the request for a device code', endpoint, reply, advice);
   }
   const problem = await addressProblem(config, page);
-  if (problem)
+  if (problem) {
     throw new HopwiseError('LOGIN_FAILED', `Refused the verification page: ${problem}.`, {
       advice: "Tell the server's owner.",
     });
+  }
   const intervalMs = (number(body.interval) ?? POLL_STEP_MS / 1000) * 1000;
   return { url: new URL(page).href, userCode, deviceCode, intervalMs };
 }

@@ -15,10 +15,10 @@ const GRANT_ENDED = new RegExp(
   '^(invalid_grant|(invalid|bad|expired)_refresh_token|refresh_token_(not_found|already_used|expired|revoked|reused)|' +
     '(user|account)_(banned|blocked|deleted|disabled|inactive|not_found)|mfa_required)$',
 );
-/** These mean the same, except in a 401: a gateway in front of the token endpoint says them of its own credential. */
+/** These mean the same, except in a 401: a gateway in front of the token endpoint uses them for its own credential. */
 const TOKEN_ENDED =
   /^(invalid_(token|credentials)|token_(expired|revoked)|session_(expired|not_found)|(interaction|login|consent)_required)$/;
-/** The Python SDK says the second of a client that it does not know. */
+/** The Python SDK answers `unauthorized_client` for a client that it does not know. */
 const CLIENT_REJECTED = /^(invalid|unauthorized)_client$/;
 /** Where these do not prove that the login is over, it is still the likeliest cause, and waiting will not help. */
 const PROBABLY_ENDED = /^(unauthorized_client|invalid_credentials)$/;
@@ -49,7 +49,8 @@ export async function refreshFailed(
 ): Promise<HopwiseError> {
   const { summary, serverText } = reply.error;
   if (isOutage(reply)) return unavailable(login.token_endpoint, `failed during a refresh (${summary})`, { serverText });
-  const problem = `${displayUrl(login.token_endpoint)} gave no access token for a refresh (${summary}). The login is kept.`;
+  const wanted = reply.tokens.bearer ? 'ID token' : 'access token';
+  const problem = `${displayUrl(login.token_endpoint)} gave no ${wanted} for a refresh (${summary}). The login is kept.`;
   // A refresh asks for the scopes that the login has, so only a new login can change them.
   const advice = reply.error.code === 'invalid_scope' ? undefined : adviceFor(config, login, reply.error);
   return new HopwiseError('AUTH_UNAVAILABLE', problem, {

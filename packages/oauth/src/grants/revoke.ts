@@ -43,8 +43,9 @@ async function revokeToken(
   let reply: FormReply;
   try {
     reply = await postAsClient(config, login, endpoint, params);
-    if (lacksSecretField(reply))
+    if (lacksSecretField(reply)) {
       reply = await postAsClient(config, login, endpoint, { ...params, client_secret: null });
+    }
   } catch (thrown) {
     const error = findHopwiseError(thrown) ?? new HopwiseError('AUTH_UNAVAILABLE', 'The revocation request failed.');
     return amendError(error, { advice, option: undefined });

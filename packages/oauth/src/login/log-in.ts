@@ -12,7 +12,7 @@ import { type LoginTerms, prepareLogin, withoutOfflineAccess } from './prepare.t
 /** A login that is run from start to end in this process. */
 export interface LoginRequest extends LoginTerms {
   handler?: LoginHandler;
-  /** Saves the login. Default: `tokens.establish`. */
+  /** Saves the login. Default: as a new login, unless it has been given up by then. */
   save?: LoginAttempt['save'];
 }
 
@@ -20,7 +20,7 @@ export interface LoginRequest extends LoginTerms {
 export async function logIn(
   config: ProviderConfig,
   tokens: TokenManager,
-  { handler, save = (obtain) => tokens.establish(obtain), ...request }: LoginRequest,
+  { handler, save: customSave, ...request }: LoginRequest,
 ): Promise<void> {
   const { url, loginTimeoutMs: ms, grant } = config;
   const method = grant.handlerMethod;
@@ -35,6 +35,7 @@ export async function logIn(
     });
 
   await withTimeout({ ms, onTimeout, signals: [request.signal, tokens.closing] }, async (signal) => {
+    const save = customSave ?? saveUnlessAborted(tokens, signal);
     const runGrant = (found: Discovery): Promise<void> => grant.logIn({ config, handler, found, signal, save });
     const found = await prepareLogin(config, tokens, { ...request, signal });
     try {
@@ -45,4 +46,15 @@ export async function logIn(
       await runGrant(withoutOfflineAccess(config, found));
     }
   });
+}
+
+/** A caller that was told that its login failed must not find the account switched a moment later. */
+function saveUnlessAborted(tokens: TokenManager, signal: AbortSignal): LoginAttempt['save'] {
+  return (obtain) =>
+    tokens.establish(async () => {
+      signal.throwIfAborted();
+      const login = await obtain();
+      signal.throwIfAborted();
+      return login;
+    });
 }

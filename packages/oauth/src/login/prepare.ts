@@ -1,6 +1,7 @@
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal';
 import type { ProviderConfig } from '../config/provider-config.ts';
+import { contains } from '../protocol/address.ts';
 import type { Challenge } from '../protocol/challenge.ts';
 import { type Discovery, discover } from '../protocol/discovery.ts';
 import { displayUntrusted, printableIssuer } from '../protocol/metadata.ts';
@@ -26,10 +27,9 @@ export async function prepareLogin(
   tokens: TokenManager,
   { challenge, scopes = [], signal }: LoginTerms,
 ): Promise<Discovery> {
-  // Reading first also reports a damaged store before the user is troubled.
+  // Reading first also reports a damaged store before the user is asked to do anything.
   const stored = await tokens.storedLogin.peek();
-  const found = await discover(config, challenge, signal);
-  checkCredentialTarget(config, found, stored);
+  const found = guardCredentials(config, await discover(config, challenge, signal), stored);
 
   const wanted = union(scopes, found.scopes, config.bearer === 'id_token' ? ['openid'] : []);
   const canAddOffline = config.grant.needsUser && found.server.scopes_supported?.includes(OFFLINE_ACCESS);
@@ -45,20 +45,35 @@ export function withoutOfflineAccess(config: ProviderConfig, found: Discovery): 
   return { ...found, scopes: found.scopes.filter((scope) => scope !== OFFLINE_ACCESS) };
 }
 
-/** The MCP server names its issuer, so without this it could collect a secret that belongs to another. */
-function checkCredentialTarget(config: ProviderConfig, { server, issuerUrl }: Discovery, stored: Entry = {}): void {
+/**
+ * The MCP server names its issuer, so without this it could collect a secret that belongs to another. Gives `found`
+ * with only the endpoints that a configured credential may go to.
+ */
+function guardCredentials(config: ProviderConfig, found: Discovery, stored: Entry = {}): Discovery {
+  const { server, issuerUrl } = found;
   const hasCredential = config.clientSecret || config.privateKey || !config.grant.needsUser;
-  if (!hasCredential || config.authorizationServerUrl || config.tokenEndpoint) return;
-  if (new URL(server.token_endpoint).origin === config.url.origin) return;
-  // Metadata can claim any issuer, so only the endpoint itself and the URL that was looked up count.
-  const isSameServer = stored.token_endpoint === server.token_endpoint || (issuerUrl && stored.issuer === issuerUrl);
-  if (isSameServer && stored.client_id === (config.clientId ?? config.clientMetadataUrl)) return;
+  if (!hasCredential || config.authorizationServerUrl) return found;
+  if (new URL(server.token_endpoint).origin === config.url.origin) return found;
 
+  // Metadata can claim any issuer, so only the endpoint itself and the URL that was looked up count.
+  const isSameClient = stored.client_id === (config.clientId ?? config.clientMetadataUrl);
+  if (isSameClient && issuerUrl && stored.issuer === issuerUrl) return found;
+  const isKnownEndpoint = config.tokenEndpoint || (isSameClient && stored.token_endpoint === server.token_endpoint);
+  if (!isKnownEndpoint) throw issuerNotConfigured(config, issuerUrl);
+  if (issuerUrl && contains(issuerUrl, server.token_endpoint)) return found;
+
+  // Any issuer can name a token endpoint that we trust, and put its other endpoints in another realm on that host.
+  const device_authorization_endpoint = config.deviceAuthorizationEndpoint;
+  const revocation_endpoint = stored.token_endpoint === server.token_endpoint ? stored.revocation_endpoint : undefined;
+  return { ...found, server: { ...server, device_authorization_endpoint, revocation_endpoint } };
+}
+
+function issuerNotConfigured(config: ProviderConfig, issuerUrl: string | undefined): HopwiseError {
   const issuer = printableIssuer(issuerUrl ?? '');
   const problem =
     `${displayUrl(config.url)} names the authorization server ${issuer ?? displayUntrusted(issuerUrl)}, and nothing says ` +
     "that the client's credentials belong there. They were not sent.";
-  throw new HopwiseError('CONFIG_INVALID', problem, {
+  return new HopwiseError('CONFIG_INVALID', problem, {
     issuer,
     option: 'authorizationServerUrl',
     advice: `If they do, add this to the OAuth options: authorizationServerUrl: "${issuer ?? '<the issuer>'}"`,

@@ -93,8 +93,9 @@ export async function completeWebLogin(
     if (!error || !pending) throw thrown;
     // The server sent the browser back with one of these, so it knows the client.
     const offline_access_denied = error.option === 'offlineAccess';
-    if (offline_access_denied || error.reason === 'denied')
+    if (offline_access_denied || error.reason === 'denied') {
       await noteTry(tokens, { offline_access_denied }).catch(() => {});
+    }
     const reason = error.reason ?? (error.code === 'LOGIN_FAILED' ? 'invalid' : undefined);
     throw amendError(error, { reason, data: pending.data });
   }
@@ -126,7 +127,7 @@ function expired({ loginTimeoutMs }: ProviderConfig): HopwiseError {
 
 /**
  * Gives the key of the pending login with this `state`, or without one the key of the user's last try. The name and
- * server are part of it, so another user's callback finds nothing, and spoils nothing.
+ * server are part of it, so another user's callback finds nothing, and cannot use this one up.
  */
 async function pendingKey({ storedLogin }: TokenManager, ...state: [string] | []): Promise<string> {
   const { name, id } = await storedLogin.identity();

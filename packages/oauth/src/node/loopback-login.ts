@@ -75,8 +75,8 @@ async function authorize(flow: CodeFlow, { openUrl, readCallback, port }: Loopba
       if (server) receive(server, isOurs, resolve);
       // If it fails, the user can still follow a URL that was printed.
       callObserver(openUrl, url, {});
-      if (readCallback)
-        readPaste(readCallback, isOurs, waiting.signal).then((pasted) => pasted && resolve(pasted), reject);
+      if (!readCallback) return;
+      readPaste(readCallback, isOurs, waiting.signal).then((pasted) => pasted && resolve(pasted), reject);
     });
     const callback = await abortable(arrival, flow.signal);
     waiting.abort();

@@ -23,8 +23,8 @@ type Network = 'loopback' | 'private' | 'public';
 const PRIVATE_NAME = /^[^.]+\.?$|\.(internal|intranet|local|localdomain|lan|home|corp|private|svc|home\.arpa)\.?$/;
 
 /**
- * Says why a URL that a server supplied must not be visited, or gives `undefined` if it may be. It may lie no further
- * inside than the MCP server itself does, unless its origin is one that the user configured.
+ * Says why a URL that a server supplied must not be visited, or gives `undefined` if it may be. A public MCP server
+ * may name only public addresses, and a private one no loopback address. An origin that the user configured is allowed.
  */
 export async function addressProblem(options: GuardOptions, address: string | URL): Promise<string | undefined> {
   const target = URL.canParse(address) ? new URL(address) : undefined;

@@ -68,8 +68,10 @@ export async function findServer(
   };
   let found = await search.find(own, problemWith);
   if (!found && !otherIssuer) found = await search.find(insertedUrls(new URL(base.origin)), problemWith);
-  if (found)
-    return toServer(options, { ...found, fields: { ...found.fields, issuer: text(found.fields.issuer) ?? issuer } });
+  if (found) {
+    const fields = { ...found.fields, issuer: text(found.fields.issuer) ?? issuer };
+    return toServer(options, { url: found.url, fields });
+  }
   if (!otherIssuer) return undefined;
 
   const mismatch = `The metadata for ${displayUntrusted(issuer)} names another issuer, ${displayUntrusted(otherIssuer)}.`;

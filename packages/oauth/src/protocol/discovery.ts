@@ -4,17 +4,17 @@ import { displayUrl } from '@hopwise/core/internal';
 import { contains } from './address.ts';
 import { type AuthorizationServer, findServer, toServer } from './authorization-server.ts';
 import type { Challenge } from './challenge.ts';
-import type { Transport } from './http.ts';
+import type { ClientOptions } from './client-auth.ts';
 import { displayUntrusted, MetadataSearch } from './metadata.ts';
 import { askForChallenge, findProtectedResource, type ProtectedResource } from './protected-resource.ts';
 
 /** The options that steer discovery. */
-export interface DiscoveryOptions extends Transport {
-  grant: { needsUser: boolean };
+export interface DiscoveryOptions extends ClientOptions {
+  /** The grant's `handlerMethod` tells the code flow from the device grant. A machine grant has none. */
+  grant: { handlerMethod?: 'authorize' | 'showCode' };
   scopes: string[];
   resource?: string | false;
   trustedIssuer?: string;
-  clientId?: string;
   dpop?: boolean;
 }
 
@@ -49,16 +49,17 @@ export async function discover(
   const { url, authorizationServerUrl: issuer, scopes } = options;
   const search = new MetadataSearch(options, signal);
   const endpoints = await configuredEndpoints(options);
-  const knowsRequest = issuer && scopes.length > 0 && options.resource !== undefined;
+  const needsNothingPublished = issuer && scopes.length > 0 && options.resource !== undefined;
   let published: ProtectedResource | undefined;
-  if (!endpoints && !knowsRequest) {
+  if (!endpoints && !needsNothingPublished) {
     challenge ??= await askForChallenge(options, signal);
     published = await readPublished(options, search, challenge);
   }
 
   const resource = options.resource ?? published?.resource ?? displayUrl(url).replace(/\/$/, '');
+  const issuers = issuer ? [issuer] : (published?.issuers ?? []);
   return {
-    ...(endpoints ?? (await chooseServer(options, search, issuer ? [issuer] : (published?.issuers ?? [])))),
+    ...(endpoints ?? (await chooseServer(options, search, issuers))),
     resource: resource || undefined,
     scopes: [scopes, challenge?.scopes, published?.scopes].find((list) => list?.length) ?? [],
     dpop: options.dpop ?? Boolean(challenge?.needsDpop || published?.needsDpop),
@@ -68,7 +69,12 @@ export async function discover(
 /** Gives the server that the options describe, if they name every endpoint that the grant needs. */
 async function configuredEndpoints(options: DiscoveryOptions): Promise<Found | undefined> {
   const { authorizationServerUrl: issuer, authorizationEndpoint, deviceAuthorizationEndpoint, tokenEndpoint } = options;
-  const isComplete = authorizationEndpoint || deviceAuthorizationEndpoint || (!options.grant.needsUser && !issuer);
+  const isComplete = {
+    authorize: authorizationEndpoint,
+    showCode: deviceAuthorizationEndpoint,
+    // A configured issuer's metadata says how the client authenticates, unless all of its endpoints are given.
+    machine: !issuer || authorizationEndpoint,
+  }[options.grant.handlerMethod ?? 'machine'];
   if (!tokenEndpoint || !isComplete) return undefined;
   return { server: await toServer(options, { url: tokenEndpoint, fields: { issuer } }) };
 }
@@ -112,8 +118,9 @@ async function chooseServer(options: DiscoveryOptions, search: MetadataSearch, i
   if (unsuitable) return unsuitable;
   if (firstError) throw firstError;
   // A server that publishes any metadata is too new for the default endpoints.
-  if (!issuers.length && !search.hasSeenDocument)
+  if (!issuers.length && !search.hasSeenDocument) {
     return { server: defaultEndpoints(options), guessedAfter: search.tried };
+  }
 
   const issuer = displayUntrusted(issuers[0] ?? origin);
   const problem = `Found no usable metadata for the authorization server ${issuer}. Tried ${search.tried}.`;
@@ -123,10 +130,13 @@ async function chooseServer(options: DiscoveryOptions, search: MetadataSearch, i
   });
 }
 
-function isSuitable({ grant, clientId }: DiscoveryOptions, server: AuthorizationServer): boolean {
-  const canAskUser = server.authorization_endpoint ?? server.device_authorization_endpoint;
-  const canGetClient = clientId ?? server.registration_endpoint ?? server.client_id_metadata_document_supported;
-  return !grant.needsUser || Boolean(canAskUser && canGetClient);
+/** Tells whether a server has the endpoint that the grant needs, and a client for us. A machine brings its own. */
+function isSuitable({ grant, clientId, clientMetadataUrl }: DiscoveryOptions, server: AuthorizationServer): boolean {
+  if (!grant.handlerMethod) return true;
+  const endpoint =
+    grant.handlerMethod === 'authorize' ? server.authorization_endpoint : server.device_authorization_endpoint;
+  const takesMetadataUrl = clientMetadataUrl && server.client_id_metadata_document_supported;
+  return Boolean(endpoint && (clientId || takesMetadataUrl || server.registration_endpoint));
 }
 
 /** https://modelcontextprotocol.io/specification/2025-03-26/basic/authorization#fallbacks-for-servers-without-metadata-discovery */

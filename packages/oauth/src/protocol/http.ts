@@ -63,7 +63,7 @@ export async function request(transport: Transport, url: string, init: RequestIn
   }
 }
 
-/** Tells an outage, which may pass, from an answer. */
+/** Tells whether a reply reports a temporary failure, and not a decision about the request. */
 export function isOutage({ status, body }: Reply): boolean {
   const saysSo = body.error === 'temporarily_unavailable' || body.error === 'server_error';
   return status >= 500 || status === 408 || status === 429 || saysSo;
@@ -98,11 +98,12 @@ async function readText(response: Response, maxBytes: number): Promise<string> {
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
     bytes += chunk.byteLength;
-    if (bytes > maxBytes)
+    if (bytes > maxBytes) {
       throw new HopwiseError('LIMIT_EXCEEDED', `The reply is over ${maxBytes} bytes.`, {
         advice: 'Raise "maxReplyBytes".',
         option: 'maxReplyBytes',
       });
+    }
     content += decoder.decode(chunk, { stream: true });
   }
   return content + decoder.decode();

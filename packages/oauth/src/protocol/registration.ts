@@ -43,8 +43,8 @@ export function configuredClient(options: ClientOptions, server: AuthorizationSe
   if (clientId) {
     return { client_id: clientId, token_endpoint_auth_method: clientSecret && pickMethod(CONFIGURED_METHODS, server) };
   }
-  const isTaken = clientMetadataUrl && server.client_id_metadata_document_supported;
-  return isTaken ? { client_id: clientMetadataUrl } : undefined;
+  const isSupported = clientMetadataUrl && server.client_id_metadata_document_supported;
+  return isSupported ? { client_id: clientMetadataUrl } : undefined;
 }
 
 /**
@@ -108,7 +108,8 @@ export async function register(
 
 /** Some servers allow a client only the scopes that it registers, and some refuse a scope that they do not list. */
 export function registrableScopes({ scopes_supported }: AuthorizationServer, scopes: string[]): string[] {
-  return scopes.filter((scope) => scopes_supported?.includes(scope) ?? true);
+  const supported = new Set(scopes_supported ?? scopes);
+  return scopes.filter((scope) => supported.has(scope));
 }
 
 /** Gives the first of `preferred` that the server lists, or the very first if it lists none of them. */

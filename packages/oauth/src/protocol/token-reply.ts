@@ -32,7 +32,8 @@ export function readTokens({ status, body }: Reply, sentAt: number, bearer?: str
   const token = isIdToken ? fields.id_token : fields.access_token;
   const access_token = status < 300 && !body.error ? headerText(token) : undefined;
   // `expires_in` is about the access token. An ID token has a lifetime of its own.
-  const [stated, signed] = [number(fields.expires_in), jwtLifetime(access_token, sentAt)];
+  const stated = number(fields.expires_in);
+  const signed = jwtLifetime(access_token, sentAt);
   const lifetime = isIdToken ? (signed ?? stated) : (stated ?? signed);
   return {
     access_token,
@@ -46,7 +47,7 @@ export function readTokens({ status, body }: Reply, sentAt: number, bearer?: str
   };
 }
 
-/** A hint only, so the signature is not checked. `iat` makes it proof against a wrong clock. */
+/** A hint only, so the signature is not checked. Counting from `iat` makes a wrong local clock harmless. */
 function jwtLifetime(token: string | undefined, now: number): number | undefined {
   try {
     const { exp, iat } = JSON.parse(atob(token?.split('.')[1]?.replaceAll('-', '+').replaceAll('_', '/') ?? ''));

@@ -1,3 +1,4 @@
+import { isHopwiseError } from '@hopwise/core';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import type { Discovery } from '../protocol/discovery.ts';
 import { type Registration, register, registrableScopes } from '../protocol/registration.ts';
@@ -11,7 +12,7 @@ import type { GuardedStore } from './guarded-store.ts';
 export interface ClientRequest {
   found: Discovery;
   redirectUri: string;
-  /** A client that the server may have forgotten. If it is the shared one, it is replaced. */
+  /** A client that the server may have forgotten. If it is the shared one, it is replaced, where the server allows. */
   avoidClientId: string | undefined;
   signal: AbortSignal;
 }
@@ -29,10 +30,11 @@ export async function sharedClient(
   const client_metadata_hash = config.clientMetadata && (await hash(JSON.stringify(config.clientMetadata), 8));
   const key = await clientKey({ issuer, token_endpoint, redirect_uri: redirectUri, client_metadata_hash });
   const read = async (): Promise<Entry> => parseEntry((await store.read(key)) ?? {});
-  const canServe = ({ client_id, redirect_uri, client_scope, client_secret_expires_at }: Entry): boolean =>
-    Boolean(client_id && client_id !== avoidClientId && redirect_uri === redirectUri) &&
+  const fits = ({ client_id, redirect_uri, client_scope, client_secret_expires_at }: Entry): boolean =>
+    Boolean(client_id && redirect_uri === redirectUri) &&
     (client_secret_expires_at || Infinity) * 1000 > Date.now() &&
     covers(client_scope, registrableScopes(found.server, found.scopes));
+  const canServe = (client: Entry): boolean => fits(client) && client.client_id !== avoidClientId;
 
   const known = await read();
   if (canServe(known)) return known;
@@ -45,7 +47,14 @@ export async function sharedClient(
     await store.write(key, applyChanges({}, { version: ENTRY_VERSION, issuer, ...client }), { lock });
     return client;
   };
-  return store.withLock(key, registerOnce, signal);
+  try {
+    return await store.withLock(key, registerOnce, signal);
+  } catch (error) {
+    // Servers limit registrations, and most second tries only follow a closed tab. The old client is then still good.
+    const wasNotRegistered = isHopwiseError(error, 'LOGIN_FAILED') || isHopwiseError(error, 'AUTH_UNAVAILABLE');
+    if (wasNotRegistered && fits(known)) return known;
+    throw error;
+  }
 }
 
 /** Drops the shared client if it is this login's, which the server no longer knows. It never rejects. */
@@ -53,8 +62,8 @@ export async function forgetSharedClient(store: GuardedStore, login: Entry, sign
   const key = await clientKey(login);
   const isSame = async (): Promise<boolean> => (await store.read(key))?.client_id === login.client_id;
   try {
-    if (await isSame())
-      await store.withLock(key, async (lock) => (await isSame()) && store.delete(key, { lock }), signal);
+    if (!(await isSame())) return;
+    await store.withLock(key, async (lock) => (await isSame()) && store.delete(key, { lock }), signal);
   } catch {
     // The next rejected refresh tries again.
   }
