@@ -15,7 +15,8 @@ export function mcpGate(world: World): Guard {
     checkRequest(report, 'the MCP server', request);
     const account = logins.sawAccessToken(headers.authorization);
     if (account) accounts.checkRequest(account, request);
-    if ((await auth.guard(request, response)) || !account) return true;
+    const isRejected = !(account && accounts.neverExpires(account)) && (await auth.guard(request, response));
+    if (isRejected || !account) return true;
     if (!message) return resumptions.get(String(headers['last-event-id']))?.(response);
 
     const login = logins.loginOf(account);
@@ -31,7 +32,7 @@ export function mcpGate(world: World): Guard {
     if (await schedule.strike('request', calls.made, createScene)) return false;
     if (servers.rejectLostSession(request, response) || id === undefined) return false;
 
-    await schedule.strike('call', calls.made, (...args) => ({
+    const createCallScene = (...args: Parameters<typeof createScene>): Scenes['call'] => ({
       ...createScene(...args),
       id,
       run() {
@@ -40,7 +41,9 @@ export function mcpGate(world: World): Guard {
         return JSON.stringify({ jsonrpc: '2.0', id: message.id, result });
       },
       onResume: (eventId, answer) => resumptions.set(eventId, answer),
-    }));
+    });
+    if (headers['mcp-session-id'] && (await schedule.strike('sessionCall', calls.made, createCallScene))) return false;
+    await schedule.strike('call', calls.made, createCallScene);
     return false;
   };
 }

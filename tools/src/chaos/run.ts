@@ -11,7 +11,7 @@ import { Logins } from './checks/logins.ts';
 import { ACCOUNT_FAULTS } from './faults/accounts.ts';
 import { HeldRefreshes } from './faults/held-refreshes.ts';
 import { incidentsFor } from './faults/incidents.ts';
-import { CALL_FAULTS, REQUEST_FAULTS } from './faults/mcp.ts';
+import { CALL_FAULTS, REQUEST_FAULTS, SESSION_FAULTS } from './faults/mcp.ts';
 import { REFRESH_FAULTS } from './faults/oauth.ts';
 import { Schedule } from './faults/schedule.ts';
 import { FETCHES, Fleet } from './fleet.ts';
@@ -59,6 +59,7 @@ export async function runChaos({ kind, calls: count, seed, broken }: RunOptions)
   const faults = {
     request: REQUEST_FAULTS,
     call: CALL_FAULTS,
+    sessionCall: SESSION_FAULTS,
     refresh: REFRESH_FAULTS,
     incident: incidentsFor(backend),
     account: ACCOUNT_FAULTS,

@@ -44,8 +44,3 @@ export async function makeCall(world: World, caller: Caller, login: Login, timeo
   }
   return outcome;
 }
-
-/** Makes the server reject a login's access token. One that is logged out stays valid, so that only the client can stop it. */
-export function expireToken({ auth, accounts }: World, login: Login): void {
-  if (!accounts.hasEnded(login.account)) auth.expireAccessTokens(login.account);
-}

@@ -10,6 +10,7 @@ export class Accounts {
   readonly #report: Report;
   /** The accounts that may have been logged in under each name. */
   readonly #tried = new Map<Login, string[]>();
+  readonly #neverExpiring = new Set<string>();
   readonly #endedAt = new Map<string, number>();
   readonly #loggedOutUntil = new Map<Login, number>();
   readonly #sessionOwners = new Map<string, string>();
@@ -18,8 +19,13 @@ export class Accounts {
     this.#report = report;
   }
 
-  hasEnded(account: string): boolean {
-    return this.#endedAt.has(account);
+  /** Has the MCP server take this account's tokens from now on, so that only the client can stop their use. */
+  neverExpire(account: string): void {
+    this.#neverExpiring.add(account);
+  }
+
+  neverExpires(account: string): boolean {
+    return this.#neverExpiring.has(account);
   }
 
   /** Tells whether a call that began at this time may rightly be told to log in. */
@@ -76,7 +82,7 @@ export class Accounts {
 
   #endAllBut(login: Login, current: string | undefined): void {
     for (const account of this.#triedFor(login)) {
-      if (account !== current && !this.hasEnded(account)) this.#endedAt.set(account, Date.now());
+      if (account !== current && !this.#endedAt.has(account)) this.#endedAt.set(account, Date.now());
     }
   }
 }

@@ -83,6 +83,10 @@ export class Logins {
     return this.#accessTokens.get(token);
   }
 
+  hasBeenUsed({ account }: Login): boolean {
+    return [...this.#usedAccessTokens].some((token) => this.#accessTokens.get(token) === account);
+  }
+
   isSpent(refreshToken: string): boolean {
     return this.#refreshTokens.get(refreshToken)?.rotation !== undefined;
   }

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { NOTICE_MS } from '../checks/accounts.ts';
 import type { Login } from '../checks/logins.ts';
 import { retry } from '../retry.ts';
-import { expireToken } from '../world.ts';
 import type { Faults, Stage } from './scenes.ts';
 
 /** Long enough for a process that has not noticed to give itself away. */
@@ -14,7 +13,7 @@ export const ACCOUNT_FAULTS: Faults<Stage> = {
     0.5,
     async (stage) => {
       const { fleet, accounts, logins, pick } = stage;
-      const login = await withFreshToken(stage, pick(logins.active));
+      const login = await withLastingToken(stage, pick(logins.active));
       accounts.beginLogout(login);
       await retry(() => fleet.ask(pick(fleet.running), 'logout', login));
       accounts.loggedOut(login);
@@ -27,16 +26,20 @@ export const ACCOUNT_FAULTS: Faults<Stage> = {
     async (stage) => {
       // Only this revision has sessions, which the new account must not inherit. A logout covers both.
       const withSessions = stage.logins.active.filter(({ revision }) => revision === '2025-11-25');
-      await logIn(stage, await withFreshToken(stage, stage.pick(withSessions)));
+      await logIn(stage, await withLastingToken(stage, stage.pick(withSessions)));
       await sleep(WATCH_MS);
     },
   ],
 };
 
-/** A process whose token expires reads the store for that reason, and so would notice the change by luck. */
-async function withFreshToken(stage: Stage, login: Login): Promise<Login> {
-  expireToken(stage, login);
+/**
+ * A process whose token expires reads the store for that reason, and so would notice the change by luck. So the login
+ * gets a fresh token, which the server then takes for good.
+ */
+async function withLastingToken({ auth, accounts }: Stage, login: Login): Promise<Login> {
+  auth.expireAccessTokens(login.account);
   await sleep(300);
+  accounts.neverExpire(login.account);
   return login;
 }
 

@@ -5,7 +5,7 @@ import type { Backend, Outage } from '../backends.ts';
 import type { Login } from '../checks/logins.ts';
 import { FETCHES } from '../fleet.ts';
 import { REVISIONS } from '../servers.ts';
-import { expireToken, makeCall } from '../world.ts';
+import { makeCall } from '../world.ts';
 import type { HeldRefresh } from './held-refreshes.ts';
 import type { Faults, Stage } from './scenes.ts';
 
@@ -32,10 +32,9 @@ export function incidentsFor({ full, restart }: Backend): Faults<Stage> {
 }
 
 /** Expires one token after another, until a long-lived process refreshes one. */
-async function provokeRefresh(stage: Stage): Promise<HeldRefresh> {
-  const { refreshes, logins, pick } = stage;
+function provokeRefresh({ auth, refreshes, logins, pick }: Stage): Promise<HeldRefresh> {
   const held = refreshes.next((login) => logins.active.includes(login));
-  const timer = setInterval(() => expireToken(stage, pick(logins.active)), 100).unref();
+  const timer = setInterval(() => auth.expireAccessTokens(pick(logins.active).account), 100).unref();
   return held.finally(() => clearInterval(timer));
 }
 
@@ -63,9 +62,12 @@ async function exitAfterCall(stage: Stage): Promise<void> {
     const script = await startScript(stage, 50);
     void refreshes
       .next((login) => login === script.login)
-      .then(({ reply }) => {
+      .then(async ({ reply }) => {
         hasRefreshed = true;
-        setTimeout(reply, SLOW_REPLY_MS);
+        await sleep(SLOW_REPLY_MS);
+        // If it has gone on with its old token, a busy machine must not save it by making its call slow.
+        if (logins.hasBeenUsed(script.login)) await sleep(3 * SLOW_REPLY_MS);
+        reply();
       });
     await script.run();
     await logins.checkStored(script.login, 'an exit after a finished call');
@@ -74,10 +76,10 @@ async function exitAfterCall(stage: Stage): Promise<void> {
 
 /** Every login needs a refresh while the store is full. So does a script, which could not stay to retry a save. */
 async function fillBeforeRefresh(stage: Stage, full: Outage): Promise<void> {
-  const { logins } = stage;
+  const { auth, logins } = stage;
   const script = await startScript(stage, 0);
   await duringOutage(stage, full, () => {
-    for (const login of logins.active) expireToken(stage, login);
+    auth.expireAccessTokens();
     return script.run();
   });
   await logins.checkStored(script.login, 'a refresh that began on a full store');
@@ -87,7 +89,7 @@ async function failInRefresh(stage: Stage, outage: Outage): Promise<void> {
   const { login, reply } = await provokeRefresh(stage);
   await duringOutage(stage, outage, reply);
   // Every process now wants a refresh, and the store may still hold the spent token.
-  expireToken(stage, login);
+  stage.auth.expireAccessTokens(login.account);
 }
 
 async function duringOutage({ fleet, logins }: Stage, outage: Outage, work: () => unknown): Promise<void> {

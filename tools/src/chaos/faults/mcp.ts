@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sendJson } from '@hopwise/testkit/guard';
 import type { McpReceived } from '@hopwise/testkit/mcp-server';
 import { errorMarkOf } from '../checks/calls.ts';
-import { expireToken } from '../world.ts';
 import type { Faults, Scenes } from './scenes.ts';
 
 const STREAM = { 'content-type': 'text/event-stream' };
@@ -76,7 +75,7 @@ export const REQUEST_FAULTS: Faults<Scenes['request']> = {
 };
 
 export const CALL_FAULTS: Faults<Scenes['call']> = {
-  'token expired early': [40, (scene) => expireToken(scene, scene.login)],
+  'token expired early': [40, ({ auth, login }) => auth.expireAccessTokens(login.account)],
   'calls aborted': [20, ({ fleet, login }) => Promise.all(fleet.running.map((name) => fleet.abort(name, login)))],
   'process killed': [1, ({ fleet, pick }) => fleet.kill(pick(fleet.running))],
   'socket cut after the run': [
@@ -98,14 +97,6 @@ export const CALL_FAULTS: Faults<Scenes['call']> = {
     (scene) => {
       scene.run();
       answerAsGateway(scene, scene.pick(GATEWAY_STATUSES));
-    },
-  ],
-  'gateway 404 after the run, with every session lost': [
-    4,
-    (scene) => {
-      scene.run();
-      scene.servers.loseSessions();
-      answerAsGateway(scene, 404);
     },
   ],
   'answer blocked by a firewall': [
@@ -156,6 +147,18 @@ export const CALL_FAULTS: Faults<Scenes['call']> = {
     ({ response, run }) => {
       run();
       response.writeHead(200, STREAM).flushHeaders();
+    },
+  ],
+};
+
+/** Revision 2026-07-28 has no sessions and no resuming, so these would be wasted on its calls. */
+export const SESSION_FAULTS: Faults<Scenes['call']> = {
+  'gateway 404 after the run, with every session lost': [
+    6,
+    (scene) => {
+      scene.run();
+      scene.servers.loseSessions();
+      answerAsGateway(scene, 404);
     },
   ],
   'stream cut, then resumed': [

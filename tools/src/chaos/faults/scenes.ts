@@ -40,6 +40,7 @@ interface RefreshScene extends Stage {
 export interface Scenes {
   request: RequestScene;
   call: CallScene;
+  sessionCall: CallScene;
   refresh: RefreshScene;
   incident: Stage;
   account: Stage;

@@ -5,7 +5,7 @@ import type { Faults, Moment, Scenes, Stage } from './scenes.ts';
 /** A shorter run is one round, so that it meets every fault. */
 const CALLS_PER_ROUND = 5000;
 /** A run lasts until its slowest faults are done. These go on meanwhile, so that the slow ones never come alone. */
-const ENDLESS: Moment[] = ['request', 'call'];
+const ENDLESS: Moment[] = ['request', 'call', 'sessionCall'];
 
 export type FaultTables = { [M in Moment]: Faults<Scenes[M]> };
 
