@@ -50,7 +50,8 @@ async function startFileBackend(): Promise<Backend> {
   return {
     address: join(folder, 'tokens.json'),
     full: canFill ? FULL_DISK : undefined,
-    [Symbol.asyncDispose]: () => rm(folder, { recursive: true }),
+    // After a violation, the run may still be writing a login.
+    [Symbol.asyncDispose]: () => rm(folder, { recursive: true, maxRetries: 5 }),
   };
 }
 

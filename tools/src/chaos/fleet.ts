@@ -127,6 +127,8 @@ export class Fleet implements AsyncDisposable {
     const name = `worker-${++this.#started}`;
     const program = new URL('worker.js', import.meta.url);
     const worker = await startWorker(program, [name, this.#address, fetch], this.#nodeOptions);
+    if (this.#report.failed.aborted) await worker.kill();
+    this.#report.failed.throwIfAborted();
     const member: Member = { name, seat, worker, state: 'running' };
     this.#members.set(name, member);
     this.#report.count('run', 'processes');

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sendJson } from '@hopwise/testkit/guard';
@@ -61,6 +62,7 @@ export const REQUEST_FAULTS: Faults<Scenes['request']> = {
   ],
   '403 or 503': [20, ({ request, response, pick }) => response.writeHead(pick([403, 503])).end(echo(request))],
   'socket cut before the run': [20, ({ response }) => response.destroy()],
+  'no response at all': [5, ({ response }) => response.destroyed || once(response, 'close')],
   '307 or 308 on the origin': [
     20,
     ({ response, pick }) => response.writeHead(pick([307, 308]), { location: '/mcp/' }).end(),
