@@ -59,7 +59,7 @@ export function commandWithFlags(name?: string): Command {
     .option('--stdio <command>', 'run this program, in place of <server>')
     .option('-H, --header <header>', 'send "Name: value"; repeat for more', parseHeader)
     .option('--input <id=value>', 'answer an ${input:id} of the config file', parseInput)
-    .option('--timeout <seconds>', 'the time limit of a call (default: 60)', parseSeconds)
+    .option('--timeout <seconds>', 'the time limit of a call (default: 60, and 3600 for proxy)', parseSeconds)
     .addOption(new Option('--protocol <name>', 'pin the protocol').choices(protocols))
     .option('--verbose', "show all of the server's log")
     .option('--server-name <name>', 'the name that the login is stored under')

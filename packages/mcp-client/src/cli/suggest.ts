@@ -2,7 +2,7 @@ import { foldName } from '@hopwise/core/internal';
 import { distance } from 'fastest-levenshtein';
 import { oneLine } from './terminal/text.ts';
 
-/** Gives the name that `typed` is most likely a slip for, if any is close. */
+/** Gives the name that `typed` is most likely a typo of, if any is close. */
 export function closestName(typed: string, names: Iterable<string>): string | undefined {
   const word = foldName(typed);
   let best: { name: string; edits: number } | undefined;
@@ -16,7 +16,7 @@ export function closestName(typed: string, names: Iterable<string>): string | un
   return best?.name;
 }
 
-/** Two swapped letters are one slip, though they count as two edits. */
+/** Two swapped letters are one typo, though they count as two edits. */
 function isAnagram(first: string, second: string): boolean {
   return first.length === second.length && first.split('').sort().join() === second.split('').sort().join();
 }

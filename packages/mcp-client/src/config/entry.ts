@@ -13,7 +13,7 @@ export interface RemoteEntry {
   oauth: Record<string, unknown> | false | undefined;
 }
 
-/** An entry that names a program, likewise. */
+/** An entry that names a program, under one set of field names. Its placeholders are still in it. */
 export interface LocalEntry {
   kind: 'stdio';
   command: string;
@@ -61,7 +61,7 @@ function kindOf(type: unknown, hasUrl: boolean, hasCommand: boolean): Entry['kin
   }
   const name = foldName(asText(type, 'type'));
   const kind = Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
-  if (!kind) throw invalid('Its transport is not one that Hopwise has: "type" must be "http", "sse" or "stdio".');
+  if (!kind) throw invalid('Its transport is not supported: "type" must be "http", "sse" or "stdio".');
   if (kind === 'stdio' ? hasCommand : hasUrl) return kind;
   throw invalid(`Its "type" needs a "${kind === 'stdio' ? 'command' : 'url'}".`, 'Add one.');
 }
@@ -104,12 +104,14 @@ function credentialsOf(raw: unknown): Omit<RemoteEntry, 'kind' | 'url'> {
   if (tokenVariable) headers.Authorization = `Bearer \${env:${asText(tokenVariable, 'bearer_token_env_var')}}`;
   const fromVariables = asObject(field(raw, 'env_http_headers') ?? {}, 'env_http_headers');
   const helper = field(raw, 'headersHelper', 'http_headers_helper');
+  // In Codex, a bearer token takes precedence over the OAuth settings. So does a header, over those outside the block.
+  const hasAuthorization = Object.keys(headers).some((name) => name.toLowerCase() === 'authorization');
+  const usesOwnKey = Boolean(tokenVariable) || (hasAuthorization && field(raw, 'oauth', 'auth') === undefined);
   return {
     headers,
     optionalHeaders: optionalVariables(Object.entries(fromVariables)),
     headersHelper: helper ? asText(helper, 'headersHelper') : undefined,
-    // In Codex, a bearer token takes precedence over the OAuth settings.
-    oauth: tokenVariable ? false : oauthBlockOf(raw),
+    oauth: usesOwnKey ? false : oauthBlockOf(raw),
   };
 }
 

@@ -40,7 +40,10 @@ export async function readLocalEntry(entry: LocalEntry, expand: Expander, worksp
   const expandArg = expand.withVariables(env);
   const args: string[] = [];
   for (const arg of entry.args) {
-    args.push(expandHome(await expandArg[SHELL.test(command) ? 'shellText' : 'text'](arg, 'args')));
+    // The shell may itself be an argument, as in `docker run image sh -c ...`.
+    const isForShell = [command, ...args].some((word) => SHELL.test(word));
+    const text = isForShell ? await expandArg.shellText(arg, 'args') : await expandArg.text(arg, 'args');
+    args.push(expandHome(text));
   }
   return { command, args, cwd, env };
 }

@@ -12,10 +12,13 @@ export interface ConfigInput {
   default?: string;
 }
 
+/** Environment variables, by name. */
+export type Variables = Record<string, string | undefined>;
+
 /** Where placeholders get their values. */
 export interface Sources {
   /** The variables that placeholders name. Default: `process.env`. */
-  env?: Record<string, string | undefined>;
+  env?: Variables;
   /** Answers `${input:id}`, once for each id. With no answer, the input's `default` is used if it has one. */
   input?: (id: string, input: ConfigInput) => string | undefined | Promise<string | undefined>;
 }
@@ -39,7 +42,9 @@ const PLACEHOLDER =
   /\$\{(?:(?<braced>(?:[^{}]|\{[^{}]*\})*)\})?|\{(?<prefixed>(?:env|file):[^{}]+)\}|\$(?<bare>[A-Za-z_]\w*)|%(?<windows>[A-Z_][A-Z\d_]{2,})%/g;
 const VARIABLE = /^(?:env:)?([A-Za-z_][\w()]*)(?::-(.*))?$/s;
 /** A value that is a variable in a shell's syntax, alone, after a scheme or a flag, or at the start of a path. */
-const SHELL_VARIABLE = /^\s*(?:\w+ +|--?[\w-]+=)?(?:\$(?:env:)?[A-Z_][A-Z\d_]*|%[A-Z_][A-Z\d_]*%)(?:\s*$|[/\\])/;
+const SHELL_VARIABLE = /^\s*(?:\w+ +|--?[\w-]+=)?(?:\$(?:env:)?([A-Z_][A-Z\d_]*)|%([A-Z_][A-Z\d_]*)%)(?:\s*$|[/\\])/;
+/** A name that reads as a variable's and not as part of a password, such as `DATABASE_URL` or `TOKEN`. */
+const TYPICAL_VARIABLE_NAME = /^(?:[A-Z][A-Z\d]+_[A-Z\d_]{2,}|[A-Z]*(?:KEY|TOKEN))$/;
 
 /** Lists the placeholders in a value and in all that it holds, without their defaults. Nothing is read. */
 export function placeholdersIn(value: unknown, context: PlaceholderContext): string[] {
@@ -74,8 +79,13 @@ export class Expander {
    */
   async text(value: unknown, name: string): Promise<string> {
     const template = asText(value, name);
-    if (!this.#context.hasBareVariables && SHELL_VARIABLE.test(template)) {
-      throw invalid(`"${name}" names a variable as a shell would.`, 'Write it as ${NAME}.');
+    const [, dollarName, percentName] = SHELL_VARIABLE.exec(template) ?? [];
+    const key = dollarName ?? percentName;
+    if (key && !this.#context.hasBareVariables && this.#isMeantAsVariable(key, template, name)) {
+      throw invalid(
+        `"${name}" names a variable as a shell would.`,
+        'Write it as ${NAME}. If it is plain text, put it in a variable and name that.',
+      );
     }
     return this.shellText(template, name);
   }
@@ -86,8 +96,7 @@ export class Expander {
     let text = '';
     let position = 0;
     for (const { body, start, end, isBare } of findPlaceholders(template, this.#context)) {
-      // Such as the "$word" in "pa$word", which Gemini CLI also leaves alone.
-      if (isBare && /[a-z]/.test(body) && this.#variable(body) === undefined) continue;
+      if (isBare && !this.#isMeantAsVariable(body, template, name)) continue;
       text += template.slice(position, start) + (await this.#valueOf(body, name));
       position = end;
     }
@@ -129,8 +138,10 @@ export class Expander {
         return sep;
     }
     if (body.startsWith('input:')) return this.#answer(body.slice('input:'.length), name);
-    if (body.startsWith('file:'))
-      return (await readText(resolve(folder, expandHome(body.slice('file:'.length))))).trim();
+    if (body.startsWith('file:')) {
+      const path = resolve(folder, expandHome(body.slice('file:'.length)));
+      return (await readText(path)).trim();
+    }
 
     const [, key, fallback] = VARIABLE.exec(body) ?? [];
     if (!key) {
@@ -142,6 +153,12 @@ export class Expander {
     // Empty counts as unset: CI systems give a missing secret as an empty variable.
     const state = value === undefined ? 'not set' : 'empty';
     throw invalid(`"${name}" needs the variable ${key}, which is ${state}.`, 'Set it in the environment.');
+  }
+
+  /** Tells a variable written as `$NAME` or `%NAME%` from the same characters in a password, such as `Xy$K9`. */
+  #isMeantAsVariable(key: string, template: string, name: string): boolean {
+    const isWholeHeader = name.startsWith('headers.') && SHELL_VARIABLE.test(template);
+    return isWholeHeader || TYPICAL_VARIABLE_NAME.test(key) || this.#variable(key) !== undefined;
   }
 
   #variable(key: string): string | undefined {

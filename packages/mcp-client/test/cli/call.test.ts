@@ -74,7 +74,6 @@ test('a mistyped tool or argument gets a suggestion, a value of the wrong type i
     [user.run(['call', remote.url, 'serach']), 'has no tool "serach".\nDid you mean "search"?'],
     [call('cuont=1'), 'search has no argument "cuont".\nDid you mean "count"?'],
     [call('{"Tag": []}'), 'Did you mean "tags"?'],
-    [call('dry_run=true'), 'Its arguments are: count, ratio,'],
     [call('count=1.5'), 'error: The value of "count" must be of the type integer.\n'],
     [call('level=hush'), 'error: The value of "level" must be of the type 1 | 2 | "auto".\n'],
     [call('--save', join(process.execPath, 'out')), 'Cannot save in'],
@@ -83,6 +82,43 @@ test('a mistyped tool or argument gets a suggestion, a value of the wrong type i
     cases.map(([, text]) => ({ code: 1, stdout: '', stderr: expect.stringContaining(text) })),
   );
   expect(remote.executions).toEqual([]);
+});
+
+test('an argument that is not listed is sent, unless the schema forbids others', async () => {
+  const toolWith = (name: string, keywords: object) => ({
+    name,
+    inputSchema: { type: 'object', properties: { tags: {} }, ...keywords },
+  });
+  const tools = [
+    toolWith('open', { additionalProperties: { type: 'integer' } }),
+    toolWith('silent', {}),
+    toolWith('closed', { additionalProperties: false }),
+  ];
+  const ok = () => 'ok';
+  const remote = await managed(
+    startMcpServer({ ...answering({ 'tools/list': { tools } }), tools: { open: ok, silent: ok, closed: ok } }),
+  );
+  const { run } = await sandbox();
+  const call = (tool: string, word: string) => run(['call', remote.url, tool, word]);
+
+  expect(await call('open', 'tag=1')).toMatchObject({ code: 0, stderr: '' });
+  expect(await call('silent', 'depth=1')).toMatchObject({ code: 0, stderr: expect.stringContaining('may ignore it') });
+  expect(await call('closed', 'depth=1')).toMatchObject({ code: 1, stderr: expect.stringContaining('are: tags.') });
+  expect(remote.executions.map(({ args }) => args)).toEqual([{ tag: 1 }, { depth: '1' }]);
+});
+
+test('a server that fails to list its tools can still be called', async () => {
+  function guard({ message }, response) {
+    if (message?.method !== 'tools/list') return;
+    response.writeHead(200, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, error: { code: -32603, message: 'No list' } }));
+  }
+  const { url } = await managed(startMcpServer({ guard }));
+  expect(await (await sandbox()).run(['call', url, 'echo', 'text=hi'])).toEqual({
+    code: 0,
+    stdout: 'hi\n',
+    stderr: expect.stringContaining('did not list its tools'),
+  });
 });
 
 test('a tool that the server has and does not list can be called', async () => {

@@ -260,6 +260,7 @@ describe('what is loaded', () => {
     expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples:') });
     expect(help.stdout).toMatch(/^(.{0,80}\n){1,24}$/);
     expect((await run(['call', '--help'], env)).stdout).toContain('hopwise call work search');
+    expect((await run(['proxy', '--help'], env)).stdout).toMatch(/3600\s+for\s+proxy/);
     expect(await loaded()).toContain('commander');
     expect(await loaded()).not.toMatch(/modelcontextprotocol|undici|oauth4webapi/);
   });

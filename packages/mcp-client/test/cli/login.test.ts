@@ -1,7 +1,8 @@
 import { chmod, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { McpClient } from '@hopwise/mcp-client';
-import { freePort } from '@hopwise/testkit/http';
+import { freePort, listen } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startOidcProvider } from '@hopwise/testkit/oidc';
 import { describe, expect, test, vi } from 'vitest';
@@ -226,4 +227,58 @@ test('flags can leave out offline_access, accept another issuer name and send th
   expect(await login.loginUrl()).not.toContain('offline_access');
   expect(await finishLogin(login, { approve })).toMatchObject({ code: 0 });
   expect(await user.run(['tools', remote.url])).toMatchObject({ code: 0 });
+});
+
+test('a proxy that runs on another machine is a local program, whose URL is not visited from here', async () => {
+  const user = await sandbox();
+  const proxy = ['hopwise', 'proxy', (await managed(startMcpServer())).url];
+  await user.configure({
+    ssh: { command: 'ssh', args: ['host', ...proxy] },
+    docker: { command: 'docker', args: ['run', '-i', 'image', ...proxy] },
+    windows: { command: 'cmd', args: ['/c', 'npx', ...proxy] },
+  });
+  const rows = JSON.parse((await user.run(['list', '--json'])).stdout);
+  expect(rows.map(({ state }) => state)).toEqual(['local', 'local', 'no login']);
+});
+
+test('--device-authorization-endpoint starts a device login at a provider whose metadata has none', async () => {
+  const { auth, remote } = await protectedServer();
+  const codes = { device_code: 'd1', user_code: 'ABCD', verification_uri: auth.origin, expires_in: 600, interval: 0 };
+  const device = await managed(
+    listen((_, response) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(codes))),
+  );
+  auth.onToken = () => [200, { access_token: auth.seed().access_token, token_type: 'Bearer' }];
+  const user = await sandbox();
+
+  const login = await user.run(['login', remote.url, '--device-authorization-endpoint', device.origin]);
+  expect(login).toMatchObject({ code: 0, stderr: expect.stringContaining('the code ABCD') });
+  expect(await user.run(['tools', remote.url])).toMatchObject({ code: 0 });
+});
+
+test('an issuer whose name resolves to a private address is not visited for a public server', async () => {
+  const user = await sandbox();
+  // The command gets a fake fetch and a fake resolver, and can open no connection.
+  const files = {
+    'fetch.mjs': `export const undiciFetch = () => async (url) => {
+      console.log(String(url));
+      if (!String(url).includes('oauth-protected-resource')) return new Response(null, { status: 401 });
+      return Response.json({ resource: 'https://mcp.example/mcp', authorization_servers: ['https://id.example'] });
+    };`,
+    'hooks.mjs': `export const resolve = (name, context, next) =>
+      next(name === '@hopwise/undici-fetch' ? new URL('fetch.mjs', import.meta.url).href : name, context);`,
+    'preload.mjs': `import dns from 'node:dns/promises';
+      import { register, syncBuiltinESMExports } from 'node:module';
+      import { Socket } from 'node:net';
+      Socket.prototype.connect = () => { throw new Error('This test has no network.'); };
+      dns.lookup = async (name) => [{ address: name === 'id.example' ? '10.0.0.5' : '93.184.216.34' }];
+      syncBuiltinESMExports();
+      register('./hooks.mjs', import.meta.url);`,
+  };
+  for (const [name, source] of Object.entries(files)) await writeConfig(join(user.root, name), source);
+
+  const env = { NODE_OPTIONS: `--import ${pathToFileURL(join(user.root, 'preload.mjs')).href}` };
+  const { code, stdout, stderr } = await user.run(['login', 'https://mcp.example/mcp', '--no-browser'], env);
+  expect({ code, stderr }).toEqual({ code: 4, stderr: expect.stringContaining('it is a private address') });
+  expect(stdout).toContain('oauth-protected-resource');
+  expect(stdout).not.toContain('id.example');
 });

@@ -101,3 +101,9 @@ test.skipIf(process.platform === 'win32')('a shell gets its own variables as the
   await writeConfig(join(dirname(path), 'show.mjs'), SHOW);
   expect((await load(path, {})).servers.work.args).toEqual(['ran']);
 });
+
+test('scopes beside an Authorization header do not turn OAuth on', async () => {
+  const headers = { Authorization: 'Bearer k1' };
+  const { servers } = await load(await configFile({ mcpServers: { work: { url, headers, scopes: ['read'] } } }));
+  expect(servers.work).toEqual({ url, serverName: 'work', headers });
+});

@@ -43,6 +43,31 @@ test.each([
   expect(message).not.toContain('secret');
 });
 
+test.each([
+  ['url', '$ECRET123'],
+  ['url', '$K9/xY'],
+  ['url', '%AB12%'],
+  ['httpUrl', 'Xy$K9'],
+  ['httpUrl', 'caf%C3%A9TAT%20'],
+])('in a file with "%s", the password %s stays as it is', async (urlField, clientSecret) => {
+  const path = await configFile({ mcpServers: { work: { [urlField]: url, oauth: { clientSecret } } } });
+  expect((await loadConfig(path, { env: {} })).servers.work).toMatchObject({ oauth: { clientSecret } });
+});
+
+test("a shell's syntax is a problem where it names a variable, except in the arguments of a shell", async () => {
+  const path = await configFile({
+    mcpServers: {
+      set: { command: 'node', env: { A: '$PAT' } },
+      typical: { command: 'node', env: { A: '$DATABASE_URL' } },
+      header: { url, headers: { Authorization: 'Bearer $AUTH' } },
+      shell: { command: 'docker', args: ['run', 'image', 'sh', '-c', '$APP_HOME/start'] },
+    },
+  });
+  const { servers, problems } = await loadConfig(path, { env: { PAT: 'p1' } });
+  expect(problems.map(({ name }) => name)).toEqual(['set', 'typical', 'header']);
+  expect(Object.keys(servers)).toEqual(['shell']);
+});
+
 test('the URL is expanded too', async () => {
   const path = await configFile({ servers: { work: { url: 'https://${HOST}/mcp?key=${env:KEY}' } } });
   const { servers } = await loadConfig(path, { env: { HOST: 'mcp.example', KEY: 'k1' } });

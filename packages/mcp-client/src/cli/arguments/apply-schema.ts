@@ -1,5 +1,6 @@
 import { usage } from '../failure.ts';
 import { closestName, didYouMean } from '../suggest.ts';
+import { warn } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 import { tryParseJson } from './json.ts';
 import type { Argument } from './parse.ts';
@@ -22,7 +23,7 @@ export function applySchema(given: Argument[], schema: Schema, owner: string): R
   const unusedNames = [...fields.keys()].filter((name) => !byKey.has(name));
   const pairs = [...byKey].map(([key, occurrences]) => {
     const field = fields.get(key);
-    if (!field) checkUnlistedName(key, occurrences[0]?.form === 'object', schema, unusedNames, owner);
+    if (!field) checkUnlistedName(key, schema, unusedNames, owner);
     return [key, combine(occurrences, field?.schema ?? schema.otherFields())];
   });
   return Object.fromEntries(pairs);
@@ -63,13 +64,18 @@ function convert({ form, key, value }: Argument, schema: Schema): unknown {
   );
 }
 
-/** Most servers drop a field that they do not know, and would run the tool without it. */
-function checkUnlistedName(key: string, isFromObject: boolean, schema: Schema, unused: string[], owner: string): void {
-  const additional = schema.keyword('patternProperties') ?? schema.keyword('additionalProperties');
+/** Checks a name that the schema does not list. `unused` are the listed names that were not given. */
+function checkUnlistedName(key: string, schema: Schema, unused: string[], owner: string): void {
+  const { alternatives } = schema;
+  const invitesOthers = alternatives.some((form) => form.additionalProperties || form.patternProperties);
+  if (invitesOthers) return;
+
   const names = [...schema.fields().keys()];
-  // A schema that lists fields and says no more does allow others, so a JSON object may have them.
-  const isAllowed = additional === undefined ? isFromObject || !names.length : additional !== false;
-  if (isAllowed && closestName(key, unused) === undefined) return;
-  const listing = names.length ? `Its arguments are: ${oneLine(names.join(', '))}.` : 'It takes none.';
-  throw usage(`${owner} has no argument "${key}".`, didYouMean(key, unused.length ? unused : names, listing));
+  const forbidsOthers = alternatives.every((form) => form.additionalProperties === false);
+  if (forbidsOthers || closestName(key, unused) !== undefined) {
+    const listing = names.length ? `Its arguments are: ${oneLine(names.join(', '))}.` : 'It takes none.';
+    throw usage(`${owner} has no argument "${key}".`, didYouMean(key, unused.length ? unused : names, listing));
+  }
+  // A schema that says nothing about other names allows them, though most servers drop them.
+  if (names.length) warn(`${owner} does not list the argument "${key}", and may ignore it.`);
 }

@@ -1,16 +1,17 @@
 import { stringifyExactJson } from '@hopwise/connection/internal';
 import { shellQuote } from '@hopwise/oauth/internal';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { McpClient } from '../../mcp-client.ts';
 import { applySchema } from '../arguments/apply-schema.ts';
 import { parseArguments } from '../arguments/parse.ts';
 import { Schema } from '../arguments/schema.ts';
-import { EXIT, ignoreUnsupported, usage } from '../failure.ts';
+import { EXIT, ignoreUnsupported, toFailure, usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
 import { checkToolAllowed, commandFor, findServer, type Server } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
 import { didYouMean } from '../suggest.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
-import { printJson, printText, red, say } from '../terminal/output.ts';
+import { printJson, printText, red, say, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { oneLine } from '../terminal/text.ts';
 
@@ -22,11 +23,8 @@ export default async function call(run: Invocation, target: string, name: string
   prepareSaveFolder(flags);
 
   await withClient(server, run, async (client) => {
-    const [listed] = await Promise.all([
-      client.listTools({ signal }).catch(ignoreUnsupported),
-      requestLogMessages(client, run),
-    ]);
-    const schema = new Schema(findTool(name, listed?.tools ?? [], server)?.inputSchema);
+    const [tools] = await Promise.all([listToolsIfPossible(client, signal), requestLogMessages(client, run)]);
+    const schema = new Schema(findTool(name, tools, server)?.inputSchema);
     const args = applySchema(given, schema, name);
     const result = await withProgress(name, (onProgress) => client.callTool(name, args, { signal, onProgress }));
 
@@ -46,18 +44,26 @@ export default async function call(run: Invocation, target: string, name: string
   });
 }
 
-/** Some servers have tools that they do not list, so only a name that looks like a slip is an error. */
+/** A server that answers `tools/list` with a JSON-RPC error may still run its tools. */
+async function listToolsIfPossible(client: McpClient, signal: AbortSignal): Promise<Tool[]> {
+  try {
+    const listed = await client.listTools({ signal }).catch(ignoreUnsupported);
+    return listed?.tools ?? [];
+  } catch (error) {
+    if (typeof toFailure(error).code !== 'number') throw error;
+    warn('The server did not list its tools, so each key=value is sent as text.');
+    return [];
+  }
+}
+
+/** Some servers have tools that they do not list, so only a name that looks mistyped is an error. */
 function findTool(name: string, tools: Tool[], { label }: Server): Tool | undefined {
   const tool = tools.find((candidate) => candidate.name === name);
-  const suggestion = tool
-    ? ''
-    : didYouMean(
-        name,
-        tools.map((known) => known.name),
-        '',
-      );
+  if (tool) return tool;
+  const names = tools.map((known) => known.name);
+  const suggestion = didYouMean(name, names, '');
   if (suggestion) throw usage(`${label} has no tool "${name}".`, suggestion);
-  return tool;
+  return undefined;
 }
 
 function renderResult({ content, structuredContent }: CallToolResult, flags: Flags): string[] {

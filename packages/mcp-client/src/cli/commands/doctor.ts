@@ -25,7 +25,7 @@ export default async function doctor(run: Invocation, target: string): Promise<v
   const steps: Step[] = [];
   let isDone = false;
   const report: Report = (step) => {
-    // The request that ends the session comes after the verdict.
+    // The request that ends the session comes after the result is printed.
     if (isDone) return;
     if (run.flags.json) steps.push(step);
     else printStep(step);
@@ -67,7 +67,7 @@ async function diagnose(server: Server, run: Invocation, report: Report): Promis
   try {
     await withClient(traced, run, (client) => examine(client, server, report, run.signal));
   } catch (error) {
-    if (isHopwiseError(error, 'LOGIN_REQUIRED')) await rehearseLogin(traced, run, report);
+    if (isHopwiseError(error, 'LOGIN_REQUIRED')) await checkLoginCanStart(traced, run, report);
     const httpError = findHopwiseError(error, 'HTTP_ERROR');
     if (httpError?.status !== 404 && httpError?.status !== 405) throw error;
     report({ step: 'discovery', detail: 'trying the usual paths, /mcp and /sse' });
@@ -95,7 +95,7 @@ async function examine(client: McpClient, server: Server, report: Report, signal
 }
 
 /** Runs a login up to where a person is needed: that is after discovery, and before any client is registered. */
-async function rehearseLogin(server: Server, run: Invocation, report: Report): Promise<void> {
+async function checkLoginCanStart(server: Server, run: Invocation, report: Report): Promise<void> {
   const ready = new Error('A person is needed from here on.');
   const login: LoginHandler = { authorize: () => Promise.reject(ready) };
   const options = { ...server.options, oauth: { ...oauthOf(server), login, grant: undefined } };

@@ -57,8 +57,8 @@ async function prepare(entry: KnownEntry, all: KnownEntry[], run: Invocation): P
     if (all.find((other) => other.name === name) !== entry) return endWith('shadowed');
 
     const actions = await unapprovedActions(entry, all, run);
-    if (actions.length && !(canAsk(run) && (await askForConsent(entry, actions, run.signal))))
-      return endWith('not approved');
+    const isApproved = !actions.length || (canAsk(run) && (await askForConsent(entry, actions, run.signal)));
+    if (!isApproved) return endWith('not approved');
     return { row, server: await serverOfEntry(entry, run) };
   } catch (error) {
     run.signal.throwIfAborted();

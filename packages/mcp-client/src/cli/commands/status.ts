@@ -19,6 +19,7 @@ export default async function status(run: Invocation, target: string | undefined
 
 async function statusOfOne(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);
+  // Throws for a server that does not use OAuth.
   oauthOf(server);
   const login = await withClient(server, run, (client) => client.status());
   if (run.flags.json) printJson(login);

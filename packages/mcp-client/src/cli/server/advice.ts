@@ -7,6 +7,8 @@ import type { Server } from './find-server.ts';
 /** Gives the command's next step for an error. `undefined` keeps the library's, and `''` gives none. */
 type Advice = (error: HopwiseError, server: Server, run: Invocation) => string | undefined;
 
+const OPTIONS_WITH_NO_FLAG = ['assertionAudience', 'authorizationEndpoint', 'clientMetadata'];
+
 /** The library's advice names its options. These say the same in terms of flags and config entries. */
 const BY_OPTION: Record<string, Advice> = {
   assertionAudience: setting(
@@ -17,16 +19,16 @@ const BY_OPTION: Record<string, Advice> = {
   authorizationEndpoint: setting("To name the provider's endpoint yourself", 'authorizationEndpoint', '<url>'),
   authorizationServerUrl: (error, ...context) => {
     const condition = error.issuer ? 'If you trust that issuer' : 'To name an issuer that you trust';
-    return setting(condition, 'authorizationServerUrl', error.issuer ?? '<url>', true)(error, ...context);
+    return setting(condition, 'authorizationServerUrl', error.issuer ?? '<url>')(error, ...context);
   },
   bearer: (error, server, run) =>
     server.options.oauth?.bearer === 'id_token'
       ? 'Ask for the scope "openid", or leave the "bearer" setting out.'
-      : setting('If the server takes the ID token', 'bearer', 'id_token', true)(error, server, run),
+      : setting('If the server takes the ID token', 'bearer', 'id_token')(error, server, run),
   clientId: (error, server, run) => {
     const { clientId, clientSecret, clientMetadata } = server.options.oauth ?? {};
     if (!clientId) {
-      return setting('Register a client with the provider. To use it', 'clientId', '<id>', true)(error, server, run);
+      return setting('Register a client with the provider. To use it', 'clientId', '<id>')(error, server, run);
     }
     const check = "Check the client's id and secret, and the grants that the provider allows it.";
     if (!clientSecret || clientMetadata) return check;
@@ -37,20 +39,14 @@ const BY_OPTION: Record<string, Advice> = {
     'Log in with a browser instead. Or, if the provider has one',
     'deviceAuthorizationEndpoint',
     '<url>',
-    true,
   ),
-  offlineAccess: setting('To log in without that scope', 'offlineAccess', false, true),
-  redirectUri: setting('To use a redirect URI that the provider allows', 'redirectUri', '<uri>', true),
-  resource: setting(
-    'Check the URL. To send another resource that you trust, or "false" for none',
-    'resource',
-    '<uri>',
-    true,
-  ),
-  scope: setting('To ask for scopes that this client may have', 'scope', '<scopes>', true),
+  offlineAccess: setting('To log in without that scope', 'offlineAccess', false),
+  redirectUri: setting('To use a redirect URI that the provider allows', 'redirectUri', '<uri>'),
+  resource: setting('Check the URL. To send another resource that you trust, or "false" for none', 'resource', '<uri>'),
+  scope: setting('To ask for scopes that this client may have', 'scope', '<scopes>'),
   serverName: () => 'Store this login under another name, with --server-name.',
   trustedIssuer: (error, ...context) =>
-    setting('If both are the same provider', 'trustedIssuer', error.issuer ?? '<url>', true)(error, ...context),
+    setting('If both are the same provider', 'trustedIssuer', error.issuer ?? '<url>')(error, ...context),
   maxReplyBytes: () => '',
 
   cookies: () => "If it has several replicas, tell the server's owner that a session must stay with one.",
@@ -90,12 +86,15 @@ export function withCommandAdvice(error: unknown, server: Server, run: Invocatio
 }
 
 /** Advises an OAuth setting: the line for the server's entry, or else the flag of the same name, if there is one. */
-function setting(condition: string, option: string, value: string | false | object, hasFlag = false): Advice {
+function setting(condition: string, option: string, value: string | false | object): Advice {
   const line = `"${option}": ${JSON.stringify(value)}`;
   return (_, server) => {
     if (hasOwnSettings(server)) return `${condition}, put this in ${oauthBlockOf(server)}:\n  ${line}`;
-    if (!hasFlag) return `${condition}, give the server a config entry, with this in its "oauth" block:\n  ${line}`;
-    return `${condition}, add this to ${server.entry ? `the "args" of ${entryOf(server)}` : 'the command'}:\n  ${flagFor(option, value)}`;
+    if (OPTIONS_WITH_NO_FLAG.includes(option)) {
+      return `${condition}, give the server a config entry, with this in its "oauth" block:\n  ${line}`;
+    }
+    const place = server.entry ? `the "args" of ${entryOf(server)}` : 'the command';
+    return `${condition}, add this to ${place}:\n  ${flagFor(option, value)}`;
   };
 }
 

@@ -3,7 +3,7 @@ import { displayUrl, parseHttpUrl } from '@hopwise/core/internal';
 import { shellQuote } from '@hopwise/oauth/internal';
 import { allowsTool } from '../../config/disabled-lists.ts';
 import type { LocalEntry } from '../../config/entry.ts';
-import { type ConfigInput, Expander } from '../../config/placeholders.ts';
+import { type ConfigInput, Expander, type Variables } from '../../config/placeholders.ts';
 import { checkEntry, readEntry } from '../../config/read-entry.ts';
 import type { ClientOAuthOptions } from '../../options.ts';
 import { usage } from '../failure.ts';
@@ -29,8 +29,6 @@ export interface Server {
   program?: LocalProgram;
 }
 
-type Variables = Record<string, string | undefined>;
-
 /** Reads a URL or `--stdio`, or finds a name. Nothing is started or sent. */
 export async function findServer(target: string, run: Invocation, env: Variables = process.env): Promise<Server> {
   const { flags } = run;
@@ -55,7 +53,7 @@ export async function serverOfEntry(entry: KnownEntry, run: Invocation, env: Var
   const config = await readEntry(entry, new Expander({ env, input: (_, input) => answerInput(input, run) }, file));
   if ('url' in config) return { ...(await remoteServer(name, config, run, env)), entry };
 
-  // A proxy is not looked through twice, since its entry can name itself.
+  // Only one proxy entry is followed, since an entry can name itself.
   const proxied = run.command === 'proxy' ? undefined : proxiedBy(config);
   if (!proxied) {
     const program = LocalProgram.fromEntry(name, config, checkEntry(entry) as LocalEntry, run.flags);

@@ -1,6 +1,7 @@
 import { checkHeaders } from '@hopwise/core/internal';
 import type { OAuthEvent } from '@hopwise/oauth';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
+import type { Variables } from '../../config/placeholders.ts';
 import type { HelperServer, RemoteServer } from '../../config/remote-entry.ts';
 import type { ClientOAuthOptions, McpClientOptions } from '../../options.ts';
 import type { Flags } from '../flags.ts';
@@ -8,8 +9,6 @@ import { warn } from '../terminal/output.ts';
 
 /** The client's options as the command sets them: `oauth` is an object, or absent. */
 export type ServerOptions = McpClientOptions & { oauth?: ClientOAuthOptions };
-
-type Variables = Record<string, string | undefined>;
 
 /** Applies the command line to a remote server's options. `added` are the headers of `-H`, filled in. */
 export async function remoteOptions(

@@ -26,7 +26,7 @@ export function traceHops(serverUrl: string | URL, onHop: (hop: Hop) => void): (
   const credentials = new Set<string>();
   const secrets = new Set<string>();
   /** A server can echo a credential in anything that it sends. */
-  const blank = (text: string): string =>
+  const redact = (text: string): string =>
     [...secrets].reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
 
   return (next) => async (url, init) => {
@@ -40,7 +40,7 @@ export function traceHops(serverUrl: string | URL, onHop: (hop: Hop) => void): (
     }
     const hop: Hop = {
       method: init?.method ?? 'GET',
-      url: blank(displayUrl(url)),
+      url: redact(displayUrl(url)),
       message: messageOf(init?.body),
       sent: [...headers.keys()],
       withheld: target === origin ? [] : [...credentials].filter((name) => !headers.has(name)),
@@ -50,8 +50,8 @@ export function traceHops(serverUrl: string | URL, onHop: (hop: Hop) => void): (
       const location = response.headers.get('location');
       const challenge = response.headers.get('www-authenticate');
       hop.status = response.status;
-      if (location && URL.canParse(location, url)) hop.location = blank(displayUrl(new URL(location, url)));
-      if (challenge) hop.challenge = blank(challenge.replace(/\?[^\s"]*|(?<=\/\/)[^\s/"]*@/g, ''));
+      if (location && URL.canParse(location, url)) hop.location = redact(displayUrl(new URL(location, url)));
+      if (challenge) hop.challenge = redact(challenge.replace(/\?[^\s"]*|(?<=\/\/)[^\s/"]*@/g, ''));
       return response;
     } finally {
       onHop(hop);

@@ -33,7 +33,7 @@ export async function withClient<T>(
     return await work(client);
   } catch (error) {
     if (server.program && !run.signal.aborted && exitCodeOf(toFailure(error)) !== EXIT.usage) {
-      // Its last words may still be in the pipe.
+      // Closing waits for the rest of the program's stderr.
       await client?.close();
       server.program.showLog();
     }

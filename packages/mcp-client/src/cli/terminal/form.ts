@@ -46,15 +46,15 @@ async function askToOpen(url: string, signal: AbortSignal): Promise<ElicitResult
   if (!(await confirm(`Open ${host} in your browser?`, signal))) return { action: 'decline' };
   const { default: open } = await import('open');
   await open(href).catch(() => warn('No browser opened. Open the link yourself.'));
-  return (await ask('Press Enter when you have finished there. ', signal)) === undefined
-    ? CANCEL
-    : { action: 'accept' };
+  const line = await ask('Press Enter when you have finished there. ', signal);
+  return line === undefined ? CANCEL : { action: 'accept' };
 }
 
 async function askForm(form: ElicitRequestFormParams['requestedSchema'], signal: AbortSignal): Promise<ElicitResult> {
   const fields = new Schema(form).fields();
-  if (!fields.size)
+  if (!fields.size) {
     return (await confirm('Agree?', signal)) ? { action: 'accept', content: {} } : { action: 'decline' };
+  }
   say(dim('Enter keeps the default, or skips an optional field. Ctrl-D cancels.'));
 
   const answers = new Map([...fields].map(([name, { schema }]) => [name, schema.keyword('default')]));
@@ -107,13 +107,16 @@ async function askField(
     const value = line === '' ? undefined : readAnswer(line, schema, choices);
     const result = validate(value);
     if (result.valid) return { value };
-    if (line === '') say(yellow('It needs an answer.'));
-    else if (choices.length)
-      say(yellow(schema.names('array') ? 'Choose from the list, within its limits.' : 'Choose one from the list.'));
-    else if (schema.names('boolean')) say(yellow('Answer y or n.'));
-    // The validator calls the value "data".
-    else say(yellow(`${result.errorMessage.replaceAll(/\bdata must/g, 'It must')}.`));
+    say(yellow(line === '' ? 'It needs an answer.' : explainInvalidAnswer(result.errorMessage, schema, choices)));
   }
+}
+
+function explainInvalidAnswer(validatorMessage: string, schema: Schema, choices: Choice[]): string {
+  if (choices.length && schema.names('array')) return 'Choose from the list, within its limits.';
+  if (choices.length) return 'Choose one from the list.';
+  if (schema.names('boolean')) return 'Answer y or n.';
+  // The validator calls the value "data".
+  return `${validatorMessage.replaceAll(/\bdata must/g, 'It must')}.`;
 }
 
 /** Gives the values that a single-select or a multi-select offers, with their titles. */

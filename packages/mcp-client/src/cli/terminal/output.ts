@@ -71,7 +71,7 @@ export function sayJson(value: unknown): void {
   write(process.stderr, [stringifyExactJson(value), '\n']);
 }
 
-/** Shows a passing state on a terminal, in a line that the next output replaces. Elsewhere it shows nothing. */
+/** Shows a temporary status on a terminal, in a line that the next output replaces. Elsewhere it shows nothing. */
 export function showStatus(text: string): void {
   // Raw mode means that a question is being asked, and the line belongs to its answer.
   if (!process.stderr.isTTY || process.env.TERM === 'dumb' || process.stdin.isRaw) return;

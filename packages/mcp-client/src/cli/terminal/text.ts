@@ -41,9 +41,9 @@ export function wrapMessage(text: string, columns: number): string[] {
 export function truncate(text: string, columns: number): string {
   const line = printable(oneLine(text));
   if (columns === Infinity) return line;
-  const [first = '', ...rest] = wrapAnsi(line.slice(0, 4 * columns), Math.max(columns - 1, 1), { hard: true }).split(
-    '\n',
-  );
+  // Only the first row is kept, so a long text need not be wrapped whole.
+  const wrapped = wrapAnsi(line.slice(0, 4 * columns), Math.max(columns - 1, 1), { hard: true });
+  const [first = '', ...rest] = wrapped.split('\n');
   return rest.length ? `${first}…` : first;
 }
 
