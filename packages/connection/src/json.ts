@@ -7,7 +7,7 @@ import { HopwiseError } from '@hopwise/core';
 export type LargeIntegers = 'string' | 'bigint' | 'number';
 
 /** Far above any real message, and well below the depth at which `JSON.stringify` overflows the stack. */
-export const MAX_JSON_DEPTH = 1000;
+const MAX_JSON_DEPTH = 1000;
 
 /** Stands before an integer's digits while they are in a string. It is random, so no other string can start with it. */
 const MARK = `bigint-${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
@@ -15,13 +15,13 @@ const MARKED_INTEGER = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
 /** Every integer of up to 15 digits is exact as a `number`. */
 const SAFE_DIGITS = 15;
-const SCHEMA_KEY = /"(input|output|requested)Schema"\s*:\s*$/;
+const SCHEMA_KEY = /"(input|output|requested)Schema"\s*:\s*\{/y;
 
 /**
  * Parses JSON, and gives each integer beyond 2^53 as `largeIntegers` says. In a JSON Schema, `'string'` gives a rounded
  * number: a 64-bit `maximum` is common there, and as a string it would make the schema invalid.
  *
- * @throws `LIMIT_EXCEEDED` for text that is nested over {@link MAX_JSON_DEPTH} deep, `SyntaxError` if it is not JSON.
+ * @throws `LIMIT_EXCEEDED` for text that is nested over 1,000 levels deep, `SyntaxError` if it is not JSON.
  */
 export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'bigint'): unknown {
   // Most messages are too short to be too deep, and have no long run of digits.
@@ -64,27 +64,37 @@ export function stringifyPlainJson(value: unknown, indent?: number): string | un
 /** Checks the depth, and gives the start and end of each integer that has to be quoted. */
 function scan(text: string, largeIntegers: LargeIntegers): [number, number][] {
   const spans: [number, number][] = [];
-  const openBrackets: number[] = [];
-  const isInSchema = (): boolean => openBrackets.some((at) => SCHEMA_KEY.test(text.slice(Math.max(at - 32, 0), at)));
+  let depth = 0;
+  /** The depth of the outermost JSON Schema that is open, if there is one. */
+  let schemaDepth: number | undefined;
   let digits = 0;
 
   for (let at = 0; at < text.length; at++) {
     const character = text[at] as string;
     digits = character >= '0' && character <= '9' ? digits + 1 : 0;
     if (character === '"') {
-      at = endOfString(text, at);
+      const end = endOfString(text, at);
+      if (schemaDepth === undefined && isSchemaKey(text, at, end)) schemaDepth = depth + 1;
+      at = end;
     } else if (character === '{' || character === '[') {
-      if (openBrackets.push(at) > MAX_JSON_DEPTH) throw tooDeep();
+      if (++depth > MAX_JSON_DEPTH) throw tooDeep();
     } else if (character === '}' || character === ']') {
-      openBrackets.pop();
+      if (depth-- === schemaDepth) schemaDepth = undefined;
     } else if (digits > SAFE_DIGITS && largeIntegers !== 'number') {
       const [start, end, isLargeInteger] = numberAround(text, at);
-      if (isLargeInteger && (largeIntegers === 'bigint' || !isInSchema())) spans.push([start, end]);
+      if (isLargeInteger && (largeIntegers === 'bigint' || schemaDepth === undefined)) spans.push([start, end]);
       at = Math.max(at, end - 1);
       digits = 0;
     }
   }
   return spans;
+}
+
+function isSchemaKey(text: string, start: number, end: number): boolean {
+  // Every string passes here, and its last letter rules out most of them.
+  if (text[end - 1] !== 'a') return false;
+  SCHEMA_KEY.lastIndex = start;
+  return SCHEMA_KEY.test(text);
 }
 
 function endOfString(text: string, start: number): number {
@@ -104,8 +114,9 @@ function numberAround(text: string, at: number): [start: number, end: number, is
   const [number = '', fraction, exponent] = NUMBER.exec(text) ?? [];
   const end = start + number.length;
   // A number with a leading zero, or in the place of a key, would pass as JSON once it is quoted.
-  if (end <= at || /^-?0\d/.test(number) || /^\s*:/.test(text.slice(end, end + 20)))
+  if (end <= at || /^-?0\d/.test(number) || /^\s*:/.test(text.slice(end, end + 20))) {
     throw new SyntaxError('The JSON has a malformed number');
+  }
   return [start, end, !fraction && !exponent && !Number.isSafeInteger(Number(number))];
 }
 

@@ -53,6 +53,15 @@ describe('an integer beyond 2^53', () => {
     expect((await connect({ url }).listResources()).resources[0].size).toBe(Number(ID));
   });
 
+  test('is a string again once a schema has ended', () => {
+    const text = `{"inputSchema" : {"a":[${ID}],"outputSchema":{},"b":${ID}},"id":${ID},"c":["inputSchema",{"id":${ID}}]}`;
+    expect(parseExactJson(text, 'string')).toEqual({
+      inputSchema: { a: [Number(ID)], outputSchema: {}, b: Number(ID) },
+      id: ID,
+      c: ['inputSchema', { id: ID }],
+    });
+  });
+
   test('survives a round trip in any JSON, which otherwise parses as usual', () => {
     const large = fc.bigInt({ min: 2n ** 53n, max: 10n ** 40n }).chain((n) => fc.constantFrom(n, -n));
     const lookalike = fc.constantFrom(

@@ -7,7 +7,7 @@ export interface ErrorReply {
   status: number;
   body: string;
   /** The message of the JSON-RPC error in it, or else the body. */
-  words: string;
+  message: string;
   /** The code of that error. */
   code: unknown;
 }
@@ -18,7 +18,7 @@ export class Attempt {
   readonly method: string;
   /** How many times the message was sent with no proof that the server rejected it. Middleware can send it again. */
   #possibleRuns = 0;
-  #isBeyondProof = false;
+  #showedSignOfRunning = false;
   #state: 'pending' | 'answered' | 'failed' = 'pending';
   #isAbandoned = false;
   #errorReply: ErrorReply | undefined;
@@ -33,7 +33,7 @@ export class Attempt {
   }
 
   get mayHaveRun(): boolean {
-    return this.#possibleRuns > 0 || this.#isBeyondProof;
+    return this.#possibleRuns > 0 || this.#showedSignOfRunning;
   }
 
   /** The steps that a call needs first are all idempotent. */
@@ -94,7 +94,7 @@ export class Attempt {
 
   /** Something suggests that it ran. No later rejection can prove otherwise. */
   recordPossibleRun(): void {
-    this.#isBeyondProof = true;
+    this.#showedSignOfRunning = true;
   }
 
   recordErrorReply(reply: ErrorReply): void {

@@ -1,35 +1,54 @@
 const NEWLINE = 0x0a;
+/** How much is kept of each end of a line that is too long. */
+const END_BYTES = 1000;
 
-/** Splits a stream of bytes into lines, in time that is linear in their length. */
+export interface Line {
+  /** If the line is too long, only its start and its end, where a JSON-RPC message has its `id`. */
+  text: string;
+  isTooLong: boolean;
+}
+
+/** Splits a stream of bytes into lines, in linear time, and holds no more than `maxBytes` of one. */
 export class LineBuffer {
   readonly #maxBytes: number;
-  #chunks: Buffer[] = [];
+  #parts: Buffer[] = [];
   #bytes = 0;
 
   constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
   }
 
-  /**
-   * Gives the lines that `chunk` completes. A line over the limit is given as `null`, at once, and its rest is skipped.
-   */
-  push(chunk: Buffer): (string | null)[] {
-    const lines: (string | null)[] = [];
-    for (let start = 0; start < chunk.length; ) {
-      const newline = chunk.indexOf(NEWLINE, start);
-      const end = newline === -1 ? chunk.length : newline;
-      const wasWithinLimit = this.#bytes <= this.#maxBytes;
-      this.#bytes += end - start;
-      if (this.#bytes <= this.#maxBytes) {
-        this.#chunks.push(chunk.subarray(start, end));
-        if (newline !== -1) lines.push(Buffer.concat(this.#chunks).toString());
-      } else if (wasWithinLimit) {
-        this.#chunks = [];
-        lines.push(null);
-      }
-      if (newline !== -1) [this.#chunks, this.#bytes] = [[], 0];
+  /** Whether the unfinished line is already over the limit. */
+  get isTooLong(): boolean {
+    return this.#bytes > this.#maxBytes;
+  }
+
+  /** Gives the lines that `chunk` completes. */
+  push(chunk: Buffer): Line[] {
+    const lines: Line[] = [];
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+      this.#add(chunk.subarray(start, end));
+      lines.push(this.endLine());
       start = end + 1;
     }
+    this.#add(chunk.subarray(start));
     return lines;
+  }
+
+  /** Gives what has come since the last newline, and starts a new line. */
+  endLine(): Line {
+    const line = { text: Buffer.concat(this.#parts).toString(), isTooLong: this.isTooLong };
+    this.#parts = [];
+    this.#bytes = 0;
+    return line;
+  }
+
+  #add(part: Buffer): void {
+    this.#parts.push(part);
+    this.#bytes += part.length;
+    if (!this.isTooLong) return;
+    const kept = Buffer.concat(this.#parts);
+    this.#parts = [kept.subarray(0, END_BYTES), kept.subarray(-END_BYTES)];
   }
 }

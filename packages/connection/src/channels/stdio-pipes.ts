@@ -33,10 +33,12 @@ export class StdioPipes {
     this.#transport = transport;
     const lines = new LineBuffer(settings.maxMessageBytes);
     const onData = (chunk: Buffer): void => {
-      for (const line of lines.push(chunk)) {
-        if (line === null) inbox.end(messageTooLarge(settings));
-        else inbox.receiveText(line);
+      for (const { text, isTooLong } of lines.push(chunk)) {
+        if (isTooLong) inbox.end(messageTooLarge(settings));
+        else inbox.receiveText(text);
       }
+      // The line may never end.
+      if (lines.isTooLong) inbox.end(messageTooLarge(settings));
       const ready = inbox.whenReady();
       if (!ready) return;
       child.stdout?.pause();

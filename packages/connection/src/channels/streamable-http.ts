@@ -1,5 +1,6 @@
 import { discardBody, sleep } from '@hopwise/core/internal';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import type { EventSourceMessage } from 'eventsource-parser';
 import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
 import { backOff } from '../call/wait.ts';
 import { EventStream, readText, type StreamPosition } from '../http/body.ts';
@@ -149,19 +150,23 @@ export class StreamableHttpChannel implements Channel {
     attempt.setStream(stream);
     const via = attempt.requestId === undefined ? undefined : attempt;
     let linger: ReturnType<typeof setTimeout> | undefined;
+    let hasDelivered = false;
+
+    const onEvent = ({ event = 'message', data }: EventSourceMessage): void => {
+      if (event === 'message' && data) {
+        hasDelivered = true;
+        this.#inbox.receiveText(data, via);
+      } else if (event === 'endpoint' && attempt.method === 'initialize') {
+        const { error } = unexpectedReply(reply, attempt, 'the stream of the older HTTP+SSE transport');
+        throw new SseServerError(error);
+      }
+      if (attempt.isAnswered) linger ??= setTimeout(() => stream.cancel(), LINGER_MS);
+    };
+    // A stream that brings only an answer is never paused: the handlers may be waiting for that answer.
+    const whenReady = (): Promise<void> | undefined =>
+      hasDelivered && attempt.isPending ? this.#inbox.whenReady() : undefined;
     try {
-      await stream.read(
-        ({ event = 'message', data }) => {
-          if (event === 'message' && data) this.#inbox.receiveText(data, via);
-          if (event === 'endpoint' && attempt.method === 'initialize') {
-            throw new SseServerError(
-              unexpectedReply(reply, attempt, 'the stream of the older HTTP+SSE transport').error,
-            );
-          }
-          if (attempt.isAnswered) linger ??= setTimeout(() => stream.cancel(), LINGER_MS);
-        },
-        () => (attempt.isPending ? this.#inbox.whenReady() : undefined),
-      );
+      await stream.read(onEvent, whenReady);
     } finally {
       clearTimeout(linger);
     }

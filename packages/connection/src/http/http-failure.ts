@@ -51,15 +51,20 @@ export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSess
 
   const { text, id, result, error } = findRpcResponse(body ?? '', type);
   const rpcError = isRecord(error) ? error : undefined;
-  const words = typeof rpcError?.message === 'string' ? rpcError.message : (body ?? '');
+  const message = typeof rpcError?.message === 'string' ? rpcError.message : (body ?? '');
   const isAddressed = attempt.requestId !== undefined && (id === attempt.requestId || id === `${attempt.requestId}`);
   // A body that could not be read does not count as an empty one.
-  attempt.recordErrorReply({ status, body: body ?? '', words: body === undefined ? '?' : words, code: rpcError?.code });
+  attempt.recordErrorReply({
+    status,
+    body: body ?? '',
+    message: body === undefined ? '?' : message,
+    code: rpcError?.code,
+  });
 
   const reason = REASONS[status];
-  const failure = httpFailure(reply, attempt, words, inSession);
-  if (isAddressed && (isRecord(result) || (rpcError && isOwnError(response, attempt))))
-    return { failure, answer: text };
+  const failure = httpFailure(reply, attempt, message, inSession);
+  const isAnswer = isRecord(result) || (rpcError && isOwnError(response, attempt));
+  if (isAddressed && isAnswer) return { failure, answer: text };
   // What we could not read, or could not match to the request, may have been its answer.
   const mayBeAnswer =
     body === undefined ? reason !== undefined : /"result"\s*:/.test(body) && body.includes('"jsonrpc"');
@@ -95,19 +100,19 @@ function isOwnError(response: Response, { isIdempotent }: Attempt): boolean {
   return !(isIdempotent && (reason || isAboutCredential));
 }
 
-function httpFailure(reply: Reply, attempt: Attempt, words: string, inSession: boolean): AttemptError {
+function httpFailure(reply: Reply, attempt: Attempt, message: string, inSession: boolean): AttemptError {
   const { response } = reply;
   const { status } = response;
   const { call, method } = attempt;
   const { url } = call.settings;
-  const isPage = /^\s*</.test(words);
+  const isPage = /^\s*</.test(message);
   const fail = (what: string, details: ErrorDetails, reason?: ReplayReason): AttemptError => {
     const error = new HopwiseError(
       status === 407 ? 'UNREACHABLE' : 'HTTP_ERROR',
       `${route(reply)} answered ${method} with HTTP ${status}${what}.`,
       {
         ...details,
-        serverText: (!isPage && quote(words, call)) || undefined,
+        serverText: (!isPage && quote(message, call)) || undefined,
         url,
         status,
         retryAfterMs: parseRetryAfter(response.headers.get('retry-after')),
@@ -117,7 +122,7 @@ function httpFailure(reply: Reply, attempt: Attempt, words: string, inSession: b
   };
 
   if (status === 407) return fail('', { advice: PROXY_ADVICE });
-  if (isBotChallenge(response, words)) {
+  if (isBotChallenge(response, message)) {
     const advice = "Ask the server's operator to exempt this path from the CDN's bot protection.";
     return fail(" and a CDN's challenge page, which only a browser can pass", { advice });
   }
@@ -125,7 +130,7 @@ function httpFailure(reply: Reply, attempt: Attempt, words: string, inSession: b
     const advice = `Credentials do not follow a redirect to another origin. If you trust it, use the URL ${displayUrl(reply.url)}.`;
     return fail('', { advice });
   }
-  if (inSession && status !== 401 && signOfLostSession(status, words) === 'stated') {
+  if (inSession && status !== 401 && signOfLostSession(status, message) === 'stated') {
     const advice =
       'If it has several replicas, check that a session stays with one. If a cookie does that, name it in "cookies".';
     return fail(', as if it had lost the session', { advice, option: 'cookies' }, REASONS[status]);
@@ -143,14 +148,12 @@ function webPage(reply: Reply, { call }: Attempt): AttemptError {
 
 /** Finds the JSON-RPC response in a body: alone, in a batch, or as the last event of a stream. */
 function findRpcResponse(body: string, type: string | undefined): Params & { text: string } {
-  const lastEvent =
-    type === 'text/event-stream'
-      ? body
-          .trimEnd()
-          .split(/\r?\n\r?\n/)
-          .at(-1)
-      : undefined;
-  const text = lastEvent?.match(/(?<=^data:).*/gm)?.join('\n') ?? body;
+  const events = type === 'text/event-stream' ? body.trimEnd().split(/\r?\n\r?\n/) : [];
+  const text =
+    events
+      .at(-1)
+      ?.match(/(?<=^data:).*/gm)
+      ?.join('\n') ?? body;
   const json = parseJson(text);
   const message: unknown = Array.isArray(json) ? json.at(-1) : json;
   return { ...(isRecord(message) && message), text };

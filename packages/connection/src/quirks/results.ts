@@ -98,7 +98,8 @@ function normalizeFields(record: Params): Params {
   const kept: Params = {};
   for (const key of Object.keys(record)) {
     const value = record[key];
-    if (value === null || key === '__proto__') continue;
+    // A task must have a `ttl`, and null there means that it is kept for good.
+    if ((value === null && key !== 'ttl') || key === '__proto__') continue;
     if (isEmptyList(value)) kept[key] = OBJECT_FIELDS.has(key) ? {} : value;
     // A size beyond 2^53 stands for "unknown", and has arrived as a string.
     else if (key === 'size' && typeof value === 'string' && /^\d+$/.test(value)) kept[key] = Number(value);

@@ -8,7 +8,7 @@ import { ErrorCode, McpError, type Result } from '@modelcontextprotocol/sdk/type
 import { Attempt } from '../call/attempt.ts';
 import { bestEffort, Call } from '../call/call.ts';
 import { toMcpError } from '../call/redact.ts';
-import { backOff, waitAtMost } from '../call/wait.ts';
+import { backOff } from '../call/wait.ts';
 import type { Answers, ResumeHandle } from '../call-options.ts';
 import type { Params } from '../options.ts';
 import { checkResult, protocolError, questionsOf } from '../revisions/check-result.ts';
@@ -45,14 +45,10 @@ export async function followTask(
 ): Promise<Result> {
   const poller = new TaskPoller(sessions, call, task);
   call.setAttempt({ mayHaveRun: true });
-  // At once, so that a `close` right after the abort waits for it, and as the caller, whoever aborts.
-  if (options.signal)
-    call.onEnd(
-      onAbort(
-        options.signal,
-        AsyncResource.bind(() => poller.cancel()),
-      ),
-    );
+  // The cancellation goes out in the caller's async context, whoever aborts.
+  const cancel = AsyncResource.bind(() => poller.cancel());
+  // It starts in the abort listener, so that a `close` right after the abort waits for it.
+  if (options.signal) call.onEnd(onAbort(options.signal, cancel));
   try {
     const result = await (task.era === 'modern' ? poller.followModern(options) : poller.followLegacy(options));
     if (isRecord(result) && (result.resultType ?? 'complete') !== 'complete') {
@@ -72,13 +68,15 @@ class TaskPoller {
   readonly #sessions: Sessions;
   readonly #call: Call;
   readonly #task: RunningTask;
-  readonly #inFlight = new Set<Call>();
+  /** The parent of each request about the task, so that `stop` can end them all. */
+  readonly #polling: Call;
 
   constructor(sessions: Sessions, call: Call, task: RunningTask) {
     this.handle = createHandle(task, sessions, call.settings);
     this.#sessions = sessions;
     this.#call = call;
     this.#task = task;
+    this.#polling = new Call(call.method, call.settings, { parent: call });
   }
 
   /** Each poll carries the questions, the result or the error. */
@@ -109,25 +107,16 @@ class TaskPoller {
 
   /** `tasks/result` waits for the end, and carries the task's questions meanwhile. Polls go on, to see it working. */
   async followLegacy({ first }: FollowOptions): Promise<Result> {
-    let result: Promise<Result> | undefined;
-    let hasResult = false;
-    let settled: Promise<unknown> | undefined;
-    for (let state = first ?? (await this.#poll()); ; state = await this.#poll()) {
-      if (state.status === 'cancelled') throw this.#errorOf(state);
-      if (state.status !== 'working' && !result) {
-        result = this.#send('tasks/result');
-        settled = Promise.allSettled([result]).then(() => (hasResult = true));
-      }
-      if (!settled) await sleep(this.#intervalOf(state), this.#call.signal);
-      else if (UNFINISHED.includes(state.status)) await waitAtMost(settled, this.#intervalOf(state));
-      else await settled;
-
-      if (result && hasResult) {
-        return result.catch((error: unknown) =>
-          error instanceof McpError ? Promise.reject(error) : this.#loseTrack(error),
-        );
-      }
-    }
+    const state = await this.#pollWhile(['working'], first ?? (await this.#poll()));
+    this.#failIfCancelled(state);
+    const result = this.#send('tasks/result').catch((error: unknown) => {
+      // An `McpError` is the task's own failure.
+      if (error instanceof McpError) throw error;
+      return this.#loseTrack(error);
+    });
+    // A server may forget a task as it gives the result, so a poll that fails now does not decide the outcome.
+    const polling = this.#pollWhile(UNFINISHED, state).catch(() => state);
+    return Promise.race([result, polling.then((last) => this.#failIfCancelled(last)).then(() => result)]);
   }
 
   cancel(): void {
@@ -138,9 +127,23 @@ class TaskPoller {
     this.#sessions.finishBeforeClosing(cancelling);
   }
 
-  /** Ends a request for the result that the server has left open. */
+  /** Ends the polls, and a request for the result that the server has left open. */
   stop(): void {
-    for (const call of this.#inFlight) call.abort(new DOMException('The task has ended.', 'AbortError'));
+    this.#polling.abort(new DOMException('The task has ended.', 'AbortError'));
+    this.#polling.end();
+  }
+
+  /** Gives the first state whose status is not one of `statuses`. */
+  async #pollWhile(statuses: readonly unknown[], state: Result): Promise<Result> {
+    while (statuses.includes(state.status)) {
+      await sleep(this.#intervalOf(state), this.#polling.signal);
+      state = await this.#poll();
+    }
+    return state;
+  }
+
+  #failIfCancelled(state: Result): void {
+    if (state.status === 'cancelled') throw this.#errorOf(state);
   }
 
   async #poll(): Promise<Result> {
@@ -151,10 +154,9 @@ class TaskPoller {
 
   /** Keeps trying through an outage, for as long as the call's deadline allows. */
   async #send(method: string, params?: Params): Promise<Result> {
-    const parent = this.#call;
-    const { settings, headers, onElicit } = parent;
+    const parent = this.#polling;
+    const { settings, headers, onElicit } = this.#call;
     const call = new Call(method, settings, { parent, headers, onElicit, idempotent: true, isInteractive: true });
-    this.#inFlight.add(call);
     try {
       for (let failures = 0; ; failures++) {
         try {
@@ -171,7 +173,6 @@ class TaskPoller {
         }
       }
     } finally {
-      this.#inFlight.delete(call);
       call.end();
     }
   }

@@ -99,8 +99,8 @@ function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: Er
 
 function checkInterimResult(result: Params, attempt: Attempt, era: Era): Result {
   const { resultType, requestState } = result;
-  if (resultType === 'task' && era === 'modern' && attempt.method === 'tools/call' && typeof result.taskId === 'string')
-    return result;
+  const canBeTask = era === 'modern' && attempt.method === 'tools/call';
+  if (resultType === 'task' && canBeTask && typeof result.taskId === 'string') return result;
   if (resultType !== 'input_required') throw protocolError(attempt, 'its "resultType" is unknown, or not allowed here');
 
   // The request is sent again with the answers. That would run a tool twice, unless the server can tell the two apart.

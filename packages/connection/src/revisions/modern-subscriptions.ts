@@ -7,6 +7,13 @@ import type { Params } from '../options.ts';
 import { keepListening } from './keep-listening.ts';
 import type { Revision, RevisionContext } from './revision.ts';
 
+interface ResourceWatch {
+  stop: () => void;
+  /** Resolves once the server has acknowledged the subscription. */
+  opened: Promise<void>;
+  subscribers: number;
+}
+
 /**
  * The `subscriptions/listen` streams of revision 2026-07-28: one for changes to lists, and one for each resource. A
  * stream's filter cannot change, and each resource is watched as its own subscriber, so they do not share one.
@@ -15,7 +22,7 @@ import type { Revision, RevisionContext } from './revision.ts';
 export class ModernSubscriptions {
   readonly #revision: Revision;
   readonly #context: RevisionContext;
-  readonly #resources = new Map<string, { stop: () => void; opened: Promise<void>; subscribers: number }>();
+  readonly #resources = new Map<string, ResourceWatch>();
 
   constructor(revision: Revision, context: RevisionContext) {
     this.#revision = revision;
@@ -50,7 +57,7 @@ export class ModernSubscriptions {
     this.#resources.delete(uri);
   }
 
-  #startWatching(uri: string, { headers }: Call): { stop: () => void; opened: Promise<void>; subscribers: number } {
+  #startWatching(uri: string, { headers }: Call): ResourceWatch {
     const controller = new AbortController();
     const stopFollowing = onAbort(this.#context.signal, (reason) => controller.abort(reason));
     const stop = (): void => {

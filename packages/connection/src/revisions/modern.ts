@@ -76,19 +76,15 @@ export class ModernRevision implements Revision {
     if (REPLACED_METHODS.includes(method)) return this.#emulate(attempt, params);
     const headers = this.#headers(method, params);
     try {
-      const result = checkResult(
-        await this.#rpc.request(attempt, this.#envelop(params, attempt), headers),
-        attempt,
-        'modern',
-      );
+      const answer = await this.#rpc.request(attempt, this.#withEnvelope(params, attempt), headers);
+      const result = checkResult(answer, attempt, 'modern');
       if (method === 'tools/list' && this.#settings.url) result.tools = this.#learnTools(result.tools as Tool[]);
       return result;
     } catch (error) {
       const isMismatch = error instanceof McpError && error.code === HEADER_MISMATCH && method === 'tools/call';
       if (!isMismatch || attempt.mayHaveRun) throw error;
 
-      // Only a tool's schema says which headers it needs. Unless the list shows other ones, the error was the tool's
-      // own.
+      // Only a tool's schema says which headers it needs. If the list shows no others, the error was the tool's own.
       await allPages('tools/list', this.#settings, (page) =>
         this.request(new Attempt(attempt.call, 'tools/list'), page),
       );
@@ -98,7 +94,7 @@ export class ModernRevision implements Revision {
   }
 
   notify(attempt: Attempt, params: Params | undefined): Promise<void> {
-    return this.#rpc.notify(attempt, this.#envelop(params, attempt), this.#headers(attempt.method, params));
+    return this.#rpc.notify(attempt, this.#withEnvelope(params, attempt), this.#headers(attempt.method, params));
   }
 
   listen(): Promise<unknown> | undefined {
@@ -113,7 +109,7 @@ export class ModernRevision implements Revision {
     return {};
   }
 
-  #envelop(params: Params | undefined, { call }: Attempt): Params {
+  #withEnvelope(params: Params | undefined, { call }: Attempt): Params {
     return withMeta(params, {
       // A level in one call's own `_meta` wins.
       [LOG_LEVEL]: (params?._meta as Params | undefined)?.[LOG_LEVEL] ?? this.#logLevel,

@@ -25,18 +25,23 @@ export class TaskSupport {
 
   /** Lists the tools first, if this one has not been listed on this session. */
   async shouldStartTask(name: unknown, call: Call): Promise<boolean> {
-    if (!this.#byTool.has(name)) await abortable(this.#listing, call.signal);
+    if (!this.#byTool.has(name) && this.#listing) await abortable(this.#listing, call.signal);
     if (!this.#byTool.has(name)) {
-      // If the list fails, the tool is called as an ordinary one, and meets the same trouble or none.
-      this.#listing = allPages('tools/list', call.settings, (params) =>
-        this.#request(new Attempt(call, 'tools/list'), params),
-      ).then(
-        () => this.#byTool.set(name, this.#byTool.get(name)),
-        () => {},
-      );
+      this.#listing = this.#list(name, call);
       await this.#listing;
     }
     const support = this.#byTool.get(name);
     return support === 'required' || (support === 'optional' && call.task === true);
+  }
+
+  /** Each page comes back through `learn`. */
+  async #list(name: unknown, call: Call): Promise<void> {
+    try {
+      await allPages('tools/list', call.settings, (params) => this.#request(new Attempt(call, 'tools/list'), params));
+      // A tool that the list lacks must not cost a list on each call.
+      if (!this.#byTool.has(name)) this.#byTool.set(name, undefined);
+    } catch {
+      // The tool is then called as an ordinary one. If the failure was not the list's own, that call reports it.
+    }
   }
 }

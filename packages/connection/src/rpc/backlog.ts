@@ -6,20 +6,34 @@ const MAX_SIZE = 16 * 2 ** 20;
 
 /**
  * The messages that async handlers are still working on. While there are too many, channels stop reading, which slows
- * the server. They do not stop at the first: a handler may be waiting for a call whose answer is on the same stream.
+ * the server.
+ *
+ * A handler may be waiting for a call whose answer is on the same stream, behind more messages. So there is room for
+ * about a thousand messages, and for one more with each request that is pending.
  */
 export class Backlog {
+  readonly #countPending: () => number;
   #size = 0;
   #ready: Promise<void> | undefined;
   #markReady: (() => void) | undefined;
 
+  constructor(countPending: () => number) {
+    this.#countPending = countPending;
+  }
+
   /** Gives a promise to wait for before reading on, unless there is room. */
   whenReady(): Promise<void> | undefined {
-    if (this.#size < MAX_SIZE) return undefined;
+    if (this.#hasRoom()) return undefined;
     this.#ready ??= new Promise((resolve) => {
       this.#markReady = resolve;
     });
     return this.#ready;
+  }
+
+  resumeIfRoom(): void {
+    if (!this.#ready || !this.#hasRoom()) return;
+    this.#markReady?.();
+    this.#ready = undefined;
   }
 
   /** Runs the handler of a message that is `length` characters long. What it throws is ignored. */
@@ -35,11 +49,13 @@ export class Backlog {
     const size = Math.max(length, MIN_MESSAGE_SIZE);
     const done = (): void => {
       this.#size -= size;
-      if (this.#size >= MAX_SIZE) return;
-      this.#markReady?.();
-      this.#ready = undefined;
+      this.resumeIfRoom();
     };
     this.#size += size;
     work.then(done, done);
+  }
+
+  #hasRoom(): boolean {
+    return this.#size < MAX_SIZE + this.#countPending() * MIN_MESSAGE_SIZE;
   }
 }

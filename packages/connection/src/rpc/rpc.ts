@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
 import { amendError, isRecord } from '@hopwise/core/internal';
 import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
@@ -13,8 +14,6 @@ import type { Settings } from '../settings.ts';
 import { Backlog } from './backlog.ts';
 import { ServerRequests } from './server-requests.ts';
 
-/** Our progress tokens are strings, since some gateways fail on a number. */
-const PROGRESS_PREFIX = 'hopwise-';
 const LIST_CHANGED = /^notifications\/(tools|prompts|resources)\/list_changed$/;
 
 /** An attempt that has yet to settle. */
@@ -47,7 +46,12 @@ export class Rpc implements Inbox {
    * By progress token. A task reports progress after its request has been answered, so these last as long as the call.
    */
   readonly #progressCalls = new Map<unknown, Call>();
-  readonly #backlog = new Backlog();
+  /**
+   * Starts each of our progress tokens, which are strings since some gateways fail on a number. It is random because
+   * the caller, whose tokens we pass on, can be another Hopwise client.
+   */
+  readonly #progressPrefix = `${randomUUID().slice(0, 8)}-`;
+  readonly #backlog = new Backlog(() => this.#pending.size);
   #nextId = 0;
 
   constructor(init: RpcInit) {
@@ -123,7 +127,7 @@ export class Rpc implements Inbox {
     const callersToken = call.onProgress ? undefined : (params?._meta as Params | undefined)?.progressToken;
     if (method !== 'tools/call' && !call.onProgress && callersToken === undefined) return params;
 
-    const progressToken = callersToken ?? `${PROGRESS_PREFIX}${requestId}`;
+    const progressToken = callersToken ?? `${this.#progressPrefix}${requestId}`;
     this.#progressCalls.set(progressToken, call);
     call.onEnd(() => this.#progressCalls.delete(progressToken));
     return withMeta(params, { progressToken });
@@ -151,6 +155,7 @@ export class Rpc implements Inbox {
         },
       };
       this.#pending.set(key, pending);
+      this.#backlog.resumeIfRoom();
       call.addAbortListener(pending.reject);
       start(pending);
     });
@@ -222,7 +227,7 @@ export class Rpc implements Inbox {
       const call = this.#progressCalls.get(progressToken);
       call?.deadline.renew();
       // Reports for a token that the caller chose go to `onNotification`.
-      if (String(progressToken).startsWith(PROGRESS_PREFIX)) return call?.onProgress?.(progress as Progress);
+      if (String(progressToken).startsWith(this.#progressPrefix)) return call?.onProgress?.(progress as Progress);
     }
     const list = LIST_CHANGED.exec(method)?.[1] as 'tools' | 'prompts' | 'resources' | undefined;
     if (list) this.#settings.emit({ type: 'list-changed', list });

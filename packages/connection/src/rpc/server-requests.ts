@@ -64,8 +64,9 @@ export class ServerRequests {
 
 /** Only an `McpError` is meant for the server. Anything else that a handler throws may hold a secret. */
 function toWireError(error: unknown): { code: number; message: string; data?: unknown } {
-  if (!(error instanceof McpError))
+  if (!(error instanceof McpError)) {
     return { code: ErrorCode.InternalError, message: 'The client failed to get an answer' };
+  }
   const { code, message, data } = error;
   return { code, message: message.replace(`MCP error ${code}: `, ''), data };
 }

@@ -16,12 +16,12 @@ export interface LossSign extends ErrorReply {
 export function findLossSign(attempt: Attempt, failure: unknown, hasSession: boolean): LossSign | undefined {
   const reply = errorReplyOf(attempt, failure);
   if (!reply) return undefined;
-  const { status, body, words, code } = reply;
+  const { status, body, message, code } = reply;
   if (status === 400 && code === UNSUPPORTED_VERSION) return { ...reply, isStated: true, isRecognised: false };
   if (!hasSession) return undefined;
 
   const isRecognised = Boolean(attempt.call.settings.isSessionLost?.({ status, body }));
-  const sign = isRecognised ? 'stated' : signOfLostSession(status, words, code);
+  const sign = isRecognised ? 'stated' : signOfLostSession(status, message, code);
   return sign && { ...reply, isStated: sign === 'stated', isRecognised };
 }
 
@@ -32,7 +32,7 @@ export function findLossSign(attempt: Attempt, failure: unknown, hasSession: boo
 export function provesNotExecuted(sign: LossSign, confirmation: LossSign): boolean {
   if (!sign.isStated || sign.status >= 500 || sign.status !== confirmation.status) return false;
   // The session may have been lost a moment after the work, in the crash that made a gateway answer.
-  return withoutIds(sign.words) === withoutIds(confirmation.words);
+  return withoutIds(sign.message) === withoutIds(confirmation.message);
 }
 
 /** Clears the attempt's last send, unless its status has done that already. */
@@ -45,8 +45,8 @@ function errorReplyOf({ errorReply }: Attempt, failure: unknown): ErrorReply | u
   if (!(failure instanceof McpError)) return undefined;
   if (errorReply) return errorReply;
   const { code } = failure;
-  const words: string = Reflect.get(failure, UNREDACTED) ?? '';
-  return { status: 200, body: JSON.stringify({ jsonrpc: '2.0', error: { code, message: words } }), words, code };
+  const message: string = Reflect.get(failure, UNREDACTED) ?? '';
+  return { status: 200, body: JSON.stringify({ jsonrpc: '2.0', error: { code, message } }), message, code };
 }
 
 /** A message can hold a request's id, a trace id or a time. */

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { sleep } from '@hopwise/core/internal';
+import { abortable, sleep } from '@hopwise/core/internal';
 import type { Notification, Result } from '@modelcontextprotocol/sdk/types.js';
 import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
@@ -186,7 +186,7 @@ export class Session {
    * Calls that fail together share one probe. If that finds the session alive, it may be out of date for a later one.
    */
   async #confirmLoss(call: Call, sign: LossSign): Promise<LossSign | undefined> {
-    if (this.#probing) await this.#probing;
+    if (this.#probing) await abortable(this.#probing, call.signal);
     if (this.#confirmedLoss) return this.#confirmedLoss;
     this.#probing = this.#probe(call, sign).then((found) => (this.#confirmedLoss ??= found));
     return this.#probing;

@@ -25,10 +25,9 @@ export function toObjectSchema(root: Tool['inputSchema']): Tool['inputSchema'] {
   function shapeOf(schema: unknown, depth: number): Shape {
     if (!isRecord(schema) || depth > MAX_DEPTH || branchesLeft-- <= 0) return { properties: new Map(), required: [] };
     const shapesOf = (branches: unknown): Shape[] => toList(branches).map((branch) => shapeOf(branch, depth + 1));
+    const ownProperties = Object.entries(isRecord(schema.properties) ? schema.properties : {});
     const own: Shape = {
-      properties: new Map(
-        Object.entries(isRecord(schema.properties) ? schema.properties : {}).map(([k, v]) => [k, [v]]),
-      ),
+      properties: new Map(ownProperties.map(([name, property]) => [name, [property]])),
       required: toList(schema.required),
     };
     const all = [own, ...shapesOf(schema.allOf), ...shapesOf(resolve(schema.$ref, root))];
@@ -57,7 +56,8 @@ function mergeProperties(shapes: Shape[]): Shape['properties'] {
 }
 
 function requiredByEach(branches: Shape[]): unknown[] {
-  return branches[0]?.required.filter((name) => branches.every(({ required }) => required.includes(name))) ?? [];
+  const [first = [], ...others] = branches.map(({ required }) => new Set(required));
+  return [...first].filter((name) => others.every((required) => required.has(name)));
 }
 
 function toOneSchema(schemas: unknown[]): object {

@@ -14,8 +14,8 @@ export function toJsonRpcError(error: unknown): JSONRPCErrorResponse['error'] {
     const message = error instanceof Error ? error.message : String(error);
     return { code: ErrorCode.InternalError, message, data: { code: 'UNEXPECTED' } };
   }
-  // A host has no way to pass that call option.
-  if (ours.option === 'idempotent') {
+  // The usual advice is to pass `idempotent` or to call `resume`, and a host can do neither.
+  if (ours.code === 'OUTCOME_UNKNOWN') {
     ours = amendError(ours, { advice: 'Check its effect before you repeat it.', option: undefined });
   }
   // The fields that can hold a secret are not enumerable, so they are not copied.

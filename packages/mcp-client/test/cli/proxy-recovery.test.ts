@@ -115,3 +115,17 @@ test('a wrong URL fails the handshake, since waiting would not help', async () =
     data: { code: 'HTTP_ERROR', status: 404 },
   });
 });
+
+test('it answers for a server whose handshakes hang, and tells the editor when one succeeds', async () => {
+  let handshakes = 0;
+  const guard = ({ message }) => message?.method === 'initialize' && ++handshakes <= 2;
+  const remote = await managed(startMcpServer({ guard }));
+  const { env, cwd } = await sandbox();
+  const NODE_OPTIONS = `--import=${new URL('short-timers.js', import.meta.url)}`;
+  const editor = await openWindow({ env: { ...env, NODE_OPTIONS }, cwd }, remote.url);
+  expect(editor.getServerVersion()?.version).toBe('unknown');
+  expect(await toolNames(editor)).toEqual([]);
+
+  await expect.poll(() => editor.changes, { timeout: 30_000 }).toContain('tools');
+  expect(await toolNames(editor)).toEqual(TOOLS);
+});

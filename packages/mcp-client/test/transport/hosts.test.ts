@@ -1,4 +1,4 @@
-import { McpClientTransport, memoryStore } from '@hopwise/mcp-client';
+import { McpClient, McpClientTransport, memoryStore } from '@hopwise/mcp-client';
 import { startEverything } from '@hopwise/testkit/everything';
 import { sendJson } from '@hopwise/testkit/guard';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
@@ -127,4 +127,12 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
       { name: 'dangling', inputSchema },
     ]);
   });
+});
+
+test('a host that is itself a Hopwise client gets its progress', async () => {
+  const host = await managed(new McpClient({ transport: () => new McpClientTransport({ url: everything.url }) }));
+  const steps: number[] = [];
+  const onProgress = ({ progress }) => steps.push(progress);
+  await host.callTool('trigger-long-running-operation', { duration: 0.02, steps: 2 }, { onProgress });
+  expect(steps).toEqual([1, 2]);
 });

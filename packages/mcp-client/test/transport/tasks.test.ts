@@ -1,8 +1,11 @@
-import { McpClientTransport } from '@hopwise/mcp-client';
+import { McpClientTransport, memoryStore } from '@hopwise/mcp-client';
+import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startEverything } from '@hopwise/testkit/everything';
+import { startLegacyTaskServer } from '@hopwise/testkit/task-servers';
 import { Client as ClientV2 } from '@modelcontextprotocol/client';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { managed } from '../cli/sandbox.ts';
 
 const INFO = { name: 'host', version: '1' };
 const RESEARCH = { name: 'simulate-research-query', arguments: { topic: 'hops' } };
@@ -53,4 +56,43 @@ test.concurrent('a host with no tasks gets the final result, and the task is sta
 
   expect(await host.callTool(RESEARCH)).toMatchObject(REPORT);
   expect(count('tools/call')).toBe(1);
+});
+
+test.for([
+  ['the host', { task: {} }],
+  ['the transport', undefined],
+] as const)('a task that %s polls outlives an expiry and a lost session', async ([, options]) => {
+  const auth = await managed(startAuthServer());
+  const remote = await managed(startLegacyTaskServer({ guard: auth.guard }));
+  const store = memoryStore();
+  await store.write('work', auth.seed());
+  const host = await managed(new ClientV1(INFO));
+  await host.connect(new McpClientTransport({ url: remote.url, serverName: 'work', oauth: { store } }));
+  const count = (method) => remote.requests.filter(({ message }) => message?.method === method).length;
+
+  const lastMessage = (async () => {
+    let last: unknown;
+    for await (last of host.experimental.tasks.callToolStream({ name: 'build' }, undefined, options));
+    return last;
+  })();
+  await expect.poll(() => count('tasks/get')).toBeGreaterThan(0);
+  const refreshes = auth.refreshes.length;
+  auth.expireAccessTokens();
+  remote.loseSessions();
+  await expect.poll(() => count('notifications/initialized')).toBe(2);
+  await remote.tasks[0].complete('built');
+
+  expect(await lastMessage).toMatchObject({ type: 'result', result: { content: [{ text: 'built' }] } });
+  expect(auth.refreshes).toHaveLength(refreshes + 1);
+  expect(remote.tasks).toHaveLength(1);
+});
+
+test('a task that is lost gives advice that a host can follow', async () => {
+  const guard = ({ message }, response) => message?.method === 'tasks/get' && Boolean(response.writeHead(400).end());
+  const remote = await managed(startLegacyTaskServer({ guard }));
+  const host = await managed(new ClientV2(INFO));
+  await host.connect(new McpClientTransport({ url: remote.url }));
+  await expect(host.callTool({ name: 'build' })).rejects.toMatchObject({
+    data: { code: 'OUTCOME_UNKNOWN', advice: 'Check its effect before you repeat it.' },
+  });
 });

@@ -12,6 +12,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { ClientOAuthOptions } from '../../options.ts';
 import { McpClientTransport } from '../../transport/mcp-client-transport.ts';
+import { toStrictToolList } from '../../transport/tool-list.ts';
 import { toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { withCommandAdvice } from '../server/advice.ts';
@@ -157,7 +158,9 @@ export class ProxyTransport extends McpClientTransport {
 
   async #probe(): Promise<boolean> {
     try {
-      const { tools } = await super.answer({ method: 'tools/list' }, this.#stop.signal);
+      // Not through `answer`, whose long deadline would let one request that hangs stop the probes for an hour.
+      const page = await this.client.request('tools/list', undefined, { signal: this.#stop.signal });
+      const { tools } = await toStrictToolList(page as ListToolsResult);
       return this.#listedTools !== undefined && this.#listedTools !== stringifyExactJson(tools);
     } catch (error) {
       if (this.#isLoginMissing(error)) this.#login.recordMissing();

@@ -1,6 +1,6 @@
 // https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#stdio
 // The SDK's stdio transport rounds large integers, and leaves a request that it cannot read without an answer.
-import { guessEnvelope, parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
+import { guessEnvelope, type Line, LineBuffer, parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { abortable, onAbort, parseJson } from '@hopwise/core/internal';
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
@@ -8,7 +8,6 @@ import { toJsonRpcError } from '../../transport/json-rpc-error.ts';
 import { toFailure } from '../failure.ts';
 import { warn } from '../terminal/output.ts';
 import type { ProxyTransport } from './proxy-transport.ts';
-import { type Line, readLines } from './read-lines.ts';
 
 /** As large as a message from the server may be. */
 const MAX_MESSAGE_MIB = 64;
@@ -39,7 +38,7 @@ async function readInput(transport: ProxyTransport): Promise<void> {
   const send = (message: unknown): void =>
     void transport.send(message as JSONRPCMessage).catch((error: unknown) => warn(toFailure(error).message));
 
-  for await (const line of readLines(process.stdin, MAX_MESSAGE_MIB * 2 ** 20)) {
+  function onLine(line: Line): void {
     try {
       for (const message of parseLine(line)) send(message);
     } catch (failure) {
@@ -51,6 +50,10 @@ async function readInput(transport: ProxyTransport): Promise<void> {
       else void write(response);
     }
   }
+
+  const lines = new LineBuffer(MAX_MESSAGE_MIB * 2 ** 20);
+  for await (const chunk of process.stdin) lines.push(chunk).forEach(onLine);
+  onLine(lines.endLine());
 }
 
 /** @throws `LIMIT_EXCEEDED`, or `SyntaxError` for what is not JSON. */
