@@ -16,7 +16,7 @@ export const BREAKS: Record<string, Break> = {
   'header-origin': ['origin-headers/dist/origin-headers.js', 'new URL(target).origin !== origin', 'false'],
   'session-origin': ['connection/dist/http/endpoint.js', 'session?.origin === origin', 'session'],
   'refresh-origin': ['oauth/dist/protocol/http.js', 'init.body && to.origin !== from.origin', 'false'],
-  redaction: ['core/dist/internal/redact.js', 'text.replace(anySecret, REDACTED)', 'text'],
+  redaction: ['core/dist/internal/redact.js', 'return blankOut(text, isSecret)', 'return text'],
   lock: ['oauth/dist/tokens/stored-login.js', 'this.store.lock(key, options)', '{ async release() {} }'],
   outage: ['oauth/dist/grants/refresh-error.js', 'isOutage(reply) ||', '!isOutage(reply) &&'],
   close: ['mcp-client/dist/mcp-client.js', 'await this.#provider?.close()', ''],

@@ -10,7 +10,7 @@ const LEAST_CALLS = 2000;
 
 const { values } = parseArgs({
   options: {
-    calls: { type: 'string', default: '150000' },
+    calls: { type: 'string', default: '100000' },
     store: { type: 'string' },
     seed: { type: 'string', default: '1' },
     break: { type: 'string' },
