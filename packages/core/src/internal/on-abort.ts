@@ -1,6 +1,9 @@
 type Listener = (reason: unknown) => void;
 
-const listenersOf = new WeakMap<AbortSignal, Set<Listener>>();
+/** Each request has a new signal, and a property on it costs much less than an entry in a `WeakMap`. */
+const LISTENERS = Symbol('hopwise.abortListeners');
+
+type WatchedSignal = AbortSignal & { [LISTENERS]?: Set<Listener> };
 
 /**
  * Calls `listener` when `signal` aborts, or at once if it has, until the returned function is called.
@@ -8,8 +11,8 @@ const listenersOf = new WeakMap<AbortSignal, Set<Listener>>();
  */
 export function onAbort(signal: AbortSignal, listener: Listener): () => void {
   if (signal.aborted) listener(signal.reason);
-  const listeners = listenersOf.get(signal) ?? new Set();
-  listenersOf.set(signal, listeners.add(listener));
+  const listeners = ((signal as WatchedSignal)[LISTENERS] ??= new Set());
+  listeners.add(listener);
   if (listeners.size === 1) signal.addEventListener('abort', tellListeners);
   return () => {
     listeners.delete(listener);
@@ -18,6 +21,6 @@ export function onAbort(signal: AbortSignal, listener: Listener): () => void {
 }
 
 function tellListeners({ target }: Event): void {
-  const signal = target as AbortSignal;
-  for (const listener of listenersOf.get(signal) ?? []) listener(signal.reason);
+  const signal = target as WatchedSignal;
+  for (const listener of signal[LISTENERS] ?? []) listener(signal.reason);
 }
