@@ -146,6 +146,11 @@ describe('nesting', () => {
     expect(await failureOf(call)).toMatchObject({ code: 'LIMIT_EXCEEDED' });
   });
 
+  test('just over the limit in arguments is not sent either, though JSON.stringify could write it', async () => {
+    const call = connect({ url: (await serve()).url }).callTool('echo', { deep: JSON.parse(nested(1001)) });
+    expect(await failureOf(call)).toMatchObject({ code: 'LIMIT_EXCEEDED' });
+  });
+
   test('just under the limit, or inside a string, is read', async () => {
     const result = `{"content":[],"structuredContent":{"deep":${nested(990)},"text":"${nested(2000)}"}}`;
     const { url } = await serve({
@@ -167,6 +172,15 @@ describe('in a heap of 512 MiB', { timeout: 120_000 }, () => {
     const guard = intercept('tools/list', (...args) => withResult({ tools, nextCursor: String(++page) })(...args));
     expect((await runFixture('floods.js', (await serve({ guard })).url, 'list')).stdout).toBe('LIMIT_EXCEEDED\n');
     expect(page).toBeLessThan(40);
+  });
+
+  test('a huge error that is full of escapes is redacted and passed on', async () => {
+    const guard = intercept('tools/call', (response, { message }: any) => {
+      const error = { code: 7, message: '\\n'.repeat(10 * 2 ** 20) };
+      response.writeHead(200, { 'content-type': 'application/json' });
+      response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, error }));
+    });
+    expect((await runFixture('floods.js', (await serve({ guard })).url)).stdout).toBe('7\n');
   });
 
   test('an endless event of short lines is over the limit', async () => {

@@ -10,6 +10,10 @@ const WORD_LIKE = /^([\w-]{0,7}|[a-z]{0,15})$/i;
 const WORD_CHARACTER = /[\w-]/;
 /** This much of a long secret identifies it, even where a server has cut the rest off. */
 const PREFIX_LENGTH = 64;
+/** Undoing escapes takes many times a text's memory, so a long text is searched in windows of this length. */
+const WINDOW_LENGTH = 65_536;
+/** The most characters that stand for one, as in `%E2%82%AC`. */
+const LONGEST_ESCAPE = 9;
 /** A token that the caller's own `fetch` adds, which we never see. */
 const ANY_BEARER_TOKEN = /(?<=Bearer )[\w.~+/-]{20,}=*/gi;
 
@@ -25,15 +29,13 @@ const CREDENTIAL_HEADERS = /authorization|cookie/i;
  */
 export function redactor(secrets: Iterable<string>): (text: string) => string {
   const wanted = [...new Set(secrets)].filter((secret) => !NOT_SECRET.test(secret));
+  // Windows overlap by the longest spelling of a secret, so that each echo is whole in one of them.
+  const overlap = wanted.reduce((most, { length }) => Math.max(most, length * LONGEST_ESCAPE), 0);
+  const step = Math.max(WINDOW_LENGTH, overlap);
   return (text) => {
     const isSecret = new Uint8Array(text.length);
-    for (const reading of readingsOf(text)) {
-      const folded = fold(reading.text);
-      for (const secret of wanted) {
-        for (const [start, end] of occurrences(folded, secret)) {
-          isSecret.fill(1, reading.offsets[start], reading.offsets[end]);
-        }
-      }
+    for (let start = 0; start < text.length; start += step) {
+      markSecrets(text.slice(start, start + step + overlap), wanted, isSecret.subarray(start));
     }
     for (const { 0: token, index } of text.matchAll(ANY_BEARER_TOKEN)) isSecret.fill(1, index, index + token.length);
     return blankOut(text, isSecret);
@@ -42,7 +44,7 @@ export function redactor(secrets: Iterable<string>): (text: string) => string {
 
 /** Gives a server's text as one short line, with none of `secrets`, and no URL query, userinfo or control character. */
 export function quoteServerText(text: string, secrets: Iterable<string>): string {
-  const line = redactor(secrets)(text)
+  const line = redactor(secrets)(text.slice(0, WINDOW_LENGTH))
     .slice(0, 4 * MAX_QUOTE_LENGTH)
     .replace(/(https?:\/\/)(?:[^\s/]*@)?([^\s?#]*)[^\s"']*/g, '$1$2')
     .replace(/[\s\p{C}]+/gu, ' ')
@@ -53,6 +55,17 @@ export function quoteServerText(text: string, secrets: Iterable<string>): string
 /** Gives the values in a request's query and headers that a server's reply must not be allowed to show. */
 export function secretsInRequest(url: string | URL, headers: HeadersInit = {}): string[] {
   return [...queryValues(new URL(url)), ...headerValues(headers)];
+}
+
+function markSecrets(text: string, secrets: string[], isSecret: Uint8Array): void {
+  for (const reading of readingsOf(text)) {
+    const folded = fold(reading.text);
+    for (const secret of secrets) {
+      for (const [start, end] of occurrences(folded, secret)) {
+        isSecret.fill(1, reading.offsets[start], reading.offsets[end]);
+      }
+    }
+  }
 }
 
 /** Ignores letter case, and that a form writes a space as "+". Every character keeps its position. */

@@ -58,6 +58,7 @@ function undoEscapes(original: string, escapes: Iterable<RegExpExecArray>): Unes
 function decode(escape: string): string {
   const named = NAMED_ESCAPES[escape.toLowerCase()];
   if (named) return named;
+  if (/^%..$/.test(escape)) return String.fromCharCode(Number.parseInt(escape.slice(1), 16));
   // Unlike `decodeURIComponent`, this does not throw on bytes that are not UTF-8.
   if (escape.startsWith('%')) return new URLSearchParams(`value=${escape}`).get('value') ?? '';
   // `Number` reads both "043" and "0x2B".
