@@ -41,15 +41,19 @@ export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'big
 
 /**
  * Does what `JSON.stringify` does, and writes a `bigint` as a JSON number.
- * @throws `LIMIT_EXCEEDED` for a value that is nested too deep to write, `TypeError` for a circular one.
+ * @throws `LIMIT_EXCEEDED` for a value that is nested over {@link MAX_JSON_DEPTH} deep, `TypeError` for a circular one.
  */
 export function stringifyExactJson(value: unknown, indent?: number): string {
+  let text: string;
   try {
     // A replacer is slow, so only a value that needs one gets it.
-    return stringifyPlainJson(value, indent) ?? JSON.stringify(value, markBigInt, indent).replace(MARKED_INTEGER, '$1');
+    text = stringifyPlainJson(value, indent) ?? JSON.stringify(value, markBigInt, indent).replace(MARKED_INTEGER, '$1');
   } catch (error) {
     throw error instanceof RangeError && error.message.includes('stack') ? tooDeep() : error;
   }
+  // Newer versions of Node write any depth, and older ones stop wherever their stack ends.
+  if (text.length > MAX_JSON_DEPTH) scan(text, 'number');
+  return text;
 }
 
 /** Gives `undefined` for a value that `JSON.stringify` cannot write. */
