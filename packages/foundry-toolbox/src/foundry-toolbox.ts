@@ -95,7 +95,7 @@ export class FoundryToolbox extends McpConnection {
     return super.tools(options);
   }
 
-  /** Every call passes here, so no other way in gets round `allowedTools` or approval. */
+  /** Every call passes here, so that no other method can bypass `allowedTools` or approval. */
   override async request(method: string, params?: Params, options?: ToolboxCallOptions): Promise<Result> {
     // A toolbox answers these two with HTTP 500.
     if (method === 'prompts/list') return { prompts: [] };
@@ -108,6 +108,14 @@ export class FoundryToolbox extends McpConnection {
     if (method !== 'tools/list') return result;
     this.#settings.learn(result.tools as Tool[]);
     return { ...result, tools: this.#present(result.tools as Tool[]) };
+  }
+
+  /** A server may run a call that has no id, and it would not have been checked. @throws `CONFIG_INVALID` for one. */
+  override async notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
+    if (method !== 'tools/call') return super.notify(method, params, options);
+    throw new HopwiseError('CONFIG_INVALID', 'A tool cannot be called by a notification.', {
+      advice: 'Use callTool().',
+    });
   }
 
   /**

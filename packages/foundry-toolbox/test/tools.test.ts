@@ -27,6 +27,7 @@ describe('approval', () => {
     await expect(toolbox.callTool('crm___delete')).rejects.toMatchObject(needsApproval);
     await expect(toolbox.request('tools/call', { name: 'crm___delete' })).rejects.toMatchObject(needsApproval);
     await expect((await toolbox.tools())[1].execute()).rejects.toMatchObject(needsApproval);
+    await expect(toolbox.notify('tools/call', { name: 'crm___delete' })).rejects.toThrow('Use callTool()');
     expect(ran()).toEqual([]);
   });
 
