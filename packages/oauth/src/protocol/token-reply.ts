@@ -1,6 +1,7 @@
 import { isRecord } from '@hopwise/core/internal';
 import { headerText, number, text } from './fields.ts';
 import type { Reply } from './http.ts';
+import { unverifiedClaims } from './jwt.ts';
 import { formatScope, parseScope } from './scope.ts';
 
 /** What a token reply held, under the names that a stored entry uses. */
@@ -47,13 +48,9 @@ export function readTokens({ status, body }: Reply, sentAt: number, bearer?: str
   };
 }
 
-/** A hint only, so the signature is not checked. Counting from `iat` makes a wrong local clock harmless. */
+/** Counting from `iat` makes a wrong local clock harmless. */
 function jwtLifetime(token: string | undefined, now: number): number | undefined {
-  try {
-    const { exp, iat } = JSON.parse(atob(token?.split('.')[1]?.replaceAll('-', '+').replaceAll('_', '/') ?? ''));
-    const lifetime = (number(exp) ?? 0) - (number(iat) ?? now);
-    return lifetime > 0 ? lifetime : undefined;
-  } catch {
-    return undefined;
-  }
+  const { exp, iat } = unverifiedClaims(token);
+  const lifetime = (number(exp) ?? 0) - (number(iat) ?? now);
+  return lifetime > 0 ? lifetime : undefined;
 }

@@ -1,3 +1,4 @@
+import { unverifiedClaims } from '../protocol/jwt.ts';
 import { type Entry, parseEntry } from './entry.ts';
 import { hash } from './keys.ts';
 import type { StoreEntry } from './token-store.ts';
@@ -40,11 +41,6 @@ export function isOlderGeneration(stored: Entry, ours: Entry): boolean {
 }
 
 /** Gives the account that an access token names, if it is a JWT (RFC 9068). The claim is not verified. */
-export function subjectOf({ access_token = '' }: Entry): string | undefined {
-  try {
-    const [, claims = ''] = access_token.split('.');
-    return JSON.stringify(JSON.parse(atob(claims.replaceAll('-', '+').replaceAll('_', '/'))).sub);
-  } catch {
-    return undefined;
-  }
+export function subjectOf({ access_token }: Entry): string | undefined {
+  return JSON.stringify(unverifiedClaims(access_token).sub);
 }
