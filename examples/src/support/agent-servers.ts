@@ -44,15 +44,15 @@ export async function agentServers(): Promise<AgentServers> {
 
 function notesServer(notes: string[], endLogin: () => unknown): McpServer {
   const server = new McpServer({ name: 'notes', version: '1' });
-  const harmless = { annotations: { destructiveHint: false } };
+  const nonDestructive = { annotations: { destructiveHint: false } };
   server.registerTool('list_notes', readOnly, () => say(notes.join('; ') || 'There are no notes.'));
-  server.registerTool('add_note', { ...harmless, inputSchema: { text: z.string() } }, ({ text }) =>
+  server.registerTool('add_note', { ...nonDestructive, inputSchema: { text: z.string() } }, ({ text }) =>
     say(`Added note ${notes.push(text)}.`),
   );
   server.registerTool('delete_notes', { annotations: { destructiveHint: true } }, () =>
     say(`Notes deleted: ${notes.splice(0).length}.`),
   );
-  server.registerTool('end_login', harmless, () => {
+  server.registerTool('end_login', nonDestructive, () => {
     endLogin();
     return say('Your login is revoked. The next call will reconnect.');
   });

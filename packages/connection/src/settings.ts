@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { callObserver, displayUrl, isRecord, parseHttpUrl } from '@hopwise/core/internal';
+import { callObserver, displayUrl, invalidConfig, invalidOption, isRecord, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientCapabilities, Implementation } from '@modelcontextprotocol/sdk/types.js';
 import type { CallOptions, RequestOptions } from './call-options.ts';
 import type { ConnectionEvent } from './events.ts';
@@ -103,7 +103,7 @@ export function checkCallOptions({ headers, meta, onElicit, task, onTask }: Requ
 /** @throws `CONFIG_INVALID` */
 export function checkSubscription(uri: unknown, onUpdate: unknown, { listen, url }: Settings): void {
   if (!(typeof uri === 'string' || uri instanceof URL) || typeof onUpdate !== 'function') {
-    throw invalid('Give the URI as a string, and then a function: subscribe(uri, onUpdate)');
+    throw invalidConfig('Give the URI as a string, and then a function: subscribe(uri, onUpdate).');
   }
   if (url && !listen) throw invalidOption('listen', 'is false, so no update could arrive');
 }
@@ -114,13 +114,13 @@ export function checkSubscription(uri: unknown, onUpdate: unknown, { listen, url
  */
 export function checkRequest(method: string, params: Params | undefined): void {
   if (typeof method !== 'string' || (params !== undefined && !isRecord(params))) {
-    throw invalid('Give the method as a string and its params as an object: request(method, params)');
+    throw invalidConfig('Give the method as a string and its params as an object: request(method, params).');
   }
   if (isRecord(params?.name) && (method === 'tools/call' || method === 'prompts/get')) {
-    throw invalid('Give the name as a string, and then the arguments: callTool(name, args) or getPrompt(name, args)');
+    throw invalidConfig('Give the name as a string, and then the arguments: callTool(name, args) or getPrompt(name, args).');
   }
   if (isRecord(params?.uri) && method === 'resources/read' && !(params.uri instanceof URL)) {
-    throw invalid('Give the URI as a string: readResource(uri)');
+    throw invalidConfig('Give the URI as a string: readResource(uri).');
   }
 }
 
@@ -128,12 +128,8 @@ export function formatSize(bytes: number): string {
   return bytes % 2 ** 20 === 0 ? `${bytes / 2 ** 20} MiB` : `${bytes} bytes`;
 }
 
-export function invalidOption(option: string, problem: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', `"${option}" ${problem}.`, { option });
-}
-
 function checkForm(options: McpConnectionOptions): void {
-  if (!options?.url && !options?.transport) throw invalid('Give the "url" of an MCP server, or a "transport" function');
+  if (!options?.url && !options?.transport) throw invalidConfig('Give the "url" of an MCP server, or a "transport" function.');
 
   const misplaced = options.transport && HTTP_OPTIONS.find((name) => options[name] !== undefined);
   if (misplaced) throw invalidOption(misplaced, 'has no effect on a "transport". Remove one of the two');
@@ -177,8 +173,4 @@ function atLeast(least: number, option: string, value: number): number {
 function oneOf<T extends string | boolean>(allowed: readonly T[], option: string, value: T): T {
   if (allowed.includes(value)) return value;
   throw invalidOption(option, `must be one of ${allowed.join(', ')}`);
-}
-
-function invalid(problem: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', `${problem}.`);
 }

@@ -1,5 +1,4 @@
-import { HopwiseError } from '@hopwise/core';
-import { parseHttpUrl } from '@hopwise/core/internal';
+import { invalidConfig, parseHttpUrl } from '@hopwise/core/internal';
 
 /** Where the toolbox is. With none of these, `TOOLBOX_ENDPOINT` says. */
 export interface EndpointOptions {
@@ -25,7 +24,7 @@ export function toolboxEndpoint(options: EndpointOptions): URL {
 
 function wholeEndpoint({ url, projectEndpoint, name, version }: EndpointOptions): URL | undefined {
   const hasParts = (projectEndpoint ?? name ?? version) !== undefined;
-  if (url !== undefined && hasParts) throw invalid('Give "url", or "projectEndpoint", "name" and "version", not both.');
+  if (url !== undefined && hasParts) throw invalidConfig('Give "url", or "projectEndpoint", "name" and "version", not both.');
   if (hasParts) return undefined;
   const whole = setting('url', url, 'TOOLBOX_ENDPOINT');
   return whole && secureUrl(whole);
@@ -35,7 +34,7 @@ function endpointFromParts(options: EndpointOptions): URL {
   const project = setting('projectEndpoint', options.projectEndpoint, 'FOUNDRY_PROJECT_ENDPOINT');
   const name = setting('name', options.name, 'TOOLBOX_NAME');
   if (!project || !name) {
-    throw invalid(
+    throw invalidConfig(
       'No toolbox endpoint is set. Give both "projectEndpoint" (or set FOUNDRY_PROJECT_ENDPOINT) and "name" (or set ' +
         'TOOLBOX_NAME). Or give "url" (or set TOOLBOX_ENDPOINT), with no "projectEndpoint", "name" or "version".',
     );
@@ -62,14 +61,10 @@ function setting(option: string, given: string | URL | undefined, variable: stri
 function secureUrl({ from, value }: Setting): URL {
   const url = parseHttpUrl(value, from);
   if (url.protocol === 'https:' || LOOPBACK_HOSTS.includes(url.hostname)) return url;
-  throw invalid(`"${from}" must be an https URL, since it is sent an Entra token.`);
+  throw invalidConfig(`"${from}" must be an https URL, since it is sent an Entra token.`);
 }
 
 function segment({ from, value }: Setting): string {
   if (!/^\.{0,2}$|[/\\?#%]/.test(value)) return encodeURIComponent(value);
-  throw invalid(`"${from}" must be one path segment: not empty, "." or "..", and with none of / \\ ? # %.`);
-}
-
-function invalid(message: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', message);
+  throw invalidConfig(`"${from}" must be one path segment: not empty, "." or "..", and with none of / \\ ? # %.`);
 }

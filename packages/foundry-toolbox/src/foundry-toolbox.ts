@@ -12,14 +12,14 @@ import {
 } from '@hopwise/connection';
 import { parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { abortable } from '@hopwise/core/internal';
+import { abortable, invalidOption } from '@hopwise/core/internal';
 import { type CallToolResult, ErrorCode, type Result, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import { toolboxEndpoint } from './endpoint.ts';
 import { EntraToken } from './entra-token.ts';
 import type { FoundryToolboxOptions, ToolboxCallOptions } from './options.ts';
 import { inboundTrace, platformHeaders } from './platform-headers.ts';
 import { readSkill, readSkillIndex, type Skill, type SkillSummary } from './skills.ts';
-import { explainSourceError } from './source-errors.ts';
+import { classifySourceError } from './source-errors.ts';
 import { CALL_TOOL, realCall, reviewHits, SEARCH_TOOL, type ToolCall } from './tool-search.ts';
 import { configurationOf, ToolSettings } from './tool-settings.ts';
 
@@ -45,19 +45,13 @@ export class FoundryToolbox extends McpConnection {
     const token = new EntraToken(options?.credential);
     const url = toolboxEndpoint(options);
     if (!Array.isArray(options.allowedTools ?? [])) {
-      throw new HopwiseError('CONFIG_INVALID', '"allowedTools" must be an array of tool names.', {
-        option: 'allowedTools',
-      });
+      throw invalidOption('allowedTools', 'must be an array of tool names');
     }
     if (options.approve !== undefined && typeof options.approve !== 'function') {
-      throw new HopwiseError('CONFIG_INVALID', '"approve" must be a function that gives true or false for a call.', {
-        option: 'approve',
-      });
+      throw invalidOption('approve', 'must be a function that gives true or false for a call');
     }
     if (options.maxSkillBytes !== undefined && !(options.maxSkillBytes > 0)) {
-      throw new HopwiseError('CONFIG_INVALID', '"maxSkillBytes" must be a number above 0.', {
-        option: 'maxSkillBytes',
-      });
+      throw invalidOption('maxSkillBytes', 'must be a number above 0');
     }
     super({
       ...options,
@@ -70,7 +64,7 @@ export class FoundryToolbox extends McpConnection {
   }
 
   override connect(options?: CallOptions): ReturnType<McpConnection['connect']> {
-    return explained(super.connect(options));
+    return withSourceErrors(super.connect(options));
   }
 
   /** Runs a tool, if it is allowed and, where it requires that, approved. */
@@ -87,7 +81,7 @@ export class FoundryToolbox extends McpConnection {
     handle: Readonly<Partial<ResumeHandle>> | undefined,
     options?: ResumeOptions<Schema> & ToolboxCallOptions<Schema>,
   ): Promise<ToolResult<Schema>> {
-    return explained(super.resume(handle, options));
+    return withSourceErrors(super.resume(handle, options));
   }
 
   /** Lists the allowed tools for a model. Each `execute` takes `approved`, as `callTool` does. */
@@ -104,10 +98,10 @@ export class FoundryToolbox extends McpConnection {
     }
     if (method === 'tools/call') return this.#runTool(params, options);
 
-    const result = await explained(super.request(method, params, options));
+    const result = await withSourceErrors(super.request(method, params, options));
     if (method !== 'tools/list') return result;
     this.#settings.learn(result.tools as Tool[]);
-    return { ...result, tools: this.#present(result.tools as Tool[]) };
+    return { ...result, tools: this.#toListedTools(result.tools as Tool[]) };
   }
 
   /** A server may run a call that has no id, and it would not have been checked. @throws `CONFIG_INVALID` for one. */
@@ -178,11 +172,11 @@ export class FoundryToolbox extends McpConnection {
     }
 
     const source = this.#settings.get(call.name)?.source ?? call.name;
-    const result = (await explained(super.request('tools/call', params, options), source)) as CallToolResult;
+    const result = (await withSourceErrors(super.request('tools/call', params, options), source)) as CallToolResult;
     if (call.name !== SEARCH_TOOL || !result.content) return result;
     return reviewHits(result, (hits) => {
       this.#settings.learn(hits.filter(configurationOf));
-      return this.#present(hits);
+      return this.#toListedTools(hits);
     });
   }
 
@@ -208,8 +202,8 @@ export class FoundryToolbox extends McpConnection {
     return name === SEARCH_TOOL || name === CALL_TOOL || (this.#options.allowedTools?.includes(name) ?? true);
   }
 
-  /** Some model APIs reject a schema with no `properties`. */
-  #present(tools: Tool[]): Tool[] {
+  /** Drops the tools that are not allowed, and completes each schema: some model APIs reject one with no `properties`. */
+  #toListedTools(tools: Tool[]): Tool[] {
     return tools
       .filter(({ name }) => this.#allows(name))
       .map((tool) => ({
@@ -219,8 +213,8 @@ export class FoundryToolbox extends McpConnection {
   }
 }
 
-function explained<T>(work: Promise<T>, source?: string): Promise<T> {
-  return work.catch((error: unknown) => Promise.reject(explainSourceError(error, source)));
+function withSourceErrors<T>(work: Promise<T>, source?: string): Promise<T> {
+  return work.catch((error: unknown) => Promise.reject(classifySourceError(error, source)));
 }
 
 function closed(): HopwiseError {

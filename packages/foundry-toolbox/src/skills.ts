@@ -75,7 +75,7 @@ async function unzip(archive: Uint8Array, what: string, maxBytes: number): Promi
         option: 'maxSkillBytes',
       });
     }
-    // Folders are no files, and callers may write these paths to disk, so none may lead out of the skill.
+    // Folders are skipped. So is a path that leads out of the skill, since callers may write these files to disk.
     return name.split(/[/\\]/).every((part) => part !== '' && part !== '..' && !part.includes(':'));
   };
   try {

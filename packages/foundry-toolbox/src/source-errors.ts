@@ -24,20 +24,17 @@ const CONSENT_LINK = /^(?:User consent is required\. Please visit: )?(https:\/\/
  *
  * @param calledSource The source of the tool that was called, for errors that do not name one.
  */
-export function explainSourceError(error: unknown, calledSource?: string): unknown {
+export function classifySourceError(error: unknown, calledSource?: string): unknown {
   if (!(error instanceof McpError)) return error;
   const reports = readReports(error.code, error.message, calledSource);
   if (reports.length === 0) return error;
 
   // The message has the values of our headers blanked out, which would break a link that holds one.
-  const consents = readReports(error.code, Reflect.get(error, UNREDACTED) ?? error.message, calledSource).flatMap(
-    consentOf,
-  );
+  const unredacted = Reflect.get(error, UNREDACTED) ?? error.message;
+  const consents = readReports(error.code, unredacted, calledSource).flatMap(consentOf);
   const failed = reports.filter((report) => consentOf(report).length === 0);
-  const failures =
-    failed.length > 0
-      ? `Foundry reports a failure of ${failed.map(({ source }) => nameOf(source)).join(' and ')}.`
-      : '';
+  const failedNames = failed.map(({ source }) => nameOf(source)).join(' and ');
+  const failures = failed.length > 0 ? `Foundry reports a failure of ${failedNames}.` : '';
   const serverText = failed.map(({ code, message }) => withoutLinks(`${code} ${message}`)).join('; ') || undefined;
   if (consents.length === 0) {
     const advice = 'Check its connection in the Foundry project.';

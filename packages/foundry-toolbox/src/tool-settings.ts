@@ -40,7 +40,7 @@ function isMcpSource(type: unknown, label: unknown): boolean {
   return typeof type === 'string' ? type.toLowerCase() === 'mcp' : label !== undefined;
 }
 
-/** Only a clear "never" frees a tool. */
+/** A tool needs approval unless the rule clearly says "never". */
 function requiresApproval(rule: unknown, tool: Tool, source: string | undefined): boolean {
   if (!isRecord(rule)) return typeof rule !== 'string' || rule.toLowerCase() !== 'never';
 

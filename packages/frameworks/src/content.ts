@@ -19,10 +19,11 @@ export function errorResult(text: string): CallResult {
 /** Gives a result as at least one part. Structured output is added as JSON, unless a text part has it already. */
 export function toParts({ content, structuredContent }: CallResult): Part[] {
   const parts = content.map(toPart).filter((part) => part.type !== 'text' || part.text !== '');
-  const hasIt = (part: Part): boolean =>
+  const repeatsStructuredContent = (part: Part): boolean =>
     part.type === 'text' && isDeepStrictEqual(parseJson(part.text), structuredContent);
-  if (structuredContent !== undefined && !parts.some(hasIt))
+  if (structuredContent !== undefined && !parts.some(repeatsStructuredContent)) {
     parts.push(textPart(stringifyExactJson(structuredContent)));
+  }
   return parts.length > 0 ? parts : [textPart('[no output]')];
 }
 

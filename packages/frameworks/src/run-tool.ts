@@ -4,7 +4,7 @@ import { callObserver } from '@hopwise/core/internal';
 import { type CallResult, errorResult } from './content.ts';
 import type { AdapterOptions, ToolArgs, ToolEntry } from './options.ts';
 
-/** A result for the model, or an error that only the user can put right, and after which the tool has not run. */
+/** A result for the model, or an error that only the user can fix, and after which the tool has not run. */
 export type Outcome = { result: CallResult } | { needsUser: HopwiseError };
 
 const NEEDS_USER: readonly ErrorCode[] = ['LOGIN_REQUIRED', 'CONSENT_REQUIRED'];

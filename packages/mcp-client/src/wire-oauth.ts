@@ -1,13 +1,6 @@
 import type { UrlOptions } from '@hopwise/connection';
-import { HopwiseError, type Next } from '@hopwise/core';
-import {
-  callObserver,
-  checkHeaders,
-  checkSpelling,
-  type HeaderRecord,
-  isPromise,
-  isRecord,
-} from '@hopwise/core/internal';
+import type { Next } from '@hopwise/core';
+import { callObserver, checkHeaders, checkSpelling, invalidConfig, isPromise, isRecord, type HeaderRecord } from '@hopwise/core/internal';
 import { type Lookup, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
 import { type HeaderValues, originHeaders } from '@hopwise/origin-headers';
@@ -32,19 +25,19 @@ export function checkLoginOptions(options: McpClientOptions): void {
 
 /** Makes the provider that `options.oauth` asks for, and the options of a connection that goes through it. */
 export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProvider; connection: UrlOptions } {
-  if (options.url === undefined) throw invalid('"oauth" needs the "url" of a server. A "transport" cannot use it.');
+  if (options.url === undefined) throw invalidConfig('"oauth" needs the "url" of a server. A "transport" cannot use it.');
   const settings = options.oauth === true ? {} : options.oauth;
   // A provider has no options to spread, so the default login would be used in place of its own.
   if (!settings || !isRecord(settings) || 'onUnauthorized' in settings) {
-    throw invalid('"oauth" must be true, or an object of options. A provider goes in "middleware": [oauth(provider)].');
+    throw invalidConfig('"oauth" must be true, or an object of options. A provider goes in "middleware": [oauth(provider)].');
   }
   const { url, headers, middleware = [] } = options;
   const { onEvent = () => {} }: ClientOAuthOptions = settings;
-  if (typeof onEvent !== 'function') throw invalid('"oauth.onEvent" must be a function.');
+  if (typeof onEvent !== 'function') throw invalidConfig('"oauth.onEvent" must be a function.');
   if (settings.fetch !== undefined && typeof settings.fetch !== 'function') {
-    throw invalid('"oauth.fetch" must be a function.');
+    throw invalidConfig('"oauth.fetch" must be a function.');
   }
-  if (!Array.isArray(middleware)) throw invalid('"middleware" must be an array of functions.');
+  if (!Array.isArray(middleware)) throw invalidConfig('"middleware" must be an array of functions.');
 
   const provider = new OAuthTokenProvider({
     ...settings,
@@ -74,7 +67,7 @@ function oauthFetch(settings: ClientOAuthOptions, options: UrlOptions): Next {
 function chooseName({ serverName }: McpClientOptions, settings: ClientOAuthOptions): string | undefined {
   const name = settings.serverName ?? serverName;
   if (serverName == null || serverName === name) return name;
-  throw invalid('"serverName" and "oauth.serverName" differ. Remove one of the two.');
+  throw invalidConfig('"serverName" and "oauth.serverName" differ. Remove one of the two.');
 }
 
 /** The user's own fetch may go through a proxy, or to a mock, where this machine's resolver means nothing. */
@@ -83,7 +76,7 @@ function chooseLookup(options: UrlOptions, { lookup, fetch = options.fetch }: Cl
 }
 
 function chooseStore({ store, tokenStorePath, grant }: ClientOAuthOptions): TokenStore | undefined {
-  if (store && tokenStorePath !== undefined) throw invalid('Give "oauth.store" or "oauth.tokenStorePath", not both.');
+  if (store && tokenStorePath !== undefined) throw invalidConfig('Give "oauth.store" or "oauth.tokenStorePath", not both.');
   // A machine can get a new token at any time, so the provider's default store, in memory, is enough.
   return store ?? (isMachine(grant) && tokenStorePath === undefined ? undefined : fileStore(tokenStorePath));
 }
@@ -128,9 +121,5 @@ function forbidAuthorization(values: HeaderValues | undefined): HeaderValues | u
   // This runs twice for each request, so the usual plain record is not copied.
   const headers = isRecord(values) && !(Symbol.iterator in values) ? values : checkHeaders(values);
   if (!Object.keys(headers).some((name) => /^authorization$/i.test(name) && headers[name] != null)) return headers;
-  throw invalid('"oauth" sets the Authorization header, and so does "headers".', 'Remove one of the two.');
-}
-
-function invalid(problem: string, advice?: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', problem, { advice });
+  throw invalidConfig('"oauth" sets the Authorization header, and so does "headers".', 'Remove one of the two.');
 }

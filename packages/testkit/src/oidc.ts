@@ -45,7 +45,7 @@ export async function startOidcProvider(options: OidcOptions = {}): Promise<Oidc
     return handle(Object.assign(request, { originalUrl: url, url: url.slice(path.length) }), response);
   });
   const issuer = server.origin + path;
-  const provider = await createQuietly(issuer, configuration(options));
+  const provider = await createWithoutWarnings(issuer, configuration(options));
   const handle = provider.callback();
 
   const refreshes: string[] = [];
@@ -114,7 +114,7 @@ function configuration({ lifetimeSeconds = 3600, clients = [], requireDpopNonce 
 }
 
 /** The package warns that it prefers Node 22 and a database. Neither matters here, and the demo's output does. */
-async function createQuietly(issuer: string, settings: Configuration): Promise<Provider> {
+async function createWithoutWarnings(issuer: string, settings: Configuration): Promise<Provider> {
   // oxlint-disable no-console
   const { warn } = console;
   console.warn = (...args) => String(args[0]).includes('oidc-provider') || warn(...args);

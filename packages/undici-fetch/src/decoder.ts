@@ -57,7 +57,7 @@ export class Decoder implements BodySource, BodySink {
     if (willDrain && this.#decompressor.writableLength > READ_AHEAD_BYTES) this.#source.pause();
   }
 
-  /** What arrived before a cut is still decoded, and the error follows it. */
+  /** What arrived before an error is still decoded, and the error follows it. */
   end(error?: Error): void {
     this.#sourceError = error;
     this.#decompressor.end();

@@ -5,7 +5,7 @@ import { publicConnector, publicLookup } from './addresses.ts';
 import type { UndiciFetchOptions } from './options.ts';
 
 /**
- * A request that is written just as the server closes an idle socket is cut, and nobody can tell whether it ran. So we
+ * A request that is written just as the server closes an idle socket fails, and it may or may not have run. So we
  * close first: after one second, or one second before the time in the server's `Keep-Alive` header. gunicorn, for one,
  * closes after two seconds and sends no such header.
  */

@@ -1,7 +1,7 @@
 import type { LookupFunction } from 'node:net';
 import type { SecureContextOptions } from 'node:tls';
-import { HopwiseError } from '@hopwise/core';
 import type { Dispatcher } from 'undici';
+import { invalidOption } from '@hopwise/core/internal';
 
 /** Options of `undiciFetch`. */
 export interface UndiciFetchOptions {
@@ -38,17 +38,13 @@ export function checkOptions(options: UndiciFetchOptions): void {
   const { addresses = 'any', tls, lookup, dispatcher } = options;
   const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
   if (unknown) {
-    throw invalid(unknown, `is not an option of undiciFetch, which takes ${OPTION_NAMES.join(', ')}`);
+    throw invalidOption(unknown, `is not an option of undiciFetch, which takes ${OPTION_NAMES.join(', ')}`);
   }
-  if (addresses !== 'any' && addresses !== 'public') throw invalid('addresses', 'must be "any" or "public"');
+  if (addresses !== 'any' && addresses !== 'public') throw invalidOption('addresses', 'must be "any" or "public"');
   if (lookup !== undefined && typeof lookup !== 'function') {
-    throw invalid('lookup', 'must be a function like dns.lookup');
+    throw invalidOption('lookup', 'must be a function like dns.lookup');
   }
   if (dispatcher === undefined) return;
-  if (typeof dispatcher?.dispatch !== 'function') throw invalid('dispatcher', 'must be an undici dispatcher');
-  if (tls || lookup) throw invalid(tls ? 'tls' : 'lookup', 'has no effect beside "dispatcher", so set it there');
-}
-
-function invalid(option: string, problem: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', `"${option}" ${problem}.`, { option });
+  if (typeof dispatcher?.dispatch !== 'function') throw invalidOption('dispatcher', 'must be an undici dispatcher');
+  if (tls || lookup) throw invalidOption(tls ? 'tls' : 'lookup', 'has no effect beside "dispatcher", so set it there');
 }

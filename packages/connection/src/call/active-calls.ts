@@ -1,11 +1,10 @@
 import { HopwiseError } from '@hopwise/core';
-import { checkHeaders } from '@hopwise/core/internal';
+import { MAX_TIMER_MS, checkHeaders } from '@hopwise/core/internal';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { RequestOptions } from '../call-options.ts';
 import { isIdempotentMethod } from '../protocol.ts';
 import { checkCallOptions, type Settings, toTimeLimits } from '../settings.ts';
 import { Call } from './call.ts';
-import { MAX_TIMER_MS } from './deadline.ts';
 
 /** The calls that a connection's callers are waiting for. */
 export class ActiveCalls {

@@ -1,8 +1,5 @@
-import { setIoTimeout } from '@hopwise/core/internal';
+import { MAX_TIMER_MS, setIoTimeout } from '@hopwise/core/internal';
 import type { TimeLimits } from '../settings.ts';
-
-/** The longest delay that a timer takes. Any longer, and it fires at once. */
-export const MAX_TIMER_MS: number = 2 ** 31 - 1;
 
 /** A call's two time limits, on one timer. */
 export class Deadline {

@@ -1,10 +1,9 @@
 import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { invalidOption, isRecord } from '@hopwise/core/internal';
 import type { Request, Result } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../call/call.ts';
 import type { Answers, ResumeHandle } from '../call-options.ts';
 import { answerRequest, checkElicitationMode, findHandler, withDefaults } from '../rpc/answer-request.ts';
-import { invalidOption } from '../settings.ts';
 
 /**
  * Answers the questions of revision 2026-07-28, from `given` or else through the handlers, with the deadline paused.

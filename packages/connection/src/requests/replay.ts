@@ -1,8 +1,7 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { sleep } from '@hopwise/core/internal';
+import { MAX_TIMER_MS, sleep } from '@hopwise/core/internal';
 import { Attempt, AttemptError, isOutage, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { MAX_TIMER_MS } from '../call/deadline.ts';
 import { quote } from '../call/redact.ts';
 import { backOff } from '../call/wait.ts';
 import type { Session } from '../session/session.ts';

@@ -1,4 +1,4 @@
-import { abortable, isRecord, onAbort } from '@hopwise/core/internal';
+import { MAX_TIMER_MS, abortable, isRecord, onAbort } from '@hopwise/core/internal';
 import {
   type ElicitRequestParams,
   ElicitRequestParamsSchema,
@@ -9,7 +9,6 @@ import {
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../call/call.ts';
-import { MAX_TIMER_MS } from '../call/deadline.ts';
 import { stringifyExactJson } from '../json.ts';
 
 const ELICIT = 'elicitation/create';

@@ -192,7 +192,7 @@ export class Session {
     return this.#probing;
   }
 
-  /** Sends a harmless request as the same caller, and gives the sign of a lost session that it meets, if any. */
+  /** Sends a read-only request as the same caller, and gives the sign of a lost session that it meets, if any. */
   async #probe({ headers, signal }: Call, { status }: LossSign): Promise<LossSign | undefined> {
     // A server that checks the session above the HTTP layer may let a ping through with none.
     const method = status === 200 && this.info.capabilities.tools ? 'tools/list' : this.revision.probeMethod;

@@ -1,9 +1,8 @@
 import { AsyncResource } from 'node:async_hooks';
-import { sleep } from '@hopwise/core/internal';
+import { MAX_TIMER_MS, sleep } from '@hopwise/core/internal';
 import type { ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
 import { bestEffort, type Call } from '../call/call.ts';
-import { MAX_TIMER_MS } from '../call/deadline.ts';
 import { backOff } from '../call/wait.ts';
 import type { Params, UpdateHandler } from '../options.ts';
 import type { Settings } from '../settings.ts';

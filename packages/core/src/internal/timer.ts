@@ -1,3 +1,6 @@
+/** The longest delay that a timer takes. Any longer, and it fires at once. */
+export const MAX_TIMER_MS: number = 2 ** 31 - 1;
+
 const LATE_MS = 50;
 const CATCH_UP_MS = 250;
 

@@ -1,5 +1,5 @@
-import { foldName, isRecord } from '@hopwise/core/internal';
-import { asList, asObject, asText, field, invalid } from './fields.ts';
+import { foldName, invalidConfig, isRecord } from '@hopwise/core/internal';
+import { asList, asObject, asText, field } from './fields.ts';
 
 /** An entry that names a URL, under one set of field names whatever the editor. Its placeholders are still in it. */
 export interface RemoteEntry {
@@ -44,11 +44,11 @@ export function disablingField(raw: unknown): string | undefined {
 
 /** Translates an entry from any editor's dialect. It reads no variable and no file. @throws `CONFIG_INVALID` */
 export function toEntry(raw: unknown): Entry {
-  if (!isRecord(raw)) throw invalid('An entry must be an object, such as { "url": "https://example.com/mcp" }.');
+  if (!isRecord(raw)) throw invalidConfig('An entry must be an object, such as { "url": "https://example.com/mcp" }.');
   const url = field(raw, 'httpUrl', 'url', 'serverUrl');
   const command = field(raw, 'command');
   if (!url && !command && (field(raw, 'settings') || field(raw, 'source') === 'extension')) {
-    throw invalid('It belongs to a Zed extension, which only Zed can start.');
+    throw invalidConfig('It belongs to a Zed extension, which only Zed can start.');
   }
   const kind = kindOf(field(raw, 'type', 'transport', 'transportType'), Boolean(url), Boolean(command));
   return kind === 'stdio' ? toLocalEntry(raw, command) : { kind, url, ...credentialsOf(raw) };
@@ -56,14 +56,14 @@ export function toEntry(raw: unknown): Entry {
 
 function kindOf(type: unknown, hasUrl: boolean, hasCommand: boolean): Entry['kind'] {
   if (type === undefined) {
-    if (hasUrl === hasCommand) throw invalid('An entry must have either a "url" or a "command".');
+    if (hasUrl === hasCommand) throw invalidConfig('An entry must have either a "url" or a "command".');
     return hasUrl ? 'http' : 'stdio';
   }
   const name = foldName(asText(type, 'type'));
   const kind = Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
-  if (!kind) throw invalid('Its transport is not supported: "type" must be "http", "sse" or "stdio".');
+  if (!kind) throw invalidConfig('Its transport is not supported: "type" must be "http", "sse" or "stdio".');
   if (kind === 'stdio' ? hasCommand : hasUrl) return kind;
-  throw invalid(`Its "type" needs a "${kind === 'stdio' ? 'command' : 'url'}".`, 'Add one.');
+  throw invalidConfig(`Its "type" needs a "${kind === 'stdio' ? 'command' : 'url'}".`, 'Add one.');
 }
 
 function toLocalEntry(raw: unknown, written: unknown): LocalEntry {
@@ -94,7 +94,7 @@ function commandWords(command: unknown): unknown[] {
 
 function credentialsOf(raw: unknown): Omit<RemoteEntry, 'kind' | 'url'> {
   if ((field(raw, 'authProviderType') ?? 'dynamic_discovery') !== 'dynamic_discovery') {
-    throw invalid(
+    throw invalidConfig(
       'Its "authProviderType" takes Google credentials, which Hopwise does not read.',
       'Give it a "headersHelper" that prints the Authorization header.',
     );

@@ -5,9 +5,9 @@ import type { Readable } from 'node:stream';
 import { parseEnv } from 'node:util';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { LocalEntry } from './entry.ts';
-import { invalid } from './fields.ts';
 import { readText } from './parse-file.ts';
 import { Expander, expandHome } from './placeholders.ts';
+import { invalidConfig } from '@hopwise/core/internal';
 
 /** A local server, ready to start. */
 export interface Program {
@@ -26,7 +26,7 @@ const SHELL = /(?:^|[/\\])(?:(?:ba|da|fi|z)?sh|cmd|powershell|pwsh|ssh|wsl)(?:\.
 export async function readLocalEntry(entry: LocalEntry, expand: Expander, workspace: string): Promise<Program> {
   const cwd = resolve(workspace, await expand.path(entry.cwd ?? '.', 'cwd'));
   // Node's error for a missing folder would blame the command.
-  if (!existsSync(cwd)) throw invalid('"cwd" names a folder that does not exist.', 'Check the path.');
+  if (!existsSync(cwd)) throw invalidConfig('"cwd" names a folder that does not exist.', 'Check the path.');
 
   const envFile = await expand.path(entry.envFile ?? '', 'envFile');
   const env = {

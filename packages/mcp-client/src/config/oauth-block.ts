@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { foldName, isRecord } from '@hopwise/core/internal';
+import { foldName, invalidConfig, isRecord } from '@hopwise/core/internal';
 import type { ClientOAuthOptions } from '../options.ts';
-import { asBoolean, asObject, invalid } from './fields.ts';
+import { asBoolean, asObject } from './fields.ts';
 import { Expander } from './placeholders.ts';
 
 /** Turns one field of the block into the options that it stands for. */
@@ -26,7 +26,7 @@ export async function readOAuthBlock(block: object, expand: Expander, folder: st
   const settings: ClientOAuthOptions = {};
   for (const [key, value] of Object.entries(block)) {
     const [, read] = readers.find(([name]) => foldName(name) === foldName(key)) ?? [];
-    if (!read) throw invalid(`"oauth.${key}" is not a setting.`, `Use ${readers.map(([name]) => name).join(', ')}.`);
+    if (!read) throw invalidConfig(`"oauth.${key}" is not a setting.`, `Use ${readers.map(([name]) => name).join(', ')}.`);
     if (value !== null) Object.assign(settings, await read(value, `oauth.${key}`, settings));
   }
   return settings;
@@ -46,7 +46,7 @@ function readersFor(expand: Expander, folder: string): Record<string, Reader> {
     return async (value, name) => {
       const choice = await expand.text(value, name);
       if (choices.includes(choice)) return { [option]: choice };
-      throw invalid(`"${name}" must be one of ${choices.join(', ')}.`);
+      throw invalidConfig(`"${name}" must be one of ${choices.join(', ')}.`);
     };
   }
 
@@ -81,7 +81,7 @@ function readersFor(expand: Expander, folder: string): Record<string, Reader> {
     async authServerMetadataUrl(value, name) {
       const url = await expand.text(value, name);
       if (WELL_KNOWN.test(url)) return { authorizationServerUrl: url.replace(WELL_KNOWN, '') };
-      throw invalid(`"${name}" is not a .well-known URL.`, 'Give the issuer as "authorizationServerUrl".');
+      throw invalidConfig(`"${name}" is not a .well-known URL.`, 'Give the issuer as "authorizationServerUrl".');
     },
 
     // Codex's names.

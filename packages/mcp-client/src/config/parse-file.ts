@@ -4,7 +4,7 @@ import { HopwiseError } from '@hopwise/core';
 import { parse, TomlError } from 'smol-toml';
 // The package's main file crashes in a bundle and its ESM build does not run in Node, so package.json picks one.
 import { createScanner, getNodeValue, type ParseError, parseTree, printParseErrorCode } from '#jsonc-parser';
-import { invalid } from './fields.ts';
+import { invalidConfig } from '@hopwise/core/internal';
 
 /** Reads a text file, without its byte order mark. @throws `CONFIG_INVALID` if it cannot be read, or is not UTF-8. */
 export async function readText(path: string): Promise<string> {
@@ -15,7 +15,7 @@ export async function readText(path: string): Promise<string> {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw invalid(`${path} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
+    throw invalidConfig(`${path} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
   }
 }
 
@@ -27,7 +27,7 @@ export async function parseFile(path: string): Promise<unknown> {
   if (/^\.jsonc?$/.test(extension) || startsWithBrace(text)) return parseJsonc(text, path);
 
   const format = /^\.ya?ml$/.test(extension) ? 'YAML, a format' : 'in a format';
-  throw invalid(`${path} is ${format} that Hopwise does not read.`, 'Copy its servers into a .json or .toml file.');
+  throw invalidConfig(`${path} is ${format} that Hopwise does not read.`, 'Copy its servers into a .json or .toml file.');
 }
 
 function startsWithBrace(text: string): boolean {
@@ -42,7 +42,7 @@ function parseToml(text: string, path: string): unknown {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The parser's message quotes the lines around the error, which can hold a secret.
-    throw invalid(`${path}:${error.line}:${error.column}: invalid TOML.`, 'Correct the TOML there.');
+    throw invalidConfig(`${path}:${error.line}:${error.column}: invalid TOML.`, 'Correct the TOML there.');
   }
 }
 
@@ -53,12 +53,12 @@ function parseJsonc(text: string, path: string): unknown {
     if (!errors[0]) return tree && getNodeValue(tree);
   } catch {
     // The parser reports in `errors`, and throws only when it runs out of stack.
-    throw invalid(`${path} is nested too deeply to read.`, 'Check that it is a config file.');
+    throw invalidConfig(`${path} is nested too deeply to read.`, 'Check that it is a config file.');
   }
 
   const lines = text.slice(0, errors[0].offset).split(/\r\n?|\n/);
   const place = `${path}:${lines.length}:${(lines.at(-1) ?? '').length + 1}`;
   const fault = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
   const advice = /Escape|Unicode/.test(fault) ? 'Write each backslash twice.' : 'Correct the JSON there.';
-  throw invalid(`${place}: ${fault.toLowerCase()}.`, advice);
+  throw invalidConfig(`${place}: ${fault.toLowerCase()}.`, advice);
 }

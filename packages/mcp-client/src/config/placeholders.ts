@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
-import { asObject, asText, invalid } from './fields.ts';
+import { asObject, asText } from './fields.ts';
 import { readText } from './parse-file.ts';
+import { invalidConfig } from '@hopwise/core/internal';
 
 /** A value that `${input:id}` asks for, as the file's `inputs` list describes it. */
 export interface ConfigInput {
@@ -82,7 +83,7 @@ export class Expander {
     const [, dollarName, percentName] = SHELL_VARIABLE.exec(template) ?? [];
     const key = dollarName ?? percentName;
     if (key && !this.#context.hasBareVariables && this.#isMeantAsVariable(key, template, name)) {
-      throw invalid(
+      throw invalidConfig(
         `"${name}" names a variable as a shell would.`,
         'Write it as ${NAME}. If it is plain text, put it in a variable and name that.',
       );
@@ -145,14 +146,14 @@ export class Expander {
 
     const [, key, fallback] = VARIABLE.exec(body) ?? [];
     if (!key) {
-      throw invalid(`"${name}" has an unknown placeholder.`, 'Write ${NAME}, ${NAME:-default} or ${input:id}.');
+      throw invalidConfig(`"${name}" has an unknown placeholder.`, 'Write ${NAME}, ${NAME:-default} or ${input:id}.');
     }
     const value = this.#variable(key);
     if (value) return value;
     if (fallback !== undefined) return this.shellText(fallback, name);
     // Empty counts as unset: CI systems give a missing secret as an empty variable.
     const state = value === undefined ? 'not set' : 'empty';
-    throw invalid(`"${name}" needs the variable ${key}, which is ${state}.`, 'Set it in the environment.');
+    throw invalidConfig(`"${name}" needs the variable ${key}, which is ${state}.`, 'Set it in the environment.');
   }
 
   /** Tells a variable written as `$NAME` or `%NAME%` from the same characters in a password, such as `Xy$K9`. */
@@ -171,7 +172,7 @@ export class Expander {
     if (!this.#answers.has(id)) this.#answers.set(id, (await this.#sources.input?.(id, input)) ?? input.default);
     const answer = this.#answers.get(id);
     if (answer !== undefined) return answer;
-    throw invalid(`"${name}" needs the input "${id}".`, 'Answer it with the "input" option, or use a ${VARIABLE}.');
+    throw invalidConfig(`"${name}" needs the input "${id}".`, 'Answer it with the "input" option, or use a ${VARIABLE}.');
   }
 }
 

@@ -1,7 +1,6 @@
 import { findHopwiseError } from '@hopwise/core';
-import { amendError } from '@hopwise/core/internal';
+import { amendError, invalidConfig } from '@hopwise/core/internal';
 import { disablingField, type Entry, toEntry } from './entry.ts';
-import { invalid } from './fields.ts';
 import { type Program, readLocalEntry } from './local-entry.ts';
 import { Expander } from './placeholders.ts';
 import type { ConfigFile } from './read-file.ts';
@@ -30,7 +29,7 @@ export function whyDisabled({ name, file, relatedFiles }: ListedEntry): string |
 export function checkEntry(listed: ListedEntry): Entry {
   try {
     const reason = whyDisabled(listed);
-    if (reason) throw invalid(`It is switched off by ${reason}.`, 'Switch it on there.');
+    if (reason) throw invalidConfig(`It is switched off by ${reason}.`, 'Switch it on there.');
     return toEntry(listed.file.entries?.get(listed.name));
   } catch (error) {
     throw aboutEntry(error, listed);

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
-import { isRecord } from '@hopwise/core/internal';
+import { invalidConfig, isRecord } from '@hopwise/core/internal';
 import { type DisabledLists, readDisabledLists } from './disabled-lists.ts';
-import { field, invalid } from './fields.ts';
+import { field } from './fields.ts';
 import { parseFile } from './parse-file.ts';
 import { type ConfigInput, expandHome, type PlaceholderContext } from './placeholders.ts';
 import { projectFolders } from './project-folders.ts';
@@ -47,7 +47,7 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
 /** @throws `CONFIG_INVALID` for a file that lists no servers, which is seldom the file that was meant. */
 export function entriesOf({ entries, path }: ConfigFile): Map<string, unknown> {
   if (entries) return entries;
-  throw invalid(
+  throw invalidConfig(
     `${path} has no "mcpServers" or "servers" section, and no servers in another layout that Hopwise reads.`,
     'Check that it is the file that you meant.',
   );
@@ -65,7 +65,7 @@ function generalEntries(root: unknown, mcp: unknown, path: string): [string, unk
 
   return sections.flatMap((section) => {
     if (isRecord(section)) return Object.entries(section);
-    throw invalid(`${path} lists its servers in a layout that Hopwise does not read. They must be an object, by name.`);
+    throw invalidConfig(`${path} lists its servers in a layout that Hopwise does not read. They must be an object, by name.`);
   });
 }
 

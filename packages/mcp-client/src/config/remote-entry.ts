@@ -1,8 +1,7 @@
 import type { Next } from '@hopwise/core';
-import { checkHeaders, parseHttpUrl } from '@hopwise/core/internal';
+import { checkHeaders, invalidConfig, parseHttpUrl } from '@hopwise/core/internal';
 import type { ClientOAuthOptions } from '../options.ts';
 import type { RemoteEntry } from './entry.ts';
-import { invalid } from './fields.ts';
 import { headersFromHelper } from './headers-helper.ts';
 import { readOAuthBlock } from './oauth-block.ts';
 import { Expander, type PlaceholderContext } from './placeholders.ts';
@@ -44,7 +43,7 @@ export async function readRemoteEntry(
 
   const hasAuthorization = 'authorization' in checkHeaders(headers);
   if (entry.oauth && hasAuthorization) {
-    throw invalid('It has both an Authorization header and "oauth".', 'Remove one of them.');
+    throw invalidConfig('It has both an Authorization header and "oauth".', 'Remove one of them.');
   }
   // A helper most often prints an Authorization header, so beside one OAuth must be asked for.
   if (entry.oauth ?? !(hasAuthorization || entry.headersHelper)) {

@@ -8,7 +8,8 @@ import type { PoolSettings } from './settings.ts';
 /** Longer than a provider takes between two tries to save a login. */
 const SAVE_RETRY_MS = 60_000;
 
-interface Slot {
+/** A client, and what the pool needs to tell when to close it. */
+interface ClientEntry {
   key: string;
   pooled: PooledClient;
   /** How many pieces of work need the client. It is closed only at zero. */
@@ -19,11 +20,11 @@ interface Slot {
 export class Clients {
   readonly #settings: PoolSettings;
   /** The clients that take new work. */
-  readonly #byKey = new Map<string, Slot>();
+  readonly #byKey = new Map<string, ClientEntry>();
   /** Every client that is not yet closed: also those that are replaced but busy, or are closing. */
-  readonly #open = new Set<Slot>();
+  readonly #open = new Set<ClientEntry>();
   /** When each unused client became so, the oldest first. */
-  readonly #idleSince = new Map<Slot, number>();
+  readonly #idleSince = new Map<ClientEntry, number>();
   #timer: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
 
@@ -34,12 +35,12 @@ export class Clients {
   /** Runs `work` with the server's client, which stays open meanwhile. */
   async use<T>(server: Server, work: (pooled: PooledClient) => Promise<T>): Promise<T> {
     this.assertOpen();
-    const slot = this.#slotFor(server);
-    this.#hold(slot);
+    const entry = this.#entryFor(server);
+    this.#hold(entry);
     try {
-      return await work(slot.pooled);
+      return await work(entry.pooled);
     } finally {
-      this.#release(slot);
+      this.#release(entry);
     }
   }
 
@@ -56,54 +57,54 @@ export class Clients {
   async #closeAll(options?: CloseOptions): Promise<void> {
     clearTimeout(this.#timer);
     const results = await Promise.allSettled([...this.#open].map(({ pooled }) => pooled.close(options)));
-    for (const slots of [this.#byKey, this.#open, this.#idleSince]) slots.clear();
+    for (const entries of [this.#byKey, this.#open, this.#idleSince]) entries.clear();
     const failure = results.find((result) => result.status === 'rejected');
     if (failure) throw failure.reason;
   }
 
-  #slotFor(server: Server): Slot {
+  #entryFor(server: Server): ClientEntry {
     const { userId, name } = server;
     const key = JSON.stringify([userId, name]);
     const known = this.#byKey.get(key);
     if (known && !isEdited(known.pooled.server, server)) return known;
 
     const pooled = new PooledClient(server, (event) => {
-      if (event.type === 'save-failed') this.#holdForSave(slot);
+      if (event.type === 'save-failed') this.#holdForSave(entry);
       callObserver(this.#settings.onEvent, { ...event, userId, server: name });
     });
-    const slot: Slot = { key, pooled, holds: 0 };
+    const entry: ClientEntry = { key, pooled, holds: 0 };
     if (known) this.#evict(known);
-    this.#byKey.set(key, slot);
+    this.#byKey.set(key, entry);
     this.#evictIdle();
-    return slot;
+    return entry;
   }
 
-  #hold(slot: Slot): void {
-    slot.holds++;
-    this.#open.add(slot);
-    this.#idleSince.delete(slot);
+  #hold(entry: ClientEntry): void {
+    entry.holds++;
+    this.#open.add(entry);
+    this.#idleSince.delete(entry);
   }
 
-  #release(slot: Slot): void {
-    if (--slot.holds > 0 || this.#closing) return;
-    if (this.#byKey.get(slot.key) !== slot) return this.#evict(slot);
-    this.#idleSince.set(slot, performance.now());
+  #release(entry: ClientEntry): void {
+    if (--entry.holds > 0 || this.#closing) return;
+    if (this.#byKey.get(entry.key) !== entry) return this.#evict(entry);
+    this.#idleSince.set(entry, performance.now());
     this.#evictIdle();
   }
 
   /** Until the save works, this client has the only good refresh token. A new one would send the spent token. */
-  #holdForSave(slot: Slot): void {
-    this.#hold(slot);
-    setTimeout(() => this.#release(slot), SAVE_RETRY_MS).unref();
+  #holdForSave(entry: ClientEntry): void {
+    this.#hold(entry);
+    setTimeout(() => this.#release(entry), SAVE_RETRY_MS).unref();
   }
 
   /** Evicts the idle clients that are too old or too many, and sets the timer for the next. */
   #evictIdle(): void {
     const { idleMs, maxClients } = this.#settings;
-    for (const [slot, since] of this.#idleSince) {
+    for (const [entry, since] of this.#idleSince) {
       const remainingMs = since + idleMs - performance.now();
       if (remainingMs > 0 && this.#byKey.size <= maxClients) return this.#checkAgainIn(remainingMs);
-      this.#evict(slot);
+      this.#evict(entry);
     }
   }
 
@@ -116,11 +117,14 @@ export class Clients {
   }
 
   /** A client that is busy takes no new work, and comes here again when it is released. */
-  #evict(slot: Slot): void {
-    if (this.#byKey.get(slot.key) === slot) this.#byKey.delete(slot.key);
-    this.#idleSince.delete(slot);
-    if (slot.holds > 0) return;
-    void slot.pooled.disconnect().then(() => slot.holds > 0 || this.#open.delete(slot));
+  #evict(entry: ClientEntry): void {
+    if (this.#byKey.get(entry.key) === entry) this.#byKey.delete(entry.key);
+    this.#idleSince.delete(entry);
+    if (entry.holds > 0) return;
+    void entry.pooled.disconnect().then(() => {
+      // A save that failed meanwhile holds the client again.
+      if (entry.holds === 0) this.#open.delete(entry);
+    });
   }
 }
 

@@ -5,7 +5,7 @@ import { type LoginRecord, LoginRecords } from './login-records.ts';
 import type { ServerStatus } from './options.ts';
 import type { Server, ServerEntry } from './servers.ts';
 import { missingStore } from './settings.ts';
-import { CALLBACK_MARK, callbackMark } from './user-servers.ts';
+import { CALLBACK_PARAM, callbackId } from './user-servers.ts';
 import { type PoolParts, toProblem, UserTools, withServer } from './user-tools.ts';
 
 /** One user's view of a pool. It holds nothing open, so ask `pool.user()` for one on each request. */
@@ -48,7 +48,7 @@ export class PoolUser extends UserTools {
 
     const { data } = await this.#withClient(name, async (client, { isUserServer }) => {
       const { url = '' } = await client.status();
-      if (params.get(CALLBACK_MARK) !== (isUserServer ? callbackMark(url) : null)) {
+      if (params.get(CALLBACK_PARAM) !== (isUserServer ? callbackId(url) : null)) {
         throw invalidCallback('The callback is for another server than the one that the login began at.');
       }
       return records.add({ server: name, url, is_user_server: isUserServer }, () => client.completeLogin(callbackUrl));

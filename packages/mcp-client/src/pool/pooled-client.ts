@@ -12,7 +12,7 @@ type ClientEvent = ConnectionEvent | OAuthEvent;
 
 /** Many servers never say that their list has changed. */
 const LIST_LIFETIME_MS = 60_000;
-const EVENTS_THAT_OUTDATE = ['session-lost', 'stream-reopened', 'login', 'logout', 'login-changed'];
+const INVALIDATING_EVENTS = ['session-lost', 'stream-reopened', 'login', 'logout', 'login-changed'];
 
 /** One user's client for one server, with its cached tool list. */
 export class PooledClient {
@@ -28,7 +28,7 @@ export class PooledClient {
     this.server = server;
     this.client = new McpClient(
       withListener(server.options, (event) => {
-        if (outdatesList(event)) this.forgetTools();
+        if (invalidatesList(event)) this.forgetTools();
         onEvent(event);
       }),
     );
@@ -67,8 +67,8 @@ export class PooledClient {
   }
 }
 
-function outdatesList(event: ClientEvent): boolean {
-  return event.type === 'list-changed' ? event.list === 'tools' : EVENTS_THAT_OUTDATE.includes(event.type);
+function invalidatesList(event: ClientEvent): boolean {
+  return event.type === 'list-changed' ? event.list === 'tools' : INVALIDATING_EVENTS.includes(event.type);
 }
 
 /** Adds `listener` beside the server's own `onEvent` options. */

@@ -1,8 +1,8 @@
 import { HopwiseError } from '@hopwise/core';
-import { isRecord, quoteServerText } from '@hopwise/core/internal';
+import { invalidOption, isRecord, quoteServerText } from '@hopwise/core/internal';
 import type { ClientOAuthOptions, McpClientOptions } from '../options.ts';
 import { loginName } from './names.ts';
-import { invalidOption, missingStore, type PoolSettings } from './settings.ts';
+import { missingStore, type PoolSettings } from './settings.ts';
 import { UserServers } from './user-servers.ts';
 
 /** One server as one user has it: all that a client is made from. */
@@ -14,7 +14,7 @@ export interface Server {
   options: McpClientOptions;
 }
 
-/** A server's name, and the way to its options. Each is resolved apart, so that a bad one spoils no other. */
+/** A server's name, and a function that gives its options. Each is resolved alone, so a bad one fails no other. */
 export interface ServerEntry {
   name: string;
   resolve: () => Promise<Server>;

@@ -1,18 +1,20 @@
-import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import type { HopwiseError } from '@hopwise/core';
+import { MAX_TIMER_MS, invalidOption, isRecord } from '@hopwise/core/internal';
 import type { McpPoolOptions } from './options.ts';
 
 const DEFAULTS = { listTimeoutMs: 10_000, idleMs: 300_000, maxClients: 10_000 } as const;
 const OBJECT_OPTIONS = ['servers', 'userServerOptions', 'store'] as const;
 const FUNCTION_OPTIONS = ['userServers', 'onEvent'] as const;
 const OPTION_NAMES = [...OBJECT_OPTIONS, ...FUNCTION_OPTIONS, 'redirectUri', ...Object.keys(DEFAULTS)];
-/** The longest delay that a timer takes. */
-const MAX_LIMIT = 2 ** 31 - 1;
 
 /** A pool's options, checked, with their defaults filled in. */
 export type PoolSettings = McpPoolOptions & Record<keyof typeof DEFAULTS, number>;
 
-/** A server's own options are checked on its first use, so that a bad one spoils no other. @throws `CONFIG_INVALID` */
+/**
+ * Checks a pool's options. A server's own are checked on its first use, so that a bad one fails no other.
+ *
+ * @throws `CONFIG_INVALID`
+ */
 export function toSettings(options: McpPoolOptions): PoolSettings {
   if (!options?.servers && !options?.userServers) throw invalidOption('servers', 'or "userServers" must be given');
 
@@ -42,16 +44,12 @@ export function isNamedValues(value: unknown): value is Record<string, unknown> 
   return Object.prototype.toString.call(value) === '[object Object]';
 }
 
-export function invalidOption(option: string, problem: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', `"${option}" ${problem}.`, { option });
-}
-
 export function missingStore(): HopwiseError {
   return invalidOption('store', 'must be given to a pool whose users log in');
 }
 
 function limit(options: McpPoolOptions, name: keyof typeof DEFAULTS): number {
   const value = options[name] ?? DEFAULTS[name];
-  if (typeof value === 'number' && value >= 1) return Math.min(value, MAX_LIMIT);
+  if (typeof value === 'number' && value >= 1) return Math.min(value, MAX_TIMER_MS);
   throw invalidOption(name, 'must be a number, 1 or more');
 }

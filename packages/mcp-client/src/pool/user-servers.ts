@@ -1,9 +1,9 @@
 // The servers that users type in. Nothing in them is trusted.
 import { HopwiseError, type Next } from '@hopwise/core';
-import { abortable, checkHeaders, formatDuration, parseHttpUrl, setIoTimeout } from '@hopwise/core/internal';
+import { abortable, checkHeaders, formatDuration, invalidOption, parseHttpUrl, setIoTimeout } from '@hopwise/core/internal';
 import type { McpClientOptions } from '../options.ts';
 import { sha256 } from './names.ts';
-import { invalidOption, isNamedValues, type PoolSettings } from './settings.ts';
+import { isNamedValues, type PoolSettings } from './settings.ts';
 
 const MAX_USER_SERVERS = 100;
 /** Stands for an entry past that limit. */
@@ -11,7 +11,7 @@ const PAST_LIMIT = Symbol('pastLimit');
 const MAX_MESSAGE_BYTES = 8 * 2 ** 20;
 
 /** The query parameter that gives each added server a redirect URI of its own. */
-export const CALLBACK_MARK = 'mcp_server';
+export const CALLBACK_PARAM = 'mcp_server';
 
 /** Reads the servers that users have added, and turns them into client options that are safe to use. */
 export class UserServers {
@@ -45,7 +45,7 @@ export class UserServers {
     const { url, headers } = checkEntry(entry);
     const { network: _, clientMetadata, ...common } = this.#settings.userServerOptions ?? {};
     const { redirectUri } = this.#settings;
-    const oauth = { clientMetadata, redirectUri: redirectUri && markedRedirectUri(redirectUri, url) };
+    const oauth = { clientMetadata, redirectUri: redirectUri && redirectUriFor(redirectUri, url) };
     return {
       ...common,
       maxMessageBytes: common.maxMessageBytes ?? MAX_MESSAGE_BYTES,
@@ -66,17 +66,18 @@ export class UserServers {
   }
 }
 
-/** Gives the value of {@link CALLBACK_MARK} for a server. */
-export function callbackMark(url: string | URL): string {
+/** Gives the value of {@link CALLBACK_PARAM} for a server. */
+export function callbackId(url: string | URL): string {
   return sha256(new URL(url).origin).slice(0, 16);
 }
 
 /**
  * A hostile server could send the user on to an honest authorization server, and be handed that server's code. A
- * distinct redirect URI shows that up, also where no `iss` is sent: https://www.rfc-editor.org/rfc/rfc9700#section-4.4.2.2
+ * distinct redirect URI detects this mix-up attack, also where no `iss` is sent:
+ * https://www.rfc-editor.org/rfc/rfc9700#section-4.4.2.2
  */
-function markedRedirectUri(redirectUri: string, url: URL): string {
-  return `${redirectUri}${redirectUri.includes('?') ? '&' : '?'}${CALLBACK_MARK}=${callbackMark(url)}`;
+function redirectUriFor(redirectUri: string, url: URL): string {
+  return `${redirectUri}${redirectUri.includes('?') ? '&' : '?'}${CALLBACK_PARAM}=${callbackId(url)}`;
 }
 
 /** Without a limit, one user could push everyone else's clients out of the pool. */

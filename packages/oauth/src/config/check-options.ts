@@ -1,5 +1,4 @@
-import { HopwiseError } from '@hopwise/core';
-import { checkSpelling, isRecord, parseHttpUrl } from '@hopwise/core/internal';
+import { checkSpelling, invalidConfig, isRecord, parseHttpUrl } from '@hopwise/core/internal';
 import { isLoopback, isSecure } from '../protocol/address.ts';
 import { RESERVED_PREFIX } from '../store/keys.ts';
 import type { TokenStore } from '../store/token-store.ts';
@@ -80,7 +79,7 @@ export function secureUrl(value: string | URL, option: string): string {
 }
 
 export function assertConfig(condition: unknown, message: string): asserts condition {
-  if (!condition) throw new HopwiseError('CONFIG_INVALID', message);
+  if (!condition) throw invalidConfig(message);
 }
 
 function oneOf(...choices: string[]): Rule {

@@ -102,7 +102,7 @@ export interface OAuthOptions {
    * `McpClient` uses the system's resolver unless you give it a `fetch`.
    */
   lookup?: Lookup;
-  /** Hears of logins, refreshes, logouts and failed saves. What it throws is ignored. */
+  /** Sees logins, refreshes, logouts and failed saves. What it throws is ignored. */
   onEvent?: (event: OAuthEvent) => unknown;
   /** The time limit for one OAuth request or store operation. Default: 30,000. */
   timeoutMs?: number;

@@ -9,6 +9,7 @@ import { adviceFor } from './advice.ts';
 
 /** A code flow that waits for its callback. It is stored as it is, so that another replica can finish it. */
 export interface PendingCode {
+  /** The login that the code completes. Stored entries have it under this name. */
   draft: PendingLogin;
   state: string;
   code_verifier: string;

@@ -17,7 +17,7 @@ export interface Challenge {
 const PART = /(,)|([^\s,="]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^\s,]*)))?/g;
 
 /** Gives `WWW-Authenticate`, also under the name that AWS API Gateway gives it. */
-export function challengeHeader(headers: Headers): string | null {
+function challengeHeader(headers: Headers): string | null {
   return headers.get('www-authenticate') ?? headers.get('x-amzn-remapped-www-authenticate');
 }
 

@@ -16,7 +16,7 @@ export function number(value: unknown): number | undefined {
   return Number.isFinite(parsed) ? (parsed as number) : undefined;
 }
 
-/** Text that can go in a header. `Headers` would refuse any other with an error that quotes it. */
+/** Text that can go in a header. `Headers` would reject any other with an error that quotes it. */
 export function headerText(value: unknown): string | undefined {
   return typeof value === 'string' && /^[!-~][ -~]*$/.test(value) ? value : undefined;
 }

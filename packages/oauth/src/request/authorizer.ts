@@ -93,14 +93,14 @@ export class Authorizer {
         const rejected = findHopwiseError(error, 'TOKEN_REJECTED');
         throw rejected ? amendError(rejected, { serverText: state.serverText }) : error;
       }
-      // A stream cannot be sent again, so its sender gets the rejection, now that the next attempt will do better.
+      // A streamed body cannot be sent again, so its sender gets the rejection. Its next request has the new token.
       if (!isReplayable(init.body)) return response;
       discardBody(response);
       request.headers = { ...request.headers };
     }
   }
 
-  /** Tells whether a 401 that no token could cure has another cause, which the caller can name better than `error`. */
+  /** Tells whether a 401 that no new token fixed has another cause, which the caller can name better than `error`. */
   async #isNotAboutOAuth(
     error: unknown,
     state: RequestAuthState,

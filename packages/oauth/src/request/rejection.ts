@@ -3,7 +3,7 @@ import { type Challenge, parseChallenge } from '../protocol/challenge.ts';
 import { text } from '../protocol/fields.ts';
 import { hasSession, type OutgoingRequest } from './sessions.ts';
 
-/** The server's demand for a token, or for a better one. */
+/** A 401 or 403 that asks for a token, or for one with more scopes. */
 export interface Rejection {
   challenge: Challenge;
   /** The server's own words, not yet redacted. */
@@ -38,8 +38,8 @@ export async function readRejection(
 
   const { content, isWhole } = await readStart(response.clone());
   const messages = parseMessages(content);
-  const isCutAnswer = !isWhole && /"(jsonrpc|result)"\s*:/.test(content) && messages.length === 0;
-  if (isCutAnswer || messages.some((message) => message.jsonrpc && 'result' in message)) return undefined;
+  const isTruncatedAnswer = !isWhole && /"(jsonrpc|result)"\s*:/.test(content) && messages.length === 0;
+  if (isTruncatedAnswer || messages.some((message) => message.jsonrpc && 'result' in message)) return undefined;
 
   const texts = [challenge.description, ...reasonsIn(messages[0]), plainText(content)];
   const reason = texts.map(text).find((said) => said && !SAYS_NOTHING.test(said));

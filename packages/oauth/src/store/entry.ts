@@ -35,7 +35,7 @@ export interface Entry extends Registration {
 export type PendingLogin = Entry & { token_endpoint: string };
 
 /** As seconds, this is over 3,000 years away. As milliseconds, it is in 1973. */
-const LEAST_MILLISECONDS = 1e11;
+const MIN_TIME_IN_MS = 1e11;
 
 /** A value that a person pasted may have spaces around it, or, if it is all digits, no quotes. */
 function pasted(value: unknown): string | undefined {
@@ -51,7 +51,7 @@ function url(value: unknown): string | undefined {
 function time(value: unknown): number | undefined {
   if (typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value)) return number(Date.parse(value) / 1000);
   const count = number(value);
-  return count && count >= LEAST_MILLISECONDS ? count / 1000 : count;
+  return count && count >= MIN_TIME_IN_MS ? count / 1000 : count;
 }
 
 const FIELDS: { [Name in keyof Required<Entry>]: (value: unknown) => Entry[Name] } = {

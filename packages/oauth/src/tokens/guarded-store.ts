@@ -45,7 +45,7 @@ export class GuardedStore {
       });
     } catch (error) {
       signal?.throwIfAborted();
-      return translate(error);
+      return throwStoreError(error);
     }
   }
 
@@ -65,11 +65,11 @@ export class GuardedStore {
       new HopwiseError('STORE_UNAVAILABLE', `The token store did not answer in ${formatDuration(ms)}.`, {
         advice: ADVICE,
       });
-    return withTimeout({ ms, onTimeout }, operation).catch(translate);
+    return withTimeout({ ms, onTimeout }, operation).catch(throwStoreError);
   }
 }
 
-function translate(error: unknown): never {
+function throwStoreError(error: unknown): never {
   throw (
     findHopwiseError(error) ??
     new HopwiseError('STORE_UNAVAILABLE', `The token store failed (${errorCode(error)}).`, { advice: ADVICE })

@@ -2,7 +2,7 @@ import type { Entry } from '../store/entry.ts';
 import { isOlderGeneration } from '../store/lineage.ts';
 import type { Snapshot } from './find-login.ts';
 
-/** Hears of each entry that is read or written. `isOwn` is true for a change that this provider made. */
+/** Called with each entry that is read or written. `isOwn` is true for a change that this provider made. */
 export type EntryListener = (entry: Entry | undefined, isOwn: boolean) => void;
 
 /** The newest state of a login that this provider has seen or made, by which it tells whether a read is out of date. */

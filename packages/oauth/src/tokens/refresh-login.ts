@@ -31,9 +31,9 @@ export interface RefreshJob {
   maxRejections?: number;
   /** Stops the refresh, but only before the token request is sent. */
   signal: AbortSignal;
-  /** Hears that the token request is being sent. */
+  /** Called when the token request is sent. */
   onExchange: (reply: Promise<unknown>) => void;
-  /** Hears why the login ended, before any request can find it gone. */
+  /** Called with the reason why the login ended, before any request can find it gone. */
   onEnded: (reason: HopwiseError) => void;
 }
 

@@ -19,7 +19,7 @@ export interface ClientRequest {
 
 /**
  * Gives the client that all users of a store share at an issuer and redirect URI. The first to ask registers it.
- * Replacing it harms nobody, since each login keeps a copy of the client that it was made with.
+ * Replacing it ends no login, since each keeps a copy of the client that it was made with.
  */
 export async function sharedClient(
   config: ProviderConfig,

@@ -70,7 +70,7 @@ export class StoredLogin {
     return this.#identity;
   }
 
-  /** Gives the entry that counts now, and changes nothing. */
+  /** Gives the newer of the stored entry and the one in memory, and changes neither. */
   async peek(): Promise<Entry | undefined> {
     if (this.#held?.saveError) return this.#known.entry;
     const found = await this.#find();
@@ -94,7 +94,7 @@ export class StoredLogin {
       this.#closing.throwIfAborted();
       const held = this.#held ?? (await this.#acquire(request));
       try {
-        return await work(this.#access(held));
+        return await work(this.#lockedEntry(held));
       } finally {
         await this.#releaseIfSaved(held);
       }
@@ -178,7 +178,7 @@ export class StoredLogin {
     }
   }
 
-  #access(held: HeldLock): LockedEntry {
+  #lockedEntry(held: HeldLock): LockedEntry {
     const commit = async (snapshot: Snapshot): Promise<void> => {
       await this.#put(held, snapshot);
       held.saveError = undefined;
@@ -188,8 +188,9 @@ export class StoredLogin {
       entry: this.#current.entry,
       read: async () => {
         const found = held.saveError ? undefined : await this.#find();
-        if (found?.key === this.#current.key && !this.#known.isRolledBack(found))
+        if (found?.key === this.#current.key && !this.#known.isRolledBack(found)) {
           this.#known.adopt(found, { isOwn: false });
+        }
         return this.#current.entry;
       },
       proveWritable: async () => {

@@ -131,7 +131,7 @@ export class TokenManager {
   async renew(stale: Entry, maxRejections?: number): Promise<RenewalOutcome> {
     while (isSameToken(this.#login, stale)) {
       const renewal = this.#renewal ?? this.#startRenewal(stale, { isEarly: false, maxRejections });
-      // An early refresh may be put off, and this caller then needs one that insists.
+      // An early refresh may be put off, and this caller then starts one that cannot be.
       if (renewal.isEarly && !(await renewal.started)) continue;
       if (isSameToken(renewal.stale, stale)) return { wasIssued: await renewal.wait(), login: this.#login };
       await renewal.done.catch(() => {});
@@ -157,8 +157,8 @@ export class TokenManager {
   async establish(obtain: () => Entry | Promise<Entry>, continuesId?: string): Promise<void> {
     await this.storedLogin.locked(async ({ entry, ...locked }) => {
       const login = await obtain();
-      const lineage =
-        entry && this.#continues(entry, login, continuesId) ? nextGeneration(entry) : { login_id: crypto.randomUUID() };
+      const isContinued = entry && this.#continues(entry, login, continuesId);
+      const lineage = isContinued ? nextGeneration(entry) : { login_id: crypto.randomUUID() };
       await locked.write({ ...BLANK_ENTRY, ...login, ...lineage });
       emit(this.#config, { type: 'login', canRefresh: canRefresh(login) });
     });
@@ -192,7 +192,9 @@ export class TokenManager {
 
   /** The one place where the login in memory changes. */
   #adopt(entry: Entry | undefined, isOwn: boolean): void {
-    const [before, beforeId, hadLoaded] = [this.#login, this.loginId, this.#hasLoaded];
+    const before = this.#login;
+    const beforeId = this.loginId;
+    const hadLoaded = this.#hasLoaded;
     const login = entry && !isTooNew(entry) && isUsable(this.#config, entry) ? entry : undefined;
     this.#login = login;
     this.#entry = entry;

@@ -13,7 +13,7 @@ export function isOutage(error: unknown): boolean {
 }
 
 export interface OutageWatchInit {
-  /** Sends the server a harmless request, and tells whether its answer is news to the editor. */
+  /** Sends the server a read-only request, and tells whether its answer is new to the editor. */
   probe: () => Promise<boolean>;
   /** Told when the server is back, or a probe has news. */
   onChange: () => void;

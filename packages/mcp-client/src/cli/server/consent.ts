@@ -17,7 +17,7 @@ import { type KnownEntry, settingsFolder } from './config-files.ts';
 
 /**
  * Lists what an entry of a project's file would do that the user has yet to allow. An entry that only names a URL
- * needs no consent. It is judged as it is written: no variable or file is read before the user agrees.
+ * needs no consent. It is checked as it is written: no variable or file is read before the user agrees.
  */
 export async function unapprovedActions(listed: KnownEntry, all: KnownEntry[], run: Invocation): Promise<string[]> {
   if (!listed.isFromProject) return [];

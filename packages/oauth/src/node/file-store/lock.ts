@@ -14,7 +14,7 @@ import {
 } from './claim.ts';
 import { copyOwner, ifPresent, retryWhileBusy } from './files.ts';
 
-const LONGEST_PAUSE_MS = 50;
+const MAX_PAUSE_MS = 50;
 
 /** A lock across processes. */
 export interface FileLock {
@@ -44,7 +44,7 @@ export async function lockFile(
   const isLive = async (claimPath: string): Promise<boolean> =>
     (await isOwnerAlive(claimPath)) ?? (!takeOver || (await hasHeartbeat(claimPath, heartbeats)));
 
-  for (let pauseMs = 4; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
+  for (let pauseMs = 4; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
     // Held for one try at a time, so that a caller who will not take over does not hold up one who will.
     const unlock = await mutex(lockPath, signal);
     let claim: Claim | undefined;

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { checkSpelling } from '@hopwise/core/internal';
+import { MAX_TIMER_MS, checkSpelling } from '@hopwise/core/internal';
 import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
 import type { Database } from './database.ts';
 import { type EncryptionKey, parseKeys } from './encryption.ts';
@@ -15,8 +15,6 @@ export interface DatabaseStoreOptions {
   /** How long one command may take, with its retries and its wait for a connection. Default: 5,000. */
   timeoutMs?: number;
 }
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * For each lock, the JSON that its entry can have unless someone else has changed it. Entries are compared and not
@@ -85,8 +83,8 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
 
 function checkDurations(durations: Record<string, number>): void {
   for (const [option, ms] of Object.entries(durations)) {
-    if (Number.isInteger(ms) && ms >= 1 && ms <= LONGEST_TIMER_MS) continue;
-    const problem = `"${option}" must be a whole number of milliseconds, from 1 to ${LONGEST_TIMER_MS}.`;
+    if (Number.isInteger(ms) && ms >= 1 && ms <= MAX_TIMER_MS) continue;
+    const problem = `"${option}" must be a whole number of milliseconds, from 1 to ${MAX_TIMER_MS}.`;
     throw new HopwiseError('CONFIG_INVALID', problem);
   }
 }

@@ -3,7 +3,7 @@ import { abortable, sleep } from '@hopwise/core/internal';
 import type { LockOptions } from '../token-store.ts';
 import type { Database, LeaseRequest } from './database.ts';
 
-const LONGEST_PAUSE_MS = 100;
+const MAX_PAUSE_MS = 100;
 const RENEWALS_PER_LEASE = 4;
 /** With the default `leaseMs`, these last for a minute or more. */
 const RELEASE_RETRIES = 24;
@@ -24,7 +24,7 @@ export async function takeLease(
 ): Promise<Lease> {
   const request = { key, owner: randomUUID(), leaseMs, takeOver };
   signal?.throwIfAborted();
-  for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
+  for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
     const reply = database.tryLease(request);
     const taken = await abortable(reply, signal).catch((error: unknown) => {
       // The try may still succeed, or may have succeeded before its reply was lost.

@@ -1,13 +1,13 @@
 import { HopwiseError } from '@hopwise/core';
 import { abortable, formatDuration, setIoTimeout, sleep } from '@hopwise/core/internal';
 
-const LONGEST_PAUSE_MS = 400;
+const MAX_PAUSE_MS = 400;
 
 /** What a database's client library threw, in words that hold nothing of the command. */
 export interface Fault {
   /** Such as `READONLY` or `ECONNRESET`. */
   code: string;
-  /** Whether it is one that a restart or a failover causes, and so may pass. */
+  /** Whether a restart or a failover can cause it, so that a retry may work. */
   isTransient: boolean;
   serverText?: string;
   advice: string;
@@ -34,7 +34,7 @@ export async function runWithRetries<Reply>(
   const cancelTimer = setIoTimeout(() => deadline.abort(), timeoutMs);
   let fault: Fault | undefined;
   try {
-    for (let pauseMs = 50; !signal.aborted; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
+    for (let pauseMs = 50; !signal.aborted; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
       try {
         return await abortable(command(signal), signal);
       } catch (error) {
