@@ -52,7 +52,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
   }
 
   /**
-   * Call it after a 401 to what `token()` gave, which then gives a better token. Concurrent calls share one refresh.
+   * Call it after a 401 to what `token()` gave, which then gives a new token. Concurrent calls share one refresh.
    * @throws `LOGIN_REQUIRED`, `AUTH_UNAVAILABLE`, or `TOKEN_REJECTED` when one new token after another is rejected.
    */
   onUnauthorized({ response }: { response?: Pick<Response, 'headers'> } = {}): Promise<void> {
@@ -119,7 +119,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
     return this.close();
   }
 
-  /** @internal The way in for the `oauth` middleware. */
+  /** @internal The entry point of the `oauth` middleware. */
   send(next: Next, url: string | URL, init?: RequestInit): Promise<Response> {
     return this.#withContext(this.#authorizer.send(next, url, init), init?.signal);
   }

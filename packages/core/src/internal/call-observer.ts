@@ -1,4 +1,4 @@
-/** Tells an observer. If it throws or rejects, that must not disturb the work that it watches. */
+/** Calls an observer. If it throws or rejects, that must not disturb the work that it watches. */
 export function callObserver<Args extends unknown[]>(
   observer: ((...args: Args) => unknown) | undefined,
   ...args: Args

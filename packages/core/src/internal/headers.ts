@@ -28,17 +28,17 @@ export function copyHeaders(init: RequestInit): HeaderRecord {
 export function checkHeaders(values?: HeaderValues): HeaderRecord {
   const headers: HeaderRecord = {};
   if (values == null) return headers;
-  if (typeof values !== 'object' || isPromise(values)) throw invalid(WRONG_SHAPE);
+  if (typeof values !== 'object' || isPromise(values)) throw invalidHeader(WRONG_SHAPE);
   for (const pair of Symbol.iterator in values ? values : Object.entries(values)) {
-    if (!Array.isArray(pair)) throw invalid(WRONG_SHAPE);
+    if (!Array.isArray(pair)) throw invalidHeader(WRONG_SHAPE);
     const [name = '', value] = pair;
     if (value == null) continue;
     // A whole "Name: secret" line given as the name is a common slip, so a bad name is not quoted either.
-    if (!LEGAL_NAME.test(name)) throw invalid('A header name is illegal. Remove any space or colon from it');
-    if (FRAMING.test(name)) throw invalid(`The header "${name}" is set by fetch. Remove it`);
+    if (!LEGAL_NAME.test(name)) throw invalidHeader('A header name is illegal. Remove any space or colon from it');
+    if (FRAMING.test(name)) throw invalidHeader(`The header "${name}" is set by fetch. Remove it`);
     const text = String(value).trim();
     if (Object(value) === value || ILLEGAL_IN_VALUE.test(text)) {
-      throw invalid(`The header "${name}" has an illegal value. Give one line of Latin-1 text`);
+      throw invalidHeader(`The header "${name}" has an illegal value. Give one line of Latin-1 text`);
     }
     const key = name.toLowerCase();
     headers[key] = Object.hasOwn(headers, key) ? `${headers[key]}${key === 'cookie' ? ';' : ','} ${text}` : text;
@@ -46,6 +46,6 @@ export function checkHeaders(values?: HeaderValues): HeaderRecord {
   return headers;
 }
 
-function invalid(message: string): HopwiseError {
+function invalidHeader(message: string): HopwiseError {
   return new HopwiseError('HEADER_INVALID', `${message}.`);
 }

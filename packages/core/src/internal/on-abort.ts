@@ -13,14 +13,14 @@ export function onAbort(signal: AbortSignal, listener: Listener): () => void {
   if (signal.aborted) listener(signal.reason);
   const listeners = ((signal as WatchedSignal)[LISTENERS] ??= new Set());
   listeners.add(listener);
-  if (listeners.size === 1) signal.addEventListener('abort', tellListeners);
+  if (listeners.size === 1) signal.addEventListener('abort', callListeners);
   return () => {
     listeners.delete(listener);
-    if (listeners.size === 0) signal.removeEventListener('abort', tellListeners);
+    if (listeners.size === 0) signal.removeEventListener('abort', callListeners);
   };
 }
 
-function tellListeners({ target }: Event): void {
+function callListeners({ target }: Event): void {
   const signal = target as WatchedSignal;
   for (const listener of signal[LISTENERS] ?? []) listener(signal.reason);
 }

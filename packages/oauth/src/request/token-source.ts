@@ -11,7 +11,7 @@ import { tokenRejected } from '../tokens/backoff.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
 import { SharedLogin } from './shared-login.ts';
 
-/** What one request has been through. */
+/** One request's progress in getting a token that the server accepts. */
 export interface RequestAuthState {
   init: InteractiveInit;
   /** How many tokens in a row may be rejected before the next has to wait. */
@@ -28,7 +28,7 @@ export interface RequestAuthState {
 
 const MAX_STEP_UPS = 2;
 
-/** Gets a request its token, and a better one when the server rejects that: by a refresh, or else by a login. */
+/** Gets a request its token, and a new one when the server rejects that: by a refresh, or else by a login. */
 export class TokenSource {
   readonly #config: ProviderConfig;
   readonly #tokens: TokenManager;
@@ -47,7 +47,7 @@ export class TokenSource {
     return this.#tokens.ready;
   }
 
-  /** Gives the login to send a request with. A machine logs in for it. A user is asked only once the server insists. */
+  /** Gives the login to send a request with. A machine logs in for it. A user is asked only after a 401. */
   async obtain(state: RequestAuthState): Promise<Entry | undefined> {
     try {
       const login = await abortable(this.#tokens.current(state), state.init.signal);
@@ -127,7 +127,7 @@ export class TokenSource {
     this.#tokens.closing.throwIfAborted();
   }
 
-  /** What is left when no refresh can help. */
+  /** Starts a login when no refresh can help. @throws `LOGIN_REQUIRED` if this request may not start one. */
   async #logInAgain(
     state: RequestAuthState,
     sent: Entry | undefined,
@@ -144,7 +144,7 @@ export class TokenSource {
     throw amendError(error, { serverText: state.serverText });
   }
 
-  /** A refresh can fail with `LOGIN_REQUIRED` and still keep its token, when it may have been a gateway that said no. */
+  /** A refresh can fail with `LOGIN_REQUIRED` and still keep its token, when the rejection may have been a gateway's. */
   #throwUnlessLoginHelps(state: RequestAuthState, error: unknown): void {
     if (!isHopwiseError(error, 'LOGIN_REQUIRED') || !this.#mayLogIn(state)) throw error;
   }

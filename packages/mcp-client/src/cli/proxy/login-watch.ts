@@ -5,7 +5,7 @@ const POLL_MS = 1000;
 
 export interface LoginWatchInit {
   readStatus: () => Promise<LoginStatus>;
-  /** Told when a login is found to be missing, and when one appears. */
+  /** Called when a login is found to be missing, and when one appears. */
   onChange: () => void;
   signal: AbortSignal;
 }

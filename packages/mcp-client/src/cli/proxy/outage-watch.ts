@@ -6,16 +6,16 @@ const MAX_DELAY_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 300_000;
 const OUTAGE_CODES = ['UNREACHABLE', 'TIMEOUT', 'AUTH_UNAVAILABLE', 'STORE_UNAVAILABLE'];
 
-/** Tells whether an error can pass with no change on our side. A wrong URL or key cannot. */
+/** Tells whether an error is transient: it can end with no change on our side, unlike a wrong URL or key. */
 export function isOutage(error: unknown): boolean {
   const { code = '', status = 0 } = findHopwiseError(error) ?? {};
   return OUTAGE_CODES.includes(code) || (code === 'HTTP_ERROR' && (status >= 500 || status === 408 || status === 429));
 }
 
 export interface OutageWatchInit {
-  /** Sends the server a read-only request, and tells whether its answer is new to the editor. */
+  /** Sends the server a read-only request, and tells whether its tools differ from those that the editor has. */
   probe: () => Promise<boolean>;
-  /** Told when the server is back, or a probe has news. */
+  /** Called when the server is back, or its tools have changed. */
   onChange: () => void;
   signal: AbortSignal;
 }
@@ -49,11 +49,11 @@ export class OutageWatch {
 
   async #probeUntilAnswered(): Promise<void> {
     const { probe, onChange, signal } = this.#init;
-    let hasNews = false;
+    let hasChanged = false;
     for (let delayMs = FIRST_DELAY_MS, retryAfterMs = 0; ; delayMs = Math.min(2 * delayMs, MAX_DELAY_MS)) {
       await sleep(Math.max(delayMs, retryAfterMs), signal);
       try {
-        hasNews = await probe();
+        hasChanged = await probe();
         break;
       } catch (error) {
         const { status, retryAfterMs: requestedMs = 0 } = findHopwiseError(error) ?? {};
@@ -66,7 +66,7 @@ export class OutageWatch {
       }
     }
     signal.throwIfAborted();
-    if (this.#isDown || hasNews) onChange();
+    if (this.#isDown || hasChanged) onChange();
     this.#isDown = false;
     this.#isProbing = false;
   }
