@@ -1,20 +1,8 @@
 import { startEverything } from '@hopwise/testkit/everything';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import {
-  connect,
-  deferred,
-  failureOf,
-  intercept,
-  never,
-  owned,
-  printed,
-  sent,
-  serve,
-  textOf,
-  until,
-  withResult,
-} from './support.ts';
+import { connect, intercept, sent, serve, until, withResult } from './support.ts';
+import { failureOf, deferred, never, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 describe('outputSchema', () => {
   const tools = {
@@ -86,7 +74,7 @@ test("meta joins the request's _meta, and progress for the caller's own token go
 });
 
 test("complete gives server-everything's values", async () => {
-  const connection = connect({ url: owned(await startEverything()).url });
+  const connection = connect({ url: autoClose(await startEverything()).url });
   const ref = { type: 'ref/prompt', name: 'completable-prompt' } as const;
   expect(
     (await connection.complete({ ref, argument: { name: 'department', value: 'Eng' } })).completion.values,

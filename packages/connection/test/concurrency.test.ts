@@ -1,27 +1,8 @@
 // Calls and handlers that run at the same time must not hold each other up.
 import { startLegacyTaskServer } from '@hopwise/testkit/task-servers';
 import { expect, test } from 'vitest';
-import {
-  all,
-  connect,
-  DONE,
-  deferred,
-  event,
-  failureOf,
-  forgetting,
-  intercept,
-  json,
-  never,
-  openStream,
-  owned,
-  rawStdio,
-  sent,
-  serve,
-  status,
-  textOf,
-  until,
-  withResult,
-} from './support.ts';
+import { all, connect, DONE, event, forgetting, intercept, json, openStream, rawStdio, sent, serve, status, until, withResult } from './support.ts';
+import { failureOf, deferred, never, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 test('thousands of handlers can each wait for a call on the stream that they came on', async () => {
   let answered = 0;
@@ -72,7 +53,7 @@ test("a call can be aborted while another call's ping is checking the session", 
 });
 
 test('first calls that start together share one list of tools', async () => {
-  const server = owned(await startLegacyTaskServer({ guard: intercept('tools/call', withResult(DONE)) }));
+  const server = autoClose(await startLegacyTaskServer({ guard: intercept('tools/call', withResult(DONE)) }));
   const connection = connect({ url: server.url });
   await connection.connect();
   await Promise.all([1, 2, 3].map(() => connection.callTool('build')));
@@ -94,6 +75,6 @@ test("a task's result is not lost to a poll that finds the task already forgotte
       withResult(DONE)(response, request);
     }),
   );
-  const connection = connect({ url: owned(await startLegacyTaskServer({ guard })).url });
+  const connection = connect({ url: autoClose(await startLegacyTaskServer({ guard })).url });
   expect(textOf(await connection.callTool('build'))).toBe('done');
 });

@@ -4,7 +4,8 @@ import type { Guard } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { all, connect, DONE, failureOf, intercept, json, owned, serve, withResult } from './support.ts';
+import { all, connect, DONE, intercept, json, serve, withResult } from './support.ts';
+import { failureOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const field = fc.constantFrom('progressToken', 'io.modelcontextprotocol/related-task', 'own');
 const anyMeta = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.dictionary(field, fc.jsonValue({ maxDepth: 1 })));
@@ -12,7 +13,7 @@ const anyMeta = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.dictionary(field, fc.
 const SERVERS = {
   'streamable-http': (guard: Guard) => serve({ guard }),
   '2026-07-28': async (guard: Guard) =>
-    owned(
+    autoClose(
       await startModernServer({ guard, setUp: (server) => server.registerTool('work', {}, () => ({ content: [] })) }),
     ),
 };

@@ -1,26 +1,11 @@
 import type { ServerResponse } from 'node:http';
-import { inspect } from 'node:util';
 import { type ConnectionEvent, McpError } from '@hopwise/connection';
 import type { Next } from '@hopwise/core';
 import { startTlsFront, startTunnelProxy } from '@hopwise/testkit/proxies';
 import { Agent, ProxyAgent, fetch as undiciFetch } from 'undici';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import {
-  connect,
-  DONE,
-  deferred,
-  event,
-  failureOf,
-  intercept,
-  json,
-  openStream,
-  owned,
-  printed,
-  sent,
-  serve,
-  textOf,
-  withResult,
-} from './support.ts';
+import { connect, DONE, event, intercept, json, openStream, sent, serve, withResult } from './support.ts';
+import { failureOf, deferred, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 describe('something that is not an MCP server', () => {
   test.for([
@@ -158,7 +143,7 @@ describe('a secret that the server echoes', () => {
     const error = await failureOf(connect({ url: server.url }).callTool('pay'));
     const elicitations = [{ url: `https://pay.example/?session=${server.sessionIds()[0]}` }];
     expect([error.data, error.elicitations]).toEqual([{ elicitations }, elicitations]);
-    expect(inspect(error, { depth: null }) + JSON.stringify(error)).not.toContain('pay.example');
+    expect(printed(error)).not.toContain('pay.example');
   });
 
   test('can be read whole by a subclass, under a symbol', async () => {
@@ -241,7 +226,7 @@ describe('the network', () => {
   });
 
   test("a private CA is named as the cause, and works through another fetch implementation's dispatcher", async () => {
-    const { origin, ca } = owned(await startTlsFront((await serve()).port));
+    const { origin, ca } = autoClose(await startTlsFront((await serve()).port));
     const url = `${origin}/mcp`;
     expect(await failureOf(connect({ url }).callTool('echo'))).toMatchObject({
       code: 'UNREACHABLE',
@@ -252,7 +237,7 @@ describe('the network', () => {
   });
 
   test('a proxy carries all of the traffic, to a host that only it can reach', async () => {
-    const [server, proxy] = [await serve(), owned(await startTunnelProxy())];
+    const [server, proxy] = [await serve(), autoClose(await startTunnelProxy())];
     const url = `http://mcp.invalid:${server.port}/mcp`;
     const connection = connect({ url, fetch: through(new ProxyAgent({ uri: proxy.origin, proxyTunnel: true })) });
     expect(textOf(await connection.callTool('echo', { text: 'hi' }))).toBe('hi');

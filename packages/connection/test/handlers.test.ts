@@ -4,22 +4,8 @@ import type { ConnectionEvent } from '@hopwise/connection';
 import type { Guard, TestTool } from '@hopwise/testkit/mcp-server';
 import { ElicitResultSchema, EmptyResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  ask,
-  connect,
-  DONE,
-  deferred,
-  event,
-  FORM,
-  failureOf,
-  intercept,
-  never,
-  openStream,
-  sent,
-  serve,
-  textOf,
-  until,
-} from './support.ts';
+import { ask, connect, DONE, event, FORM, intercept, openStream, sent, serve, until } from './support.ts';
+import { failureOf, deferred, never, textOf } from '@hopwise/testkit/test-utils';
 
 const answersTo = (server: Awaited<ReturnType<typeof serve>>) =>
   server.requests.filter(({ message }) => message && !message.method);

@@ -2,7 +2,8 @@ import type { ServerResponse } from 'node:http';
 import { parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { connect, failureOf, intercept, openStream, rawStdio, runFixture, sent, serve, withResult } from './support.ts';
+import { connect, intercept, openStream, rawStdio, runFixture, sent, serve, withResult } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const ID = '1234567890123456789';
 

@@ -5,7 +5,8 @@ import { createSdkServer } from '@hopwise/testkit/mcp-server';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { connect, failureOf, printed, serve, textOf } from './support.ts';
+import { connect, serve } from './support.ts';
+import { failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 
 const url = 'https://example.com/mcp';
 
@@ -129,7 +130,7 @@ describe('the transport form', () => {
     }
   });
 
-  test('replaces a transport whose send fails, and repeats only what is harmless', async () => {
+  test('replaces a transport whose send fails, and repeats only what is idempotent', async () => {
     const made: InMemoryTransport[] = [];
     const connection = connect({ transport: async () => made[made.push(await transport()) - 1] });
     const breakLatest = () => Object.assign(made[made.length - 1], { send: () => Promise.reject(new Error('EPIPE')) });

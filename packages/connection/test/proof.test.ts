@@ -8,26 +8,8 @@ import type { McpReceived } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  all,
-  connect,
-  DONE,
-  deferred,
-  event,
-  failureOf,
-  fakeClock,
-  forgetting,
-  intercept,
-  json,
-  openStream,
-  owned,
-  printed,
-  sent,
-  serve,
-  status,
-  textOf,
-  until,
-} from './support.ts';
+import { all, connect, DONE, event, forgetting, intercept, json, openStream, sent, serve, status, until } from './support.ts';
+import { failureOf, deferred, printed, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
 
 const HTML = { 'content-type': 'text/html' };
 const NGINX_404 =
@@ -231,7 +213,7 @@ describe.for(['streamable-http', '2026-07-28'] as const)('whatever the reply (%s
     });
     const setUp = (mcp: any) => mcp.registerTool('pay', {}, () => DONE);
     const server =
-      protocol === '2026-07-28' ? owned(await startModernServer({ guard, setUp })) : await serve({ guard });
+      protocol === '2026-07-28' ? autoClose(await startModernServer({ guard, setUp })) : await serve({ guard });
     const connection = connect({ url: server.url, protocol, headers: () => ({}), listen: false });
 
     const property = fc.asyncProperty(reply, async (planned) => {
@@ -281,7 +263,7 @@ describe.for<[string, (init: any) => RequestInit]>([
 
   test("a call's headers stay with their origin, a login can still wait, and an abort frees the socket", async () => {
     const hungUp = deferred();
-    const other = owned(await listenAndRecord((_, response) => response.once('close', hungUp.resolve)));
+    const other = autoClose(await listenAndRecord((_, response) => response.once('close', hungUp.resolve)));
     const server = await serve({ guard: intercept('tools/call', status(307, { location: other.origin })) });
     let canWait: unknown;
     const login =

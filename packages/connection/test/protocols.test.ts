@@ -15,25 +15,8 @@ import {
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  all,
-  connect,
-  deferred,
-  failureOf,
-  fakeClock,
-  forgetting,
-  intercept,
-  json,
-  methodsOf,
-  never,
-  openStream,
-  owned,
-  sent,
-  serve,
-  textOf,
-  until,
-  withResult,
-} from './support.ts';
+import { all, connect, forgetting, intercept, json, methodsOf, openStream, sent, serve, until, withResult } from './support.ts';
+import { failureOf, deferred, never, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
 
 const text = (value: string) => ({ content: [{ type: 'text' as const, text: value }] });
 
@@ -163,7 +146,7 @@ describe('HTTP+SSE', () => {
   });
 
   test('refuses an endpoint on another origin', async () => {
-    const other = owned(await listenAndRecord((_, response) => response.end()));
+    const other = autoClose(await listenAndRecord((_, response) => response.end()));
     const guard = intercept('GET', (response) =>
       openStream(response).write(`event: endpoint\ndata: ${other.origin}\n\n`),
     );
@@ -202,7 +185,7 @@ describe('revision 2026-07-28', () => {
       }));
       server.registerPrompt('grüße', {}, () => ({ messages: [] }));
     }
-    return { ...owned(await startModernServer({ setUp, ...options })), runs, aborted: aborted.promise };
+    return { ...autoClose(await startModernServer({ setUp, ...options })), runs, aborted: aborted.promise };
   }
 
   test('is found by default, and caches nothing', async () => {
@@ -252,7 +235,7 @@ describe('revision 2026-07-28', () => {
     expect(server.runs).toEqual(['locate']);
   });
 
-  test('pages and mends a list, and silently leaves out a tool with an illegal header', async () => {
+  test('pages and normalizes a list, and silently leaves out a tool with an illegal header', async () => {
     const warn = vi.spyOn(console, 'warn');
     const illegal = { type: 'object', properties: { a: { type: 'string', 'x-mcp-header': 'A B' } } };
     const guard = intercept('tools/list', (response, request) => {
@@ -289,7 +272,7 @@ describe('revision 2026-07-28', () => {
 
   test('does not send a call again for a round with no question and no state', async () => {
     const guard = intercept('tools/call', withResult({ resultType: 'input_required', inputRequests: {} }));
-    const server = owned(await startModernServer({ setUp() {}, guard }));
+    const server = autoClose(await startModernServer({ setUp() {}, guard }));
     const error = await failureOf(connect({ url: server.url }).callTool('pay'));
     expect(error).toMatchObject({ code: 'PROTOCOL_ERROR', message: expect.stringContaining('asks for input') });
     expect(sent(server, 'tools/call')).toHaveLength(1);

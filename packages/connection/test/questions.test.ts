@@ -6,21 +6,8 @@ import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  ask,
-  connect,
-  FORM,
-  failureOf,
-  methodsOf,
-  never,
-  owned,
-  printed,
-  runFixture,
-  sent,
-  serve,
-  textOf,
-  until,
-} from './support.ts';
+import { ask, connect, FORM, methodsOf, runFixture, sent, serve, until } from './support.ts';
+import { failureOf, never, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const LINK = { mode: 'url', message: 'Pay', url: 'https://pay.example/', elicitationId: '1' };
 const ACCEPT = { action: 'accept', content: { seat: 'window' } } as const;
@@ -38,13 +25,13 @@ async function serveAsker(legacy: 'reject' | 'stateless' = 'reject', question: a
         ? { content: [{ type: 'text', text: JSON.stringify(inputResponses.seat) }] }
         : inputRequired({ inputRequests: { seat: question } }),
     );
-  return owned(await startModernServer({ setUp, legacy }));
+  return autoClose(await startModernServer({ setUp, legacy }));
 }
 
 describe('onRequest', () => {
   test("serves server-everything's sampling and roots", async () => {
     const connection = connect({
-      url: owned(await startEverything()).url,
+      url: autoClose(await startEverything()).url,
       capabilities: { sampling: {}, roots: {} },
       onRequest: ({ method }) =>
         method === 'roots/list'

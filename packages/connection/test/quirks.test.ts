@@ -8,22 +8,8 @@ import { startModernServer } from '@hopwise/testkit/modern-server';
 import { forward } from '@hopwise/testkit/proxies';
 import { ProxyAgent, fetch as undiciFetch } from 'undici';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import {
-  all,
-  connect,
-  DONE,
-  failureOf,
-  intercept,
-  json,
-  openStream,
-  owned,
-  printed,
-  sent,
-  serve,
-  status,
-  textOf,
-  withResult,
-} from './support.ts';
+import { all, connect, DONE, intercept, json, openStream, sent, serve, status, withResult } from './support.ts';
+import { failureOf, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const offered = (server: any) => sent(server, 'initialize').map(({ message }) => message?.params?.protocolVersion);
 
@@ -93,7 +79,7 @@ test('under revision 2026-07-28, an empty cursor is a cursor, and a page needs n
     const isSecond = request.message?.params?.cursor === '';
     withResult(isSecond ? { tools: [{ name: 'b' }] } : { tools: [{ name: 'a' }], nextCursor: '' })(response, request);
   });
-  const { url } = owned(await startModernServer({ guard, setUp() {} }));
+  const { url } = autoClose(await startModernServer({ guard, setUp() {} }));
   expect((await connect({ url }).listTools()).tools).toMatchObject([{ name: 'a' }, { name: 'b' }]);
 });
 
@@ -193,7 +179,7 @@ describe('affinity cookies', () => {
   test('keep a session on its replica, beside the cookie that the user sends, and no other is kept', async () => {
     const replicas = [await serve(), await serve()];
     let turn = 0;
-    const balancer = owned(
+    const balancer = autoClose(
       await listenAndRecord((request, response) => {
         const replica = Number(/AWSALB=(\d)/.exec(request.headers.cookie ?? '')?.[1] ?? turn++ % 2);
         response.setHeader('set-cookie', [`AWSALB=${replica}; Path=/`, 'login=ann; HttpOnly']);

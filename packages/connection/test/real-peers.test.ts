@@ -1,11 +1,12 @@
 import { everythingOverStdio, startEverything } from '@hopwise/testkit/everything';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, test } from 'vitest';
-import { connect, failureOf, owned, textOf } from './support.ts';
+import { connect } from './support.ts';
+import { failureOf, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const PEERS = {
-  'streamable-http': async () => ({ url: owned(await startEverything()).url }),
-  sse: async () => ({ url: owned(await startEverything({ mode: 'sse' })).url }),
+  'streamable-http': async () => ({ url: autoClose(await startEverything()).url }),
+  sse: async () => ({ url: autoClose(await startEverything({ mode: 'sse' })).url }),
   transport: async () => ({ transport: () => new StdioClientTransport(everythingOverStdio) }),
 };
 
@@ -43,11 +44,11 @@ describe('server-everything', () => {
   });
 
   test.for(['streamableHttp', 'sse'] as const)('can be killed and restarted between calls (%s)', async (mode) => {
-    const first = owned(await startEverything({ mode }));
+    const first = autoClose(await startEverything({ mode }));
     const connection = connect({ url: first.url });
     await connection.callTool('echo', { message: 'before' });
     await first.close();
-    owned(await startEverything({ mode, port: first.port }));
+    autoClose(await startEverything({ mode, port: first.port }));
     expect(textOf(await connection.callTool('echo', { message: 'after' }))).toBe('Echo: after');
   });
 
@@ -61,7 +62,7 @@ describe('server-everything', () => {
   });
 
   test('an HTTP+SSE server that dies mid-call leaves the outcome unknown', async () => {
-    const server = owned(await startEverything({ mode: 'sse' }));
+    const server = autoClose(await startEverything({ mode: 'sse' }));
     const options = { onProgress: () => server.close() };
     const call = connect({ url: server.url }).callTool(
       'trigger-long-running-operation',

@@ -1,10 +1,11 @@
 import type { ConnectionEvent } from '@hopwise/connection';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import { describe, expect, test } from 'vitest';
-import { all, connect, failureOf, intercept, openStream, owned, printed, serve, textOf } from './support.ts';
+import { all, connect, intercept, openStream, serve } from './support.ts';
+import { failureOf, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 async function redirecting(status: number, location: string) {
-  const gateway = owned(await listenAndRecord((_, response) => response.writeHead(status, { location }).end()));
+  const gateway = autoClose(await listenAndRecord((_, response) => response.writeHead(status, { location }).end()));
   return { ...gateway, url: `${gateway.origin}/mcp` };
 }
 
@@ -37,7 +38,7 @@ describe('a redirect to another origin', () => {
   });
 
   test('does not get an event id, which can hold the session id', async () => {
-    const other = owned(await listenAndRecord((_, response) => response.writeHead(404).end()));
+    const other = autoClose(await listenAndRecord((_, response) => response.writeHead(404).end()));
     const guard = all(
       intercept('tools/call', (response) => openStream(response).end('id: first\ndata:\n\n')),
       intercept('GET', (response) => response.writeHead(307, { location: other.origin }).end()),
@@ -55,7 +56,7 @@ describe('a redirect to another origin', () => {
   });
 
   test('that ends on a sign-in page reports the hops', async () => {
-    const page = owned(
+    const page = autoClose(
       await listenAndRecord((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<form>')),
     );
     const gateway = await redirecting(302, `${page.origin}/login?state=hunter2`);

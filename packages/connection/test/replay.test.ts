@@ -3,24 +3,8 @@ import { type ConnectionEvent, McpError } from '@hopwise/connection';
 import { HopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { freePort } from '@hopwise/testkit/http';
 import { describe, expect, test } from 'vitest';
-import {
-  all,
-  connect,
-  DONE,
-  deferred,
-  event,
-  failureOf,
-  forgetting,
-  intercept,
-  json,
-  openStream,
-  sent,
-  serve,
-  status,
-  textOf,
-  until,
-  withResult,
-} from './support.ts';
+import { all, connect, DONE, event, forgetting, intercept, json, openStream, sent, serve, status, until, withResult } from './support.ts';
+import { failureOf, deferred, textOf } from '@hopwise/testkit/test-utils';
 
 describe('a lost session', () => {
   test('50 calls across it, one already running: 50 answers, 50 executions, 1 new handshake', async () => {
@@ -234,7 +218,7 @@ describe('a call that may have run', () => {
     expect(textOf(await connection.callTool('echo', { text: 'next' }))).toBe('next');
   });
 
-  test.for(Object.entries(CUTS))('is replayed if it is harmless when %s', async ([, cut]) => {
+  test.for(Object.entries(CUTS))('is replayed if it is idempotent when %s', async ([, cut]) => {
     const server = await serve({ guard: all(intercept('tools/call', cut, 1), intercept('resources/read', cut, 1)) });
     const connection = connect({ url: server.url });
     const [called, read] = await Promise.all([
@@ -266,7 +250,7 @@ describe('a call that may have run', () => {
     expect(await failureOf(connect({ url }).callTool('pay'))).toMatchObject(expected);
   });
 
-  test('is not taken for harmless when its method is unknown, or the caller says so', async () => {
+  test('is not taken for idempotent when its method is unknown, or the caller says so', async () => {
     const server = await serve({
       guard: all(intercept('acme/launch', status(502)), intercept('resources/read', status(502))),
     });

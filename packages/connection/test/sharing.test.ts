@@ -3,19 +3,8 @@ import { HopwiseError, type Next } from '@hopwise/core';
 import { createSdkServer } from '@hopwise/testkit/mcp-server';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { describe, expect, test } from 'vitest';
-import {
-  connect,
-  deferred,
-  failureOf,
-  intercept,
-  json,
-  never,
-  runFixture,
-  sent,
-  serve,
-  textOf,
-  until,
-} from './support.ts';
+import { connect, intercept, json, runFixture, sent, serve, until } from './support.ts';
+import { failureOf, deferred, never, textOf } from '@hopwise/testkit/test-utils';
 
 const user = new AsyncLocalStorage<string>();
 const headers = () => ({ 'x-user': user.getStore() });
@@ -163,7 +152,7 @@ describe('many users on one connection', () => {
     expect(textOf(await bob)).toBe('finished');
   });
 
-  test('a replaced session is ended as nobody', async () => {
+  test('a replaced session is ended outside any caller\'s context', async () => {
     const server = await serve();
     const connection = connect({ url: server.url, headers });
     await user.run('ann', () => connection.connect());
@@ -172,7 +161,7 @@ describe('many users on one connection', () => {
     await until(() => expect(sent(server, 'DELETE').map((request) => request.headers['x-user'])).toEqual([undefined]));
   });
 
-  test('over a transport, progress is reported as its caller, and a notification as nobody', async () => {
+  test('over a transport, progress is reported as its caller, and a notification as no caller', async () => {
     const [near, far] = InMemoryTransport.createLinkedPair();
     await createSdkServer({
       async work(_, { _meta, sendNotification }) {

@@ -4,26 +4,8 @@ import { startEverything } from '@hopwise/testkit/everything';
 import type { Guard } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  all,
-  connect,
-  deferred,
-  event,
-  failureOf,
-  fakeClock,
-  intercept,
-  methodsOf,
-  openStream,
-  owned,
-  rawStdio,
-  runFixture,
-  sent,
-  serve,
-  status,
-  textOf,
-  until,
-  withResult,
-} from './support.ts';
+import { all, connect, event, intercept, methodsOf, openStream, rawStdio, runFixture, sent, serve, status, until, withResult } from './support.ts';
+import { failureOf, deferred, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
 
 const URI = 'test://greeting';
 const updated = (uri = URI) => ({ method: 'notifications/resources/updated', params: { uri } }) as const;
@@ -80,14 +62,14 @@ describe('a subscription under revision 2025-11-25', () => {
   });
 
   test('outlives a restart of server-everything, with no call to notice it', async () => {
-    const first = owned(await startEverything());
+    const first = autoClose(await startEverything());
     const onEvent = vi.fn();
     const connection = connect({ url: first.url, onEvent });
     const [{ uri }] = (await connection.listResources()).resources;
     const onUpdate = vi.fn();
     await connection.subscribe(uri, onUpdate);
     await first.close();
-    owned(await startEverything({ port: first.port }));
+    autoClose(await startEverything({ port: first.port }));
     await until(() => expect(onEvent.mock.calls.filter(([{ type }]) => type === 'connected')).toHaveLength(2));
     await connection.callTool('toggle-subscriber-updates');
     await until(() => expect(onUpdate).toHaveBeenCalledWith({ uri }));
@@ -120,7 +102,7 @@ describe('under revision 2026-07-28', () => {
         return { content: [] };
       });
     const options = { capabilities: { resources: { subscribe }, logging: {} } };
-    return owned(await startModernServer({ setUp, guard, options, legacy: 'stateless' }));
+    return autoClose(await startModernServer({ setUp, guard, options, legacy: 'stateless' }));
   }
 
   test('a subscription moves the client to this revision, is reopened after a cut, and ends its stream', async () => {
@@ -241,7 +223,7 @@ describe('a slow onNotification', () => {
   });
 
   test('can wait for a call whose answer is on the same stream', async () => {
-    const connection = connect({ url: owned(await startEverything({ mode: 'sse' })).url, onNotification });
+    const connection = connect({ url: autoClose(await startEverything({ mode: 'sse' })).url, onNotification });
     const answered = deferred<string>();
     async function onNotification() {
       answered.resolve(textOf(await connection.callTool('echo', { message: 'inner' })));

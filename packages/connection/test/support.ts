@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { ServerResponse } from 'node:http';
 import { fileURLToPath } from 'node:url';
-import { inspect, promisify } from 'node:util';
+import { promisify } from 'node:util';
 import { McpConnection, type McpConnectionOptions } from '@hopwise/connection';
 import {
   type Guard,
@@ -12,43 +12,21 @@ import {
 } from '@hopwise/testkit/mcp-server';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { onTestFinished, vi } from 'vitest';
+import { vi } from 'vitest';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
-/** Closes `resource` when the test ends. */
-export function owned<T extends { close(): Promise<void> }>(resource: T): T {
-  onTestFinished(() => resource.close());
-  return resource;
-}
+export const serve = async (options?: McpServerOptions) => autoClose(await startMcpServer(options));
 
-export const serve = async (options?: McpServerOptions) => owned(await startMcpServer(options));
+export const connect = (options: McpConnectionOptions) => autoClose(new McpConnection(options));
 
-export const connect = (options: McpConnectionOptions) => owned(new McpConnection(options));
 
-export const textOf = (result: any): string => result.content[0].text;
 
-/** What a promise rejects with. */
-export const failureOf = (promise: Promise<unknown>): Promise<any> =>
-  promise.then(
-    () => Promise.reject(new Error('Expected a rejection')),
-    (error) => error,
-  );
-
-export const printed = (value: unknown) => inspect(value, { depth: null, showHidden: true });
 
 export const until = <T>(check: () => T) => vi.waitFor(check, { timeout: 15_000, interval: 5 });
 
 export const sent = (server: { requests: McpReceived[] }, method: string) =>
   server.requests.filter((request) => (request.message?.method ?? request.method) === method);
 
-export function deferred<T = void>() {
-  let resolve!: (value: T) => void;
-  const promise = new Promise<T>((settle) => {
-    resolve = settle;
-  });
-  return { promise, resolve };
-}
-
-export const never = () => new Promise<never>(() => {});
 
 /** A guard that answers the first `times` requests with this JSON-RPC or HTTP method in the server's place. */
 export function intercept(
@@ -103,12 +81,6 @@ export const event = (message: object, id?: string) =>
   `${id ? `id: ${id}\n` : ''}data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`;
 
 export const DONE = { content: [{ type: 'text', text: 'done' }] };
-
-/** Fakes only the timers that deadlines use, so that sockets go on working. */
-export function fakeClock() {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
-  onTestFinished(() => void vi.useRealTimers());
-}
 
 /** Runs a program from `fixtures` to its end. */
 export const runFixture = (name: string, ...args: string[]) =>

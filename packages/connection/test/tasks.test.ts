@@ -5,21 +5,8 @@ import { everythingOverStdio, startEverything } from '@hopwise/testkit/everythin
 import { startLegacyTaskServer, startModernTaskServer } from '@hopwise/testkit/task-servers';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  all,
-  connect,
-  FORM,
-  failureOf,
-  intercept,
-  json,
-  methodsOf,
-  owned,
-  runFixture,
-  sent,
-  status,
-  textOf,
-  until,
-} from './support.ts';
+import { all, connect, FORM, intercept, json, methodsOf, runFixture, sent, status, until } from './support.ts';
+import { failureOf, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const polled = (server: any, times: number) =>
   until(() => expect(sent(server, 'tasks/get').length).toBeGreaterThanOrEqual(times));
@@ -29,7 +16,7 @@ describe.for([
   ['2026-07-28', startModernTaskServer],
 ] as const)('a task under revision %s', ([, start]) => {
   test('runs to its end, for longer than timeoutMs', async () => {
-    const server = owned(await start());
+    const server = autoClose(await start());
     const connection = connect({ url: server.url });
     await connection.connect();
     const call = connection.callTool('build', {}, { timeoutMs: 1000 });
@@ -44,7 +31,7 @@ describe.for([
       intercept('tasks/get', status(401), 1),
       intercept('tasks/get', status(500), 1),
     );
-    const server = owned(await start({ guard }));
+    const server = autoClose(await start({ guard }));
     const call = connect({ url: server.url, headers: () => ({}) }).callTool('build');
     await polled(server, 5);
     await server.tasks[0].complete('built');
@@ -53,7 +40,7 @@ describe.for([
   });
 
   test('outlives close, and is finished by another process', async () => {
-    const server = owned(await start());
+    const server = autoClose(await start());
     const connection = connect({ url: `${server.url}?key=hunter2`, headers: { 'x-key': 'hunter2' } });
     const onTask = vi.fn();
     const call = failureOf(connection.callTool('build', {}, { onTask }));
@@ -71,7 +58,7 @@ describe.for([
   });
 
   test('is cancelled by an abort', async () => {
-    const server = owned(await start());
+    const server = autoClose(await start());
     const controller = new AbortController();
     const options = { signal: controller.signal, onTask: () => controller.abort('enough') };
     expect(await failureOf(connect({ url: server.url }).callTool('build', {}, options))).toBe('enough');
@@ -79,7 +66,7 @@ describe.for([
   });
 
   test('is cancelled by an abort, as its caller, though close follows at once', async () => {
-    const server = owned(await start());
+    const server = autoClose(await start());
     const user = new AsyncLocalStorage<string>();
     const connection = connect({ url: server.url, headers: async () => ({ 'x-user': user.getStore() }) });
     const controller = new AbortController();
@@ -92,7 +79,7 @@ describe.for([
   });
 
   test('that someone else cancels, or that never ends, ends the call', async () => {
-    const server = owned(await start());
+    const server = autoClose(await start());
     const connection = connect({ url: server.url });
     const onTask = ({ taskId }: any) => connection.request('tasks/cancel', { taskId });
     expect((await failureOf(connection.callTool('build', {}, { onTask }))).message).toContain('was cancelled');
@@ -106,7 +93,7 @@ describe.for([
   test('that cannot be followed has an unknown outcome, and can be resumed later', async () => {
     const error = { code: -32602, message: 'Task not found' };
     const guard = intercept('tasks/get', (response, { message }) => json(response, { id: message?.id, error }), 1);
-    const server = owned(await start({ guard }));
+    const server = autoClose(await start({ guard }));
     let isLoggedIn = true;
     const login =
       (next: Next): Next =>
@@ -127,7 +114,7 @@ describe.for([
 
 describe('under revision 2025-11-25', () => {
   test('a task is followed onto a new session', async () => {
-    const server = owned(await startLegacyTaskServer());
+    const server = autoClose(await startLegacyTaskServer());
     const call = connect({ url: server.url }).callTool('build');
     await polled(server, 1);
     server.loseSessions();
@@ -138,7 +125,7 @@ describe('under revision 2025-11-25', () => {
   });
 
   test('an optional task is asked for only with task: true, and the tools are listed once', async () => {
-    const server = owned(await startLegacyTaskServer({ taskSupport: 'optional' }));
+    const server = autoClose(await startLegacyTaskServer({ taskSupport: 'optional' }));
     const connection = connect({ url: server.url });
     const calls = [connection.callTool('build'), connection.callTool('build', {}, { task: true })];
     await until(() => expect(server.tasks).toHaveLength(2));
@@ -149,7 +136,7 @@ describe('under revision 2025-11-25', () => {
   });
 
   test('a caller who asks for a task in params gets it as it came', async () => {
-    const server = owned(await startLegacyTaskServer());
+    const server = autoClose(await startLegacyTaskServer());
     const result = await connect({ url: server.url, listen: false }).request('tools/call', {
       name: 'build',
       task: { ttl: 5 },
@@ -182,7 +169,7 @@ describe('under revision 2026-07-28', () => {
   const QUESTION = { seat: { method: 'elicitation/create', params: FORM } } as any;
 
   test("a task's question is asked once, and its failure is the server's error", async () => {
-    const server = owned(await startModernTaskServer());
+    const server = autoClose(await startModernTaskServer());
     const onElicit = vi.fn(() => ({ action: 'accept' as const }));
     const call = failureOf(connect({ url: server.url }).callTool('build', {}, { onElicit }));
     await polled(server, 1);
@@ -196,7 +183,7 @@ describe('under revision 2026-07-28', () => {
   });
 
   test("a task's question with no handler is answered by another process", async () => {
-    const server = owned(await startModernTaskServer());
+    const server = autoClose(await startModernTaskServer());
     const call = failureOf(connect({ url: server.url }).callTool('build'));
     await polled(server, 1);
     const [task] = server.tasks;

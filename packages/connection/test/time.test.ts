@@ -7,25 +7,8 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import {
-  ask,
-  connect,
-  DONE,
-  deferred,
-  event,
-  failureOf,
-  fakeClock,
-  intercept,
-  never,
-  openStream,
-  owned,
-  runFixture,
-  sent,
-  serve,
-  textOf,
-  until,
-  withResult,
-} from './support.ts';
+import { ask, connect, DONE, event, intercept, openStream, runFixture, sent, serve, until, withResult } from './support.ts';
+import { failureOf, deferred, never, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
 
 /** A connection with no sockets, on a fake clock. */
 async function inMemory(tools: Record<string, TestTool>, options = {}) {
@@ -217,12 +200,12 @@ test('progress reaches its own call, the last report too, and an observer that t
 
 test('only requests that someone waits for may start a login', async () => {
   const server = await serve({ tools: { hang: never } });
-  const attended: Record<string, unknown> = {};
+  const interactions: Record<string, unknown> = {};
   const spy =
     (next: Next): Next =>
     (url, init?: InteractiveInit) => {
-      const attendant = init?.[USER_INTERACTION];
-      attended[init?.body ? JSON.parse(init.body as string).method : init?.method] = attendant && typeof attendant;
+      const waitForUser = init?.[USER_INTERACTION];
+      interactions[init?.body ? JSON.parse(init.body as string).method : init?.method] = waitForUser && typeof waitForUser;
       return next(url, init);
     };
   const connection = connect({ url: server.url, middleware: [spy], onNotification() {} });
@@ -232,7 +215,7 @@ test('only requests that someone waits for may start a login', async () => {
   controller.abort();
   await call;
   await connection.close();
-  expect(attended).toEqual({
+  expect(interactions).toEqual({
     initialize: 'function',
     'notifications/initialized': 'function',
     'tools/call': 'function',
@@ -398,7 +381,7 @@ describe('close', () => {
   });
 
   test.for(['streamableHttp', 'sse', 'stdio'] as const)('lets the process exit by itself (%s)', async (mode) => {
-    const url = mode === 'stdio' ? [] : [owned(await startEverything({ mode })).url];
+    const url = mode === 'stdio' ? [] : [autoClose(await startEverything({ mode })).url];
     expect(await runFixture('closes.js', ...url)).toEqual({ stdout: 'CLOSED\n', stderr: '' });
   });
 });

@@ -7,7 +7,8 @@ import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-ho
 import { W3CTraceContextPropagator } from '@opentelemetry/core';
 import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { connect, failureOf, intercept, owned, printed, serve, textOf } from './support.ts';
+import { connect, intercept, serve } from './support.ts';
+import { failureOf, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 test('with no tracer set up, no trace context is sent', async () => {
   const server = await serve();
@@ -72,7 +73,7 @@ describe('with a tracer', () => {
 
   test('the context does not follow a redirect to another origin, in a header or in the body', async () => {
     const server = await serve();
-    const gateway = owned(
+    const gateway = autoClose(
       await listenAndRecord((_, response) => response.writeHead(307, { location: server.url }).end()),
     );
     await connect({ url: gateway.origin }).callTool('echo');

@@ -1,7 +1,8 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { failureOf, setUp } from './setup.ts';
+import { setUp } from './setup.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const link = 'https://consent.example/login/SECRET?data=SECRET';
 const entry = (name, code, message, type = 'mcp') => ({ name, type, error: { code, message } });

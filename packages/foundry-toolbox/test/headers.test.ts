@@ -3,7 +3,8 @@ import type { TokenCredential } from '@azure/core-auth';
 import { withFoundryRequest } from '@hopwise/foundry-toolbox';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { failureOf, setUp } from './setup.ts';
+import { setUp } from './setup.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const CALL_ID = 'x-agent-foundry-call-id';
 const forwarded = { [CALL_ID]: 'call-1', traceparent: '00-aaaa-bbbb-01', tracestate: 'k=v' };

@@ -21,4 +21,3 @@ export async function setUp(serverOptions: any = {}, clientOptions: any = {}) {
   return { server, toolbox, ran, methods };
 }
 
-export const failureOf = (work): Promise<any> => work.then(() => ({ code: 'none' })).catch((error) => error);

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { failureOf, setUp } from './setup.ts';
+import { setUp } from './setup.ts';
+import { failureOf, never } from '@hopwise/testkit/test-utils';
 
 const viaSearch = (name, args = {}) => ['call_tool', { name, arguments: args }] as const;
 const names = (tools) => tools.map(({ name }) => name);
@@ -62,7 +63,7 @@ describe('approval', () => {
   });
 
   test('is not asked for a call that was aborted, or on a closed toolbox', async () => {
-    const approve = vi.fn(() => new Promise(() => {}));
+    const approve = vi.fn(never);
     const { toolbox } = await setUp({}, { approve });
     await toolbox.listTools();
     await expect(toolbox.callTool('crm___delete', {}, { signal: AbortSignal.abort('gone') })).rejects.toBe('gone');

@@ -1,14 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import dns from 'node:dns/promises';
-import { access, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { access, readFile } from 'node:fs/promises';
 import { syncBuiltinESMExports } from 'node:module';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loopbackLogin, McpClient, memoryStore, OAuthTokenProvider } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startOidcProvider } from '@hopwise/testkit/oidc';
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 const invalid = { code: 'CONFIG_INVALID' };
@@ -16,10 +16,9 @@ const browserFor = (auth) => async (loginUrl) => (await fetch(await auth.approve
 
 let folder;
 beforeEach(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'hopwise-'));
+  folder = await temporaryFolder();
   vi.stubEnv('HOPWISE_TOKEN_STORE', join(folder, 'default.json'));
 });
-afterEach(() => rm(folder, { recursive: true }));
 
 async function seeded(auth) {
   const store = memoryStore();

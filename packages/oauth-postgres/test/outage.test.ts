@@ -14,17 +14,17 @@ describe.runIf(hasPostgres('own', 'the tests that stop PostgreSQL'))('on a Postg
 
   function setUp() {
     const [pool, table] = [createPool(postgres.url), uniqueName()];
-    // The hasty store is for statements that must fail, the patient one for those that must not.
-    const hasty = postgresStore(pool, { table, timeoutMs: 300 });
-    return { pool, table, hasty, store: postgresStore(pool, { table, timeoutMs: 20_000 }) };
+    // `shortLimit` is for statements that must fail, and `store` for those that must not.
+    const shortLimit = postgresStore(pool, { table, timeoutMs: 300 });
+    return { pool, table, shortLimit, store: postgresStore(pool, { table, timeoutMs: 20_000 }) };
   }
 
-  test('every method fails in time while it is down, and a patient one outlasts the restart', async () => {
-    const { hasty, store } = setUp();
+  test('every method fails in time while it is down, and one with a long limit outlasts the restart', async () => {
+    const { shortLimit, store } = setUp();
     await store.write('ada', { n: 1 });
     await postgres.stop();
     const entry = store.read('ada');
-    const uses = [hasty.read('ada'), hasty.write('ada', {}), hasty.delete('ada'), hasty.list(), hasty.lock('ada')];
+    const uses = [shortLimit.read('ada'), shortLimit.write('ada', {}), shortLimit.delete('ada'), shortLimit.list(), shortLimit.lock('ada')];
     const errors = await Promise.all(uses.map((use) => use.catch((error) => error.code)));
     await postgres.start();
     expect([new Set(errors), await entry]).toEqual([new Set(['STORE_UNAVAILABLE']), { n: 1 }]);

@@ -7,8 +7,8 @@ import { findPostgres, hasPostgres, type SharedPostgres } from '@hopwise/testkit
 import pg from 'pg';
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { expectLocked, lockWithoutRenewal, testStore } from '../../oauth/test/store-contract.ts';
-import { gate, times } from '../../oauth/test/support.ts';
 import { createPool, uniqueName } from './pools.ts';
+import { failureOf, deferred, times, fakeClock } from '@hopwise/testkit/test-utils';
 
 const encryptionKey = randomBytes(32);
 
@@ -127,16 +127,16 @@ describe.runIf(hasPostgres('any', 'the tests of postgresStore'))('on PostgreSQL'
     test('is not restored by a renewal that is still waiting for a connection at its release', async () => {
       const pool = createPool(postgres.url);
       const lock = await postgresStore(pool, { table, leaseMs: 200 }).lock('ada');
-      const [isRenewing, resume] = [gate(), gate()];
+      const [isRenewing, resume] = [deferred(), deferred()];
       vi.spyOn(pool as PostgresPool, 'connect').mockImplementationOnce(async () => {
-        isRenewing.open();
-        await resume.opened;
+        isRenewing.resolve();
+        await resume.promise;
         return pool.connect();
       });
-      await isRenewing.opened;
+      await isRenewing.promise;
       const released = lock.release();
       await pool.query('SELECT pg_sleep(0.05)');
-      resume.open();
+      resume.resolve();
       await released;
       await pool.end();
       expect(await select('kind')).toEqual([]);
@@ -189,7 +189,7 @@ describe.runIf(hasPostgres('any', 'the tests of postgresStore'))('on PostgreSQL'
     const store = open();
     await store.list();
     await admin.query(`ALTER TABLE ${table} ALTER value TYPE integer USING 0`);
-    const error = await store.write('ada', { refresh_token: 'SECRET' }).catch((error) => error);
+    const error = await failureOf(store.write('ada', { refresh_token: 'SECRET' }));
     expect(error).toMatchObject({ code: 'STORE_UNAVAILABLE', problem: expect.stringContaining('22P02') });
     expect(inspect(error, { showHidden: true })).not.toContain('SECRET');
   });
@@ -240,15 +240,14 @@ test.each([new pg.Client(), 'postgres://127.0.0.1/app', undefined])('only a pool
 describe('a burst of reads', () => {
   /** A pool of one connection, on a fake clock, whose statements each take `ms`. */
   function slowPool(ms: number): PostgresPool {
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
-    onTestFinished(() => void vi.useRealTimers());
+    fakeClock();
     const query = () => new Promise((resolve) => setTimeout(resolve, ms, { rows: [] }));
     let free: Promise<unknown> = Promise.resolve();
     async function connect() {
-      const [previous, released] = [free, gate()];
-      free = released.opened;
+      const [previous, released] = [free, deferred()];
+      free = released.promise;
       await previous;
-      return { query, release: released.open, on() {}, off() {} };
+      return { query, release: released.resolve, on() {}, off() {} };
     }
     return Object.assign(new pg.Pool(), { connect });
   }

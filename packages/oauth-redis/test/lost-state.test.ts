@@ -3,8 +3,8 @@ import { type RedisStoreOptions, redisStore } from '@hopwise/oauth-redis';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { expectServed, startForTest, startServers } from '../../oauth/test/replicas.ts';
-import { gate, tempFile } from '../../oauth/test/support.ts';
 import { connect } from './clients.ts';
+import { deferred, temporaryFile } from '@hopwise/testkit/test-utils';
 
 async function setUp(fields = {}) {
   const redis = await startRedis();
@@ -24,7 +24,7 @@ describe.runIf(hasRedis('own', 'the tests of a Redis that is behind its clients'
     const { redis, client, store, auth, startReplica } = await setUp();
     const [holder, newcomer] = await Promise.all([startReplica(), startReplica()]);
     await expectServed([holder], ['ada']);
-    const [data, backup] = [String((await client.configGet('dir')).dir), await tempFile('backup')];
+    const [data, backup] = [String((await client.configGet('dir')).dir), await temporaryFile('backup')];
     await cp(data, backup, { recursive: true });
     auth.expireAccessTokens();
     await expectServed([holder], ['ada']);
@@ -47,17 +47,17 @@ describe.runIf(hasRedis('own', 'the tests of a Redis that is behind its clients'
     const { auth, startReplica } = await setUp({ expires_at: Date.now() / 1000 + 3600 });
     const [holder, other] = await Promise.all([startReplica({ leaseMs: 300 }), startReplica()]);
     await expectServed([holder, other], ['ada']);
-    const [rotated, reply] = [gate(), gate()];
+    const [rotated, reply] = [deferred(), deferred()];
     auth.onToken = async ({ handle }) => {
       handle();
-      rotated.open();
-      await reply.opened;
+      rotated.resolve();
+      await reply.promise;
     };
     await holder.call('advanceClock', 3_600_000);
     const served = expectServed([holder], ['ada']);
-    await rotated.opened;
+    await rotated.promise;
     holder.signal('SIGSTOP');
-    reply.open();
+    reply.resolve();
 
     // Into the token's last minute. The wait for the lock outlasts the lease.
     await other.call('advanceClock', 3_541_000);

@@ -11,17 +11,17 @@ async function setUp() {
   const redis = await startRedis();
   onTestFinished(() => redis.close());
   const client = await connect(redis.url);
-  // The hasty store is for commands that must fail, the patient one for those that must not.
-  return { redis, client, hasty: redisStore(client, { timeoutMs: 100 }), store: redisStore(client) };
+  // `shortLimit` is for commands that must fail, and `store` for those that must not.
+  return { redis, client, shortLimit: redisStore(client, { timeoutMs: 100 }), store: redisStore(client) };
 }
 
 describe.runIf(hasRedis('own', 'the tests that stop Redis'))('while Redis is down', () => {
   test('every command fails in time, and none runs late when it is back', async () => {
-    const { redis, client, hasty, store } = await setUp();
+    const { redis, client, shortLimit, store } = await setUp();
     await store.write('ada', { n: 1 });
     await redis.stop();
     await expect.poll(() => client.isReady).toBe(false);
-    const uses = [hasty.read('ada'), hasty.write('ada', {}), hasty.delete('ada'), hasty.list(), hasty.lock('ada')];
+    const uses = [shortLimit.read('ada'), shortLimit.write('ada', {}), shortLimit.delete('ada'), shortLimit.list(), shortLimit.lock('ada')];
     await Promise.all(uses.map((use) => expect(use).rejects.toMatchObject(unavailable)));
     await redis.start();
     expect(await store.read('ada')).toEqual({ n: 1 });
@@ -54,6 +54,7 @@ describe.runIf(hasRedis('own', 'the tests that stop Redis'))('while Redis is dow
     await redis.stop();
     await lock.release();
     await redis.start();
+    // Without a takeover, only the release can end this wait.
     await (await store.lock('ada', { takeOver: false })).release();
   });
 

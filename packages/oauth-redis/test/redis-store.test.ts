@@ -7,6 +7,7 @@ import { createClient as createClient5 } from 'redis-5';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { expectLocked, lockWithoutRenewal, testStore } from '../../oauth/test/store-contract.ts';
 import { afterScript, connect } from './clients.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const encryptionKey = randomBytes(32);
 
@@ -130,7 +131,7 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
     async function expectRefused(options: RedisStoreOptions, key: string, cause: string) {
       const [store, before] = [await open(options), await admin.get(entryKey(key))];
       for (const use of [() => store.read(key), () => store.write(key, {}), () => store.delete(key)]) {
-        const error = await use().catch((error) => error);
+        const error = await failureOf(use());
         expect(error).toMatchObject({ code: 'STORE_UNREADABLE', message: expect.stringContaining(cause) });
         expect(inspect(error)).not.toContain('SECRET');
       }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { challenge, fakeInternet, MCP, mswInternet, resourceMetadata, STALE, TOKEN } from './fake-internet.ts';
-import { failure, printed, times } from './support.ts';
+import { failureOf, times, printed } from '@hopwise/testkit/test-utils';
 
 const CUSTOM = 'https://mcp.example/custom.json';
 
@@ -55,7 +55,7 @@ describe('WWW-Authenticate', () => {
     const piece = fc.oneof(fc.string(), fc.constantFrom('Bearer ', 'scope=', '"', '\\', ',', '\x1b', '\x9b'));
     const property = fc.asyncProperty(fc.array(piece), async (pieces) => {
       const net = fakeInternet({ [MCP]: challenge(pieces.join('')) });
-      const error = await failure(net.connect({ store: { ...net.store, path: '/tokens.json' } }).call());
+      const error = await failureOf(net.connect({ store: { ...net.store, path: '/tokens.json' } }).call());
       expect([error.code, error.message]).toEqual(['LOGIN_REQUIRED', expect.stringMatching(/^[ -~]+$/)]);
     });
     await fc.assert(property, { seed: 4, numRuns: 200 });
@@ -78,7 +78,7 @@ describe('a 403 for lack of scope', () => {
   test('names all the scopes to log in with, refreshes nothing, and keeps the token', async () => {
     const net = await withReadScope();
     const { call } = net.connect({ store: { ...net.store, path: '/tokens.json' } });
-    const error = await failure(call({ body: 'write' }));
+    const error = await failureOf(call({ body: 'write' }));
     expect(error).toMatchObject({ code: 'LOGIN_REQUIRED', scopes: ['read', 'write'] });
     expect(error.message).toMatch(/--scope 'read write'$/);
     expect([await call(), net.to(TOKEN).length]).toEqual(['done', 1]);
@@ -97,13 +97,13 @@ describe('a 403 for lack of scope', () => {
   test('that no login cures troubles the person twice, however many calls follow', async () => {
     const net = mswInternet({ [MCP]: NEEDS_WRITE });
     const { call } = await net.seed(STALE, { login: net.person });
-    for (const _ of [1, 2]) expect(await failure(call())).toMatchObject({ code: 'LOGIN_REQUIRED', scopes: ['write'] });
+    for (const _ of [1, 2]) expect(await failureOf(call())).toMatchObject({ code: 'LOGIN_REQUIRED', scopes: ['write'] });
     expect(net.opened).toHaveLength(2);
   });
 
   test('cannot echo the token into the error', async () => {
     const net = mswInternet({ [MCP]: challenge('Bearer error="insufficient_scope", scope="x:stale"', 403) });
-    expect(printed(await failure((await net.seed()).call()))).not.toContain('stale');
+    expect(printed(await failureOf((await net.seed()).call()))).not.toContain('stale');
   });
 
   test('is the only 403 that is acted on', async () => {

@@ -10,7 +10,7 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { failure } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 
@@ -32,7 +32,7 @@ describe.each<[string, Partial<OAuthOptions>]>([
 ])('%s', (_, options) => {
   test('is not sent to an issuer that only the server names, and the error has the line to add', async () => {
     const net = fakeInternet();
-    const error = await failure(net.logIn(options));
+    const error = await failureOf(net.logIn(options));
     expect(error).toMatchObject({ code: 'CONFIG_INVALID', issuer: ISSUER, option: 'authorizationServerUrl' });
     expect(error.message).toContain(`authorizationServerUrl: "${ISSUER}"`);
     expect([net.opened, net.to(TOKEN)]).toEqual([[], []]);
@@ -56,7 +56,7 @@ describe.each<[string, Partial<OAuthOptions>]>([
       const net = fakeInternet();
       await net.logIn({ ...options, authorizationServerUrl: ISSUER });
       Object.assign(net.routes, naming(realm, claimed));
-      expect(await failure(net.logIn(options))).toMatchObject({ code: 'CONFIG_INVALID', issuer: realm });
+      expect(await failureOf(net.logIn(options))).toMatchObject({ code: 'CONFIG_INVALID', issuer: realm });
       expect(net.to(`${realm}/token`)).toEqual([]);
     },
   );
@@ -65,12 +65,12 @@ describe.each<[string, Partial<OAuthOptions>]>([
 test("another client's stored login does not vouch for a secret", async () => {
   const net = fakeInternet();
   await net.logIn();
-  expect(await failure(net.logIn({ clientId: 'app', clientSecret: 'hush' }))).toMatchObject({ code: 'CONFIG_INVALID' });
+  expect(await failureOf(net.logIn({ clientId: 'app', clientSecret: 'hush' }))).toMatchObject({ code: 'CONFIG_INVALID' });
 });
 
 test('a web login needs the issuer too', async () => {
   const options = { clientId: 'app', clientSecret: 'hush', redirectUri: 'https://app.example/callback' };
-  const error = await failure(fakeInternet().connect(options).provider.beginLogin());
+  const error = await failureOf(fakeInternet().connect(options).provider.beginLogin());
   expect(error).toMatchObject({ code: 'CONFIG_INVALID', issuer: ISSUER });
 });
 

@@ -15,7 +15,7 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { failure } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const TENANT = `${ISSUER}/realms/r`;
 const ROOT_RESOURCE_METADATA = 'https://mcp.example/.well-known/oauth-protected-resource';
@@ -31,7 +31,7 @@ const naming = (issuer: string) => ({ [RESOURCE_METADATA]: resourceMetadata({ au
 
 async function refusal(routes: Record<string, Route>, options?: Partial<OAuthOptions>) {
   const net = fakeInternet(routes);
-  const { code, message } = await failure(net.logIn(options));
+  const { code, message } = await failureOf(net.logIn(options));
   expect([net.opened, net.to(TOKEN)]).toEqual([[], []]);
   return { text: `${code}: ${message}`, urls: net.sent.map(({ url }) => url) };
 }
@@ -282,7 +282,7 @@ describe('the resource indicator', () => {
   test.each([{ error: 'invalid_target' }, { error: 'invalid_request', error_description: 'AADSTS9010010: no match' }])(
     'is the setting that %j points to',
     async (body) => {
-      const error = await failure(fakeInternet({ [TOKEN]: json(400, body) }).logIn());
+      const error = await failureOf(fakeInternet({ [TOKEN]: json(400, body) }).logIn());
       expect(error.message).toContain('Set "resource"');
     },
   );
@@ -340,7 +340,7 @@ describe('the address guard', () => {
       [url.replace(/\/mcp$/, '/.well-known/oauth-protected-resource')]: { authorization_servers: [issuer] },
       [RESOURCE_METADATA]: undefined,
     });
-    await failure(net.logIn({ url, lookup }));
+    await failureOf(net.logIn({ url, lookup }));
     expect(net.sent.some((request) => request.url.startsWith(issuer))).toBe(isAllowed);
   });
 

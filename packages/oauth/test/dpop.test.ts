@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { challenge, fakeInternet, json, MCP, type Sent, STALE, TOKEN } from './fake-internet.ts';
-import { decodeJwt, failure } from './support.ts';
+import { decodeJwt } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const claims = ({ headers }: Sent) => decodeJwt(headers.dpop);
 
@@ -55,8 +56,8 @@ test('a server that never takes its own nonce is given up on', async () => {
   const { call, provider } = await net.logIn({ dpop: true });
   net.routes[MCP] = challenge('DPoP error="use_dpop_nonce"', 401, { 'dpop-nonce': 'n' });
   net.routes[TOKEN] = json(400, { error: 'use_dpop_nonce' }, { 'dpop-nonce': 'n' });
-  expect(await failure(call())).toMatchObject({ code: 'TOKEN_REJECTED' });
-  expect(await failure(provider.login(net.person))).toMatchObject({ code: 'LOGIN_FAILED' });
+  expect(await failureOf(call())).toMatchObject({ code: 'TOKEN_REJECTED' });
+  expect(await failureOf(provider.login(net.person))).toMatchObject({ code: 'LOGIN_FAILED' });
   expect(net.to(TOKEN)).toHaveLength(3);
 });
 
@@ -72,10 +73,10 @@ test('a login made without it is bound at its next refresh', async () => {
 
 test('a damaged key is reported as such', async () => {
   const { call } = await dpopServers().seed({ ...STALE, token_type: 'DPoP', dpop_key: { kty: 'EC' } });
-  expect(await failure(call())).toMatchObject({ code: 'STORE_UNREADABLE' });
+  expect(await failureOf(call())).toMatchObject({ code: 'STORE_UNREADABLE' });
 });
 
 test('token() refuses to give a token that is of no use without a proof', async () => {
   const { provider } = await dpopServers().logIn({ dpop: true });
-  expect(await failure(provider.token())).toMatchObject({ code: 'CONFIG_INVALID' });
+  expect(await failureOf(provider.token())).toMatchObject({ code: 'CONFIG_INVALID' });
 });

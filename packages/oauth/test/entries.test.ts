@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { listLogins, type OAuthOptions } from '@hopwise/oauth';
 import { describe, expect, test } from 'vitest';
 import { challenge, fakeInternet, ISSUER, MCP, STALE, TOKEN } from './fake-internet.ts';
-import { failure, printed, stopClock, times } from './support.ts';
+import { stopClock } from './support.ts';
+import { failureOf, times, printed } from '@hopwise/testkit/test-utils';
 
 const OTHER = 'https://other.example/mcp';
 const GOOD = { ...STALE, access_token: 'at-0' };
@@ -43,7 +44,7 @@ describe("another tool's entry", () => {
   ])('sends its refresh token nowhere with %s', async (_, fields, options) => {
     const net = fakeInternet();
     const { call } = await net.seed({ ...STALE, ...fields }, options);
-    expect(await failure(call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(await failureOf(call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
     expect(net.sent.map(({ url }) => url)).toEqual([MCP]);
   });
 
@@ -81,7 +82,7 @@ test('an entry from a later release is left alone, until a login replaces it', a
   const net = fakeInternet();
   const later = { ...GOOD, version: 2, server_url: MCP };
   const { call, provider } = await net.seed(later);
-  expect([(await failure(call())).code, await net.store.read('work')]).toEqual(['STORE_UNREADABLE', later]);
+  expect([(await failureOf(call())).code, await net.store.read('work')]).toEqual(['STORE_UNREADABLE', later]);
   await provider.login(net.person);
   expect(await call()).toBe('Bearer at-1');
 });
@@ -147,7 +148,7 @@ describe('LOGIN_REQUIRED', () => {
   /** The words that a shell makes of the command in the error. */
   async function command(net: ReturnType<typeof fakeInternet>, options: Partial<OAuthOptions>) {
     const store = { ...net.store, path: "/my files/it's.json" };
-    const { code, message } = await failure(net.connect({ store, ...options }).call());
+    const { code, message } = await failureOf(net.connect({ store, ...options }).call());
     expect([code, net.opened]).toEqual(['LOGIN_REQUIRED', []]);
     expect(message).not.toContain('hush');
     const script = message.replace(/.*hopwise login/, "printf '%s\\n'");
@@ -183,14 +184,14 @@ describe('LOGIN_REQUIRED', () => {
     { tokenEndpoint: TOKEN },
   ])('names no command for %j, which a command cannot take or show', async (options) => {
     const net = fakeInternet();
-    const { message } = await failure(
+    const { message } = await failureOf(
       net.connect({ store: { ...net.store, path: '/tokens.json' }, ...options }).call(),
     );
     expect(message).toMatch(/^(?!.*hush).*Call login\(\)/);
   });
 
   test('says what to call when the command cannot reach the store', async () => {
-    const { message } = await failure(fakeInternet().connect().call());
+    const { message } = await failureOf(fakeInternet().connect().call());
     expect(message).toMatch(/^(?!.*hopwise login).*login\(\).*beginLogin\(\)/);
   });
 });

@@ -1,5 +1,4 @@
-import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { StoreLock, TokenStore } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
@@ -7,6 +6,7 @@ import type { Worker } from '@hopwise/testkit/worker';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { startForTest } from './replicas.ts';
 import { expectLocked, testStore } from './store-contract.ts';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const isLinux = process.platform === 'linux';
 
@@ -17,13 +17,12 @@ let folder: string;
 let path: string;
 
 beforeEach(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'hopwise-lock-'));
+  folder = await temporaryFolder();
   path = join(folder, 'tokens.json');
 });
 
-afterEach(async () => {
+afterEach(() => {
   vi.restoreAllMocks();
-  await rm(folder, { recursive: true });
 });
 
 async function start(runtime: Runtime) {
@@ -111,7 +110,7 @@ describe.runIf(isLinux)('a claim', () => {
     await rename(join(`${path}.locks`, name!), join(`${path}.locks`, name!.split('.').with(field, value).join('.')));
   }
 
-  test('from another container is judged by its lock', async () => {
+  test('from another container is known to be alive or dead by its lock', async () => {
     const holder = await start('native');
     await holder.call('lock', 'work');
     await forge(2, 'elsewhere');

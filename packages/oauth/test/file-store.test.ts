@@ -1,28 +1,27 @@
 import { execFileSync } from 'node:child_process';
-import fs, { chown, lstat, mkdir, mkdtemp, readdir, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises';
+import fs, { chown, lstat, mkdir, readdir, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { syncBuiltinESMExports } from 'node:module';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { defaultStorePath, fileStore } from '@hopwise/oauth/node';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { expectLocked } from './store-contract.ts';
+import { failureOf, temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const isPosix = process.platform !== 'win32';
 let folder: string;
 let path: string;
 
 beforeEach(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'hopwise-store-'));
+  folder = await temporaryFolder();
   path = join(folder, 'tokens.json');
 });
 
-afterEach(async () => {
+afterEach(() => {
   vi.restoreAllMocks();
   vi.unstubAllEnvs();
   syncBuiltinESMExports();
-  await rm(folder, { recursive: true });
 });
 
 const modeOf = async (file: string) => (await stat(file)).mode & 0o777;
@@ -228,7 +227,7 @@ describe('damage', () => {
     await writeFile(path, content);
     const store = fileStore(path);
     const uses = [store.read('work'), store.list(), store.write('home', {}), store.delete('work')];
-    for (const error of await Promise.all(uses.map((use) => use.catch((error) => error)))) {
+    for (const error of await Promise.all(uses.map(failureOf))) {
       expect(error).toMatchObject({ code: 'STORE_UNREADABLE', message: expect.stringContaining(cause) });
       expect(error.message).toContain(path);
       expect(inspect(error)).not.toContain('SECRET');

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { gate, tempFile, times } from './support.ts';
+import { deferred, times, temporaryFile } from '@hopwise/testkit/test-utils';
 
 afterEach(() => {
   vi.restoreAllMocks();
@@ -21,7 +21,7 @@ function countCalls(name: 'readFile' | 'rename', path: string) {
 }
 
 async function fileWithLogins(count: number) {
-  const path = await tempFile();
+  const path = await temporaryFile();
   const logins = Array.from({ length: count }, (_, n) => [`user-${n}`, { refresh_token: `old-${n}` }]);
   await writeFile(path, JSON.stringify(Object.fromEntries(logins)));
   return path;
@@ -39,25 +39,25 @@ describe('many stores on one file', () => {
 
   test('never share a read that began before the call', async () => {
     const path = await fileWithLogins(1);
-    const [hasRead, resume] = [gate(), gate()];
+    const [hasRead, resume] = [deferred(), deferred()];
     const real = fs.readFile;
     vi.spyOn(fs, 'readFile').mockImplementationOnce(async () => {
       const bytes = await real(path);
-      hasRead.open();
-      await resume.opened;
+      hasRead.resolve();
+      await resume.promise;
       return bytes;
     });
     syncBuiltinESMExports();
     const first = fileStore(path).read('user-0');
-    await hasRead.opened;
+    await hasRead.promise;
     await writeFile(path, '{"user-0": {"refresh_token": "new"}}');
     const second = fileStore(path).read('user-0');
-    resume.open();
+    resume.resolve();
     expect([await first, await second]).toEqual([{ refresh_token: 'old-0' }, { refresh_token: 'new' }]);
   });
 
   test('make concurrent changes in order, and fail only the bad ones', async () => {
-    const path = await tempFile();
+    const path = await temporaryFile();
     await writeFile(path, '{"damaged": 1, "gone": {}}');
     const store = fileStore(path);
     const outcomes = await Promise.allSettled([

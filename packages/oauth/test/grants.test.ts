@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { enterpriseAssertion, type OAuthOptions } from '@hopwise/oauth';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   challenge,
   fakeInternet,
@@ -12,7 +12,8 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { decodeJwt, failure, printed, realServers, stopClock, times } from './support.ts';
+import { decodeJwt, realServers, stopClock } from './support.ts';
+import { failureOf, times, printed, fakeClock } from '@hopwise/testkit/test-utils';
 
 const PINNED = { authorizationServerUrl: ISSUER };
 const MACHINE = {
@@ -74,7 +75,7 @@ describe('client credentials', () => {
     await call();
     advance(3600);
     net.routes[TOKEN] = json(401, { error: 'invalid_client' });
-    expect(await failure(call())).toMatchObject({ code: 'LOGIN_FAILED' });
+    expect(await failureOf(call())).toMatchObject({ code: 'LOGIN_FAILED' });
     expect(net.to(TOKEN)).toHaveLength(2);
   });
 
@@ -96,7 +97,7 @@ describe('client credentials', () => {
 
   test('say how to convert a key in another form', async () => {
     const privateKey = '-----BEGIN RSA PRIVATE KEY-----\nhush';
-    const error = await failure(
+    const error = await failureOf(
       fakeInternet()
         .connect({ ...MACHINE, clientSecret: undefined, privateKey })
         .call(),
@@ -124,13 +125,13 @@ describe('a JWT bearer grant', () => {
   test('that is refused is not retried, and no other grant is', async () => {
     const net = fakeInternet({ [TOKEN]: json(400, { error: 'invalid_grant' }) });
     const { call } = net.connect({ ...PINNED, grant: { assertion: 'jwt' }, login: net.person });
-    expect([(await failure(call())).code, net.to(TOKEN).length, net.opened]).toEqual(['LOGIN_FAILED', 1, []]);
+    expect([(await failureOf(call())).code, net.to(TOKEN).length, net.opened]).toEqual(['LOGIN_FAILED', 1, []]);
   });
 
   test('does not wait for ever for its assertion', async () => {
     const grant = { assertion: () => new Promise<string>(() => {}) };
     const { call } = fakeInternet().connect({ grant, tokenEndpoint: TOKEN, timeoutMs: 250 });
-    expect((await failure(call())).message).toContain('assertion function took more than 0.25 seconds');
+    expect((await failureOf(call())).message).toContain('assertion function took more than 0.25 seconds');
   });
 
   const IDP = 'https://idp.example/token';
@@ -162,7 +163,7 @@ describe('a JWT bearer grant', () => {
 
   test('for an enterprise stops where the identity provider refuses', async () => {
     const net = fakeInternet({ [IDP]: json(400, { error: 'invalid_grant' }) });
-    expect((await failure(net.connect(enterprise).call())).message).toContain(`${IDP} refused`);
+    expect((await failureOf(net.connect(enterprise).call())).message).toContain(`${IDP} refused`);
     expect(net.to(TOKEN)).toEqual([]);
   });
 });
@@ -184,8 +185,7 @@ describe('the device grant', () => {
     });
 
   test('polls at the pace that the server sets, and through an outage', async () => {
-    vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'] });
-    onTestFinished(() => void vi.useRealTimers());
+    fakeClock({ toFake: ['Date', 'setTimeout', 'clearTimeout'] });
     const replies = ['authorization_pending', 'slow_down', 'server_error'].map((error) => json(400, { error }));
     const polledAt: number[] = [];
     const net = device(() => (polledAt.push(Date.now()) && replies.shift()) || net.issue(), { interval: '2' });
@@ -202,19 +202,19 @@ describe('the device grant', () => {
 
   test.each(['access_denied', 'expired_token'])('ends at %s', async (error) => {
     const { provider } = device(json(400, { error })).connect(options);
-    expect((await failure(provider.login({ showCode() {} }))).message).toContain(error);
+    expect((await failureOf(provider.login({ showCode() {} }))).message).toContain(error);
   });
 
   test('stops when the code cannot be shown', async () => {
     const { provider } = device(json(400, { error: 'authorization_pending' })).connect(options);
-    expect(await failure(provider.login({ showCode: () => Promise.reject('no screen') }))).toBe('no screen');
+    expect(await failureOf(provider.login({ showCode: () => Promise.reject('no screen') }))).toBe('no screen');
   });
 
   test.each([{ verification_uri: 'javascript:alert(1)' }, { user_code: '\x1b[2J' }])(
     'shows nothing of %j',
     async (fields) => {
       const showCode = vi.fn();
-      await failure(device({}, fields).connect(options).provider.login({ showCode }));
+      await failureOf(device({}, fields).connect(options).provider.login({ showCode }));
       expect(showCode).not.toHaveBeenCalled();
     },
   );
@@ -223,11 +223,11 @@ describe('the device grant', () => {
     const endpoint = 'https://other.example/device';
     const net = fakeInternet({ [SERVER_METADATA]: serverMetadata({ device_authorization_endpoint: endpoint }) });
     const { provider } = net.connect({ ...options, ...PINNED, clientId: 'app', clientSecret: 'hush' });
-    expect([(await failure(provider.login({ showCode() {} }))).code, net.to(endpoint)]).toEqual(['LOGIN_FAILED', []]);
+    expect([(await failureOf(provider.login({ showCode() {} }))).code, net.to(endpoint)]).toEqual(['LOGIN_FAILED', []]);
   });
 
   test('says so where it is not offered', async () => {
-    const error = await failure(
+    const error = await failureOf(
       fakeInternet()
         .connect(options)
         .provider.login({ showCode() {} }),

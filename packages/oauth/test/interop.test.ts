@@ -8,7 +8,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { challenge, fakeInternet, MCP, STALE, TOKEN } from './fake-internet.ts';
-import { client, failure, printed, tempFile, times } from './support.ts';
+import { client } from './support.ts';
+import { failureOf, times, printed, fakeClock, temporaryFile } from '@hopwise/testkit/test-utils';
 
 const info = { name: 'test', version: '0' };
 const hosts = {
@@ -38,7 +39,7 @@ async function setUp(options?: OidcOptions) {
         : oidc.guard(request, response),
   });
   for (const started of [oidc, server]) onTestFinished(() => started.close());
-  const path = await tempFile();
+  const path = await temporaryFile();
   const provider = (more?: Partial<OAuthOptions>) =>
     client({ url: server.url, store: fileStore(path), ...more }).provider;
   const person = loopbackLogin({ openUrl: async (url) => (await fetch(await oidc.approve(url))).text() });
@@ -77,7 +78,7 @@ describe.each(Object.entries(hosts))('oidc-provider through %s', (_, host) => {
 
   test('with no login, the error is LOGIN_REQUIRED, and with `login` there is none', async () => {
     const { url, provider, person } = await setUp();
-    const error = await failure(host(url, provider()));
+    const error = await failureOf(host(url, provider()));
     expect([error.code, error.message]).toEqual([
       'LOGIN_REQUIRED',
       expect.stringContaining(`hopwise login ${url.href}`),
@@ -163,8 +164,7 @@ describe('sdkAuthProvider', () => {
 
   test("ends the SDK's endless retry of a GET that is always refused", async () => {
     // The clocks stand still, so the pause between refreshes cannot pass however slow the machine is.
-    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
-    onTestFinished(() => void vi.useRealTimers());
+    fakeClock({ toFake: ['Date', 'performance'] });
     const net = fakeInternet();
     const transport = new StreamableHTTPClientTransport(new URL(MCP), {
       authProvider: sdkAuthProvider((await net.seed()).provider),

@@ -14,10 +14,10 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { browser, CALLBACK, failure, gate, loggedIn, printed, stopClock, times } from './support.ts';
+import { browser, CALLBACK, loggedIn, stopClock } from './support.ts';
+import { failureOf, deferred, never, times, printed } from '@hopwise/testkit/test-utils';
 
 const advertising = (fields: object) => ({ [SERVER_METADATA]: serverMetadata(fields) });
-const never = () => new Promise<string>(() => {});
 
 describe('what is asked for', () => {
   test.each([
@@ -108,7 +108,7 @@ describe('the client', () => {
     ['has no registration', advertising({ registration_endpoint: undefined })],
     ['refuses to register it', { [REGISTER]: new Response('Forbidden', { status: 403 }) }],
   ])('must be supplied where the server %s', async (_, routes) => {
-    const error = await failure(fakeInternet(routes).logIn());
+    const error = await failureOf(fakeInternet(routes).logIn());
     expect([error.code, error.message]).toEqual(['LOGIN_FAILED', expect.stringContaining('"clientId"')]);
   });
 
@@ -147,7 +147,7 @@ describe('the client', () => {
       const options = { clientId: 'app', clientSecret: 'secret' };
       await net.logIn({ ...options, authorizationServerUrl: ISSUER });
       move(net);
-      expect(await failure(net.logIn(options))).toMatchObject({ code: 'CONFIG_INVALID', issuer: NEW });
+      expect(await failureOf(net.logIn(options))).toMatchObject({ code: 'CONFIG_INVALID', issuer: NEW });
       expect(net.to(`${NEW}/token`)).toEqual([]);
       expect(await (await net.logIn({ ...options, authorizationServerUrl: NEW })).call()).toBe('moved');
     });
@@ -176,7 +176,7 @@ describe('the callback', () => {
   ])('where iss is advertised: %s, is refused with %j, and the old login stays', async (isAdvertised, params, text) => {
     const net = fakeInternet(advertising({ authorization_response_iss_parameter_supported: isAdvertised }));
     const { provider } = await net.seed();
-    const error = await failure(provider.login(browser((url) => net.consent(url, params))));
+    const error = await failureOf(provider.login(browser((url) => net.consent(url, params))));
     expect([error.code, error.message]).toEqual(['LOGIN_FAILED', expect.stringMatching(text)]);
     expect(printed(error)).not.toContain('the-code');
     expect([net.to(TOKEN), await net.store.read('work')]).toEqual([[], STALE]);
@@ -184,13 +184,13 @@ describe('the callback', () => {
 
   test('is waited for until loginTimeoutMs', async () => {
     const { provider } = fakeInternet().connect({ loginTimeoutMs: 20 });
-    expect((await failure(provider.login(browser(never)))).message).toContain('not finished in 0.02 seconds');
+    expect((await failureOf(provider.login(browser(never)))).message).toContain('not finished in 0.02 seconds');
   });
 
   test('must be completed by the handler', async () => {
     const { provider } = fakeInternet().connect();
-    expect(await failure(provider.login({ authorize: async () => {} }))).toMatchObject({ code: 'LOGIN_FAILED' });
-    expect(await failure(provider.login())).toMatchObject({ code: 'CONFIG_INVALID' });
+    expect(await failureOf(provider.login({ authorize: async () => {} }))).toMatchObject({ code: 'LOGIN_FAILED' });
+    expect(await failureOf(provider.login())).toMatchObject({ code: 'CONFIG_INVALID' });
   });
 });
 
@@ -204,11 +204,11 @@ test('a server that never challenges can be logged in to, and gets the token fro
 
 test('two logins at once keep their own verifier and state', async () => {
   const { auth, connect } = await loggedIn();
-  const [bothBegun, urls] = [gate(), [] as string[]];
+  const [bothBegun, urls] = [deferred(), [] as string[]];
   const { provider, call } = connect();
   const slow = browser(async (url) => {
-    if (urls.push(url) === 2) bothBegun.open();
-    await bothBegun.opened;
+    if (urls.push(url) === 2) bothBegun.resolve();
+    await bothBegun.promise;
     return auth.approve(url, 'grace');
   });
   await times(2, () => provider.login(slow));
@@ -219,11 +219,11 @@ describe('a request with the `login` option', () => {
   /** A person who answers when told to. */
   function waiting() {
     const net = fakeInternet();
-    const [asked, answer] = [gate(), gate()];
+    const [asked, answer] = [deferred(), deferred()];
     const signals: AbortSignal[] = [];
     const { authorize } = browser(async (url) => {
-      asked.open();
-      await answer.opened;
+      asked.resolve();
+      await answer.promise;
       return net.consent(url);
     });
     const login = {
@@ -232,7 +232,7 @@ describe('a request with the `login` option', () => {
         await authorize?.(flow);
       },
     };
-    return { net, asked: asked.opened, answer: answer.open, signals, ...net.connect({ login }) };
+    return { net, asked: asked.promise, answer: answer.resolve, signals, ...net.connect({ login }) };
   }
 
   test('shares one login with others, each waiting through its own sender', async () => {
@@ -246,14 +246,14 @@ describe('a request with the `login` option', () => {
 
   test('starts none when nobody waits for it', async () => {
     const { call, signals } = waiting();
-    expect(await failure(call({ [USER_INTERACTION]: null } as RequestInit))).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(await failureOf(call({ [USER_INTERACTION]: null } as RequestInit))).toMatchObject({ code: 'LOGIN_REQUIRED' });
     expect(signals).toEqual([]);
   });
 
   test('gives the login up only when the last caller does', async () => {
     const { call, asked, signals } = waiting();
     const [first, second] = [new AbortController(), new AbortController()];
-    const outcomes = [first, second].map(({ signal }) => failure(call({ signal })));
+    const outcomes = [first, second].map(({ signal }) => failureOf(call({ signal })));
     await asked;
     first.abort('first');
     expect([await outcomes[0], signals[0]?.aborted]).toEqual(['first', false]);
@@ -263,7 +263,7 @@ describe('a request with the `login` option', () => {
 
   test('is ended by close()', async () => {
     const { call, asked, provider } = waiting();
-    const outcome = failure(call());
+    const outcome = failureOf(call());
     await asked;
     await provider.close();
     expect(await outcome).toMatchObject({ code: 'CLOSED' });
@@ -273,7 +273,7 @@ describe('a request with the `login` option', () => {
     stopClock();
     const net = fakeInternet({ [TOKEN]: () => ({ access_token: `refused-${net.opened.length}` }) });
     const { call } = net.connect({ login: net.person });
-    for (let count = 0; count < 10; count++) expect(await failure(call())).toMatchObject({ code: 'TOKEN_REJECTED' });
+    for (let count = 0; count < 10; count++) expect(await failureOf(call())).toMatchObject({ code: 'TOKEN_REJECTED' });
     expect(net.opened).toHaveLength(3);
   });
 });
@@ -285,7 +285,7 @@ describe('logout', () => {
     await other.call();
     expect(await leaving.provider.logout()).toEqual({ wasLoggedIn: true, revoked: true });
     expect([await store.list(), auth.check(auth.issued[0])]).toEqual([[], undefined]);
-    for (const { call } of [leaving, other]) expect(await failure(call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    for (const { call } of [leaving, other]) expect(await failureOf(call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
     expect(await leaving.provider.logout()).toEqual({ wasLoggedIn: false, revoked: false });
   });
 
@@ -314,18 +314,18 @@ describe('logout', () => {
   });
 
   test('is not undone by a refresh in progress', async () => {
-    const [asked, reply] = [gate(), gate()];
+    const [asked, reply] = [deferred(), deferred()];
     const net = fakeInternet({
       [TOKEN]: () => {
-        asked.open();
-        return reply.opened.then(net.issue);
+        asked.resolve();
+        return reply.promise.then(net.issue);
       },
     });
     const { call, provider } = await net.seed();
     const calling = call().catch(() => {});
-    await asked.opened;
+    await asked.promise;
     const leaving = provider.logout();
-    reply.open();
+    reply.resolve();
     await Promise.all([calling, leaving]);
     expect([await net.store.list(), await provider.token()]).toEqual([[], undefined]);
   });
@@ -339,7 +339,7 @@ test('a login that is aborted while its code is traded leaves the earlier one in
     controller.abort('stop');
     return net.issue();
   };
-  expect(await failure(provider.login(net.person, { signal: controller.signal }))).toBe('stop');
+  expect(await failureOf(provider.login(net.person, { signal: controller.signal }))).toBe('stop');
   await (await net.store.lock('work')).release();
   expect(await call()).toBe('Bearer at-1');
 });
@@ -353,5 +353,5 @@ test.each([
 ] as const)('with %j, the advice to log in has %s', async (options, advice) => {
   const net = fakeInternet();
   const { call } = net.connect({ ...options, store: { ...net.store, path: '/tokens.json' } });
-  expect((await failure(call())).advice).toContain(advice);
+  expect((await failureOf(call())).advice).toContain(advice);
 });

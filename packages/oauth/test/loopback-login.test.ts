@@ -1,7 +1,8 @@
 import { type LoopbackLoginOptions, loopbackLogin } from '@hopwise/oauth/node';
 import { freePort, listen } from '@hopwise/testkit/http';
 import { expect, test, vi } from 'vitest';
-import { failure, realServers } from './support.ts';
+import { realServers } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const redirectUriOf = (url: string) => String(new URL(url).searchParams.get('redirect_uri'));
 const isListening = (url: string) => fetch(url).then(Boolean, () => false);
@@ -42,7 +43,7 @@ test.each(['localhost', '127.0.0.1'])('sends a redirect URI on %s as written', a
 test('listens on `port` for a public redirect URI that is forwarded there', async () => {
   const { logIn, visiting, connect } = await setUp();
   const [port, redirectUri] = [await freePort(), 'https://tunnel.example/cb'];
-  expect(await failure(logIn({}, redirectUri))).toMatchObject({ code: 'CONFIG_INVALID' });
+  expect(await failureOf(logIn({}, redirectUri))).toMatchObject({ code: 'CONFIG_INVALID' });
   const openUrl = visiting((callback) => callback.replace('https://tunnel.example', `http://127.0.0.1:${port}`));
   await logIn({ port, openUrl }, redirectUri);
   expect(await connect().call()).toBe('ada');
@@ -51,7 +52,7 @@ test('listens on `port` for a public redirect URI that is forwarded there', asyn
 test('says plainly that a port is busy', async () => {
   const { logIn } = await setUp();
   await using squatter = await listen(() => {});
-  expect((await failure(logIn({ port: squatter.port }))).message).toContain(`port ${squatter.port}: it is in use`);
+  expect((await failureOf(logIn({ port: squatter.port }))).message).toContain(`port ${squatter.port}: it is in use`);
 });
 
 test('goes on after a stray request, and after the opener fails', async () => {
@@ -75,7 +76,7 @@ test('goes on after a stray request, and after the opener fails', async () => {
 test('shows a failure on the page, as text', async () => {
   const { logIn, visiting, pages, auth } = await setUp();
   const openUrl = visiting((callback) => callback.replace(/iss=.*/, `iss=https://other.example/'%26amp;`));
-  expect(await failure(logIn({ openUrl }))).toMatchObject({ code: 'LOGIN_FAILED' });
+  expect(await failureOf(logIn({ openUrl }))).toMatchObject({ code: 'LOGIN_FAILED' });
   expect(await (await pages[0])?.text()).toMatch(/<h1>Login failed<\/h1>\n<p>.*other\.example\/&#39;&#38;amp;/);
   expect(auth.issued).toEqual([]);
 });
@@ -93,7 +94,7 @@ test('takes a pasted URL, and asks again after a wrong one', async () => {
 test('gives up after three wrong pastes', async () => {
   const { logIn, auth } = await setUp();
   const readCallback = vi.fn(() => 'http://127.0.0.1/callback?code=x&state=other');
-  expect(await failure(logIn({ openUrl() {}, readCallback }))).toMatchObject({ code: 'LOGIN_FAILED' });
+  expect(await failureOf(logIn({ openUrl() {}, readCallback }))).toMatchObject({ code: 'LOGIN_FAILED' });
   expect([readCallback.mock.calls.length, auth.issued]).toEqual([3, []]);
 });
 
@@ -111,7 +112,7 @@ test('rejects with the reason of an abort, and frees the port', async () => {
   const { logIn } = await setUp();
   const [controller, port] = [new AbortController(), await freePort()];
   const openUrl = () => controller.abort('enough');
-  expect(await failure(logIn({ port, openUrl }, undefined, controller.signal))).toBe('enough');
+  expect(await failureOf(logIn({ port, openUrl }, undefined, controller.signal))).toBe('enough');
   expect(await isListening(`http://127.0.0.1:${port}`)).toBe(false);
 });
 

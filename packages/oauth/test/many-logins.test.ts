@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { fileStore } from '@hopwise/oauth/node';
 import { expect, test, vi } from 'vitest';
 import { fakeInternet, MCP, STALE, TOKEN } from './fake-internet.ts';
-import { failure, gate, tempFile, times } from './support.ts';
+import { failureOf, deferred, times, temporaryFile } from '@hopwise/testkit/test-utils';
 
 const SERVERS = [MCP, 'https://second.example/mcp'];
 const expired = (server_url: string) => ({ ...STALE, server_url, expires_at: 1 });
@@ -10,16 +10,16 @@ const expired = (server_url: string) => ({ ...STALE, server_url, expires_at: 1 }
 test('of 200 logins in one file that refresh at once, at most 32 are spent and not yet saved', async () => {
   const net = fakeInternet();
   net.routes[SERVERS[1]!] = net.routes[MCP];
-  const path = await tempFile();
+  const path = await temporaryFile();
   const users = Array.from({ length: 200 }, (_, n) => ({ serverName: `user-${n}`, url: SERVERS[n % 2]! }));
   await writeFile(path, JSON.stringify(Object.fromEntries(users.map((user) => [user.serverName, expired(user.url)]))));
 
   const counts = { unsaved: 0, peak: 0 };
-  const full = gate();
+  const full = deferred();
   net.routes[TOKEN] = async () => {
     counts.peak = Math.max(counts.peak, ++counts.unsaved);
-    if (counts.unsaved === 32) full.open();
-    return full.opened.then(net.issue);
+    if (counts.unsaved === 32) full.resolve();
+    return full.promise.then(net.issue);
   };
   const open = () => {
     const store = fileStore(path);
@@ -50,15 +50,15 @@ test('a refresh waits its turn for longer than timeoutMs, as long as others fini
 });
 
 test('refreshes behind a token endpoint that stalls fail on time, and those of another server go ahead', async () => {
-  const reply = gate();
+  const reply = deferred();
   const [otherServer, otherEndpoint] = [SERVERS[1]!, 'https://second.example/token'];
-  const net = fakeInternet({ [TOKEN]: () => reply.opened.then(net.issue) });
+  const net = fakeInternet({ [TOKEN]: () => reply.promise.then(net.issue) });
   Object.assign(net.routes, { [otherServer]: net.routes[MCP], [otherEndpoint]: net.issue });
   await times(40, (n) => net.store.write(`user-${n}`, expired(MCP)));
-  const errors = await times(40, (n) => failure(net.connect({ serverName: `user-${n}`, timeoutMs: 500 }).call()));
+  const errors = await times(40, (n) => failureOf(net.connect({ serverName: `user-${n}`, timeoutMs: 500 }).call()));
   expect([new Set(errors.map(({ code }) => code)), net.to(TOKEN).length]).toEqual([new Set(['AUTH_UNAVAILABLE']), 28]);
 
   const other = await net.seed({ ...expired(otherServer), token_endpoint: otherEndpoint }, { url: otherServer });
   expect(await other.call()).toBe('Bearer at-1');
-  reply.open();
+  reply.resolve();
 });

@@ -14,7 +14,8 @@ import {
   STALE,
   TOKEN,
 } from './fake-internet.ts';
-import { client, failure } from './support.ts';
+import { client } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const GOOD = { ...STALE, access_token: 'at-0' };
 
@@ -101,9 +102,9 @@ test('a stream is not replayed: its sender gets the 401, and the next attempt wo
 test('nothing is sent for a caller who has given up, or after close()', async () => {
   const net = mswInternet();
   const { call, provider } = await net.seed();
-  expect(await failure(call({ signal: AbortSignal.abort('enough') }))).toBe('enough');
+  expect(await failureOf(call({ signal: AbortSignal.abort('enough') }))).toBe('enough');
   await provider[Symbol.asyncDispose]();
-  expect([(await failure(call())).code, net.sent]).toEqual(['CLOSED', []]);
+  expect([(await failureOf(call())).code, net.sent]).toEqual(['CLOSED', []]);
 });
 
 test("no listener is left on the caller's signal", async () => {

@@ -1,17 +1,15 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileStore } from '@hopwise/oauth/node';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { expectServed, holdTokenRequest, startForTest, startServers } from './replicas.ts';
 import { expectLocked } from './store-contract.ts';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const [NATIVE, PLAIN] = [[], ['--no-addons']];
 
 /** Starts a process for each list of Node options, on one file with logins for Ada and Bob. */
 async function setUp(nodeOptions: string[][]) {
-  const folder = await mkdtemp(join(tmpdir(), 'hopwise-processes-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
+  const folder = await temporaryFolder();
   const { auth, url } = await startServers();
   const store = fileStore(join(folder, 'tokens.json'));
   for (const user of ['ada', 'bob']) await store.write(user, auth.seed(user));

@@ -17,7 +17,8 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { browser, decodeJwt, failure, stopClock } from './support.ts';
+import { browser, decodeJwt, stopClock } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const advertising = (fields: object) => ({ [SERVER_METADATA]: serverMetadata(fields) });
 const registered = (net: ReturnType<typeof fakeInternet>) => JSON.parse(String(net.to(REGISTER).at(-1)?.body));
@@ -62,7 +63,7 @@ describe('a refresh that gets', () => {
     [403, 'forbidden', REGISTERED, 'AUTH_UNAVAILABLE', 'kept'],
   ])('%i %s, for %j, is %s, and its token is %s', async (status, error, entry, code, fate) => {
     const net = fakeInternet({ [TOKEN]: json(status, { error, error_description: 'Ask the admin.' }) });
-    expect(await failure((await net.seed(entry)).call())).toMatchObject({ code, serverText: 'Ask the admin' });
+    expect(await failureOf((await net.seed(entry)).call())).toMatchObject({ code, serverText: 'Ask the admin' });
     expect((await net.store.read('work'))?.refresh_token).toBe(fate === 'kept' ? 'rt-0' : undefined);
   });
 });
@@ -101,7 +102,7 @@ describe('offline_access', () => {
     const net = fakeInternet(offering(['read']));
     const { provider } = net.connect({ redirectUri: 'https://app.example/callback' });
     const logIn = async () => provider.completeLogin(denying(net)((await provider.beginLogin()).url));
-    expect(await failure(logIn())).toMatchObject({ code: 'LOGIN_FAILED', option: 'offlineAccess' });
+    expect(await failureOf(logIn())).toMatchObject({ code: 'LOGIN_FAILED', option: 'offlineAccess' });
     await logIn();
     expect([net.opened[1]?.scope, net.to(REGISTER).length]).toEqual(['read', 1]);
   });
@@ -109,7 +110,7 @@ describe('offline_access', () => {
   test('is not blamed twice when another scope is at fault', async () => {
     const net = fakeInternet(offering(['read']));
     const login = net.connect().provider.login(browser((url) => net.consent(url, { error: 'invalid_scope' })));
-    expect([(await failure(login)).option, net.opened.length]).toEqual(['scope', 2]);
+    expect([(await failureOf(login)).option, net.opened.length]).toEqual(['scope', 2]);
   });
 });
 
@@ -150,7 +151,7 @@ test("a facade's callback with the provider's iss is accepted only with trustedI
   const iss = 'https://provider.example/realms/r';
   const net = fakeInternet();
   const facade = browser((url) => net.consent(url, { iss }));
-  const error = await failure(net.connect().provider.login(facade));
+  const error = await failureOf(net.connect().provider.login(facade));
   expect(error).toMatchObject({ code: 'LOGIN_FAILED', option: 'trustedIssuer', issuer: iss });
   expect(net.to(TOKEN)).toEqual([]);
   await net.connect({ trustedIssuer: error.issuer }).provider.login(facade);
@@ -174,11 +175,11 @@ describe("bearer: 'id_token'", () => {
 
   test('says so when a refresh gives none', async () => {
     const { call } = await fakeInternet().seed({ ...STALE, bearer: 'id_token' });
-    expect((await failure(call())).problem).toContain('gave no ID token');
+    expect((await failureOf(call())).problem).toContain('gave no ID token');
   });
 
   test('says so when the server gives none', async () => {
-    const error = await failure(fakeInternet().logIn({ bearer: 'id_token' }));
+    const error = await failureOf(fakeInternet().logIn({ bearer: 'id_token' }));
     expect(error).toMatchObject({ code: 'LOGIN_FAILED', option: 'bearer', problem: `${TOKEN} gave no ID token.` });
   });
 });

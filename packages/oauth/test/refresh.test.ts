@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   challenge,
   fakeInternet,
@@ -11,7 +11,8 @@ import {
   STALE,
   TOKEN,
 } from './fake-internet.ts';
-import { browser, failure, gate, loggedIn, realServers, stopClock, times } from './support.ts';
+import { browser, loggedIn, realServers, stopClock } from './support.ts';
+import { failureOf, deferred, never, times, fakeClock } from '@hopwise/testkit/test-utils';
 
 describe('against a server that revokes the grant on any reuse', () => {
   test('50 concurrent calls make one refresh, at each expiry', async () => {
@@ -47,23 +48,23 @@ describe('against a server that revokes the grant on any reuse', () => {
 
   test.each(['abort', 'close'])('%s in mid-refresh loses nothing', async (interruption) => {
     const { auth, connect, store } = await loggedIn();
-    const [rotated, reply] = [gate(), gate()];
+    const [rotated, reply] = [deferred(), deferred()];
     auth.onToken = async ({ handle }) => {
       handle();
-      rotated.open();
-      await reply.opened;
+      rotated.resolve();
+      await reply.promise;
     };
     auth.expireAccessTokens();
     const { provider, call } = connect();
     const controller = new AbortController();
-    const outcome = failure(call({ signal: controller.signal }));
-    await rotated.opened;
+    const outcome = failureOf(call({ signal: controller.signal }));
+    await rotated.promise;
     if (interruption === 'abort') {
       controller.abort(new Error('enough'));
       expect((await outcome).message).toBe('enough');
     }
     const closed = provider.close();
-    reply.open();
+    reply.resolve();
     await closed;
     expect((await store.read('work'))?.refresh_token).toBe(auth.issued.at(-1));
     expect(await outcome).toMatchObject(interruption === 'abort' ? { message: 'enough' } : { code: 'CLOSED' });
@@ -76,7 +77,7 @@ describe('against a server that revokes the grant on any reuse', () => {
     const { call, provider } = connect();
     auth.revokeGrants();
     for (const _ of [1, 2]) {
-      expect(await failure(call())).toMatchObject({
+      expect(await failureOf(call())).toMatchObject({
         code: 'LOGIN_REQUIRED',
         message: expect.stringContaining('invalid_grant'),
       });
@@ -101,7 +102,7 @@ describe('against a server that revokes the grant on any reuse', () => {
     await store.write('work', auth.seed());
     auth.expireAccessTokens();
     auth.onToken = onToken;
-    const error = await failure(connect().call());
+    const error = await failureOf(connect().call());
     expect([error.code, error.message]).toEqual(['AUTH_UNAVAILABLE', expect.stringMatching(message)]);
     auth.onToken = undefined;
     expect(await connect().call()).toBe('ada');
@@ -109,27 +110,26 @@ describe('against a server that revokes the grant on any reuse', () => {
 
   test('a late reply fails its callers on time, and is saved before anyone else may refresh', async () => {
     const { auth, connect, store } = await loggedIn();
-    const reply = gate();
-    auth.onToken = ({ handle }) => reply.opened.then(() => handle());
+    const reply = deferred();
+    auth.onToken = ({ handle }) => reply.promise.then(() => handle());
     auth.expireAccessTokens();
     const { call } = connect({ timeoutMs: 300 });
-    const error = await failure(call());
+    const error = await failureOf(call());
     expect([error.code, error.problem]).toEqual(['AUTH_UNAVAILABLE', expect.stringContaining('0.3 seconds')]);
 
     const lock = vi.spyOn(store, 'lock');
     const other = connect().call();
     await expect.poll(() => lock).toHaveBeenCalled();
-    reply.open();
+    reply.resolve();
     expect([await other, await call(), auth.refreshes, auth.reuses]).toEqual(['ada', 'ada', ['ada'], []]);
   });
 });
 
 test('a reply that never comes is given up after two more minutes, and the login is kept', async () => {
-  const net = fakeInternet({ [TOKEN]: () => new Promise(() => {}) });
+  const net = fakeInternet({ [TOKEN]: never });
   const { call, events } = await net.seed();
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  onTestFinished(() => void vi.useRealTimers());
-  const outcome = failure(call());
+  fakeClock({ toFake: ['setTimeout', 'clearTimeout'] });
+  const outcome = failureOf(call());
   await vi.waitFor(() => expect(net.to(TOKEN)).toHaveLength(1), { interval: 1, timeout: 5000 });
   await vi.advanceTimersByTimeAsync(31_000);
   expect([(await outcome).code, events]).toEqual(['AUTH_UNAVAILABLE', []]);
@@ -141,8 +141,7 @@ test('a reply that never comes is given up after two more minutes, and the login
 
 describe('when the clock is set back an hour', () => {
   function stopBothClocks() {
-    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
-    onTestFinished(() => void vi.useRealTimers());
+    fakeClock({ toFake: ['Date', 'performance'] });
     return (seconds: number) => {
       vi.setSystemTime(Date.now() - 3_600_000);
       vi.advanceTimersByTime(seconds * 1000);
@@ -160,10 +159,10 @@ describe('when the clock is set back an hour', () => {
     const setBackAndWait = stopBothClocks();
     const net = fakeInternet({ [MCP]: challenge() });
     const { call } = await net.seed();
-    for (const _ of [1, 2, 3]) await failure(call());
+    for (const _ of [1, 2, 3]) await failureOf(call());
     expect(net.to(TOKEN)).toHaveLength(2);
     setBackAndWait(1);
-    await failure(call());
+    await failureOf(call());
     expect(net.to(TOKEN)).toHaveLength(3);
   });
 });
@@ -187,7 +186,7 @@ describe('a refresh that fails', () => {
   ])('with %s keeps the login, is not repeated, and is not remembered', async (_, answer) => {
     const net = fakeInternet({ [TOKEN]: answer });
     const { call, events } = await net.seed();
-    expect(await failure(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
+    expect(await failureOf(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
     expect(net.sent.map(({ url }) => url)).toEqual([MCP, TOKEN]);
     expect(await net.store.read('work')).toMatchObject(STALE);
     expect(events).toMatchObject([{ type: 'refresh-failed', error: { code: 'AUTH_UNAVAILABLE' } }]);
@@ -206,14 +205,14 @@ describe('a refresh that fails', () => {
     [400, { code: 400, error_code: 'refresh_token_already_used' }],
   ])('with %i %j ends the login', async (status, body) => {
     const net = fakeInternet({ [TOKEN]: json(status, body) });
-    expect(await failure((await net.seed()).call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
-    expect(await failure(net.connect().call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(await failureOf((await net.seed()).call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(await failureOf(net.connect().call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
     expect(net.to(TOKEN)).toHaveLength(1);
   });
 
   test('ends the login though its code happens to hold the token, which is then not shown', async () => {
     const net = fakeInternet({ [TOKEN]: json(400, { error: 'invalid_grant' }) });
-    const error = await failure((await net.seed({ ...STALE, refresh_token: 'grant' })).call());
+    const error = await failureOf((await net.seed({ ...STALE, refresh_token: 'grant' })).call());
     expect([error.code, error.message.includes('grant')]).toEqual(['LOGIN_REQUIRED', false]);
   });
 
@@ -241,7 +240,7 @@ describe('a refresh that fails', () => {
 
   test('still saves a refresh token that came back', async () => {
     const net = fakeInternet({ [TOKEN]: { access_token: null, refresh_token: 'rotated' } });
-    expect(await failure((await net.seed()).call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
+    expect(await failureOf((await net.seed()).call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
     expect(await net.store.read('work')).toMatchObject({ refresh_token: 'rotated' });
   });
 });
@@ -288,15 +287,15 @@ describe('near expiry', () => {
     const advance = stopClock();
     const net = fakeInternet();
     const { call, events } = await net.logIn();
-    const reply = gate();
-    net.routes[TOKEN] = () => reply.opened.then(net.issue);
+    const reply = deferred();
+    net.routes[TOKEN] = () => reply.promise.then(net.issue);
     advance(3570);
     const first = call();
     await expect.poll(() => net.to(TOKEN)).toHaveLength(2);
     expect(await call()).toBe('Bearer at-1');
     advance(10);
     expect(await call()).toBe('Bearer at-1');
-    reply.open();
+    reply.resolve();
     expect(await first).toBe('Bearer at-2');
     expect(events.at(-1)).toMatchObject({ type: 'refresh', durationMs: expect.any(Number) });
   });
@@ -304,15 +303,14 @@ describe('near expiry', () => {
   test('that call goes on with the old token after 10 seconds', async () => {
     const net = fakeInternet();
     const { call } = await net.logIn();
-    const reply = gate();
-    net.routes[TOKEN] = () => reply.opened.then(net.issue);
-    vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'], now: Date.now() + 3_570_000 });
-    onTestFinished(() => void vi.useRealTimers());
+    const reply = deferred();
+    net.routes[TOKEN] = () => reply.promise.then(net.issue);
+    fakeClock({ toFake: ['Date', 'setTimeout', 'clearTimeout'], now: Date.now() + 3_570_000 });
     const first = call();
     await vi.waitFor(() => expect(net.to(TOKEN)).toHaveLength(2), { interval: 1, timeout: 5000 });
     await vi.advanceTimersByTimeAsync(11_000);
     expect(await first).toBe('Bearer at-1');
-    reply.open();
+    reply.resolve();
   });
 
   test('a stream of notifications, which no caller waits for, starts no refresh', async () => {
@@ -332,7 +330,7 @@ describe('near expiry', () => {
     for (const _ of [1, 2, 3]) expect(await call()).toBe('Bearer at-1');
     expect(net.to(TOKEN)).toHaveLength(2);
     advance(31);
-    expect(await failure(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
+    expect(await failureOf(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
   });
 
   test('a token outlives the refusal of its refresh token', async () => {
@@ -347,37 +345,36 @@ describe('near expiry', () => {
 
 describe('after a 401', () => {
   test('a late one, for a token that is already replaced, is only replayed', async () => {
-    const late = gate();
+    const late = deferred();
     const net = mswInternet();
     const answer = net.routes[MCP] as (request: unknown) => Response;
     net.routes[MCP] = async (request) => {
-      if (request.body === 'slow') await late.opened;
+      if (request.body === 'slow') await late.promise;
       return answer(request);
     };
     const { call } = await net.seed();
     const slow = call({ body: 'slow' });
     await call();
-    late.open();
+    late.resolve();
     expect(await slow).toBe('Bearer at-1');
     expect(net.to(TOKEN)).toHaveLength(1);
   });
 
   test.each(['POST', 'GET', 'DELETE'])('a %s that refuses every token backs off', async (method) => {
-    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
-    onTestFinished(() => void vi.useRealTimers());
+    fakeClock({ toFake: ['Date', 'performance'] });
     const net = mswInternet();
     const working = net.routes[MCP];
     net.routes[MCP] = challenge();
     const { call } = await net.seed();
-    expect(await failure(call({ method }))).toMatchObject({ code: 'TOKEN_REJECTED' });
+    expect(await failureOf(call({ method }))).toMatchObject({ code: 'TOKEN_REJECTED' });
     expect([net.to(MCP).length, net.to(TOKEN).length]).toEqual([2, 1]);
-    for (let count = 0; count < 20; count++) await failure(call({ method }));
-    expect(await failure(call({ method }))).toMatchObject({ code: 'TOKEN_REJECTED', retryAfterMs: 1000 });
+    for (let count = 0; count < 20; count++) await failureOf(call({ method }));
+    expect(await failureOf(call({ method }))).toMatchObject({ code: 'TOKEN_REJECTED', retryAfterMs: 1000 });
     expect(net.to(TOKEN)).toHaveLength(2);
 
     vi.advanceTimersByTime(1000);
-    await failure(call({ method }));
-    expect(await failure(call({ method }))).toMatchObject({ retryAfterMs: 2000 });
+    await failureOf(call({ method }));
+    expect(await failureOf(call({ method }))).toMatchObject({ retryAfterMs: 2000 });
     net.routes[MCP] = working;
     expect(await call({ method })).toBe('Bearer at-3');
   });

@@ -14,7 +14,7 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { failure, printed } from './support.ts';
+import { failureOf, printed } from '@hopwise/testkit/test-utils';
 
 const BEARER = { 'www-authenticate': 'Bearer' };
 const RESULT = { result: { content: [] }, jsonrpc: '2.0', id: 7 };
@@ -89,7 +89,7 @@ describe('with no login, a 401 that names no metadata', () => {
   );
 
   test('needs a login if the server has some', async () => {
-    const error = await failure(
+    const error = await failureOf(
       fakeInternet({ [MCP]: wrongKey() })
         .connect()
         .call(),
@@ -106,7 +106,7 @@ describe('TOKEN_REJECTED', () => {
     ['text', () => new Response('Wrong audience\n', { status: 401 })],
   ])("gives the reason in the server's %s, and says whose login it is", async (_, answer) => {
     const { call } = await fakeInternet({ [MCP]: answer }).logIn({ url: `${MCP}?key=hush` });
-    expect(await failure(call())).toMatchObject({
+    expect(await failureOf(call())).toMatchObject({
       code: 'TOKEN_REJECTED',
       serverText: 'Wrong audience',
       advice: expect.stringContaining("bearer: 'id_token'"),
@@ -118,7 +118,7 @@ describe('TOKEN_REJECTED', () => {
 
   test('does not suggest an ID token to a machine', async () => {
     const machine = { grant: 'client_credentials', clientId: 'job', clientSecret: 's', tokenEndpoint: TOKEN } as const;
-    const error = await failure(
+    const error = await failureOf(
       fakeInternet({ [MCP]: challenge() })
         .connect(machine)
         .call(),
@@ -132,7 +132,7 @@ describe('TOKEN_REJECTED', () => {
     });
     const { provider } = await net.seed({ ...STALE, access_token: 'hush-token' });
     const send = compose(oauth(provider), originHeaders({ url: MCP, headers: { 'x-key': 'hush-key' } }))(net.fetch);
-    const error = await failure(send(MCP));
+    const error = await failureOf(send(MCP));
     expect(error.serverText).toContain('[redacted]');
     expect(printed(error)).not.toMatch(/hush|at-1/);
   });

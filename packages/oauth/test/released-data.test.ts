@@ -2,11 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { fileStore } from '@hopwise/oauth/node';
 import { describe } from 'vitest';
 import { readFixture, testReleasedData } from './released-data.ts';
-import { tempFile } from './support.ts';
+import { temporaryFile } from '@hopwise/testkit/test-utils';
 
 describe('in a token file that release 0.1.0 wrote', () => {
   testReleasedData(async () => {
-    const path = await tempFile();
+    const path = await temporaryFile();
     await writeFile(path, readFixture('tokens.json'));
     return fileStore(path);
   });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { listLogins, type OAuthOptions, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { approve, fakeFetch, ISSUER, LOGINS, PENDING_LOGINS } from './fixtures/0.1.0/servers.mjs';
+import { fakeClock } from '@hopwise/testkit/test-utils';
 
 export const readFixture = (name: string) => readFileSync(new URL(`fixtures/0.1.0/${name}`, import.meta.url), 'utf8');
 
@@ -12,8 +13,7 @@ const REFRESHED_FIELDS = ['access_token', 'refresh_token', 'issued_at', 'expires
 /** Tests a store that `open` has filled with what release 0.1.0 wrote. */
 export function testReleasedData(open: () => Promise<TokenStore>): void {
   async function setUp() {
-    vi.useFakeTimers({ toFake: ['Date'], now: writtenAt + 1000 });
-    onTestFinished(() => void vi.useRealTimers());
+    fakeClock({ toFake: ['Date'], now: writtenAt + 1000 });
     const store = await open();
     const posts: string[] = [];
     const fetch = (url, init) => {

@@ -2,7 +2,8 @@ import { HopwiseError } from '@hopwise/core';
 import type { TokenStore } from '@hopwise/oauth';
 import { describe, expect, test, vi } from 'vitest';
 import { fakeInternet, STALE, TOKEN } from './fake-internet.ts';
-import { failure, stopClock } from './support.ts';
+import { stopClock } from './support.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 /** A provider that has refreshed `rt-1` to `rt-2`, and a function that puts the entry with `rt-1` back. */
 async function refreshedOnce() {
@@ -38,7 +39,7 @@ describe('when the store goes back to an older state', () => {
     await rollBack();
     await net.connect().provider.logout();
     advance(5);
-    expect([(await failure(call())).code, await net.store.list()]).toEqual(['LOGIN_REQUIRED', []]);
+    expect([(await failureOf(call())).code, await net.store.list()]).toEqual(['LOGIN_REQUIRED', []]);
   });
 
   test('a login that this provider logged out does not come back', async () => {
@@ -46,7 +47,7 @@ describe('when the store goes back to an older state', () => {
     await provider.logout();
     await rollBack();
     expect(await provider.status()).toMatchObject({ loggedIn: false });
-    expect([(await failure(call())).code, await net.store.list()]).toEqual(['LOGIN_REQUIRED', []]);
+    expect([(await failureOf(call())).code, await net.store.list()]).toEqual(['LOGIN_REQUIRED', []]);
   });
 
   test('a login that this provider replaced does not come back', async () => {

@@ -2,7 +2,8 @@ import { originHeaders } from '@hopwise/origin-headers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fakeInternet, ISSUER, json, MCP, REGISTER, type Route, STALE, TOKEN } from './fake-internet.ts';
-import { browser, failure, printed } from './support.ts';
+import { browser } from './support.ts';
+import { failureOf, printed } from '@hopwise/testkit/test-utils';
 
 const REASON = 'Tenant acme is suspended';
 
@@ -20,7 +21,7 @@ test.each<[string, Route]>([
     [REGISTER, 'the registration of a client'],
     [TOKEN, 'the authorization code'],
   ] as const) {
-    const error = await failure(fakeInternet({ [url]: answer }).logIn());
+    const error = await failureOf(fakeInternet({ [url]: answer }).logIn());
     expect(error).toMatchObject({ code: 'LOGIN_FAILED', serverText: REASON });
     expect(error.message).toMatch(new RegExp(`refused ${step} .*"${REASON}"`));
   }
@@ -29,14 +30,14 @@ test.each<[string, Route]>([
 test("a callback's reason is shown", async () => {
   const net = fakeInternet();
   const denied = browser((url) => net.consent(url, { error: 'access_denied', error_description: REASON }));
-  expect(await failure(net.connect().provider.login(denied))).toMatchObject({ reason: 'denied', serverText: REASON });
+  expect(await failureOf(net.connect().provider.login(denied))).toMatchObject({ reason: 'denied', serverText: REASON });
 });
 
 test.each([
   [{}, undefined],
   [{ clientId: 'app' }, 'clientId'],
 ])('a rejected client, with %j, is blamed on the option %s', async (options, option) => {
-  const error = await failure(fakeInternet({ [TOKEN]: json(401, { error: 'unauthorized_client' }) }).logIn(options));
+  const error = await failureOf(fakeInternet({ [TOKEN]: json(401, { error: 'unauthorized_client' }) }).logIn(options));
   expect([error.option, error.message.includes('clientId')]).toEqual([option, Boolean(option)]);
 });
 
@@ -45,12 +46,12 @@ test.each<[string, Route]>([
   ['under a name of its own', json(200, { result: 'rt-new-1' })],
   ['in broken JSON', new Response('{"refresh_token":"rt-new-1"', { status: 400 })],
 ])('a token that the server issues %s is not shown', async (_, answer) => {
-  expect(printed(await failure(fakeInternet({ [TOKEN]: answer }).logIn()))).not.toContain('rt-new-1');
+  expect(printed(await failureOf(fakeInternet({ [TOKEN]: answer }).logIn()))).not.toContain('rt-new-1');
 });
 
 test('a huge reason is cut short', async () => {
   const answer = new Response('<'.repeat(500_000), { status: 400 });
-  expect((await failure(fakeInternet({ [TOKEN]: answer }).logIn())).serverText).toHaveLength(303);
+  expect((await failureOf(fakeInternet({ [TOKEN]: answer }).logIn())).serverText).toHaveLength(303);
 });
 
 test.each([
@@ -60,7 +61,7 @@ test.each([
 ])('a credential in the reply that is %s neither breaks nor stalls the redaction', async (_, id_token) => {
   const description = `Bad secret hush-hush ${'\\'.repeat(100)} ${'b'.repeat(500_000)}`;
   const net = fakeInternet({ [TOKEN]: json(400, { error: 'odd', error_description: description, id_token }) });
-  const error = await failure(
+  const error = await failureOf(
     net.logIn({ clientId: 'app', clientSecret: 'hush-hush', authorizationServerUrl: ISSUER }),
   );
   expect(error).toMatchObject({ code: 'LOGIN_FAILED', serverText: expect.stringContaining('Bad secret [redacted]') });
@@ -72,14 +73,14 @@ test.each([
   ['with what looks like a tag', 'front<b>back', (secret: string) => secret],
 ])('a secret that a page echoes %s is redacted', async (_, clientSecret, echo) => {
   const net = fakeInternet({ [TOKEN]: new Response(`<p>Got ${echo(clientSecret)}</p>`, { status: 400 }) });
-  const error = await failure(net.logIn({ clientId: 'app', clientSecret, authorizationServerUrl: ISSUER }));
+  const error = await failureOf(net.logIn({ clientId: 'app', clientSecret, authorizationServerUrl: ISSUER }));
   expect(error.serverText).toBe('Got [redacted]');
 });
 
 test("a gateway's key that is added below the provider is redacted", async () => {
   const net = fakeInternet({ [TOKEN]: ({ headers }) => json(403, { message: `Bad key ${headers['x-api-key']}` }) });
   const fetch = originHeaders({ url: ISSUER, headers: { 'x-api-key': 'key-12345' } })(net.fetch);
-  expect((await failure(net.logIn({ fetch }))).serverText).toBe('Bad key [redacted]');
+  expect((await failureOf(net.logIn({ fetch }))).serverText).toBe('Bad key [redacted]');
 });
 
 test('no secret that was sent survives in serverText, however it is echoed', async () => {
@@ -110,7 +111,7 @@ test('no secret that was sent survives in serverText, however it is echoed', asy
       { ...STALE, refresh_token, token_endpoint_auth_method: method },
       { url: MCP, clientId: 'app', clientSecret, tokenParams: { extra } },
     );
-    expect((await failure(call())).serverText).toBe(`Got ${Array(4).fill('[redacted]').join(' | ')}`);
+    expect((await failureOf(call())).serverText).toBe(`Got ${Array(4).fill('[redacted]').join(' | ')}`);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -7,7 +7,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { challenge, fakeInternet, MCP, TOKEN } from './fake-internet.ts';
-import { browser, client, failure, stopClock, times } from './support.ts';
+import { browser, client, stopClock } from './support.ts';
+import { failureOf, times } from '@hopwise/testkit/test-utils';
 
 const LIST_CHANGED = { method: 'notifications/tools/list_changed' } as const;
 
@@ -129,7 +130,7 @@ describe.each([
 
   test('passes on a cut, and a cancellation', async () => {
     const cut = await listening();
-    const next = failure(cut.reader.read());
+    const next = failureOf(cut.reader.read());
     cut.server.error('cut');
     expect(await next).toBe('cut');
 
@@ -166,7 +167,7 @@ describe('the check for a change by another process', () => {
     expect([await call(), await call()]).toEqual(['Bearer at-1', 'Bearer at-1']);
     await net.store.delete('work');
     advance(5);
-    expect(await failure(call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(await failureOf(call())).toMatchObject({ code: 'LOGIN_REQUIRED' });
   });
 
   test('also serves a client that takes the token itself', async () => {

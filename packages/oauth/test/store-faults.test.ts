@@ -2,9 +2,10 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import type { TokenStore } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fakeInternet, STALE, TOKEN } from './fake-internet.ts';
-import { failure, loggedIn, printed, stopClock, tempFile } from './support.ts';
+import { loggedIn, stopClock } from './support.ts';
+import { failureOf, printed, fakeClock, temporaryFile } from '@hopwise/testkit/test-utils';
 
 const down = () => Promise.reject(new HopwiseError('STORE_UNAVAILABLE', 'The store is down.'));
 
@@ -67,7 +68,7 @@ test.each([
   const { call, provider } = net.connect({ store: failingAfterProbe(net.store, write), timeoutMs: 250 });
   advance(3600);
   expect(await call()).toBe('Bearer at-2');
-  const error = await failure(provider.close());
+  const error = await failureOf(provider.close());
   expect([error.code, error.message]).toEqual(['STORE_UNAVAILABLE', expect.stringContaining('could not be saved')]);
   await (await net.store.lock('work')).release();
 });
@@ -81,7 +82,7 @@ test.each(['read', 'lock', 'write'])('while %s is down a good token works, and n
   advance(3570);
   expect(await call()).toBe('Bearer at-1');
   advance(60);
-  const error = await failure(call());
+  const error = await failureOf(call());
   expect([error.code, isHopwiseError(error, 'STORE_UNAVAILABLE')]).toEqual(['AUTH_UNAVAILABLE', true]);
   expect(net.to(TOKEN)).toHaveLength(1);
   Object.assign(store, net.store);
@@ -93,9 +94,8 @@ test('a lock that is never freed is waited for longer than an exchange can take,
   const { call } = await net.logIn();
   await net.store.lock('work');
   const lock = vi.spyOn(net.store, 'lock');
-  vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'], now: Date.now() + 3_600_000 });
-  onTestFinished(() => void vi.useRealTimers());
-  const outcome = failure(call());
+  fakeClock({ toFake: ['Date', 'setTimeout', 'clearTimeout'], now: Date.now() + 3_600_000 });
+  const outcome = failureOf(call());
   await vi.waitFor(() => expect(lock).toHaveBeenCalled());
   await vi.advanceTimersByTimeAsync(76_000);
   expect((await outcome).message).toMatch(/Another process has held this login's lock for 1.25 minutes/);
@@ -138,7 +138,7 @@ test('close() does not wait for a lock that someone else holds', async () => {
   const { call, provider } = await net.seed();
   await net.store.lock('work');
   const lock = vi.spyOn(net.store, 'lock');
-  const outcome = failure(call());
+  const outcome = failureOf(call());
   await vi.waitFor(() => expect(lock).toHaveBeenCalled());
   await provider.close();
   expect(await outcome).toMatchObject({ code: 'CLOSED' });
@@ -152,7 +152,7 @@ test("another tool's entry works from a store that cannot be written", async () 
 
 test('a login that cannot be saved is a failed login', async () => {
   const net = fakeInternet();
-  const error = await failure(net.logIn({ store: { ...net.store, write: down } }));
+  const error = await failureOf(net.logIn({ store: { ...net.store, write: down } }));
   expect(error.code).toBe('STORE_UNAVAILABLE');
 });
 
@@ -160,18 +160,18 @@ test("a custom store's own error, which may quote the entry, is not passed on", 
   const net = fakeInternet();
   const write = (_: string, entry: object) =>
     Promise.reject(Object.assign(new Error(`INSERT ${JSON.stringify(entry)}`), { code: 'SQLITE_FULL' }));
-  const error = await failure(net.logIn({ store: { ...net.store, write } }));
+  const error = await failureOf(net.logIn({ store: { ...net.store, write } }));
   expect(error.message).toContain('SQLITE_FULL');
   expect(printed(error)).not.toMatch(/[ar]t-1/);
 });
 
 test('a damaged file is named, left alone, and found before a person is asked', async () => {
   const net = fakeInternet();
-  const [path, damaged] = [await tempFile(), '{"work":{"access_token":"at-secret"}}}'];
+  const [path, damaged] = [await temporaryFile(), '{"work":{"access_token":"at-secret"}}}'];
   await writeFile(path, damaged);
   const { call, provider } = net.connect({ store: fileStore(path) });
   for (const work of [call, () => provider.login(net.person), () => provider.status(), () => provider.logout()]) {
-    const error = await failure(work());
+    const error = await failureOf(work());
     expect([error.code, error.message]).toEqual(['STORE_UNREADABLE', expect.stringContaining(path)]);
     expect(printed(error)).not.toContain('at-secret');
   }

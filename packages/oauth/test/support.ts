@@ -1,7 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { inspect } from 'node:util';
 import type { HopwiseError } from '@hopwise/core';
 import {
   type LoginHandler,
@@ -14,6 +10,7 @@ import {
 import { type AuthServerOptions, startAuthServer } from '@hopwise/testkit/auth-server';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import { onTestFinished, vi } from 'vitest';
+import { fakeClock } from '@hopwise/testkit/test-utils';
 
 export const CALLBACK = 'http://127.0.0.1:1/callback';
 
@@ -50,40 +47,12 @@ export function browser(visit: (url: string) => string | Promise<string>): Login
   return { authorize: async (flow) => flow.complete(await visit(await flow.begin(flow.redirectUri ?? CALLBACK))) };
 }
 
-/** Gives the error that `work` rejects with. */
-export function failure(work: Promise<unknown>): Promise<HopwiseError> {
-  return work.then(
-    () => Promise.reject(new Error('It did not fail.')),
-    (error) => error,
-  );
-}
 
-/** All that logging a value could show. */
-export const printed = (value: unknown) => inspect(value, { depth: null, showHidden: true }) + JSON.stringify(value);
-
-export const times = <T>(count: number, run: (index: number) => Promise<T>) =>
-  Promise.all(Array.from({ length: count }, (_, index) => run(index)));
-
-/** A promise to settle by hand. */
-export function gate() {
-  let open!: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}
 
 /** Stops `Date`, and gives a function that moves it on. Timers stay real. */
 export function stopClock() {
-  vi.useFakeTimers({ toFake: ['Date'] });
-  onTestFinished(() => void vi.useRealTimers());
+  fakeClock({ toFake: ['Date'] });
   return (seconds: number) => vi.setSystemTime(Date.now() + seconds * 1000);
-}
-
-export async function tempFile(name = 'tokens.json') {
-  const folder = await mkdtemp(join(tmpdir(), 'hopwise-oauth-'));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return join(folder, name);
 }
 
 export const decodeJwt = (jwt: unknown, part = 1) =>

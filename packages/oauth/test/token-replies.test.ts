@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fakeInternet, json, MCP, type Route, STALE, TOKEN } from './fake-internet.ts';
-import { failure, printed, stopClock } from './support.ts';
+import { stopClock } from './support.ts';
+import { failureOf, printed } from '@hopwise/testkit/test-utils';
 
 const jwt = (claims: object) => `at-x.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.y`;
 
@@ -32,7 +33,7 @@ test.each<[string, Route, string]>([
   ['a 502', json(502, {}), 'AUTH_UNAVAILABLE'],
 ])('a login answered with %s stores nothing, and shows no body', async (_, reply, code) => {
   const net = fakeInternet({ [TOKEN]: reply });
-  const error = await failure(net.logIn());
+  const error = await failureOf(net.logIn());
   expect([error.code, await net.store.list()]).toEqual([code, []]);
   expect(printed(error)).not.toContain('at-1');
 });
@@ -87,7 +88,7 @@ test('a server that echoes credentials gets none of them into an error or an eve
     });
     const options = { url: `${MCP}?key=url_key`, clientId: 'app', clientSecret: 'client_pass' };
     const { call, events, provider } = await net.seed(secrets, options);
-    expect(printed([await failure(call()), events, provider])).not.toMatch(/old_(access|refresh)|client_pass|url_key/);
+    expect(printed([await failureOf(call()), events, provider])).not.toMatch(/old_(access|refresh)|client_pass|url_key/);
   }
 });
 
@@ -111,7 +112,7 @@ test('whatever a refresh is answered with, the newest refresh token is the one t
 test('any text in place of a token reply is an outage', async () => {
   const property = fc.asyncProperty(fc.oneof(fc.string({ unit: 'binary' }), fc.json()), async (text) => {
     const net = fakeInternet({ [TOKEN]: new Response(text) });
-    expect(await failure((await net.seed()).call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
+    expect(await failureOf((await net.seed()).call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
     expect(await net.store.read('work')).toMatchObject(STALE);
   });
   await fc.assert(property, { seed: 2, numRuns: 100 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { fakeInternet, ISSUER, json, REGISTER, TOKEN } from './fake-internet.ts';
-import { failure, printed, realServers, stopClock, times } from './support.ts';
+import { realServers, stopClock } from './support.ts';
+import { failureOf, times, printed } from '@hopwise/testkit/test-utils';
 
 const redirectUri = 'https://app.example/callback';
 
@@ -51,7 +52,7 @@ describe('the existing login stays after a callback that is', () => {
     const callback =
       { replayed: used, denied: fresh.replace('code=', 'error=access_denied&x='), empty: '' }[kind] ?? fresh;
 
-    const error = await failure(replica('ada').provider.completeLogin(callback));
+    const error = await failureOf(replica('ada').provider.completeLogin(callback));
     const isOwnLogin = kind === 'expired' || kind === 'denied';
     expect([error.code, error.reason, error.data]).toEqual(
       isOwnLogin ? ['LOGIN_FAILED', kind, '/inbox'] : ['LOGIN_FAILED', 'invalid', undefined],
@@ -68,7 +69,7 @@ test('a pending login expires even in a store that keeps it', async () => {
   const { provider } = net.connect({ store, redirectUri });
   const callback = net.consent((await provider.beginLogin()).url);
   advance(601);
-  expect(await failure(provider.completeLogin(callback))).toMatchObject({ code: 'LOGIN_FAILED' });
+  expect(await failureOf(provider.completeLogin(callback))).toMatchObject({ code: 'LOGIN_FAILED' });
 });
 
 test("a configured secret is used, and stays out of the service's store", async () => {
@@ -102,13 +103,13 @@ test.each(['code', 'refresh'])('a shared client that the server forgot, as a %s 
   const logIn = async () => provider.completeLogin(net.consent((await provider.beginLogin()).url));
   await logIn();
   net.routes[TOKEN] = json(401, { error: 'invalid_client' });
-  await failure(step === 'code' ? logIn() : call());
+  await failureOf(step === 'code' ? logIn() : call());
   await provider.beginLogin();
   expect(net.to(REGISTER)).toHaveLength(2);
 });
 
 test('beginLogin needs a redirect URI', async () => {
-  const error = await failure(fakeInternet().connect().provider.beginLogin());
+  const error = await failureOf(fakeInternet().connect().provider.beginLogin());
   expect([error.code, error.message]).toEqual(['CONFIG_INVALID', expect.stringContaining('"redirectUri"')]);
 });
 
@@ -151,7 +152,7 @@ test('a shared client whose secret has expired is replaced', async () => {
 test('a missing user id is an error, and not a login that all users share', async () => {
   const net = fakeInternet();
   const { provider } = net.connect({ serverName: undefined, redirectUri });
-  for (const half of [provider.beginLogin(), provider.completeLogin(`${redirectUri}?code=c&state=s`)].map(failure)) {
+  for (const half of [provider.beginLogin(), provider.completeLogin(`${redirectUri}?code=c&state=s`)].map(failureOf)) {
     expect(await half).toMatchObject({ code: 'CONFIG_INVALID', option: 'serverName' });
   }
   expect([net.sent, await net.store.list()]).toEqual([[], []]);

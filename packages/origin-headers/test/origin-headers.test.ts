@@ -7,6 +7,7 @@ import { applyMiddlewares, createMiddleware } from '@modelcontextprotocol/sdk/cl
 import { HttpResponse, http } from 'msw';
 import { setupServer } from 'msw/node';
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { failureOf, never } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 let arrived: Record<string, string>[] = [];
@@ -130,7 +131,7 @@ describe('nothing is sent', () => {
 
   test('when the caller gives up on a function that hangs', async () => {
     const controller = new AbortController();
-    const request = sending(() => new Promise(() => {}))(url, { signal: controller.signal });
+    const request = sending(never)(url, { signal: controller.signal });
     controller.abort('gave up');
     await expect(request).rejects.toBe('gave up');
     expect(arrived).toEqual([]);
@@ -140,7 +141,7 @@ describe('nothing is sent', () => {
     'for the illegal value %j, which the error does not show',
     async (value) => {
       const headers = { 'x-key': value };
-      const error = await sending(() => headers)(url).catch((thrown) => thrown);
+      const error = await failureOf(sending(() => headers)(url));
       expect(error).toMatchObject({ code: 'HEADER_INVALID', message: expect.stringContaining('"x-key"') });
       expect(inspect(error)).not.toContain('SECRET');
       expect(() => sending(headers)).toThrow(error.message);

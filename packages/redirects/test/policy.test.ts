@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { compose, isHopwiseError } from '@hopwise/core';
 import { followRedirects } from '@hopwise/redirects';
 import { describe, expect, test, vi } from 'vitest';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 /** A fetch that redirects to each location in turn, and then answers. */
 function redirecting(...locations) {
@@ -12,7 +13,7 @@ function redirecting(...locations) {
 }
 
 async function refusalOf(request) {
-  const error = await request.catch((thrown) => thrown);
+  const error = await failureOf(request);
   expect(error).toBeInstanceOf(TypeError);
   expect(error.code).toBe('REDIRECT_REFUSED');
   expect(isHopwiseError(error, 'REDIRECT_REFUSED')).toBe(true);

@@ -6,7 +6,8 @@ import { undiciFetch } from '@hopwise/undici-fetch';
 import { Agent } from 'undici';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { publicConnector, publicLookup } from '../src/addresses.ts';
-import { failureOf, listenRaw } from './servers.ts';
+import { listenRaw } from './servers.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const NOT_PUBLIC = { sent: false, cause: { code: 'ERR_ADDRESS_NOT_PUBLIC' } };
 

@@ -9,7 +9,7 @@ import { startTlsFront } from '@hopwise/testkit/proxies';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { Agent } from 'undici';
 import { afterAll, describe, expect, test } from 'vitest';
-import { failureOf } from './servers.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 let respond: (response: ServerResponse, request: Received) => unknown;
 const server = await listenAndRecord((request, response) => respond(response, request));

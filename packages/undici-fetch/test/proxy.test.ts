@@ -3,7 +3,8 @@ import { listenAndRecord } from '@hopwise/testkit/http';
 import { startTlsFront, startTunnelProxy } from '@hopwise/testkit/proxies';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { failureOf, listenRaw } from './servers.ts';
+import { listenRaw } from './servers.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 const server = await listenAndRecord((_, response) => response.end('ok'));
 const tls = await startTlsFront(server.port);

@@ -21,10 +21,3 @@ export async function listenRaw(onConnection: (socket: Socket) => unknown) {
   };
 }
 
-/** Gives the error that `promise` rejects with. */
-export function failureOf(promise: Promise<unknown>): Promise<any> {
-  return promise.then(
-    () => Promise.reject(new Error('Expected a failure')),
-    (error) => error,
-  );
-}

@@ -11,7 +11,8 @@ import { startTlsFront } from '@hopwise/testkit/proxies';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { Agent } from 'undici';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { failureOf, listenRaw } from './servers.ts';
+import { listenRaw } from './servers.ts';
+import { failureOf, fakeClock } from '@hopwise/testkit/test-utils';
 
 const MiB = 2 ** 20;
 const post = { method: 'POST', body: 'once' };
@@ -232,8 +233,7 @@ describe('a connection', () => {
     const reply = `HTTP/1.1 200 OK\r\n${header}content-length: 2\r\n\r\nok`;
     await using server = await listenRaw((socket) => socket.on('data', () => socket.write(reply)));
     const sockets = watchSockets();
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    onTestFinished(() => void vi.useRealTimers());
+    fakeClock({ toFake: ['setTimeout', 'clearTimeout'] });
     // The body is not read, and a small one need not be.
     await undiciFetch()(server.origin);
     await sleep(5);

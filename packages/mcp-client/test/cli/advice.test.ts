@@ -1,6 +1,7 @@
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { describe, expect, test } from 'vitest';
-import { finishLogin, isLinux, managed, protectedServer, sandbox } from './sandbox.ts';
+import { finishLogin, isLinux, protectedServer, sandbox } from './sandbox.ts';
+import { never, autoClose } from '@hopwise/testkit/test-utils';
 
 test("the server's words are shown as they came, though they look like the library's", async () => {
   const words = 'Set "scope" and "url". To log in, run away';
@@ -29,7 +30,7 @@ test('a key that a server with no OAuth rejects is called that, with its words, 
     if (path !== '/mcp') return response.writeHead(404).end();
     return response.writeHead(401, { 'content-type': 'text/plain' }).end('Invalid API key hush-hush');
   }
-  const { url } = await managed(startMcpServer({ guard }));
+  const { url } = autoClose(await startMcpServer({ guard }));
   const user = await sandbox();
   await user.configure({ work: { url, headers: { 'X-Api-Key': 'hush-hush' } } });
   const flags = ['-H', 'X-Api-Key: hush-hush'];
@@ -49,8 +50,8 @@ test('a key that a server with no OAuth rejects is called that, with its words, 
 });
 
 test('advice names flags, and none of the options that only a program has', async () => {
-  const silent = await managed(startMcpServer({ guard: () => new Promise(() => {}) }));
-  const cut = await managed(
+  const silent = autoClose(await startMcpServer({ guard: never }));
+  const cut = autoClose(await 
     startMcpServer({ guard: ({ message }, response) => message?.method === 'tools/call' && response.destroy() }),
   );
   const { run } = await sandbox();

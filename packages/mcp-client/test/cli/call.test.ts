@@ -4,7 +4,8 @@ import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startLegacyTaskServer, startModernTaskServer } from '@hopwise/testkit/task-servers';
 import { describe, expect, test, vi } from 'vitest';
 import { asWindowsSavesIt, writeConfig } from '../config/config-file.ts';
-import { answering, managed, sandbox } from './sandbox.ts';
+import { answering, sandbox } from './sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 const inputSchema = {
   type: 'object',
@@ -34,7 +35,7 @@ const inputSchema = {
 async function setUp(tool = () => 'ok' as any) {
   const annotations = { title: 'Search it', readOnlyHint: false, destructiveHint: true };
   const tools = [{ name: 'search', description: 'Finds things.\n\nAll of them.', annotations, inputSchema }];
-  const remote = await managed(
+  const remote = autoClose(await 
     startMcpServer({ ...answering({ 'tools/list': { tools } }), tools: { search: tool, unlisted: tool } }),
   );
   const user = await sandbox();
@@ -95,7 +96,7 @@ test('an argument that is not listed is sent, unless the schema forbids others',
     toolWith('closed', { additionalProperties: false }),
   ];
   const ok = () => 'ok';
-  const remote = await managed(
+  const remote = autoClose(await 
     startMcpServer({ ...answering({ 'tools/list': { tools } }), tools: { open: ok, silent: ok, closed: ok } }),
   );
   const { run } = await sandbox();
@@ -113,7 +114,7 @@ test('a server that fails to list its tools can still be called', async () => {
     response.writeHead(200, { 'content-type': 'application/json' });
     response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, error: { code: -32603, message: 'No list' } }));
   }
-  const { url } = await managed(startMcpServer({ guard }));
+  const { url } = autoClose(await startMcpServer({ guard }));
   expect(await (await sandbox()).run(['call', url, 'echo', 'text=hi'])).toEqual({
     code: 0,
     stdout: 'hi\n',
@@ -197,7 +198,7 @@ test("the server's warnings and errors are shown, and the rest of its log with -
     await log('error', { retries: 3 });
     throw new Error('gave up');
   }
-  const { url } = await managed(startMcpServer({ tools: { noisy } }));
+  const { url } = autoClose(await startMcpServer({ tools: { noisy } }));
   const { run } = await sandbox();
   const [plain, verbose, json] = await Promise.all(
     [[], ['--verbose'], ['--json']].map((flags) => run(['call', url, 'noisy', ...flags])),
@@ -214,7 +215,7 @@ describe.each([
   ['2026-07-28', startModernTaskServer],
 ])('a task under %s', (_, startServer) => {
   async function startTask() {
-    const { url, tasks, requests } = await managed<any>(startServer());
+    const { url, tasks, requests } = autoClose<any>(await startServer());
     const call = (await sandbox()).start(['call', url, 'build']);
     const isFollowed = () => requests.some(({ message }) => message?.method?.startsWith('tasks/'));
     await vi.waitUntil(isFollowed, 60_000);

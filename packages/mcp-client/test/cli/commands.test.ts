@@ -8,10 +8,11 @@ import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startTunnelProxy } from '@hopwise/testkit/proxies';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
-import { answering, finishLogin, isLinux, managed, protectedServer, sandbox } from './sandbox.ts';
+import { answering, finishLogin, isLinux, protectedServer, sandbox } from './sandbox.ts';
+import { never, autoClose } from '@hopwise/testkit/test-utils';
 
 test('tools, resources and read show what server-everything has', async () => {
-  const { url } = await managed(startEverything());
+  const { url } = autoClose(await startEverything());
   const { run } = await sandbox();
   const [tools, tool, resources, read, image] = await Promise.all([
     run(['tools', url]),
@@ -28,7 +29,7 @@ test('tools, resources and read show what server-everything has', async () => {
 });
 
 test('info, prompts, prompt and request show what server-everything has', async () => {
-  const { url } = await managed(startEverything());
+  const { url } = autoClose(await startEverything());
   const { run } = await sandbox();
   const [info, json, prompts, prompt, mistyped, request] = await Promise.all([
     run(['info', url]),
@@ -50,7 +51,7 @@ test('info, prompts, prompt and request show what server-everything has', async 
 });
 
 test('call takes pairs, JSON and stdin, and -H sets headers', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const words = ['-', '{"b": 2, "c": 2}', 'c=3', 'd:=[4, null]', 'text=a=b:=c', 'empty=', '__proto__=x'];
   const args = ['call', remote.url, 'echo', ...words, '-H', 'X-One: a:b', '-H', 'Authorization: Bearer ${KEY}'];
   const result = await (await sandbox()).run([...args, '--json'], { KEY: 'k1' }, '\ufeff{"a": 1, "b": 1}\r\n');
@@ -65,7 +66,7 @@ test('call takes pairs, JSON and stdin, and -H sets headers', async () => {
 });
 
 test('a usage error exits 1, names its cause, quotes no value and sends nothing', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const { run } = await sandbox();
   const call = ['call', remote.url, 'echo'];
   const cases: [string[], string][] = [
@@ -94,8 +95,8 @@ test('a usage error exits 1, names its cause, quotes no value and sends nothing'
 
 test('each kind of failure has its exit code, and a short message on stderr', async () => {
   const tools = { fail: () => ({ isError: true, content: [{ type: 'text' as const, text: 'No luck' }] }) };
-  const { url } = await managed(startMcpServer({ tools }));
-  const silent = await managed(startMcpServer({ guard: () => new Promise(() => {}) }));
+  const { url } = autoClose(await startMcpServer({ tools }));
+  const silent = autoClose(await startMcpServer({ guard: never }));
   const port = await freePort();
   const locked = (await protectedServer()).remote;
   const { run } = await sandbox();
@@ -121,7 +122,7 @@ test('each kind of failure has its exit code, and a short message on stderr', as
 
 test('a call that was cut off says that it may have run', async () => {
   const guard = ({ message }, response) => message?.method === 'tools/call' && response.destroy();
-  const { url } = await managed(startMcpServer({ guard }));
+  const { url } = autoClose(await startMcpServer({ guard }));
   const { code, stderr } = await (await sandbox()).run(['call', url, 'echo']);
   expect({ code, stderr }).toEqual({ code: 3, stderr: expect.stringContaining('may or may not have run') });
 });
@@ -135,7 +136,7 @@ describe("a server's control characters", () => {
   const fail = () => Promise.reject(new Error(HOSTILE));
 
   test('are spelled out, and --json still gives them exactly', async () => {
-    const { url } = await managed(startMcpServer({ ...answering(results), tools: { fail } }));
+    const { url } = autoClose(await startMcpServer({ ...answering(results), tools: { fail } }));
     const { run } = await sandbox();
     const [json, table, ...others] = await Promise.all([
       run(['call', url, 'echo', `text=${HOSTILE}`, '--json']),
@@ -155,8 +156,8 @@ describe("a server's control characters", () => {
   test.skipIf(process.platform === 'win32')('stay as they are in a resource that is read into a file', async () => {
     const bytes = Buffer.from([0, 27, 255, 10]);
     const blob = { contents: [{ uri: 'a:b', blob: bytes.toString('base64') }] };
-    const text = await managed(startMcpServer(answering(results)));
-    const binary = await managed(startMcpServer(answering({ 'resources/read': blob })));
+    const text = autoClose(await startMcpServer(answering(results)));
+    const binary = autoClose(await startMcpServer(answering({ 'resources/read': blob })));
     const { shell, cwd } = await sandbox();
     await shell(`hopwise read ${text.url} a:b > text & hopwise read ${binary.url} a:b > binary; wait`).done;
     expect(await readFile(join(cwd, 'text'), 'utf8')).toBe(HOSTILE);
@@ -180,7 +181,7 @@ describe.runIf(isLinux)('on a terminal', () => {
       await sendNotification({ method: 'notifications/progress', params });
       return once(signal, 'abort').then(cancelled);
     }
-    const { url } = await managed(startMcpServer({ tools: { slow } }));
+    const { url } = autoClose(await startMcpServer({ tools: { slow } }));
     const call = (await sandbox()).onTerminal(['call', url, 'slow']);
     await call.shows(/slow \d+s 25% warming\\u001b\[2J up/);
     call.child.stdin.write('\x03');
@@ -192,7 +193,7 @@ describe.runIf(isLinux)('on a terminal', () => {
     const description = 'wordy '.repeat(40);
     const tools = [{ name: 'long', description, inputSchema: { type: 'object', properties: { a: { description } } } }];
     const resources = [{ uri: `a:${'b'.repeat(70)}`, name: description }];
-    const { url } = await managed(
+    const { url } = autoClose(await 
       startMcpServer(answering({ 'tools/list': { tools }, 'resources/list': { resources } })),
     );
     const { onTerminal } = await sandbox();
@@ -219,7 +220,7 @@ describe.runIf(isLinux)('on a terminal', () => {
 
 test('a proxy carries OAuth and MCP traffic alike, but for the hosts in NO_PROXY', async () => {
   const { auth, remote } = await protectedServer();
-  const { origin: HTTP_PROXY, tunnelled } = await managed(startTunnelProxy());
+  const { origin: HTTP_PROXY, tunnelled } = autoClose(await startTunnelProxy());
   const user = await sandbox();
 
   await finishLogin(user.start(['login', remote.url, '--no-browser'], { HTTP_PROXY }), auth);

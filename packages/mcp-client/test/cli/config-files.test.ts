@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { describe, expect, test } from 'vitest';
 import { asWindowsSavesIt, DIALECTS, writeConfig } from '../config/config-file.ts';
-import { isLinux, managed, protectedServer, sandbox } from './sandbox.ts';
+import { isLinux, protectedServer, sandbox } from './sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 const SHOW_KEY = ['call', 'work', 'header', 'name=x-key'];
 
@@ -21,7 +22,7 @@ test.each([
   ['Zed', 'settings', 'zed/settings.json'],
   ['another letter case', 'cwd', 'named.json'],
 ])('a name is found in the dialect %s, at %s/%s, as Windows saves it', async (dialect, folder, path) => {
-  const { url } = await managed(startMcpServer());
+  const { url } = autoClose(await startMcpServer());
   const user = await sandbox();
   await writeConfig(join(user[folder], path), asWindowsSavesIt(DIALECTS[dialect](url)));
   const args = folder === 'cwd' ? [...SHOW_KEY, '--config', path] : SHOW_KEY;
@@ -29,7 +30,7 @@ test.each([
 });
 
 test('bad input is named, sends nothing, and spoils no other entry or file', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const user = await sandbox();
   const broken = await writeConfig(join(user.cwd, '.mcp.json'), '{\n  "mcpServers" {}\n}');
   await user.configure({
@@ -53,7 +54,7 @@ test('bad input is named, sends nothing, and spoils no other entry or file', asy
 
 describe('of the entries with one name', () => {
   async function setUp() {
-    const { url } = await managed(startMcpServer());
+    const { url } = autoClose(await startMcpServer());
     const user = await sandbox();
     const entry = (key: string) => ({ work: { url, headers: { 'X-Key': key } } });
     const used = async () => {
@@ -113,7 +114,7 @@ test("an editor's lists switch off the servers of its own files, and no other ed
 });
 
 test('a tool that its entry switches off is not listed, and not run', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const user = await sandbox();
   await user.configure({ work: { url: remote.url, excludeTools: ['header'] } });
   const [tools, call] = await Promise.all([user.run(['tools', 'work']), user.run(SHOW_KEY)]);
@@ -123,7 +124,7 @@ test('a tool that its entry switches off is not listed, and not run', async () =
 });
 
 test.runIf(isLinux)('a password input is asked for on a terminal, and not shown', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const user = await sandbox();
   await writeConfig(join(user.cwd, 'named.json'), {
     inputs: [{ id: 'key', description: 'API key', password: true }],
@@ -183,14 +184,14 @@ describe('a file that is merely found in the working folder', () => {
   });
 
   test('may name a URL', async () => {
-    const { url } = await managed(startMcpServer());
+    const { url } = autoClose(await startMcpServer());
     const user = await sandbox();
     await writeConfig(join(user.cwd, '.mcp.json'), { mcpServers: { work: { url, headers: { 'X-Key': 'open' } } } });
     expect(await user.run(SHOW_KEY)).toEqual({ code: 0, stdout: 'open\n', stderr: '' });
   });
 
   test.runIf(isLinux)('is asked about on a terminal, and a yes lasts until the entry changes', async () => {
-    const remote = await managed(startMcpServer());
+    const remote = autoClose(await startMcpServer());
     const user = await sandbox();
     const path = await writeConfig(join(user.cwd, '.mcp.json'), DIALECTS.Cursor(remote.url));
     async function answer(line: string) {

@@ -2,7 +2,8 @@ import { listen } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { expect, test } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
-import { managed, protectedServer, sandbox } from './sandbox.ts';
+import { protectedServer, sandbox } from './sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 test('a healthy server shows the store, the refresh and the protocol, and exits 0', async () => {
   const { auth, remote } = await protectedServer();
@@ -40,10 +41,10 @@ test('when no login could start, that is the fix', async () => {
 
 test('each hop names the headers sent and withheld, and no value shows even if it is echoed', async () => {
   const challenge = 'Bearer error_description="got header-secret", resource_metadata="https://a.example/m?k=other"';
-  const target = await managed(
+  const target = autoClose(await 
     startMcpServer({ guard: (_, response) => response.writeHead(401, { 'www-authenticate': challenge }).end() }),
   );
-  const moved = await managed(
+  const moved = autoClose(await 
     listen((_, response) => response.writeHead(307, { location: `${target.url}?k=other` }).end()),
   );
   const args = ['doctor', `${moved.origin}/mcp?key=query-secret`, '-H', 'X-Key: header-secret'];
@@ -64,8 +65,8 @@ test('each hop names the headers sent and withheld, and no value shows even if i
 });
 
 test('after a 404 it names the usual path that answers, or says that none does', async () => {
-  const { origin, url } = await managed(startMcpServer());
-  const nothing = await managed(listen((_, response) => response.writeHead(404).end()));
+  const { origin, url } = autoClose(await startMcpServer());
+  const nothing = autoClose(await listen((_, response) => response.writeHead(404).end()));
   const { run } = await sandbox();
   const [found, lost] = await Promise.all([run(['doctor', `${origin}/sse`]), run(['doctor', nothing.origin])]);
   expect(found).toMatchObject({ code: 3, stdout: expect.stringMatching(new RegExp(`Use it instead:\\n +${url}\\n$`)) });

@@ -1,14 +1,15 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished } from 'vitest';
-import { BIN, managed } from './sandbox.ts';
+import { BIN } from './sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 /**
  * An editor's window: a real SDK client that starts the proxy. Anything but protocol on stdout fails the test.
  * `changes` has the name of each list that was said to have changed.
  */
 export async function openWindow({ env, cwd }, server: string, capabilities = {}) {
-  const client = await managed(new Client({ name: 'editor', version: '1' }, { capabilities }));
+  const client = autoClose(new Client({ name: 'editor', version: '1' }, { capabilities }));
   const errors: Error[] = [];
   const changes: string[] = [];
   client.onerror = (error) => errors.push(error);
@@ -21,5 +22,4 @@ export async function openWindow({ env, cwd }, server: string, capabilities = {}
   return Object.assign(client, { changes });
 }
 
-export const textOf = (result) => result.content[0].text;
 export const toolNames = async (editor) => (await editor.listTools()).tools.map(({ name }) => name);

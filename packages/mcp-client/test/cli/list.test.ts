@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { expect, test } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
-import { managed, protectedServer, sandbox } from './sandbox.ts';
+import { protectedServer, sandbox } from './sandbox.ts';
+import { deferred, autoClose } from '@hopwise/testkit/test-utils';
 
 const LEAVES_A_TRACE = { command: process.execPath, args: ['-e', 'fs.writeFileSync("ran", "")'] };
 
@@ -43,15 +44,12 @@ work   http   shadowed        ~/.cursor/mcp.json
 
 test('--check connects side by side, and leaves out what a project has not been allowed', async () => {
   let arrivals = 0;
-  let release = () => {};
-  const bothArrived = new Promise<void>((resolve) => {
-    release = resolve;
-  });
+  const bothArrived = deferred();
   async function guard() {
-    if (++arrivals === 2) release();
-    await bothArrived;
+    if (++arrivals === 2) bothArrived.resolve();
+    await bothArrived.promise;
   }
-  const { url } = await managed(startMcpServer({ guard }));
+  const { url } = autoClose(await startMcpServer({ guard }));
   const locked = (await protectedServer()).remote;
   const user = await sandbox();
   await writeConfig(join(user.cwd, '.mcp.json'), { mcpServers: { found: LEAVES_A_TRACE } });

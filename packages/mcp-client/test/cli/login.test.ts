@@ -7,14 +7,15 @@ import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startOidcProvider } from '@hopwise/testkit/oidc';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
-import { finishLogin, isLinux, managed, protectedServer, sandbox } from './sandbox.ts';
+import { finishLogin, isLinux, protectedServer, sandbox } from './sandbox.ts';
+import { failureOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const quotedCommand = (message: string) => String(/hopwise login .*/.exec(message)?.[0]);
 
 describe('against oidc-provider', () => {
   async function setUp() {
-    const oidc = await managed(startOidcProvider({ path: '/auth/v1' }));
-    const { url } = await managed(startMcpServer({ guard: oidc.guard }));
+    const oidc = autoClose(await startOidcProvider({ path: '/auth/v1' }));
+    const { url } = autoClose(await startMcpServer({ guard: oidc.guard }));
     return { oidc, url, user: await sandbox() };
   }
 
@@ -76,7 +77,7 @@ describe.skipIf(process.platform === 'win32')('the command that LOGIN_REQUIRED q
       resource: false as const,
     };
     await using client = new McpClient({ url: `${remote.url}?key=k1`, serverName: 'my work', oauth });
-    const { message } = await client.listTools().catch((error) => error);
+    const { message } = await failureOf(client.listTools());
 
     const login = user.shell(quotedCommand(message), { HOPWISE_CLIENT_SECRET: 'hush' });
     const asked = new URL(await login.loginUrl()).searchParams;
@@ -231,7 +232,7 @@ test('flags can leave out offline_access, accept another issuer name and send th
 
 test('a proxy that runs on another machine is a local program, whose URL is not visited from here', async () => {
   const user = await sandbox();
-  const proxy = ['hopwise', 'proxy', (await managed(startMcpServer())).url];
+  const proxy = ['hopwise', 'proxy', (autoClose(await startMcpServer())).url];
   await user.configure({
     ssh: { command: 'ssh', args: ['host', ...proxy] },
     docker: { command: 'docker', args: ['run', '-i', 'image', ...proxy] },
@@ -244,7 +245,7 @@ test('a proxy that runs on another machine is a local program, whose URL is not 
 test('--device-authorization-endpoint starts a device login at a provider whose metadata has none', async () => {
   const { auth, remote } = await protectedServer();
   const codes = { device_code: 'd1', user_code: 'ABCD', verification_uri: auth.origin, expires_in: 600, interval: 0 };
-  const device = await managed(
+  const device = autoClose(await 
     listen((_, response) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(codes))),
   );
   auth.onToken = () => [200, { access_token: auth.seed().access_token, token_type: 'Bearer' }];

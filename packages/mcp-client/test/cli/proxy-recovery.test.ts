@@ -4,8 +4,9 @@ import { sendJson } from '@hopwise/testkit/guard';
 import { freePort } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { expect, test } from 'vitest';
-import { openWindow, textOf, toolNames } from './editor.ts';
-import { finishLogin, managed, protectedServer, sandbox } from './sandbox.ts';
+import { openWindow, toolNames } from './editor.ts';
+import { finishLogin, protectedServer, sandbox } from './sandbox.ts';
+import { textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const TOOLS = ['echo', 'header'];
 const LOGIN = ['hopwise_login'];
@@ -73,10 +74,10 @@ test('the link of a window that was killed is not given out again', async () => 
 }, 60_000);
 
 test('a server that wants the login only for a call gets the login tool beside its own', async () => {
-  const auth = await managed(startAuthServer());
+  const auth = autoClose(await startAuthServer());
   const guard = (request, response) =>
     (request.message?.method === 'tools/call' || request.path.includes('.well-known')) && auth.guard(request, response);
-  const editor = await openWindow(await sandbox(), (await managed(startMcpServer({ guard }))).url);
+  const editor = await openWindow(await sandbox(), (autoClose(await startMcpServer({ guard }))).url);
   expect(await toolNames(editor)).toEqual(TOOLS);
   await toldAfter([editor], () => expect(editor.callTool({ name: 'echo' })).rejects.toThrow('hopwise_login'));
   expect(await toolNames(editor)).toEqual([...TOOLS, ...LOGIN]);
@@ -89,7 +90,7 @@ test('it starts with the server down, and tells the editor each time that the se
   await editor.setLoggingLevel('debug');
   await expect(editor.callTool({ name: 'echo' })).rejects.toMatchObject({ data: { code: 'UNREACHABLE' } });
 
-  const remote = await managed(startMcpServer({ port }));
+  const remote = autoClose(await startMcpServer({ port }));
   await expect.poll(() => editor.changes).toContain('tools');
   expect(await toolNames(editor)).toEqual(TOOLS);
   await expect.poll(() => remote.requests.map(({ message }) => message?.params?.level)).toContain('debug');
@@ -98,19 +99,19 @@ test('it starts with the server down, and tells the editor each time that the se
   expect(await editor.complete(completion)).toEqual({ completion: { values: [] } });
 
   await remote.close();
-  await toldAfter([editor], () => managed(startMcpServer({ port, tools: { added: () => '' } })));
+  await toldAfter([editor], async () => autoClose(await startMcpServer({ port, tools: { added: () => '' } })));
   expect(await toolNames(editor)).toEqual([...TOOLS, 'added']);
 }, 60_000);
 
 test('one list that keeps failing does not hide the tools', async () => {
   const guard = ({ message }, response) => message?.method === 'prompts/list' && sendJson(response, 500, {});
-  const editor = await openWindow(await sandbox(), (await managed(startMcpServer({ guard }))).url);
+  const editor = await openWindow(await sandbox(), (autoClose(await startMcpServer({ guard }))).url);
   await expect(editor.listPrompts()).rejects.toMatchObject({ data: { code: 'HTTP_ERROR', status: 500 } });
   expect(await toolNames(editor)).toEqual(TOOLS);
 });
 
 test('a wrong URL fails the handshake, since waiting would not help', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   await expect(openWindow(await sandbox(), `${remote.origin}/typo`)).rejects.toMatchObject({
     data: { code: 'HTTP_ERROR', status: 404 },
   });
@@ -119,7 +120,7 @@ test('a wrong URL fails the handshake, since waiting would not help', async () =
 test('it answers for a server whose handshakes hang, and tells the editor when one succeeds', async () => {
   let handshakes = 0;
   const guard = ({ message }) => message?.method === 'initialize' && ++handshakes <= 2;
-  const remote = await managed(startMcpServer({ guard }));
+  const remote = autoClose(await startMcpServer({ guard }));
   const { env, cwd } = await sandbox();
   const NODE_OPTIONS = `--import=${new URL('short-timers.js', import.meta.url)}`;
   const editor = await openWindow({ env: { ...env, NODE_OPTIONS }, cwd }, remote.url);

@@ -5,7 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { BIN, managed, sandbox } from './sandbox.ts';
+import { BIN, sandbox } from './sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 const HANDSHAKE = [
   '{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}}',
@@ -41,7 +42,7 @@ test('large integers pass digit for digit: in ids, arguments, results and schema
     response.writeHead(200, { 'content-type': 'application/json' });
     response.end(`{"jsonrpc":"2.0","id":${message.id},"result":${results[message.method]}}`);
   }
-  const remote = await managed(startMcpServer({ guard }));
+  const remote = autoClose(await startMcpServer({ guard }));
   const { send, next } = await startProxy(remote.url);
 
   send(call('18446744073709551615', 'a', '{"id":1234567890123456789}'));
@@ -52,7 +53,7 @@ test('large integers pass digit for digit: in ids, arguments, results and schema
 });
 
 test('every request gets an answer, however malformed, deep or large, and the proxy goes on', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const { send, next } = await startProxy(remote.url);
   const cases = [
     ['hello', null, -32700],
@@ -80,14 +81,14 @@ test('every request gets an answer, however malformed, deep or large, and the pr
 
 test("an answer that is not JSON ends the server's request, and so the call", async () => {
   const ask = (_, { sendRequest }) => sendRequest({ method: 'acme/pick' }, ResultSchema).catch(() => 'unanswered');
-  const { send, next } = await startProxy((await managed(startMcpServer({ tools: { ask } }))).url);
+  const { send, next } = await startProxy((autoClose(await startMcpServer({ tools: { ask } }))).url);
   send(call(1, 'ask'));
   send(`{"jsonrpc":"2.0","id":${JSON.parse(await next()).id},"result":{"size":NaN}}`);
   expect(JSON.parse(await next())).toMatchObject({ id: 1, result: { content: [{ text: 'unanswered' }] } });
 });
 
 test('requests piped in with a byte order mark, CRLF and no last newline are answered before it exits', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const input = `\uFEFF${[...HANDSHAKE, '', call(1, 'echo', '{"text":"grüße"}')].join('\r\n')}`;
   const { child, done } = (await sandbox()).start(['proxy', remote.url]);
   child.stdin.end(input);
@@ -117,7 +118,7 @@ async function floodUnread() {
     }
     response.end(event({ id: message.id, result: { content: [] } }));
   }
-  const remote = await managed(startMcpServer({ guard }));
+  const remote = autoClose(await startMcpServer({ guard }));
   const proxy = await startProxy(remote.url);
   proxy.child.stdout.pause();
   proxy.send(call(1, 'flood'));

@@ -9,10 +9,11 @@ import {
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test, vi } from 'vitest';
-import { openWindow, textOf, toolNames } from './editor.ts';
-import { finishLogin, managed, protectedServer, sandbox } from './sandbox.ts';
+import { openWindow, toolNames } from './editor.ts';
+import { finishLogin, protectedServer, sandbox } from './sandbox.ts';
+import { textOf, autoClose } from '@hopwise/testkit/test-utils';
 
-const PATIENCE = { timeout: 20_000 };
+const WAIT_LIMIT = { timeout: 20_000 };
 
 test('4 proxies share one login across 5 expiries, with no failed call and no reuse of a token', async () => {
   const { auth, remote } = await protectedServer();
@@ -44,7 +45,7 @@ test('it carries progress, elicitation, cancellation, notifications and errors',
       return once(signal, 'abort').then(cancelled);
     },
   };
-  const remote = await managed(startMcpServer({ tools }));
+  const remote = autoClose(await startMcpServer({ tools }));
   const editor = await openWindow(await sandbox(), remote.url, { elicitation: {}, sampling: {} });
   expect(editor.getServerVersion()).toMatchObject({ name: 'testkit' });
   expect(editor.getInstructions()).toBe('For tests.');
@@ -61,18 +62,18 @@ test('it carries progress, elicitation, cancellation, notifications and errors',
   const onprogress = vi.fn(() => stop.abort());
   await expect(editor.callTool({ name: 'slow' }, undefined, { signal: stop.signal, onprogress })).rejects.toThrow();
   expect(onprogress).toHaveBeenCalledWith({ progress: 1, total: 2 });
-  await vi.waitFor(() => expect(cancelled).toHaveBeenCalled(), PATIENCE);
+  await vi.waitFor(() => expect(cancelled).toHaveBeenCalled(), WAIT_LIMIT);
 
   const changed = vi.fn();
   editor.setNotificationHandler(ToolListChangedNotificationSchema, changed);
   await vi.waitFor(async () => {
     await remote.notify({ method: 'notifications/tools/list_changed' });
     expect(changed).toHaveBeenCalled();
-  }, PATIENCE);
+  }, WAIT_LIMIT);
   await editor.notification({ method: 'notifications/custom', params: { a: 1 } });
   await vi.waitFor(() => {
     expect(remote.requests.map(({ message }) => message?.method)).toContain('notifications/custom');
-  }, PATIENCE);
+  }, WAIT_LIMIT);
 
   await expect(editor.callTool({ name: 'nope' })).rejects.toThrow(/^MCP error -32602: Unknown tool nope$/);
   remote.loseSessions();
@@ -85,7 +86,8 @@ test('it carries progress, elicitation, cancellation, notifications and errors',
 test('it brings servers of the oldest and the newest protocol to an editor', async () => {
   const user = await sandbox();
   const setUp = (server) => server.registerTool('echo', {}, () => ({ content: [{ type: 'text', text: 'hi' }] }));
-  const servers = await Promise.all([managed(startEverything({ mode: 'sse' })), managed(startModernServer({ setUp }))]);
+  const starting = [startEverything({ mode: 'sse' }), startModernServer({ setUp })];
+  const servers = await Promise.all(starting.map(async (server) => autoClose(await server)));
   for (const { url } of servers) {
     const editor = await openWindow(user, url);
     expect(textOf(await editor.callTool({ name: 'echo', arguments: { message: 'hi' } }))).toMatch(/hi$/);
@@ -99,7 +101,7 @@ test('a new session gets the log level and the subscriptions that the editor sti
     standing.push([headers['mcp-session-id'], message.params.uri ?? message.params.level]);
     sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: {} });
   }
-  const remote = await managed(startMcpServer({ guard }));
+  const remote = autoClose(await startMcpServer({ guard }));
   const editor = await openWindow(await sandbox(), remote.url);
   for (const uri of ['test://dropped', 'test://kept']) await editor.subscribeResource({ uri });
   await editor.unsubscribeResource({ uri: 'test://dropped' });
@@ -109,11 +111,11 @@ test('a new session gets the log level and the subscriptions that the editor sti
   remote.loseSessions();
   await editor.listTools();
   const expected = ['debug', 'test://kept'].map((value) => [remote.sessionIds()[0], value]);
-  await vi.waitFor(() => expect(new Set(standing)).toEqual(new Set(expected)), PATIENCE);
+  await vi.waitFor(() => expect(new Set(standing)).toEqual(new Set(expected)), WAIT_LIMIT);
 });
 
 test('a tool that its entry switches off is neither listed nor called', async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const user = await sandbox();
   await user.configure({ work: { url: remote.url, excludeTools: ['header'] } });
   const editor = await openWindow(user, 'work');

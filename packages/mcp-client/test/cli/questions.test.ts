@@ -5,7 +5,8 @@ import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
-import { isLinux, managed, sandbox } from './sandbox.ts';
+import { isLinux, sandbox } from './sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 const FORM = {
   message: 'Who are you?',
@@ -36,7 +37,7 @@ async function callAsking(params: object, env = {}) {
     answers.push(await sendRequest({ method: 'elicitation/create', params }, ElicitResultSchema));
     return 'done';
   }
-  const { url } = await managed(startMcpServer({ tools: { ask } }));
+  const { url } = autoClose(await startMcpServer({ tools: { ask } }));
   const call = (await sandbox()).onTerminal(['call', url, 'ask'], { NO_COLOR: '1', ...env });
   let prompts = 0;
   async function type(...lines: string[]) {
@@ -103,7 +104,7 @@ describe.runIf(isLinux)("on a terminal, a tool's question", () => {
 test('without a terminal, a question ends the call, and the advice is to use one', async () => {
   const who = inputRequired.elicit(FORM as any);
   const setUp = (server) => server.registerTool('ask', {}, () => inputRequired({ inputRequests: { who } }));
-  const { url } = await managed(startModernServer({ setUp }));
+  const { url } = autoClose(await startModernServer({ setUp }));
   const { code, stderr } = await (await sandbox()).run(['call', url, 'ask']);
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('Run it on a terminal') });
   expect(stderr).not.toContain('onElicit');

@@ -6,7 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { type AuthServerOptions, startAuthServer } from '@hopwise/testkit/auth-server';
 import { type McpServerOptions, startMcpServer } from '@hopwise/testkit/mcp-server';
 import { onTestFinished, vi } from 'vitest';
-import { temporaryFolder, writeConfig } from '../config/config-file.ts';
+import { writeConfig } from '../config/config-file.ts';
+import { autoClose, temporaryFolder } from '@hopwise/testkit/test-utils';
 
 // A test starts up to twenty processes, which takes long on a busy machine.
 vi.setConfig({ testTimeout: 120_000 });
@@ -18,19 +19,12 @@ export const isLinux = process.platform === 'linux';
 
 export const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
-/** Closes a server when the test ends. */
-export async function managed<T extends { close(): Promise<void> }>(starting: T | Promise<T>) {
-  const server = await starting;
-  onTestFinished(() => server.close());
-  return server;
-}
-
 /** An MCP server behind an authorization server that revokes a login on any reuse of its refresh token. */
 export async function protectedServer(options: McpServerOptions = {}, authOptions?: AuthServerOptions) {
-  const auth = await managed(startAuthServer(authOptions));
+  const auth = autoClose(await startAuthServer(authOptions));
   const guard = async (request, response) =>
     (await options.guard?.(request, response)) || auth.guard(request, response);
-  return { auth, remote: await managed(startMcpServer({ ...options, guard })) };
+  return { auth, remote: autoClose(await startMcpServer({ ...options, guard })) };
 }
 
 /** A guard that has the server give `results[method]` for every request of that method. */
@@ -59,6 +53,8 @@ export async function sandbox() {
     HOPWISE_TOKEN_STORE: store,
     BROWSER: 'true',
     TERM: 'xterm-256color',
+    // Where a compile cache is set, as in CI, it spares each of these processes the compiling of its modules.
+    ...(process.env.NODE_COMPILE_CACHE && { NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE }),
   };
 
   function launch(command: string, args: string[], moreEnv = {}) {

@@ -1,14 +1,6 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
-
-/** Makes a folder that goes away with the test. */
-export async function temporaryFolder() {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), 'hopwise-')));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { temporaryFile } from '@hopwise/testkit/test-utils';
 
 /** Writes text or bytes as they are, and anything else as JSON. */
 export async function writeConfig(path: string, content: unknown) {
@@ -18,7 +10,7 @@ export async function writeConfig(path: string, content: unknown) {
 }
 
 export async function configFile(content: unknown, name = 'mcp.json') {
-  return writeConfig(join(await temporaryFolder(), name), content);
+  return writeConfig(await temporaryFile(name), content);
 }
 
 /** As Notepad saves a file: with a byte order mark and CRLF. */

@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { loadConfig } from '@hopwise/mcp-client';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { asWindowsSavesIt, configFile, temporaryFolder, writeConfig } from './config-file.ts';
+import { asWindowsSavesIt, configFile, writeConfig } from './config-file.ts';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 

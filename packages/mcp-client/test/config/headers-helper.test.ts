@@ -4,6 +4,7 @@ import { loadConfig, McpClient } from '@hopwise/mcp-client';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { expect, test } from 'vitest';
 import { configFile, writeConfig } from './config-file.ts';
+import { failureOf } from '@hopwise/testkit/test-utils';
 
 /** Prints a new key at each run. */
 const COUNTING = `import { appendFileSync, readFileSync } from 'node:fs';
@@ -49,7 +50,7 @@ test.each([
 ])('when it fails, nothing is sent and its output is not shown: %s', async (script, cause) => {
   await using remote = await startMcpServer();
   await using client = (await clientWith(script, remote.url)).client;
-  const error = await client.listTools().catch((error) => error);
+  const error = await failureOf(client.listTools());
   expect(error).toMatchObject({ code: 'HEADER_INVALID', message: expect.stringContaining(cause) });
   expect(error.message).not.toContain('hush');
   expect(remote.requests).toEqual([]);

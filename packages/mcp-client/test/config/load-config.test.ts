@@ -3,7 +3,8 @@ import { loadConfig, McpClient } from '@hopwise/mcp-client';
 import { everythingOverStdio } from '@hopwise/testkit/everything';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { asWindowsSavesIt, configFile, DIALECTS, temporaryFolder, writeConfig } from './config-file.ts';
+import { asWindowsSavesIt, configFile, DIALECTS, writeConfig } from './config-file.ts';
+import { failureOf, temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 
@@ -165,7 +166,7 @@ describe('a whole file', () => {
     ['{ "servers": [] }', ' lists its servers in a layout that Hopwise does not read'],
   ])('%j is refused with the place and the cause', async (content, cause) => {
     const path = await configFile(content);
-    const error = await loadConfig(path).catch((error) => error);
+    const error = await failureOf(loadConfig(path));
     expect(error).toMatchObject({ code: 'CONFIG_INVALID', message: expect.stringContaining(path + cause) });
     expect(error.message).not.toContain('secret');
   });
@@ -175,14 +176,14 @@ describe('a whole file', () => {
     ['mcp.xml', '<servers></servers>', 'is in a format that Hopwise does not read'],
     ['config.json', '{ "mcpServers": [{ "name": "work" }] }', 'a layout that Hopwise does not read'],
   ])('%s, which is valid in a format that is not read, is called that', async (name, content, cause) => {
-    const { message } = await loadConfig(await configFile(content, name)).catch((error) => error);
+    const { message } = await failureOf(loadConfig(await configFile(content, name)));
     expect(message).toContain(cause);
     expect(message).not.toMatch(/correct/i);
   });
 
   test('with a TOML error is reported by its place, and not quoted', async () => {
     const path = await configFile('[mcp_servers.a]\nurl = secret\n', 'config.toml');
-    const { message } = await loadConfig(path).catch((error) => error);
+    const { message } = await failureOf(loadConfig(path));
     expect(message).toBe(`${path}:2:7: invalid TOML. Correct the TOML there.`);
   });
 

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { loadConfig } from '@hopwise/mcp-client';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { configFile, temporaryFolder, writeConfig } from './config-file.ts';
+import { configFile, writeConfig } from './config-file.ts';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 

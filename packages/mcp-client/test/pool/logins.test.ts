@@ -1,7 +1,8 @@
 import { listLogins, McpPool, memoryStore } from '@hopwise/mcp-client';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { codesOf, logIn, newPool, oauthServer, openServer, redirectUri, textOf } from './setup.ts';
+import { codesOf, logIn, newPool, oauthServer, openServer, redirectUri } from './setup.ts';
+import { failureOf, textOf } from '@hopwise/testkit/test-utils';
 
 test('one callback route completes a login to any server, on another replica, once', async () => {
   const [mail, chat, docs] = [await oauthServer(), await oauthServer(), await openServer()];
@@ -41,7 +42,7 @@ test('a login that is denied names its server, and gives its data back', async (
   const user = newPool({ servers: { work: options } }).user('ada');
   const callback = new URL(await auth.approve((await user.beginLogin('work', { data: '/inbox' })).url));
   callback.searchParams.set('error', 'access_denied');
-  const error = await user.completeLogin(callback).catch((thrown) => thrown);
+  const error = await failureOf(user.completeLogin(callback));
   expect([error.server, error.reason, error.data]).toEqual(['work', 'denied', '/inbox']);
 });
 

@@ -1,27 +1,21 @@
 import { McpPool, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { onTestFinished } from 'vitest';
+import { deferred, autoClose } from '@hopwise/testkit/test-utils';
 
 export const redirectUri = 'https://app.example.com/callback';
 
-/** Closes it when the test ends, after whatever was made later. */
-export function closeLater<T extends AsyncDisposable>(resource: T): T {
-  onTestFinished(() => resource[Symbol.asyncDispose]());
-  return resource;
-}
-
 export function newPool(options) {
-  return closeLater(new McpPool({ store: memoryStore(), redirectUri, ...options }));
+  return autoClose(new McpPool({ store: memoryStore(), redirectUri, ...options }));
 }
 
 export async function openServer(options = {}) {
-  return closeLater(await startMcpServer(options));
+  return autoClose(await startMcpServer(options));
 }
 
 /** An MCP server behind its own authorization server. Its tool `whoami` gives the account of the token. */
 export async function oauthServer() {
-  const auth = closeLater(await startAuthServer());
+  const auth = autoClose(await startAuthServer());
   const whoami = (_, { headers }) => String(auth.check(headers.authorization)?.user);
   const mcp = await openServer({ guard: auth.guard, tools: { whoami } });
   return { auth, mcp, options: { url: mcp.url, oauth: true } };
@@ -32,15 +26,11 @@ export async function logIn(user, server, auth, account = 'ada') {
   return user.completeLogin(await auth.approve(url, account));
 }
 
-export const textOf = (result) => result.content[0].text;
 export const codesOf = ({ problems }) => problems.map(({ server, error }) => [server, error.code]);
 export const listingsAt = (mcp) => mcp.requests.filter(({ message }) => message?.method === 'tools/list').length;
 
 /** A tool that runs until `finish` is called. */
 export function slowTool() {
-  let finish = () => {};
-  const finished = new Promise<string>((resolve) => {
-    finish = () => resolve('done');
-  });
-  return { slow: () => finished, finish };
+  const result = deferred<string>();
+  return { slow: () => result.promise, finish: () => result.resolve('done') };
 }

@@ -4,14 +4,15 @@ import { startModernServer } from '@hopwise/testkit/modern-server';
 import { startModernTaskServer } from '@hopwise/testkit/task-servers';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { closeLater, codesOf, listingsAt, logIn, newPool, oauthServer, openServer, textOf } from './setup.ts';
+import { codesOf, listingsAt, logIn, newPool, oauthServer, openServer } from './setup.ts';
+import { failureOf, deferred, never, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 afterEach(() => vi.restoreAllMocks());
 
 test('a server that is slow, down, misconfigured or logged out spoils no other', async () => {
   const [good, slow, locked] = [
     await openServer(),
-    await openServer({ guard: () => new Promise(() => {}) }),
+    await openServer({ guard: never }),
     await oauthServer(),
   ];
   const servers = {
@@ -39,16 +40,15 @@ test('a server that is slow, down, misconfigured or logged out spoils no other',
 });
 
 test("an abort rejects one caller's listing, and not that of another who shares it", async () => {
-  let proceed = () => {};
-  const gate = new Promise<void>((resolve) => (proceed = resolve));
-  const mcp = await openServer({ guard: () => gate });
+  const mayAnswer = deferred();
+  const mcp = await openServer({ guard: () => mayAnswer.promise });
   const pool = newPool({ servers: { docs: { url: mcp.url } } });
   const controller = new AbortController();
   const [aborted, other] = [pool.tools({ signal: controller.signal }), pool.tools()];
   await expect.poll(() => mcp.requests.length).toBe(1);
   controller.abort('stop');
   await expect(aborted).rejects.toBe('stop');
-  proceed();
+  mayAnswer.resolve();
   expect((await other).tools).toHaveLength(2);
   expect(listingsAt(mcp)).toBe(1);
 });
@@ -141,7 +141,7 @@ describe('the tool list', () => {
   test('is read again when a server of revision 2026-07-28 says that it changed', async () => {
     const names = ['old'];
     const setUp = (server) => names.forEach((name) => server.registerTool(name, {}, () => ({ content: [] })));
-    const mcp = closeLater(await startModernServer({ setUp }));
+    const mcp = autoClose(await startModernServer({ setUp }));
     const pool = newPool({ servers: { docs: { url: mcp.url } } });
     await pool.tools();
     names.push('new');
@@ -155,11 +155,11 @@ describe('the tool list', () => {
 });
 
 test('a task that outlasts its call is resumed on another replica', async () => {
-  const mcp = closeLater(await startModernTaskServer());
+  const mcp = autoClose(await startModernTaskServer());
   const options = { servers: { ci: { url: mcp.url } } };
   const here = newPool(options);
   const call = here.user('ada').callTool('ci', 'build', {}, { onTask: () => void here.close() });
-  const { server, handle } = await call.catch((error) => error);
+  const { server, handle } = await failureOf(call);
   await mcp.tasks[0]?.complete('built');
   expect(textOf(await newPool(options).user('ada').resume(server, handle))).toBe('built');
   expect(mcp.tasks).toHaveLength(1);

@@ -3,7 +3,8 @@ import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { sendJson } from '@hopwise/testkit/guard';
 import { Agent } from 'undici';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { closeLater, codesOf, logIn, newPool, oauthServer, openServer, slowTool, textOf } from './setup.ts';
+import { codesOf, logIn, newPool, oauthServer, openServer, slowTool } from './setup.ts';
+import { never, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 beforeEach(() => {
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy']) vi.stubEnv(name, '');
@@ -18,7 +19,7 @@ function lookup(_, { all }, callback) {
 /** Plays the public internet: a dispatcher that takes each of these https origins to its server on loopback. */
 async function internet(tools = {}) {
   const issuer = 'https://auth.example.com';
-  const auth = closeLater(await startAuthServer());
+  const auth = autoClose(await startAuthServer());
   Object.assign(auth, { issuer, tokenEndpoint: `${issuer}/oauth/token` });
   const guard = ({ path, headers }, response) => {
     if (path.startsWith('/.well-known')) {
@@ -159,7 +160,7 @@ test('servers past the hundredth are LIMIT_EXCEEDED', async () => {
 
 test('a userServers that hangs is a TIMEOUT, and does not hold up a call to a configured server', async () => {
   const mcp = await openServer();
-  const options = { servers: { docs: { url: mcp.url } }, userServers: () => new Promise(() => {}), listTimeoutMs: 20 };
+  const options = { servers: { docs: { url: mcp.url } }, userServers: never, listTimeoutMs: 20 };
   const user = newPool(options).user('ada');
   await expect(user.tools()).rejects.toMatchObject({ code: 'TIMEOUT' });
   await expect(user.callTool('mine', 'echo')).rejects.toMatchObject({ code: 'TIMEOUT' });

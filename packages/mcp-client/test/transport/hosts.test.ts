@@ -7,7 +7,8 @@ import { Client as ClientV2, StreamableHTTPClientTransport as HttpV2 } from '@mo
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as HttpV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { managed, protectedServer } from '../cli/sandbox.ts';
+import { protectedServer } from '../cli/sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 const INFO = { name: 'host', version: '1' };
 const CAPABILITIES = { elicitation: {}, sampling: {}, roots: { listChanged: true } };
@@ -70,7 +71,7 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
 
   test('a cut call is not sent again, and its error has our code in data.code', async () => {
     const guard = ({ message }, response) => message?.method === 'tools/call' && response.destroy();
-    const remote = await managed(startMcpServer({ guard }));
+    const remote = autoClose(await startMcpServer({ guard }));
     const host = await open({ url: remote.url });
     await expect(host.callTool({ name: 'echo' })).rejects.toMatchObject({
       code: -32603,
@@ -96,7 +97,7 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
       });
       server.registerTool('numbers', {}, () => ({ content: [], structuredContent: [1, 2] }));
     }
-    const remote = await managed(startModernServer({ setUp }));
+    const remote = autoClose(await startModernServer({ setUp }));
     const host = await open({ url: remote.url });
     expect(textOf(await host.callTool({ name: 'ask' }))).toBe('Ada');
     expect(textOf(await host.callTool({ name: 'numbers' }))).toBe('[1,2]');
@@ -118,7 +119,7 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
     const guard = ({ message }, response) =>
       message?.method === 'tools/list' &&
       sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { tools } });
-    const remote = await managed(startMcpServer({ guard }));
+    const remote = autoClose(await startMcpServer({ guard }));
     expect((await (await open({ url: remote.url })).listTools()).tools).toEqual([
       plain,
       { name: 'booleans', inputSchema: { type: 'object', properties: { any: {}, none: { not: {} } } } },
@@ -130,7 +131,7 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
 });
 
 test('a host that is itself a Hopwise client gets its progress', async () => {
-  const host = await managed(new McpClient({ transport: () => new McpClientTransport({ url: everything.url }) }));
+  const host = autoClose(new McpClient({ transport: () => new McpClientTransport({ url: everything.url }) }));
   const steps: number[] = [];
   const onProgress = ({ progress }) => steps.push(progress);
   await host.callTool('trigger-long-running-operation', { duration: 0.02, steps: 2 }, { onProgress });

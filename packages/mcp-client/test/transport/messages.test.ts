@@ -4,8 +4,8 @@ import { sendJson } from '@hopwise/testkit/guard';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { managed } from '../cli/sandbox.ts';
+import { expect, test, vi } from 'vitest';
+import { never, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
 
 const FORM = {
   message: 'Size?',
@@ -14,7 +14,7 @@ const FORM = {
 
 /** A host with no SDK, to see the messages as they are. */
 async function rawHost(options, capabilities = {}, { confirms = true } = {}) {
-  const transport = await managed(new McpClientTransport(options));
+  const transport = autoClose(new McpClientTransport(options));
   const received: any[] = [];
   transport.onmessage = (message) => void received.push(message);
   const send = (message, options?) => transport.send({ jsonrpc: '2.0', ...message }, options);
@@ -37,16 +37,16 @@ async function rawHost(options, capabilities = {}, { confirms = true } = {}) {
 }
 
 /** A server whose tool `ask` sends the client the request in its arguments, and gives what came back. */
-function askingServer() {
+async function askingServer() {
   const ask = (request, { sendRequest }) =>
     sendRequest(request, ResultSchema).then(JSON.stringify, ({ code, data }) => JSON.stringify({ code, data }));
-  return managed(startMcpServer({ tools: { ask } }));
+  return autoClose(await startMcpServer({ tools: { ask } }));
 }
 const askFor = (request) => ({ id: 'call', method: 'tools/call', params: { name: 'ask', arguments: request } });
 const outputOf = ({ result }) => JSON.parse(result.content[0].text);
 
 test("the server gets the host's name, capabilities and extensions, and the host its own revision", async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const capabilities = {
     sampling: { tools: {} },
     tasks: { requests: { sampling: { createMessage: {} } } },
@@ -97,14 +97,14 @@ test('onRequest answers in place of the host, for the capabilities that the opti
 test('a URL elicitation of 2026-07-28 gets the id that older revisions require', async () => {
   const visit = inputRequired.elicitUrl({ message: 'Pay', url: 'https://pay.example/1' });
   const setUp = (server) => server.registerTool('pay', {}, () => inputRequired({ inputRequests: { visit } }));
-  const remote = await managed(startModernServer({ setUp }));
+  const remote = autoClose(await startModernServer({ setUp }));
   const host = await rawHost({ url: remote.url }, { elicitation: { url: {} } });
   await host.send({ id: 1, method: 'tools/call', params: { name: 'pay' } });
   expect((await host.next('elicitation/create')).params).toMatchObject({ elicitationId: expect.any(String) });
 });
 
 test("the server's messages wait until the host has finished its handshake", async () => {
-  const remote = await managed(startMcpServer());
+  const remote = autoClose(await startMcpServer());
   const onNotification = vi.fn();
   const host = await rawHost({ url: remote.url, onNotification }, {}, { confirms: false });
   await expect
@@ -121,7 +121,7 @@ test.for(['a notification', 'a signal'])("progress keeps the host's token, and %
     await sendNotification({ method: 'notifications/progress', params: { progressToken, progress: 1 } });
     return once(signal, 'abort').then(cancelled);
   }
-  const host = await rawHost({ url: (await managed(startMcpServer({ tools: { slow } }))).url });
+  const host = await rawHost({ url: (autoClose(await startMcpServer({ tools: { slow } }))).url });
   const stop = new AbortController();
   const params = { name: 'slow', _meta: { progressToken: 7 } };
   await host.send({ id: 1, method: 'tools/call', params }, { signal: stop.signal });
@@ -140,9 +140,8 @@ test('the host owns the deadline: a call that is silent for ten minutes succeeds
     waiting.push(() => sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { content: [] } }));
     return true;
   }
-  const host = await rawHost({ url: (await managed(startMcpServer({ guard, sessions: false }))).url });
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
-  onTestFinished(() => void vi.useRealTimers());
+  const host = await rawHost({ url: (autoClose(await startMcpServer({ guard, sessions: false }))).url });
+  fakeClock();
   for (const id of [1, 2]) {
     await host.send({ id, method: 'tools/call', params: { name: 'silent' } });
     await expect.poll(() => waiting).toHaveLength(id);
@@ -159,13 +158,13 @@ test("the server's own error passes as it came", async () => {
   const error = { code: -32042, message: 'Pay first', data: { elicitations: [] } };
   const guard = ({ message }, response) =>
     message?.method === 'tools/call' && sendJson(response, 200, { jsonrpc: '2.0', id: message.id, error });
-  const host = await rawHost({ url: (await managed(startMcpServer({ guard }))).url });
+  const host = await rawHost({ url: (autoClose(await startMcpServer({ guard }))).url });
   await host.send({ id: 1, method: 'tools/call', params: { name: 'echo' } });
   expect((await host.answerTo(1)).error).toEqual(error);
 });
 
 test('closing answers the calls in flight, ends the session and tells the host once', async () => {
-  const remote = await managed(startMcpServer({ tools: { hang: () => new Promise(() => {}) } }));
+  const remote = autoClose(await startMcpServer({ tools: { hang: never } }));
   const host = await rawHost({ url: remote.url });
   const onclose = vi.fn();
   host.transport.onclose = onclose;

@@ -5,7 +5,7 @@ import { startLegacyTaskServer } from '@hopwise/testkit/task-servers';
 import { Client as ClientV2 } from '@modelcontextprotocol/client';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { managed } from '../cli/sandbox.ts';
+import { autoClose } from '@hopwise/testkit/test-utils';
 
 const INFO = { name: 'host', version: '1' };
 const RESEARCH = { name: 'simulate-research-query', arguments: { topic: 'hops' } };
@@ -62,11 +62,11 @@ test.for([
   ['the host', { task: {} }],
   ['the transport', undefined],
 ] as const)('a task that %s polls outlives an expiry and a lost session', async ([, options]) => {
-  const auth = await managed(startAuthServer());
-  const remote = await managed(startLegacyTaskServer({ guard: auth.guard }));
+  const auth = autoClose(await startAuthServer());
+  const remote = autoClose(await startLegacyTaskServer({ guard: auth.guard }));
   const store = memoryStore();
   await store.write('work', auth.seed());
-  const host = await managed(new ClientV1(INFO));
+  const host = autoClose(new ClientV1(INFO));
   await host.connect(new McpClientTransport({ url: remote.url, serverName: 'work', oauth: { store } }));
   const count = (method) => remote.requests.filter(({ message }) => message?.method === method).length;
 
@@ -89,8 +89,8 @@ test.for([
 
 test('a task that is lost gives advice that a host can follow', async () => {
   const guard = ({ message }, response) => message?.method === 'tasks/get' && Boolean(response.writeHead(400).end());
-  const remote = await managed(startLegacyTaskServer({ guard }));
-  const host = await managed(new ClientV2(INFO));
+  const remote = autoClose(await startLegacyTaskServer({ guard }));
+  const host = autoClose(new ClientV2(INFO));
   await host.connect(new McpClientTransport({ url: remote.url }));
   await expect(host.callTool({ name: 'build' })).rejects.toMatchObject({
     data: { code: 'OUTCOME_UNKNOWN', advice: 'Check its effect before you repeat it.' },
