@@ -13,7 +13,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 
 const METADATA_PATH = '/.well-known/oauth-protected-resource';
 
-/** Makes a guard that serves protected-resource metadata (RFC 9728) and challenges what `accepts` turns down. */
+/** Makes a guard that serves protected-resource metadata (RFC 9728) and challenges what `accepts` rejects. */
 export function createGuard(
   issuer: string,
   scopes: readonly string[] | undefined,

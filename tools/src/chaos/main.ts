@@ -1,4 +1,4 @@
-// Makes tool calls from several processes while faults come at random, and checks them against what the servers recorded.
+// Makes tool calls from several processes while faults come at random, and checks them against the servers' records.
 // Usage: npm run chaos [-- --calls <at least this many, shared among the stores> --store <kind> --seed <number> --break <name>]
 import { parseArgs } from 'node:util';
 import { BACKENDS, type StoreKind } from './backends.ts';

@@ -3,7 +3,7 @@ import { compose, isHopwiseError } from '@hopwise/core';
 import { memoryStore, OAuthTokenProvider, oauth } from '@hopwise/oauth';
 import { originHeaders } from '@hopwise/origin-headers';
 
-/** Logs in, then posts a `Request` to `url`, which refuses the first token and redirects the second to another origin. */
+/** Logs in, then posts a `Request` to `url`, which rejects the first token and redirects the second to another origin. */
 export async function smoke(url: string): Promise<string> {
   const redirectUri = 'https://app.example/callback';
   const provider = new OAuthTokenProvider({ url, serverName: 'user', store: memoryStore(), redirectUri });

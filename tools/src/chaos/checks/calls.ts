@@ -45,7 +45,7 @@ const resultOf = (id: number): string => `result-${id}`;
 /** Ends the message of an error that the tool gives, so that it can be told from the server's own. */
 export const errorMarkOf = (id: number): string => `(error-${id})`;
 
-/** Holds each call's outcome against the MCP server's record of its runs. */
+/** Compares each call's outcome with the MCP server's record of its runs. */
 export class Calls {
   readonly #records: CallRecord[] = [];
   readonly #report: Report;

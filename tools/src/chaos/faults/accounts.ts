@@ -5,7 +5,7 @@ import type { Login } from '../checks/logins.ts';
 import { retry } from '../retry.ts';
 import type { Faults, Stage } from './scenes.ts';
 
-/** Long enough for a process that has not noticed to give itself away. */
+/** Long enough for a process that has not noticed to send its old token. */
 const WATCH_MS = NOTICE_MS + 1500;
 
 export const ACCOUNT_FAULTS: Faults<Stage> = {

@@ -6,7 +6,7 @@ export const REFRESH_FAULTS: Faults<Scenes['refresh']> = {
   'token endpoint 503': [
     6,
     ({ response, refreshToken, pick }) => {
-      // A proxy in trouble can say anything, and a 5xx is no verdict on the login.
+      // A proxy in trouble can say anything, and a 5xx does not mean that the login has ended.
       const error = pick(['temporarily_unavailable', 'invalid_grant', refreshToken]);
       sendJson(response, 503, { error, error_description: `You sent ${refreshToken}` });
     },

@@ -15,7 +15,7 @@ interface Due {
   name: string;
 }
 
-/** Deals the faults over a run, by its seed. One that is due strikes the next request that suits it. */
+/** Spreads the faults over a run, by its seed. One that is due strikes the next request that suits it. */
 export class Schedule {
   readonly #faults: FaultTables;
   readonly #seed: number;
@@ -35,7 +35,7 @@ export class Schedule {
     }
   }
 
-  /** Tells whether all the faults that were dealt at the start have struck, or all those of one moment. */
+  /** Tells whether all the faults that were scheduled at the start have struck, or all those of one moment. */
   isDone(moment?: Moment): boolean {
     return moment ? !this.#unfinished.has(moment) : this.#unfinished.size === 0;
   }
