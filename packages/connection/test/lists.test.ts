@@ -50,7 +50,7 @@ describe('a list', () => {
     });
   });
 
-  test('is not spoilt by null fields, missing schemas or unusual ones', async () => {
+  test('is not broken by null fields, missing schemas or unusual ones', async () => {
     const unusual = {
       name: 'unusual',
       inputSchema: { type: 'object', properties: { any: true, empty: { const: null, default: null } } },

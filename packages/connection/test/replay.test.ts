@@ -166,7 +166,7 @@ describe('a refusal', () => {
     expect(server.requests.slice(2).map(({ method }) => method)).toEqual(['POST', 'DELETE']);
   });
 
-  test('of the connection is tried again, and an outage that outlasts the tries spoils no later call', async () => {
+  test('of the connection is tried again, and an outage that outlasts the tries affects no later call', async () => {
     const port = await freePort();
     const connection = connect({ url: `http://127.0.0.1:${port}/mcp`, maxReplays: 1 });
     expect(await failureOf(connection.callTool('echo'))).toMatchObject({

@@ -202,7 +202,7 @@ export class FoundryToolbox extends McpConnection {
     return name === SEARCH_TOOL || name === CALL_TOOL || (this.#options.allowedTools?.includes(name) ?? true);
   }
 
-  /** Drops the tools that are not allowed, and completes each schema: some model APIs reject one with no `properties`. */
+  /** Drops tools that are not allowed, and completes each schema: some model APIs reject one with no `properties`. */
   #toListedTools(tools: Tool[]): Tool[] {
     return tools
       .filter(({ name }) => this.#allows(name))

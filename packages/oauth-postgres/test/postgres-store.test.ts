@@ -162,7 +162,7 @@ describe.runIf(hasPostgres('any', 'the tests of postgresStore'))('on PostgreSQL'
     expect(await open().read('count')).toEqual({ n: 12 });
   });
 
-  test("an entry opens under no other key or name, and spoils no other's listing", async () => {
+  test("an entry opens under no other key or name, and affects no other's listing", async () => {
     const store = open({ encryptionKey });
     for (const name of ['ada', 'eve']) await store.write(name, { refresh_token: 'SECRET' });
     await admin.query(`UPDATE ${table} SET value = (SELECT value FROM ${table} WHERE name = 'ada')`);

@@ -238,7 +238,7 @@ describe('damage', () => {
   test.each([
     ['is no object', '"bad": "SECRET"'],
     ['is there twice', '"bad": {"n": 1}, "bad": {"n": 2}'],
-  ])('to an entry that %s spoils no other', async (_, bad) => {
+  ])('to an entry that %s affects no other', async (_, bad) => {
     await writeFile(path, `{\n${bad},\n"work": {"n": 1}\n}`);
     const store = fileStore(path);
     const refusal = { code: 'STORE_UNREADABLE', message: expect.stringMatching(/^(?!.*SECRET).*entry at line 2/) };

@@ -115,7 +115,7 @@ test("no listener is left on the caller's signal", async () => {
   expect(getEventListeners(signal, 'abort')).toEqual([]);
 });
 
-test('an onEvent that throws spoils nothing', async () => {
+test('an onEvent that throws affects nothing', async () => {
   const { call } = await mswInternet().seed(STALE, { onEvent: () => Promise.reject(new Error('oops')) });
   expect(await call()).toBe('Bearer at-1');
 });

@@ -29,7 +29,7 @@ test.each([
   expect(await user.run(args, { KEY: 'k1' })).toEqual({ code: 0, stdout: 'k1\n', stderr: '' });
 });
 
-test('bad input is named, sends nothing, and spoils no other entry or file', async () => {
+test('bad input is named, sends nothing, and affects no other entry or file', async () => {
   const remote = autoClose(await startMcpServer());
   const user = await sandbox();
   const broken = await writeConfig(join(user.cwd, '.mcp.json'), '{\n  "mcpServers" {}\n}');

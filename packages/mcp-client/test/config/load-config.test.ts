@@ -145,7 +145,7 @@ describe('a bad entry', () => {
     [{ url, oauth: { clientId: 2 ** 60 } }, /"oauth.clientId" must be text/],
     [{ command: 'node', args: '--key secret' }, /"args" must be a list/],
     [{ command: 'node', envFile: 'missing.env' }, /Cannot read .*missing\.env/],
-  ])('%j is reported without its values, and spoils no other', async (bad, cause) => {
+  ])('%j is reported without its values, and affects no other', async (bad, cause) => {
     const path = await configFile({ mcpServers: { before: { url }, bad, after: { command: 'node' } } });
     const { servers, problems } = await loadConfig(path);
     expect(Object.keys(servers)).toEqual(['before', 'after']);

@@ -9,7 +9,7 @@ import { failureOf, deferred, never, textOf, autoClose } from '@hopwise/testkit/
 
 afterEach(() => vi.restoreAllMocks());
 
-test('a server that is slow, down, misconfigured or logged out spoils no other', async () => {
+test('a server that is slow, down, misconfigured or logged out affects no other', async () => {
   const [good, slow, locked] = [
     await openServer(),
     await openServer({ guard: never }),

@@ -58,7 +58,7 @@ test('a server on a private address gets no connection, for MCP or for OAuth', a
   for (const server of Object.keys(added)) await expect(user.beginLogin(server)).rejects.toThrow(/not.public/i);
 });
 
-test('an entry with more than an https URL and fixed headers is a problem, and spoils no other', async () => {
+test('an entry with more than an https URL and fixed headers is a problem, and affects no other', async () => {
   const { userServerOptions } = await internet();
   const url = 'https://mcp.example.com/mcp';
   const added = {

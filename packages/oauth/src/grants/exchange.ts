@@ -28,7 +28,7 @@ export async function createPendingLogin(found: Discovery, client: Registration)
   };
 }
 
-/** Sends one grant to the token endpoint. It is sent again only if the server wants a DPoP nonce, which spends nothing. */
+/** Sends one grant to the token endpoint. It is sent again only after a DPoP nonce error, which spends nothing. */
 export async function exchange(
   config: ProviderConfig,
   login: PendingLogin,

@@ -144,7 +144,7 @@ export class TokenSource {
     throw amendError(error, { serverText: state.serverText });
   }
 
-  /** A refresh can fail with `LOGIN_REQUIRED` and still keep its token, when the rejection may have been a gateway's. */
+  /** A refresh can fail with `LOGIN_REQUIRED` and still keep its token, if a gateway may have rejected it. */
   #throwUnlessLoginHelps(state: RequestAuthState, error: unknown): void {
     if (!isHopwiseError(error, 'LOGIN_REQUIRED') || !this.#mayLogIn(state)) throw error;
   }
