@@ -117,7 +117,9 @@ export function checkRequest(method: string, params: Params | undefined): void {
     throw invalidConfig('Give the method as a string and its params as an object: request(method, params).');
   }
   if (isRecord(params?.name) && (method === 'tools/call' || method === 'prompts/get')) {
-    throw invalidConfig('Give the name as a string, and then the arguments: callTool(name, args) or getPrompt(name, args).');
+    throw invalidConfig(
+      'Give the name as a string, and then the arguments: callTool(name, args) or getPrompt(name, args).',
+    );
   }
   if (isRecord(params?.uri) && method === 'resources/read' && !(params.uri instanceof URL)) {
     throw invalidConfig('Give the URI as a string: readResource(uri).');
@@ -129,7 +131,9 @@ export function formatSize(bytes: number): string {
 }
 
 function checkForm(options: McpConnectionOptions): void {
-  if (!options?.url && !options?.transport) throw invalidConfig('Give the "url" of an MCP server, or a "transport" function.');
+  if (!options?.url && !options?.transport) {
+    throw invalidConfig('Give the "url" of an MCP server, or a "transport" function.');
+  }
 
   const misplaced = options.transport && HTTP_OPTIONS.find((name) => options[name] !== undefined);
   if (misplaced) throw invalidOption(misplaced, 'has no effect on a "transport". Remove one of the two');

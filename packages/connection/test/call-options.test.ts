@@ -1,8 +1,8 @@
 import { startEverything } from '@hopwise/testkit/everything';
+import { autoClose, deferred, failureOf, never, printed, textOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { connect, intercept, sent, serve, until, withResult } from './support.ts';
-import { failureOf, deferred, never, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 describe('outputSchema', () => {
   const tools = {

@@ -1,8 +1,23 @@
 // Calls and handlers that run at the same time must not hold each other up.
 import { startLegacyTaskServer } from '@hopwise/testkit/task-servers';
+import { autoClose, deferred, failureOf, never, textOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
-import { all, connect, DONE, event, forgetting, intercept, json, openStream, rawStdio, sent, serve, status, until, withResult } from './support.ts';
-import { failureOf, deferred, never, textOf, autoClose } from '@hopwise/testkit/test-utils';
+import {
+  all,
+  connect,
+  DONE,
+  event,
+  forgetting,
+  intercept,
+  json,
+  openStream,
+  rawStdio,
+  sent,
+  serve,
+  status,
+  until,
+  withResult,
+} from './support.ts';
 
 test('thousands of handlers can each wait for a call on the stream that they came on', async () => {
   let answered = 0;

@@ -2,10 +2,10 @@
 import { McpError } from '@hopwise/connection';
 import type { Guard } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose, failureOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { all, connect, DONE, intercept, json, serve, withResult } from './support.ts';
-import { failureOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const field = fc.constantFrom('progressToken', 'io.modelcontextprotocol/related-task', 'own');
 const anyMeta = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.dictionary(field, fc.jsonValue({ maxDepth: 1 })));

@@ -2,10 +2,10 @@ import type { ServerResponse } from 'node:http';
 import { type ConnectionEvent, McpError } from '@hopwise/connection';
 import type { Next } from '@hopwise/core';
 import { startTlsFront, startTunnelProxy } from '@hopwise/testkit/proxies';
+import { autoClose, deferred, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 import { Agent, ProxyAgent, fetch as undiciFetch } from 'undici';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connect, DONE, event, intercept, json, openStream, sent, serve, withResult } from './support.ts';
-import { failureOf, deferred, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 describe('something that is not an MCP server', () => {
   test.for([

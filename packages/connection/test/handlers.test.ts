@@ -2,10 +2,10 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ServerResponse } from 'node:http';
 import type { ConnectionEvent } from '@hopwise/connection';
 import type { Guard, TestTool } from '@hopwise/testkit/mcp-server';
+import { deferred, failureOf, never, textOf } from '@hopwise/testkit/test-utils';
 import { ElicitResultSchema, EmptyResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
 import { ask, connect, DONE, event, FORM, intercept, openStream, sent, serve, until } from './support.ts';
-import { failureOf, deferred, never, textOf } from '@hopwise/testkit/test-utils';
 
 const answersTo = (server: Awaited<ReturnType<typeof serve>>) =>
   server.requests.filter(({ message }) => message && !message.method);

@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import { parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { connect, intercept, openStream, rawStdio, runFixture, sent, serve, withResult } from './support.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const ID = '1234567890123456789';
 

@@ -1,8 +1,8 @@
 import { McpConnection } from '@hopwise/connection';
+import { failureOf, textOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { connect, intercept, sent, serve, withResult } from './support.ts';
-import { failureOf, textOf } from '@hopwise/testkit/test-utils';
 
 const tool = (name: string) => ({ name, inputSchema: { type: 'object' as const } });
 

@@ -2,11 +2,11 @@ import { McpConnection } from '@hopwise/connection';
 import { HopwiseError } from '@hopwise/core';
 import { everythingOverStdio } from '@hopwise/testkit/everything';
 import { createSdkServer } from '@hopwise/testkit/mcp-server';
+import { failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect, serve } from './support.ts';
-import { failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 
 const url = 'https://example.com/mcp';
 

@@ -6,10 +6,23 @@ import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import type { McpReceived } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose, deferred, failureOf, fakeClock, printed, textOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { all, connect, DONE, event, forgetting, intercept, json, openStream, sent, serve, status, until } from './support.ts';
-import { failureOf, deferred, printed, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
+import {
+  all,
+  connect,
+  DONE,
+  event,
+  forgetting,
+  intercept,
+  json,
+  openStream,
+  sent,
+  serve,
+  status,
+  until,
+} from './support.ts';
 
 const HTML = { 'content-type': 'text/html' };
 const NGINX_404 =

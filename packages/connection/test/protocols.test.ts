@@ -12,11 +12,23 @@ import {
   modernOverStdio,
   startModernServer,
 } from '@hopwise/testkit/modern-server';
+import { autoClose, deferred, failureOf, fakeClock, never, textOf } from '@hopwise/testkit/test-utils';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { describe, expect, test, vi } from 'vitest';
-import { all, connect, forgetting, intercept, json, methodsOf, openStream, sent, serve, until, withResult } from './support.ts';
-import { failureOf, deferred, never, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
+import {
+  all,
+  connect,
+  forgetting,
+  intercept,
+  json,
+  methodsOf,
+  openStream,
+  sent,
+  serve,
+  until,
+  withResult,
+} from './support.ts';
 
 const text = (value: string) => ({ content: [{ type: 'text' as const, text: value }] });
 

@@ -3,11 +3,11 @@ import { HopwiseError, type Next } from '@hopwise/core';
 import { startEverything } from '@hopwise/testkit/everything';
 import { createSdkServer, type TestTool } from '@hopwise/testkit/mcp-server';
 import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose, failureOf, never, printed, textOf } from '@hopwise/testkit/test-utils';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
 import { ask, connect, FORM, methodsOf, runFixture, sent, serve, until } from './support.ts';
-import { failureOf, never, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const LINK = { mode: 'url', message: 'Pay', url: 'https://pay.example/', elicitationId: '1' };
 const ACCEPT = { action: 'accept', content: { seat: 'window' } } as const;

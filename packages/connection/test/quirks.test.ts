@@ -6,10 +6,10 @@ import { listenAndRecord } from '@hopwise/testkit/http';
 import type { Guard } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
 import { forward } from '@hopwise/testkit/proxies';
+import { autoClose, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 import { ProxyAgent, fetch as undiciFetch } from 'undici';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { all, connect, DONE, intercept, json, openStream, sent, serve, status, withResult } from './support.ts';
-import { failureOf, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const offered = (server: any) => sent(server, 'initialize').map(({ message }) => message?.params?.protocolVersion);
 

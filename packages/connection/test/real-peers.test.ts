@@ -1,8 +1,8 @@
 import { everythingOverStdio, startEverything } from '@hopwise/testkit/everything';
+import { autoClose, failureOf, textOf } from '@hopwise/testkit/test-utils';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, test } from 'vitest';
 import { connect } from './support.ts';
-import { failureOf, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const PEERS = {
   'streamable-http': async () => ({ url: autoClose(await startEverything()).url }),

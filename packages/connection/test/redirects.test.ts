@@ -1,8 +1,8 @@
 import type { ConnectionEvent } from '@hopwise/connection';
 import { listenAndRecord } from '@hopwise/testkit/http';
+import { autoClose, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import { all, connect, intercept, openStream, serve } from './support.ts';
-import { failureOf, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 async function redirecting(status: number, location: string) {
   const gateway = autoClose(await listenAndRecord((_, response) => response.writeHead(status, { location }).end()));

@@ -2,9 +2,23 @@ import type { ServerResponse } from 'node:http';
 import { type ConnectionEvent, McpError } from '@hopwise/connection';
 import { HopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { freePort } from '@hopwise/testkit/http';
+import { deferred, failureOf, textOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
-import { all, connect, DONE, event, forgetting, intercept, json, openStream, sent, serve, status, until, withResult } from './support.ts';
-import { failureOf, deferred, textOf } from '@hopwise/testkit/test-utils';
+import {
+  all,
+  connect,
+  DONE,
+  event,
+  forgetting,
+  intercept,
+  json,
+  openStream,
+  sent,
+  serve,
+  status,
+  until,
+  withResult,
+} from './support.ts';
 
 describe('a lost session', () => {
   test('50 calls across it, one already running: 50 answers, 50 executions, 1 new handshake', async () => {

@@ -1,10 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { HopwiseError, type Next } from '@hopwise/core';
 import { createSdkServer } from '@hopwise/testkit/mcp-server';
+import { deferred, failureOf, never, textOf } from '@hopwise/testkit/test-utils';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { describe, expect, test } from 'vitest';
 import { connect, intercept, json, runFixture, sent, serve, until } from './support.ts';
-import { failureOf, deferred, never, textOf } from '@hopwise/testkit/test-utils';
 
 const user = new AsyncLocalStorage<string>();
 const headers = () => ({ 'x-user': user.getStore() });
@@ -152,7 +152,7 @@ describe('many users on one connection', () => {
     expect(textOf(await bob)).toBe('finished');
   });
 
-  test('a replaced session is ended outside any caller\'s context', async () => {
+  test("a replaced session is ended outside any caller's context", async () => {
     const server = await serve();
     const connection = connect({ url: server.url, headers });
     await user.run('ann', () => connection.connect());

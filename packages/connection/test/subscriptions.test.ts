@@ -3,9 +3,23 @@ import type { ServerResponse } from 'node:http';
 import { startEverything } from '@hopwise/testkit/everything';
 import type { Guard } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose, deferred, failureOf, fakeClock, textOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
-import { all, connect, event, intercept, methodsOf, openStream, rawStdio, runFixture, sent, serve, status, until, withResult } from './support.ts';
-import { failureOf, deferred, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
+import {
+  all,
+  connect,
+  event,
+  intercept,
+  methodsOf,
+  openStream,
+  rawStdio,
+  runFixture,
+  sent,
+  serve,
+  status,
+  until,
+  withResult,
+} from './support.ts';
 
 const URI = 'test://greeting';
 const updated = (uri = URI) => ({ method: 'notifications/resources/updated', params: { uri } }) as const;

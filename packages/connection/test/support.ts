@@ -10,23 +10,19 @@ import {
   startMcpServer,
   type TestTool,
 } from '@hopwise/testkit/mcp-server';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { vi } from 'vitest';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 export const serve = async (options?: McpServerOptions) => autoClose(await startMcpServer(options));
 
 export const connect = (options: McpConnectionOptions) => autoClose(new McpConnection(options));
 
-
-
-
 export const until = <T>(check: () => T) => vi.waitFor(check, { timeout: 15_000, interval: 5 });
 
 export const sent = (server: { requests: McpReceived[] }, method: string) =>
   server.requests.filter((request) => (request.message?.method ?? request.method) === method);
-
 
 /** A guard that answers the first `times` requests with this JSON-RPC or HTTP method in the server's place. */
 export function intercept(

@@ -3,10 +3,10 @@ import { McpConnection, McpError } from '@hopwise/connection';
 import { HopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { everythingOverStdio, startEverything } from '@hopwise/testkit/everything';
 import { startLegacyTaskServer, startModernTaskServer } from '@hopwise/testkit/task-servers';
+import { autoClose, failureOf, textOf } from '@hopwise/testkit/test-utils';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, test, vi } from 'vitest';
 import { all, connect, FORM, intercept, json, methodsOf, runFixture, sent, status, until } from './support.ts';
-import { failureOf, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const polled = (server: any, times: number) =>
   until(() => expect(sent(server, 'tasks/get').length).toBeGreaterThanOrEqual(times));

@@ -3,12 +3,24 @@ import type { Next } from '@hopwise/core';
 import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
 import { startEverything } from '@hopwise/testkit/everything';
 import { createSdkServer, type TestTool } from '@hopwise/testkit/mcp-server';
+import { autoClose, deferred, failureOf, fakeClock, never, textOf } from '@hopwise/testkit/test-utils';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { ask, connect, DONE, event, intercept, openStream, runFixture, sent, serve, until, withResult } from './support.ts';
-import { failureOf, deferred, never, textOf, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
+import {
+  ask,
+  connect,
+  DONE,
+  event,
+  intercept,
+  openStream,
+  runFixture,
+  sent,
+  serve,
+  until,
+  withResult,
+} from './support.ts';
 
 /** A connection with no sockets, on a fake clock. */
 async function inMemory(tools: Record<string, TestTool>, options = {}) {
@@ -205,7 +217,8 @@ test('only requests that someone waits for may start a login', async () => {
     (next: Next): Next =>
     (url, init?: InteractiveInit) => {
       const waitForUser = init?.[USER_INTERACTION];
-      interactions[init?.body ? JSON.parse(init.body as string).method : init?.method] = waitForUser && typeof waitForUser;
+      interactions[init?.body ? JSON.parse(init.body as string).method : init?.method] =
+        waitForUser && typeof waitForUser;
       return next(url, init);
     };
   const connection = connect({ url: server.url, middleware: [spy], onNotification() {} });

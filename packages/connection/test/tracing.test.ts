@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import { createSdkServer } from '@hopwise/testkit/mcp-server';
+import { autoClose, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { context, propagation, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
@@ -8,7 +9,6 @@ import { W3CTraceContextPropagator } from '@opentelemetry/core';
 import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { connect, intercept, serve } from './support.ts';
-import { failureOf, printed, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 test('with no tracer set up, no trace context is sent', async () => {
   const server = await serve();

@@ -24,7 +24,9 @@ export function toolboxEndpoint(options: EndpointOptions): URL {
 
 function wholeEndpoint({ url, projectEndpoint, name, version }: EndpointOptions): URL | undefined {
   const hasParts = (projectEndpoint ?? name ?? version) !== undefined;
-  if (url !== undefined && hasParts) throw invalidConfig('Give "url", or "projectEndpoint", "name" and "version", not both.');
+  if (url !== undefined && hasParts) {
+    throw invalidConfig('Give "url", or "projectEndpoint", "name" and "version", not both.');
+  }
   if (hasParts) return undefined;
   const whole = setting('url', url, 'TOOLBOX_ENDPOINT');
   return whole && secureUrl(whole);

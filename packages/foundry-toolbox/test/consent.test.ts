@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { setUp } from './setup.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const link = 'https://consent.example/login/SECRET?data=SECRET';
 const entry = (name, code, message, type = 'mcp') => ({ name, type, error: { code, message } });

@@ -1,6 +1,6 @@
 import { FoundryToolbox } from '@hopwise/foundry-toolbox';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { failureOf } from '@hopwise/testkit/test-utils';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 
 const project = 'https://acme.example/api/projects/p';
 const whole = 'https://acme.example/whole/mcp?api-version=v2';

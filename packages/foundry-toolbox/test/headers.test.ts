@@ -2,9 +2,9 @@ import { inspect } from 'node:util';
 import type { TokenCredential } from '@azure/core-auth';
 import { withFoundryRequest } from '@hopwise/foundry-toolbox';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { setUp } from './setup.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const CALL_ID = 'x-agent-foundry-call-id';
 const forwarded = { [CALL_ID]: 'call-1', traceparent: '00-aaaa-bbbb-01', tracestate: 'k=v' };

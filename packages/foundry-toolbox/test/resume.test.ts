@@ -1,7 +1,7 @@
 import { FoundryToolbox } from '@hopwise/foundry-toolbox';
 import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
-import { expect, test } from 'vitest';
 import { failureOf } from '@hopwise/testkit/test-utils';
+import { expect, test } from 'vitest';
 
 test('a resumed question is checked against allowedTools, and needs approval, like any call', async () => {
   let runs = 0;

@@ -20,4 +20,3 @@ export async function setUp(serverOptions: any = {}, clientOptions: any = {}) {
   const methods = () => server.requests.map(({ message }) => message?.method);
   return { server, toolbox, ran, methods };
 }
-

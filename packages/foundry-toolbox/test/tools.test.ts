@@ -1,6 +1,6 @@
+import { failureOf, never } from '@hopwise/testkit/test-utils';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { setUp } from './setup.ts';
-import { failureOf, never } from '@hopwise/testkit/test-utils';
 
 const viaSearch = (name, args = {}) => ['call_tool', { name, arguments: args }] as const;
 const names = (tools) => tools.map(({ name }) => name);

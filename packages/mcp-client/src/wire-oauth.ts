@@ -1,6 +1,14 @@
 import type { UrlOptions } from '@hopwise/connection';
 import type { Next } from '@hopwise/core';
-import { callObserver, checkHeaders, checkSpelling, invalidConfig, isPromise, isRecord, type HeaderRecord } from '@hopwise/core/internal';
+import {
+  callObserver,
+  checkHeaders,
+  checkSpelling,
+  type HeaderRecord,
+  invalidConfig,
+  isPromise,
+  isRecord,
+} from '@hopwise/core/internal';
 import { type Lookup, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
 import { type HeaderValues, originHeaders } from '@hopwise/origin-headers';
@@ -25,11 +33,15 @@ export function checkLoginOptions(options: McpClientOptions): void {
 
 /** Makes the provider that `options.oauth` asks for, and the options of a connection that goes through it. */
 export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProvider; connection: UrlOptions } {
-  if (options.url === undefined) throw invalidConfig('"oauth" needs the "url" of a server. A "transport" cannot use it.');
+  if (options.url === undefined) {
+    throw invalidConfig('"oauth" needs the "url" of a server. A "transport" cannot use it.');
+  }
   const settings = options.oauth === true ? {} : options.oauth;
   // A provider has no options to spread, so the default login would be used in place of its own.
   if (!settings || !isRecord(settings) || 'onUnauthorized' in settings) {
-    throw invalidConfig('"oauth" must be true, or an object of options. A provider goes in "middleware": [oauth(provider)].');
+    throw invalidConfig(
+      '"oauth" must be true, or an object of options. A provider goes in "middleware": [oauth(provider)].',
+    );
   }
   const { url, headers, middleware = [] } = options;
   const { onEvent = () => {} }: ClientOAuthOptions = settings;
@@ -76,7 +88,9 @@ function chooseLookup(options: UrlOptions, { lookup, fetch = options.fetch }: Cl
 }
 
 function chooseStore({ store, tokenStorePath, grant }: ClientOAuthOptions): TokenStore | undefined {
-  if (store && tokenStorePath !== undefined) throw invalidConfig('Give "oauth.store" or "oauth.tokenStorePath", not both.');
+  if (store && tokenStorePath !== undefined) {
+    throw invalidConfig('Give "oauth.store" or "oauth.tokenStorePath", not both.');
+  }
   // A machine can get a new token at any time, so the provider's default store, in memory, is enough.
   return store ?? (isMachine(grant) && tokenStorePath === undefined ? undefined : fileStore(tokenStorePath));
 }

@@ -7,8 +7,8 @@ import { loopbackLogin, McpClient, memoryStore, OAuthTokenProvider } from '@hopw
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startOidcProvider } from '@hopwise/testkit/oidc';
-import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { temporaryFolder } from '@hopwise/testkit/test-utils';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 
 const url = 'https://mcp.example/mcp';
 const invalid = { code: 'CONFIG_INVALID' };

@@ -24,7 +24,13 @@ describe.runIf(hasPostgres('own', 'the tests that stop PostgreSQL'))('on a Postg
     await store.write('ada', { n: 1 });
     await postgres.stop();
     const entry = store.read('ada');
-    const uses = [shortLimit.read('ada'), shortLimit.write('ada', {}), shortLimit.delete('ada'), shortLimit.list(), shortLimit.lock('ada')];
+    const uses = [
+      shortLimit.read('ada'),
+      shortLimit.write('ada', {}),
+      shortLimit.delete('ada'),
+      shortLimit.list(),
+      shortLimit.lock('ada'),
+    ];
     const errors = await Promise.all(uses.map((use) => use.catch((error) => error.code)));
     await postgres.start();
     expect([new Set(errors), await entry]).toEqual([new Set(['STORE_UNAVAILABLE']), { n: 1 }]);

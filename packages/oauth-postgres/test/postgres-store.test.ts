@@ -4,11 +4,11 @@ import { inspect } from 'node:util';
 import { listLogins } from '@hopwise/oauth';
 import { type PostgresPool, type PostgresStoreOptions, postgresStore } from '@hopwise/oauth-postgres';
 import { findPostgres, hasPostgres, type SharedPostgres } from '@hopwise/testkit/postgres';
+import { deferred, failureOf, fakeClock, times } from '@hopwise/testkit/test-utils';
 import pg from 'pg';
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { expectLocked, lockWithoutRenewal, testStore } from '../../oauth/test/store-contract.ts';
 import { createPool, uniqueName } from './pools.ts';
-import { failureOf, deferred, times, fakeClock } from '@hopwise/testkit/test-utils';
 
 const encryptionKey = randomBytes(32);
 

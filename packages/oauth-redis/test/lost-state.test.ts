@@ -1,10 +1,10 @@
 import { cp, rm } from 'node:fs/promises';
 import { type RedisStoreOptions, redisStore } from '@hopwise/oauth-redis';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
+import { deferred, temporaryFile } from '@hopwise/testkit/test-utils';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { expectServed, startForTest, startServers } from '../../oauth/test/replicas.ts';
 import { connect } from './clients.ts';
-import { deferred, temporaryFile } from '@hopwise/testkit/test-utils';
 
 async function setUp(fields = {}) {
   const redis = await startRedis();

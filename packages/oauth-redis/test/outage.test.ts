@@ -21,7 +21,13 @@ describe.runIf(hasRedis('own', 'the tests that stop Redis'))('while Redis is dow
     await store.write('ada', { n: 1 });
     await redis.stop();
     await expect.poll(() => client.isReady).toBe(false);
-    const uses = [shortLimit.read('ada'), shortLimit.write('ada', {}), shortLimit.delete('ada'), shortLimit.list(), shortLimit.lock('ada')];
+    const uses = [
+      shortLimit.read('ada'),
+      shortLimit.write('ada', {}),
+      shortLimit.delete('ada'),
+      shortLimit.list(),
+      shortLimit.lock('ada'),
+    ];
     await Promise.all(uses.map((use) => expect(use).rejects.toMatchObject(unavailable)));
     await redis.start();
     expect(await store.read('ada')).toEqual({ n: 1 });

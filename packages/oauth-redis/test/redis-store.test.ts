@@ -2,12 +2,12 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { inspect } from 'node:util';
 import { type RedisStoreOptions, redisStore } from '@hopwise/oauth-redis';
 import { findRedis, hasRedis, type SharedRedis } from '@hopwise/testkit/redis';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { createClient, RESP_TYPES } from 'redis';
 import { createClient as createClient5 } from 'redis-5';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { expectLocked, lockWithoutRenewal, testStore } from '../../oauth/test/store-contract.ts';
 import { afterScript, connect } from './clients.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const encryptionKey = randomBytes(32);
 

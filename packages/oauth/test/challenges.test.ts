@@ -1,7 +1,7 @@
+import { failureOf, printed, times } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { challenge, fakeInternet, MCP, mswInternet, resourceMetadata, STALE, TOKEN } from './fake-internet.ts';
-import { failureOf, times, printed } from '@hopwise/testkit/test-utils';
 
 const CUSTOM = 'https://mcp.example/custom.json';
 
@@ -97,7 +97,8 @@ describe('a 403 for lack of scope', () => {
   test('that no login cures troubles the person twice, however many calls follow', async () => {
     const net = mswInternet({ [MCP]: NEEDS_WRITE });
     const { call } = await net.seed(STALE, { login: net.person });
-    for (const _ of [1, 2]) expect(await failureOf(call())).toMatchObject({ code: 'LOGIN_REQUIRED', scopes: ['write'] });
+    for (const _ of [1, 2])
+      expect(await failureOf(call())).toMatchObject({ code: 'LOGIN_REQUIRED', scopes: ['write'] });
     expect(net.opened).toHaveLength(2);
   });
 

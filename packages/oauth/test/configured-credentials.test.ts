@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import type { OAuthOptions } from '@hopwise/oauth';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import {
   fakeInternet,
@@ -10,7 +11,6 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 
@@ -65,7 +65,9 @@ describe.each<[string, Partial<OAuthOptions>]>([
 test("another client's stored login does not vouch for a secret", async () => {
   const net = fakeInternet();
   await net.logIn();
-  expect(await failureOf(net.logIn({ clientId: 'app', clientSecret: 'hush' }))).toMatchObject({ code: 'CONFIG_INVALID' });
+  expect(await failureOf(net.logIn({ clientId: 'app', clientSecret: 'hush' }))).toMatchObject({
+    code: 'CONFIG_INVALID',
+  });
 });
 
 test('a web login needs the issuer too', async () => {

@@ -1,4 +1,5 @@
 import type { OAuthOptions } from '@hopwise/oauth';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import {
   challenge,
@@ -15,7 +16,6 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const TENANT = `${ISSUER}/realms/r`;
 const ROOT_RESOURCE_METADATA = 'https://mcp.example/.well-known/oauth-protected-resource';

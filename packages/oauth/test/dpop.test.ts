@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { challenge, fakeInternet, json, MCP, type Sent, STALE, TOKEN } from './fake-internet.ts';
 import { decodeJwt } from './support.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const claims = ({ headers }: Sent) => decodeJwt(headers.dpop);
 

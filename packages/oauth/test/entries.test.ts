@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { listLogins, type OAuthOptions } from '@hopwise/oauth';
+import { failureOf, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import { challenge, fakeInternet, ISSUER, MCP, STALE, TOKEN } from './fake-internet.ts';
 import { stopClock } from './support.ts';
-import { failureOf, times, printed } from '@hopwise/testkit/test-utils';
 
 const OTHER = 'https://other.example/mcp';
 const GOOD = { ...STALE, access_token: 'at-0' };

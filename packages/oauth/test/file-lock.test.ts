@@ -2,11 +2,11 @@ import { readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { StoreLock, TokenStore } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 import type { Worker } from '@hopwise/testkit/worker';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { startForTest } from './replicas.ts';
 import { expectLocked, testStore } from './store-contract.ts';
-import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const isLinux = process.platform === 'linux';
 

@@ -4,10 +4,10 @@ import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { defaultStorePath, fileStore } from '@hopwise/oauth/node';
+import { failureOf, temporaryFolder } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { expectLocked } from './store-contract.ts';
-import { failureOf, temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const isPosix = process.platform !== 'win32';
 let folder: string;

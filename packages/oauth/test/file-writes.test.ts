@@ -5,8 +5,8 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
+import { deferred, temporaryFile, times } from '@hopwise/testkit/test-utils';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { deferred, times, temporaryFile } from '@hopwise/testkit/test-utils';
 
 afterEach(() => {
   vi.restoreAllMocks();

@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { enterpriseAssertion, type OAuthOptions } from '@hopwise/oauth';
+import { failureOf, fakeClock, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import {
   challenge,
@@ -13,7 +14,6 @@ import {
   TOKEN,
 } from './fake-internet.ts';
 import { decodeJwt, realServers, stopClock } from './support.ts';
-import { failureOf, times, printed, fakeClock } from '@hopwise/testkit/test-utils';
 
 const PINNED = { authorizationServerUrl: ISSUER };
 const MACHINE = {

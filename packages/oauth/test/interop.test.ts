@@ -3,13 +3,13 @@ import { memoryStore, type OAuthOptions, type OAuthTokenProvider, oauth, sdkAuth
 import { fileStore, loopbackLogin } from '@hopwise/oauth/node';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { type OidcOptions, startOidcProvider } from '@hopwise/testkit/oidc';
+import { failureOf, fakeClock, printed, temporaryFile, times } from '@hopwise/testkit/test-utils';
 import * as v2 from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { challenge, fakeInternet, MCP, STALE, TOKEN } from './fake-internet.ts';
 import { client } from './support.ts';
-import { failureOf, times, printed, fakeClock, temporaryFile } from '@hopwise/testkit/test-utils';
 
 const info = { name: 'test', version: '0' };
 const hosts = {

@@ -1,5 +1,6 @@
 import { USER_INTERACTION } from '@hopwise/core/internal';
 import type { CodeFlow } from '@hopwise/oauth';
+import { deferred, failureOf, never, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import {
   challenge,
@@ -15,7 +16,6 @@ import {
   TOKEN,
 } from './fake-internet.ts';
 import { browser, CALLBACK, loggedIn, stopClock } from './support.ts';
-import { failureOf, deferred, never, times, printed } from '@hopwise/testkit/test-utils';
 
 const advertising = (fields: object) => ({ [SERVER_METADATA]: serverMetadata(fields) });
 
@@ -246,7 +246,9 @@ describe('a request with the `login` option', () => {
 
   test('starts none when nobody waits for it', async () => {
     const { call, signals } = waiting();
-    expect(await failureOf(call({ [USER_INTERACTION]: null } as RequestInit))).toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(await failureOf(call({ [USER_INTERACTION]: null } as RequestInit))).toMatchObject({
+      code: 'LOGIN_REQUIRED',
+    });
     expect(signals).toEqual([]);
   });
 

@@ -1,8 +1,8 @@
 import { type LoopbackLoginOptions, loopbackLogin } from '@hopwise/oauth/node';
 import { freePort, listen } from '@hopwise/testkit/http';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { expect, test, vi } from 'vitest';
 import { realServers } from './support.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const redirectUriOf = (url: string) => String(new URL(url).searchParams.get('redirect_uri'));
 const isListening = (url: string) => fetch(url).then(Boolean, () => false);

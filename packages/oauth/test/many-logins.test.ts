@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { fileStore } from '@hopwise/oauth/node';
+import { deferred, failureOf, temporaryFile, times } from '@hopwise/testkit/test-utils';
 import { expect, test, vi } from 'vitest';
 import { fakeInternet, MCP, STALE, TOKEN } from './fake-internet.ts';
-import { failureOf, deferred, times, temporaryFile } from '@hopwise/testkit/test-utils';
 
 const SERVERS = [MCP, 'https://second.example/mcp'];
 const expired = (server_url: string) => ({ ...STALE, server_url, expires_at: 1 });

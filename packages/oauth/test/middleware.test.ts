@@ -3,6 +3,7 @@ import { compose } from '@hopwise/core';
 import { memoryStore, oauth } from '@hopwise/oauth';
 import { originHeaders } from '@hopwise/origin-headers';
 import { listenAndRecord } from '@hopwise/testkit/http';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import {
   challenge,
@@ -15,7 +16,6 @@ import {
   TOKEN,
 } from './fake-internet.ts';
 import { client } from './support.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const GOOD = { ...STALE, access_token: 'at-0' };
 

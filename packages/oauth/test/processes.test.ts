@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { fileStore } from '@hopwise/oauth/node';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import { expectServed, holdTokenRequest, startForTest, startServers } from './replicas.ts';
 import { expectLocked } from './store-contract.ts';
-import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const [NATIVE, PLAIN] = [[], ['--no-addons']];
 

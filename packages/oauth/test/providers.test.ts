@@ -2,6 +2,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import type { OAuthOptions } from '@hopwise/oauth';
 import { selfSignedCertificate } from '@hopwise/testkit/proxies';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import {
   challenge,
@@ -18,7 +19,6 @@ import {
   TOKEN,
 } from './fake-internet.ts';
 import { browser, decodeJwt, stopClock } from './support.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const advertising = (fields: object) => ({ [SERVER_METADATA]: serverMetadata(fields) });
 const registered = (net: ReturnType<typeof fakeInternet>) => JSON.parse(String(net.to(REGISTER).at(-1)?.body));

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { deferred, failureOf, fakeClock, never, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import {
   challenge,
@@ -12,7 +13,6 @@ import {
   TOKEN,
 } from './fake-internet.ts';
 import { browser, loggedIn, realServers, stopClock } from './support.ts';
-import { failureOf, deferred, never, times, fakeClock } from '@hopwise/testkit/test-utils';
 
 describe('against a server that revokes the grant on any reuse', () => {
   test('50 concurrent calls make one refresh, at each expiry', async () => {

@@ -1,6 +1,7 @@
 import { compose } from '@hopwise/core';
 import { oauth } from '@hopwise/oauth';
 import { originHeaders } from '@hopwise/origin-headers';
+import { failureOf, printed } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import {
   challenge,
@@ -14,7 +15,6 @@ import {
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
-import { failureOf, printed } from '@hopwise/testkit/test-utils';
 
 const BEARER = { 'www-authenticate': 'Bearer' };
 const RESULT = { result: { content: [] }, jsonrpc: '2.0', id: 7 };

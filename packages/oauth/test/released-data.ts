@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { listLogins, type OAuthOptions, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
+import { fakeClock } from '@hopwise/testkit/test-utils';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { approve, fakeFetch, ISSUER, LOGINS, PENDING_LOGINS } from './fixtures/0.1.0/servers.mjs';
-import { fakeClock } from '@hopwise/testkit/test-utils';
 
 export const readFixture = (name: string) => readFileSync(new URL(`fixtures/0.1.0/${name}`, import.meta.url), 'utf8');
 

@@ -1,9 +1,9 @@
 import { HopwiseError } from '@hopwise/core';
 import type { TokenStore } from '@hopwise/oauth';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import { fakeInternet, STALE, TOKEN } from './fake-internet.ts';
 import { stopClock } from './support.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 /** A provider that has refreshed `rt-1` to `rt-2`, and a function that puts the entry with `rt-1` back. */
 async function refreshedOnce() {

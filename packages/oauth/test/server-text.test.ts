@@ -1,9 +1,9 @@
 import { originHeaders } from '@hopwise/origin-headers';
+import { failureOf, printed } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fakeInternet, ISSUER, json, MCP, REGISTER, type Route, STALE, TOKEN } from './fake-internet.ts';
 import { browser } from './support.ts';
-import { failureOf, printed } from '@hopwise/testkit/test-utils';
 
 const REASON = 'Tenant acme is suspended';
 

@@ -3,12 +3,12 @@ import { memoryStore, type OAuthOptions, oauth } from '@hopwise/oauth';
 import { originHeaders } from '@hopwise/origin-headers';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { failureOf, times } from '@hopwise/testkit/test-utils';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { challenge, fakeInternet, MCP, TOKEN } from './fake-internet.ts';
 import { browser, client, stopClock } from './support.ts';
-import { failureOf, times } from '@hopwise/testkit/test-utils';
 
 const LIST_CHANGED = { method: 'notifications/tools/list_changed' } as const;
 

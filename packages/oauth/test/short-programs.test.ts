@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { fileStore } from '@hopwise/oauth/node';
+import { temporaryFile } from '@hopwise/testkit/test-utils';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { holdTokenRequest, startServers } from './replicas.ts';
-import { temporaryFile } from '@hopwise/testkit/test-utils';
 
 const PROGRAM = fileURLToPath(new URL('one-call.mjs', import.meta.url));
 

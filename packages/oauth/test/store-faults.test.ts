@@ -2,10 +2,10 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import type { TokenStore } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
+import { failureOf, fakeClock, printed, temporaryFile } from '@hopwise/testkit/test-utils';
 import { expect, test, vi } from 'vitest';
 import { fakeInternet, STALE, TOKEN } from './fake-internet.ts';
 import { loggedIn, stopClock } from './support.ts';
-import { failureOf, printed, fakeClock, temporaryFile } from '@hopwise/testkit/test-utils';
 
 const down = () => Promise.reject(new HopwiseError('STORE_UNAVAILABLE', 'The store is down.'));
 

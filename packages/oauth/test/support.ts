@@ -1,4 +1,3 @@
-import type { HopwiseError } from '@hopwise/core';
 import {
   type LoginHandler,
   memoryStore,
@@ -9,8 +8,8 @@ import {
 } from '@hopwise/oauth';
 import { type AuthServerOptions, startAuthServer } from '@hopwise/testkit/auth-server';
 import { listenAndRecord } from '@hopwise/testkit/http';
-import { onTestFinished, vi } from 'vitest';
 import { fakeClock } from '@hopwise/testkit/test-utils';
+import { onTestFinished, vi } from 'vitest';
 
 export const CALLBACK = 'http://127.0.0.1:1/callback';
 
@@ -46,8 +45,6 @@ export async function loggedIn(options?: AuthServerOptions) {
 export function browser(visit: (url: string) => string | Promise<string>): LoginHandler {
   return { authorize: async (flow) => flow.complete(await visit(await flow.begin(flow.redirectUri ?? CALLBACK))) };
 }
-
-
 
 /** Stops `Date`, and gives a function that moves it on. Timers stay real. */
 export function stopClock() {

@@ -1,8 +1,8 @@
+import { failureOf, printed } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fakeInternet, json, MCP, type Route, STALE, TOKEN } from './fake-internet.ts';
 import { stopClock } from './support.ts';
-import { failureOf, printed } from '@hopwise/testkit/test-utils';
 
 const jwt = (claims: object) => `at-x.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.y`;
 
@@ -88,7 +88,9 @@ test('a server that echoes credentials gets none of them into an error or an eve
     });
     const options = { url: `${MCP}?key=url_key`, clientId: 'app', clientSecret: 'client_pass' };
     const { call, events, provider } = await net.seed(secrets, options);
-    expect(printed([await failureOf(call()), events, provider])).not.toMatch(/old_(access|refresh)|client_pass|url_key/);
+    expect(printed([await failureOf(call()), events, provider])).not.toMatch(
+      /old_(access|refresh)|client_pass|url_key/,
+    );
   }
 });
 

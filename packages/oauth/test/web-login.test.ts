@@ -1,7 +1,7 @@
+import { failureOf, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import { fakeInternet, ISSUER, json, REGISTER, TOKEN } from './fake-internet.ts';
 import { realServers, stopClock } from './support.ts';
-import { failureOf, times, printed } from '@hopwise/testkit/test-utils';
 
 const redirectUri = 'https://app.example/callback';
 

@@ -3,11 +3,11 @@ import { getEventListeners } from 'node:events';
 import { inspect } from 'node:util';
 import { compose } from '@hopwise/core';
 import { originHeaders } from '@hopwise/origin-headers';
+import { failureOf, never } from '@hopwise/testkit/test-utils';
 import { applyMiddlewares, createMiddleware } from '@modelcontextprotocol/sdk/client/middleware.js';
 import { HttpResponse, http } from 'msw';
 import { setupServer } from 'msw/node';
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
-import { failureOf, never } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 let arrived: Record<string, string>[] = [];

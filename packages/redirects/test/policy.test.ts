@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
 import { compose, isHopwiseError } from '@hopwise/core';
 import { followRedirects } from '@hopwise/redirects';
-import { describe, expect, test, vi } from 'vitest';
 import { failureOf } from '@hopwise/testkit/test-utils';
+import { describe, expect, test, vi } from 'vitest';
 
 /** A fetch that redirects to each location in turn, and then answers. */
 function redirecting(...locations) {

@@ -1,7 +1,7 @@
 import type { LookupFunction } from 'node:net';
 import type { SecureContextOptions } from 'node:tls';
-import type { Dispatcher } from 'undici';
 import { invalidOption } from '@hopwise/core/internal';
+import type { Dispatcher } from 'undici';
 
 /** Options of `undiciFetch`. */
 export interface UndiciFetchOptions {

@@ -2,12 +2,12 @@
 // Other addresses go to the check alone, with a fake in place of what would connect.
 import { listen } from '@hopwise/testkit/http';
 import { startTunnelProxy } from '@hopwise/testkit/proxies';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { Agent } from 'undici';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { publicConnector, publicLookup } from '../src/addresses.ts';
 import { listenRaw } from './servers.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const NOT_PUBLIC = { sent: false, cause: { code: 'ERR_ADDRESS_NOT_PUBLIC' } };
 

@@ -6,10 +6,10 @@ import { Readable } from 'node:stream';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { freePort, listenAndRecord, type Received } from '@hopwise/testkit/http';
 import { startTlsFront } from '@hopwise/testkit/proxies';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { Agent } from 'undici';
 import { afterAll, describe, expect, test } from 'vitest';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 let respond: (response: ServerResponse, request: Received) => unknown;
 const server = await listenAndRecord((request, response) => respond(response, request));

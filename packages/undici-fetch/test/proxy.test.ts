@@ -1,10 +1,10 @@
 import { inspect } from 'node:util';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import { startTlsFront, startTunnelProxy } from '@hopwise/testkit/proxies';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { listenRaw } from './servers.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 const server = await listenAndRecord((_, response) => response.end('ok'));
 const tls = await startTlsFront(server.port);

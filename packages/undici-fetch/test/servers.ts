@@ -20,4 +20,3 @@ export async function listenRaw(onConnection: (socket: Socket) => unknown) {
     },
   };
 }
-

@@ -8,11 +8,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createGzip, gzipSync } from 'node:zlib';
 import { freePort, listen, listenAndRecord } from '@hopwise/testkit/http';
 import { startTlsFront } from '@hopwise/testkit/proxies';
+import { failureOf, fakeClock } from '@hopwise/testkit/test-utils';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { Agent } from 'undici';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listenRaw } from './servers.ts';
-import { failureOf, fakeClock } from '@hopwise/testkit/test-utils';
 
 const MiB = 2 ** 20;
 const post = { method: 'POST', body: 'once' };

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { MAX_TIMER_MS, checkHeaders } from '@hopwise/core/internal';
+import { checkHeaders, MAX_TIMER_MS } from '@hopwise/core/internal';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { RequestOptions } from '../call-options.ts';
 import { isIdempotentMethod } from '../protocol.ts';

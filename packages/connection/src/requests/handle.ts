@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { invalidConfig, isRecord } from '@hopwise/core/internal';
+import { isRecord } from '@hopwise/core/internal';
 import type { Request } from '@modelcontextprotocol/sdk/types.js';
 import type { ResumeHandle } from '../call-options.ts';
 import { parseExactJson, stringifyExactJson } from '../json.ts';
@@ -44,16 +44,16 @@ export function readHandle(
   const invalid = (problem: string, advice: string): HopwiseError =>
     new HopwiseError('CONFIG_INVALID', problem, { advice, url });
   if (!isRecord(handle) || typeof handle.state !== 'string') {
-    throw invalidConfig('This is not a handle.', 'Give the object from "onTask", or the "handle" of an error.');
+    throw invalid('This is not a handle.', 'Give the object from "onTask", or the "handle" of an error.');
   }
   if (handle.server !== server) {
-    throw invalidConfig(
+    throw invalid(
       `The handle is for another server than ${server}.`,
       'Resume it on a connection to the server that it names.',
     );
   }
   if (handle.checksum !== checksumOf(handle, sessions)) {
-    throw invalidConfig(
+    throw invalid(
       'The handle was changed, or is for another server.',
       'Give it as it was, to a connection with the same address.',
     );

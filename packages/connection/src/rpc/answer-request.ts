@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS, abortable, isRecord, onAbort } from '@hopwise/core/internal';
+import { abortable, isRecord, MAX_TIMER_MS, onAbort } from '@hopwise/core/internal';
 import {
   type ElicitRequestParams,
   ElicitRequestParamsSchema,

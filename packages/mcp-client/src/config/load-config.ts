@@ -1,11 +1,11 @@
 import { findHopwiseError } from '@hopwise/core';
+import { invalidConfig } from '@hopwise/core/internal';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { transportFor } from './local-entry.ts';
 import { Expander, type Sources } from './placeholders.ts';
 import { readEntry } from './read-entry.ts';
 import { entriesOf, readConfigFile } from './read-file.ts';
 import type { HelperServer, RemoteServer } from './remote-entry.ts';
-import { invalidConfig } from '@hopwise/core/internal';
 
 /** Options of {@link loadConfig}. */
 export interface LoadConfigOptions extends Sources {
@@ -48,7 +48,9 @@ export interface Config {
  */
 export async function loadConfig(path: string, options: LoadConfigOptions = {}): Promise<Config> {
   if (typeof path !== 'string') throw invalidConfig('The path of a config file must be a string.');
-  if (options.input && typeof options.input !== 'function') throw invalidConfig('"input" must be a function of the id.');
+  if (options.input && typeof options.input !== 'function') {
+    throw invalidConfig('"input" must be a function of the id.');
+  }
   const { onStderr } = options;
   const file = await readConfigFile(path);
   const expand = new Expander(options, file);

@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { parseEnv } from 'node:util';
+import { invalidConfig } from '@hopwise/core/internal';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { LocalEntry } from './entry.ts';
 import { readText } from './parse-file.ts';
 import { Expander, expandHome } from './placeholders.ts';
-import { invalidConfig } from '@hopwise/core/internal';
 
 /** A local server, ready to start. */
 export interface Program {

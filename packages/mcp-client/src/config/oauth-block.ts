@@ -26,7 +26,9 @@ export async function readOAuthBlock(block: object, expand: Expander, folder: st
   const settings: ClientOAuthOptions = {};
   for (const [key, value] of Object.entries(block)) {
     const [, read] = readers.find(([name]) => foldName(name) === foldName(key)) ?? [];
-    if (!read) throw invalidConfig(`"oauth.${key}" is not a setting.`, `Use ${readers.map(([name]) => name).join(', ')}.`);
+    if (!read) {
+      throw invalidConfig(`"oauth.${key}" is not a setting.`, `Use ${readers.map(([name]) => name).join(', ')}.`);
+    }
     if (value !== null) Object.assign(settings, await read(value, `oauth.${key}`, settings));
   }
   return settings;

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { HopwiseError } from '@hopwise/core';
+import { invalidConfig } from '@hopwise/core/internal';
 import { parse, TomlError } from 'smol-toml';
 // The package's main file crashes in a bundle and its ESM build does not run in Node, so package.json picks one.
 import { createScanner, getNodeValue, type ParseError, parseTree, printParseErrorCode } from '#jsonc-parser';
-import { invalidConfig } from '@hopwise/core/internal';
 
 /** Reads a text file, without its byte order mark. @throws `CONFIG_INVALID` if it cannot be read, or is not UTF-8. */
 export async function readText(path: string): Promise<string> {
@@ -27,7 +27,10 @@ export async function parseFile(path: string): Promise<unknown> {
   if (/^\.jsonc?$/.test(extension) || startsWithBrace(text)) return parseJsonc(text, path);
 
   const format = /^\.ya?ml$/.test(extension) ? 'YAML, a format' : 'in a format';
-  throw invalidConfig(`${path} is ${format} that Hopwise does not read.`, 'Copy its servers into a .json or .toml file.');
+  throw invalidConfig(
+    `${path} is ${format} that Hopwise does not read.`,
+    'Copy its servers into a .json or .toml file.',
+  );
 }
 
 function startsWithBrace(text: string): boolean {

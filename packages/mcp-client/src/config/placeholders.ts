@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
+import { invalidConfig } from '@hopwise/core/internal';
 import { asObject, asText } from './fields.ts';
 import { readText } from './parse-file.ts';
-import { invalidConfig } from '@hopwise/core/internal';
 
 /** A value that `${input:id}` asks for, as the file's `inputs` list describes it. */
 export interface ConfigInput {
@@ -172,7 +172,10 @@ export class Expander {
     if (!this.#answers.has(id)) this.#answers.set(id, (await this.#sources.input?.(id, input)) ?? input.default);
     const answer = this.#answers.get(id);
     if (answer !== undefined) return answer;
-    throw invalidConfig(`"${name}" needs the input "${id}".`, 'Answer it with the "input" option, or use a ${VARIABLE}.');
+    throw invalidConfig(
+      `"${name}" needs the input "${id}".`,
+      'Answer it with the "input" option, or use a ${VARIABLE}.',
+    );
   }
 }
 

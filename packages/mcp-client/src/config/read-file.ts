@@ -65,7 +65,9 @@ function generalEntries(root: unknown, mcp: unknown, path: string): [string, unk
 
   return sections.flatMap((section) => {
     if (isRecord(section)) return Object.entries(section);
-    throw invalidConfig(`${path} lists its servers in a layout that Hopwise does not read. They must be an object, by name.`);
+    throw invalidConfig(
+      `${path} lists its servers in a layout that Hopwise does not read. They must be an object, by name.`,
+    );
   });
 }
 

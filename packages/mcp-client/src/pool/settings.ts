@@ -1,5 +1,5 @@
 import type { HopwiseError } from '@hopwise/core';
-import { MAX_TIMER_MS, invalidOption, isRecord } from '@hopwise/core/internal';
+import { invalidOption, isRecord, MAX_TIMER_MS } from '@hopwise/core/internal';
 import type { McpPoolOptions } from './options.ts';
 
 const DEFAULTS = { listTimeoutMs: 10_000, idleMs: 300_000, maxClients: 10_000 } as const;

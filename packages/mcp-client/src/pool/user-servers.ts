@@ -1,6 +1,13 @@
 // The servers that users type in. Nothing in them is trusted.
 import { HopwiseError, type Next } from '@hopwise/core';
-import { abortable, checkHeaders, formatDuration, invalidOption, parseHttpUrl, setIoTimeout } from '@hopwise/core/internal';
+import {
+  abortable,
+  checkHeaders,
+  formatDuration,
+  invalidOption,
+  parseHttpUrl,
+  setIoTimeout,
+} from '@hopwise/core/internal';
 import type { McpClientOptions } from '../options.ts';
 import { sha256 } from './names.ts';
 import { isNamedValues, type PoolSettings } from './settings.ts';

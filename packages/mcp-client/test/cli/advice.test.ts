@@ -1,7 +1,7 @@
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { autoClose, never } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import { finishLogin, isLinux, protectedServer, sandbox } from './sandbox.ts';
-import { never, autoClose } from '@hopwise/testkit/test-utils';
 
 test("the server's words are shown as they came, though they look like the library's", async () => {
   const words = 'Set "scope" and "url". To log in, run away';
@@ -51,8 +51,8 @@ test('a key that a server with no OAuth rejects is called that, with its words, 
 
 test('advice names flags, and none of the options that only a program has', async () => {
   const silent = autoClose(await startMcpServer({ guard: never }));
-  const cut = autoClose(await 
-    startMcpServer({ guard: ({ message }, response) => message?.method === 'tools/call' && response.destroy() }),
+  const cut = autoClose(
+    await startMcpServer({ guard: ({ message }, response) => message?.method === 'tools/call' && response.destroy() }),
   );
   const { run } = await sandbox();
   const results = await Promise.all([

@@ -2,10 +2,10 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startLegacyTaskServer, startModernTaskServer } from '@hopwise/testkit/task-servers';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import { asWindowsSavesIt, writeConfig } from '../config/config-file.ts';
 import { answering, sandbox } from './sandbox.ts';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 const inputSchema = {
   type: 'object',
@@ -35,8 +35,8 @@ const inputSchema = {
 async function setUp(tool = () => 'ok' as any) {
   const annotations = { title: 'Search it', readOnlyHint: false, destructiveHint: true };
   const tools = [{ name: 'search', description: 'Finds things.\n\nAll of them.', annotations, inputSchema }];
-  const remote = autoClose(await 
-    startMcpServer({ ...answering({ 'tools/list': { tools } }), tools: { search: tool, unlisted: tool } }),
+  const remote = autoClose(
+    await startMcpServer({ ...answering({ 'tools/list': { tools } }), tools: { search: tool, unlisted: tool } }),
   );
   const user = await sandbox();
   return { remote, user, call: (...words: string[]) => user.run(['call', remote.url, 'search', ...words]) };
@@ -96,8 +96,8 @@ test('an argument that is not listed is sent, unless the schema forbids others',
     toolWith('closed', { additionalProperties: false }),
   ];
   const ok = () => 'ok';
-  const remote = autoClose(await 
-    startMcpServer({ ...answering({ 'tools/list': { tools } }), tools: { open: ok, silent: ok, closed: ok } }),
+  const remote = autoClose(
+    await startMcpServer({ ...answering({ 'tools/list': { tools } }), tools: { open: ok, silent: ok, closed: ok } }),
   );
   const { run } = await sandbox();
   const call = (tool: string, word: string) => run(['call', remote.url, tool, word]);

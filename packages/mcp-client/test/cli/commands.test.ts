@@ -6,10 +6,10 @@ import { startEverything } from '@hopwise/testkit/everything';
 import { freePort } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startTunnelProxy } from '@hopwise/testkit/proxies';
+import { autoClose, never } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
 import { answering, finishLogin, isLinux, protectedServer, sandbox } from './sandbox.ts';
-import { never, autoClose } from '@hopwise/testkit/test-utils';
 
 test('tools, resources and read show what server-everything has', async () => {
   const { url } = autoClose(await startEverything());
@@ -193,8 +193,8 @@ describe.runIf(isLinux)('on a terminal', () => {
     const description = 'wordy '.repeat(40);
     const tools = [{ name: 'long', description, inputSchema: { type: 'object', properties: { a: { description } } } }];
     const resources = [{ uri: `a:${'b'.repeat(70)}`, name: description }];
-    const { url } = autoClose(await 
-      startMcpServer(answering({ 'tools/list': { tools }, 'resources/list': { resources } })),
+    const { url } = autoClose(
+      await startMcpServer(answering({ 'tools/list': { tools }, 'resources/list': { resources } })),
     );
     const { onTerminal } = await sandbox();
     const commands = [

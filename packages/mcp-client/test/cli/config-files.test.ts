@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import { asWindowsSavesIt, DIALECTS, writeConfig } from '../config/config-file.ts';
 import { isLinux, protectedServer, sandbox } from './sandbox.ts';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 const SHOW_KEY = ['call', 'work', 'header', 'name=x-key'];
 

@@ -1,9 +1,9 @@
 import { listen } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
 import { protectedServer, sandbox } from './sandbox.ts';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 test('a healthy server shows the store, the refresh and the protocol, and exits 0', async () => {
   const { auth, remote } = await protectedServer();
@@ -41,11 +41,11 @@ test('when no login could start, that is the fix', async () => {
 
 test('each hop names the headers sent and withheld, and no value shows even if it is echoed', async () => {
   const challenge = 'Bearer error_description="got header-secret", resource_metadata="https://a.example/m?k=other"';
-  const target = autoClose(await 
-    startMcpServer({ guard: (_, response) => response.writeHead(401, { 'www-authenticate': challenge }).end() }),
+  const target = autoClose(
+    await startMcpServer({ guard: (_, response) => response.writeHead(401, { 'www-authenticate': challenge }).end() }),
   );
-  const moved = autoClose(await 
-    listen((_, response) => response.writeHead(307, { location: `${target.url}?k=other` }).end()),
+  const moved = autoClose(
+    await listen((_, response) => response.writeHead(307, { location: `${target.url}?k=other` }).end()),
   );
   const args = ['doctor', `${moved.origin}/mcp?key=query-secret`, '-H', 'X-Key: header-secret'];
   const { run } = await sandbox();

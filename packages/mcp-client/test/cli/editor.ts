@@ -1,8 +1,8 @@
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished } from 'vitest';
 import { BIN } from './sandbox.ts';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 /**
  * An editor's window: a real SDK client that starts the proxy. Anything but protocol on stdout fails the test.

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { autoClose, deferred } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
 import { protectedServer, sandbox } from './sandbox.ts';
-import { deferred, autoClose } from '@hopwise/testkit/test-utils';
 
 const LEAVES_A_TRACE = { command: process.execPath, args: ['-e', 'fs.writeFileSync("ran", "")'] };
 

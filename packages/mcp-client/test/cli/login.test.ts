@@ -5,10 +5,10 @@ import { McpClient } from '@hopwise/mcp-client';
 import { freePort, listen } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startOidcProvider } from '@hopwise/testkit/oidc';
+import { autoClose, failureOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
 import { finishLogin, isLinux, protectedServer, sandbox } from './sandbox.ts';
-import { failureOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const quotedCommand = (message: string) => String(/hopwise login .*/.exec(message)?.[0]);
 
@@ -232,7 +232,7 @@ test('flags can leave out offline_access, accept another issuer name and send th
 
 test('a proxy that runs on another machine is a local program, whose URL is not visited from here', async () => {
   const user = await sandbox();
-  const proxy = ['hopwise', 'proxy', (autoClose(await startMcpServer())).url];
+  const proxy = ['hopwise', 'proxy', autoClose(await startMcpServer()).url];
   await user.configure({
     ssh: { command: 'ssh', args: ['host', ...proxy] },
     docker: { command: 'docker', args: ['run', '-i', 'image', ...proxy] },
@@ -245,8 +245,10 @@ test('a proxy that runs on another machine is a local program, whose URL is not 
 test('--device-authorization-endpoint starts a device login at a provider whose metadata has none', async () => {
   const { auth, remote } = await protectedServer();
   const codes = { device_code: 'd1', user_code: 'ABCD', verification_uri: auth.origin, expires_in: 600, interval: 0 };
-  const device = autoClose(await 
-    listen((_, response) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(codes))),
+  const device = autoClose(
+    await listen((_, response) =>
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(codes)),
+    ),
   );
   auth.onToken = () => [200, { access_token: auth.seed().access_token, token_type: 'Bearer' }];
   const user = await sandbox();

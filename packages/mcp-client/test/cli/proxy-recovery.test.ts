@@ -3,10 +3,10 @@ import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { sendJson } from '@hopwise/testkit/guard';
 import { freePort } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { autoClose, textOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { openWindow, toolNames } from './editor.ts';
 import { finishLogin, protectedServer, sandbox } from './sandbox.ts';
-import { textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const TOOLS = ['echo', 'header'];
 const LOGIN = ['hopwise_login'];
@@ -77,7 +77,7 @@ test('a server that wants the login only for a call gets the login tool beside i
   const auth = autoClose(await startAuthServer());
   const guard = (request, response) =>
     (request.message?.method === 'tools/call' || request.path.includes('.well-known')) && auth.guard(request, response);
-  const editor = await openWindow(await sandbox(), (autoClose(await startMcpServer({ guard }))).url);
+  const editor = await openWindow(await sandbox(), autoClose(await startMcpServer({ guard })).url);
   expect(await toolNames(editor)).toEqual(TOOLS);
   await toldAfter([editor], () => expect(editor.callTool({ name: 'echo' })).rejects.toThrow('hopwise_login'));
   expect(await toolNames(editor)).toEqual([...TOOLS, ...LOGIN]);
@@ -105,7 +105,7 @@ test('it starts with the server down, and tells the editor each time that the se
 
 test('one list that keeps failing does not hide the tools', async () => {
   const guard = ({ message }, response) => message?.method === 'prompts/list' && sendJson(response, 500, {});
-  const editor = await openWindow(await sandbox(), (autoClose(await startMcpServer({ guard }))).url);
+  const editor = await openWindow(await sandbox(), autoClose(await startMcpServer({ guard })).url);
   await expect(editor.listPrompts()).rejects.toMatchObject({ data: { code: 'HTTP_ERROR', status: 500 } });
   expect(await toolNames(editor)).toEqual(TOOLS);
 });

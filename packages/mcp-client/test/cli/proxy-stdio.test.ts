@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { BIN, sandbox } from './sandbox.ts';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 const HANDSHAKE = [
   '{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}}',
@@ -81,7 +81,7 @@ test('every request gets an answer, however malformed, deep or large, and the pr
 
 test("an answer that is not JSON ends the server's request, and so the call", async () => {
   const ask = (_, { sendRequest }) => sendRequest({ method: 'acme/pick' }, ResultSchema).catch(() => 'unanswered');
-  const { send, next } = await startProxy((autoClose(await startMcpServer({ tools: { ask } }))).url);
+  const { send, next } = await startProxy(autoClose(await startMcpServer({ tools: { ask } })).url);
   send(call(1, 'ask'));
   send(`{"jsonrpc":"2.0","id":${JSON.parse(await next()).id},"result":{"size":NaN}}`);
   expect(JSON.parse(await next())).toMatchObject({ id: 1, result: { content: [{ text: 'unanswered' }] } });

@@ -3,6 +3,7 @@ import { startEverything } from '@hopwise/testkit/everything';
 import { sendJson } from '@hopwise/testkit/guard';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose, textOf } from '@hopwise/testkit/test-utils';
 import {
   ElicitRequestSchema,
   ElicitResultSchema,
@@ -11,7 +12,6 @@ import {
 import { expect, test, vi } from 'vitest';
 import { openWindow, toolNames } from './editor.ts';
 import { finishLogin, protectedServer, sandbox } from './sandbox.ts';
-import { textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 const WAIT_LIMIT = { timeout: 20_000 };
 

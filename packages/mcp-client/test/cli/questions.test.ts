@@ -2,11 +2,11 @@ import { chmod, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
 import { isLinux, sandbox } from './sandbox.ts';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 const FORM = {
   message: 'Who are you?',

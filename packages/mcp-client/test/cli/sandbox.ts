@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type AuthServerOptions, startAuthServer } from '@hopwise/testkit/auth-server';
 import { type McpServerOptions, startMcpServer } from '@hopwise/testkit/mcp-server';
+import { autoClose, temporaryFolder } from '@hopwise/testkit/test-utils';
 import { onTestFinished, vi } from 'vitest';
 import { writeConfig } from '../config/config-file.ts';
-import { autoClose, temporaryFolder } from '@hopwise/testkit/test-utils';
 
 // A test starts up to twenty processes, which takes long on a busy machine.
 vi.setConfig({ testTimeout: 120_000 });

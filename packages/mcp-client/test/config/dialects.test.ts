@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { loadConfig } from '@hopwise/mcp-client';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { asWindowsSavesIt, configFile, writeConfig } from './config-file.ts';
-import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 

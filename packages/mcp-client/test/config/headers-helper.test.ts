@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { loadConfig, McpClient } from '@hopwise/mcp-client';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { failureOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { configFile, writeConfig } from './config-file.ts';
-import { failureOf } from '@hopwise/testkit/test-utils';
 
 /** Prints a new key at each run. */
 const COUNTING = `import { appendFileSync, readFileSync } from 'node:fs';

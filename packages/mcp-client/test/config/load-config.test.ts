@@ -2,9 +2,9 @@ import { dirname, join } from 'node:path';
 import { loadConfig, McpClient } from '@hopwise/mcp-client';
 import { everythingOverStdio } from '@hopwise/testkit/everything';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { failureOf, temporaryFolder } from '@hopwise/testkit/test-utils';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { asWindowsSavesIt, configFile, DIALECTS, writeConfig } from './config-file.ts';
-import { failureOf, temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { loadConfig } from '@hopwise/mcp-client';
+import { temporaryFolder } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { configFile, writeConfig } from './config-file.ts';
-import { temporaryFolder } from '@hopwise/testkit/test-utils';
 
 const url = 'https://mcp.example/mcp';
 

@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { memoryStore } from '@hopwise/mcp-client';
+import { textOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { logIn, newPool, oauthServer, openServer, slowTool } from './setup.ts';
-import { textOf } from '@hopwise/testkit/test-utils';
 
 test('over the limit, the least recently used client is closed, and its tools still work', async () => {
   const mcp = await openServer();

@@ -1,8 +1,8 @@
 import { listLogins, McpPool, memoryStore } from '@hopwise/mcp-client';
+import { failureOf, textOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { codesOf, logIn, newPool, oauthServer, openServer, redirectUri } from './setup.ts';
-import { failureOf, textOf } from '@hopwise/testkit/test-utils';
 
 test('one callback route completes a login to any server, on another replica, once', async () => {
   const [mail, chat, docs] = [await oauthServer(), await oauthServer(), await openServer()];

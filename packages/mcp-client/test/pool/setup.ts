@@ -1,7 +1,7 @@
 import { McpPool, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { deferred, autoClose } from '@hopwise/testkit/test-utils';
+import { autoClose, deferred } from '@hopwise/testkit/test-utils';
 
 export const redirectUri = 'https://app.example.com/callback';
 

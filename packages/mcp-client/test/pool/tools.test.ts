@@ -2,19 +2,15 @@ import { McpPool, memoryStore } from '@hopwise/mcp-client';
 import { freePort } from '@hopwise/testkit/http';
 import { startModernServer } from '@hopwise/testkit/modern-server';
 import { startModernTaskServer } from '@hopwise/testkit/task-servers';
+import { autoClose, deferred, failureOf, never, textOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { codesOf, listingsAt, logIn, newPool, oauthServer, openServer } from './setup.ts';
-import { failureOf, deferred, never, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 afterEach(() => vi.restoreAllMocks());
 
 test('a server that is slow, down, misconfigured or logged out affects no other', async () => {
-  const [good, slow, locked] = [
-    await openServer(),
-    await openServer({ guard: never }),
-    await oauthServer(),
-  ];
+  const [good, slow, locked] = [await openServer(), await openServer({ guard: never }), await oauthServer()];
   const servers = {
     slow: { url: slow.url },
     down: { url: `http://127.0.0.1:${await freePort()}/mcp`, maxReplays: 0 },

@@ -1,10 +1,10 @@
 import { listLogins, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { sendJson } from '@hopwise/testkit/guard';
+import { autoClose, never, textOf } from '@hopwise/testkit/test-utils';
 import { Agent } from 'undici';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { codesOf, logIn, newPool, oauthServer, openServer, slowTool } from './setup.ts';
-import { never, textOf, autoClose } from '@hopwise/testkit/test-utils';
 
 beforeEach(() => {
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy']) vi.stubEnv(name, '');

@@ -3,12 +3,12 @@ import { startEverything } from '@hopwise/testkit/everything';
 import { sendJson } from '@hopwise/testkit/guard';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { acceptedContent, inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { Client as ClientV2, StreamableHTTPClientTransport as HttpV2 } from '@modelcontextprotocol/client';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as HttpV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { protectedServer } from '../cli/sandbox.ts';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 const INFO = { name: 'host', version: '1' };
 const CAPABILITIES = { elicitation: {}, sampling: {}, roots: { listChanged: true } };

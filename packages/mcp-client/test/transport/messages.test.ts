@@ -3,9 +3,9 @@ import { McpClientTransport } from '@hopwise/mcp-client';
 import { sendJson } from '@hopwise/testkit/guard';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { inputRequired, startModernServer } from '@hopwise/testkit/modern-server';
+import { autoClose, fakeClock, never } from '@hopwise/testkit/test-utils';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test, vi } from 'vitest';
-import { never, autoClose, fakeClock } from '@hopwise/testkit/test-utils';
 
 const FORM = {
   message: 'Size?',
@@ -121,7 +121,7 @@ test.for(['a notification', 'a signal'])("progress keeps the host's token, and %
     await sendNotification({ method: 'notifications/progress', params: { progressToken, progress: 1 } });
     return once(signal, 'abort').then(cancelled);
   }
-  const host = await rawHost({ url: (autoClose(await startMcpServer({ tools: { slow } }))).url });
+  const host = await rawHost({ url: autoClose(await startMcpServer({ tools: { slow } })).url });
   const stop = new AbortController();
   const params = { name: 'slow', _meta: { progressToken: 7 } };
   await host.send({ id: 1, method: 'tools/call', params }, { signal: stop.signal });
@@ -140,7 +140,7 @@ test('the host owns the deadline: a call that is silent for ten minutes succeeds
     waiting.push(() => sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { content: [] } }));
     return true;
   }
-  const host = await rawHost({ url: (autoClose(await startMcpServer({ guard, sessions: false }))).url });
+  const host = await rawHost({ url: autoClose(await startMcpServer({ guard, sessions: false })).url });
   fakeClock();
   for (const id of [1, 2]) {
     await host.send({ id, method: 'tools/call', params: { name: 'silent' } });
@@ -158,7 +158,7 @@ test("the server's own error passes as it came", async () => {
   const error = { code: -32042, message: 'Pay first', data: { elicitations: [] } };
   const guard = ({ message }, response) =>
     message?.method === 'tools/call' && sendJson(response, 200, { jsonrpc: '2.0', id: message.id, error });
-  const host = await rawHost({ url: (autoClose(await startMcpServer({ guard }))).url });
+  const host = await rawHost({ url: autoClose(await startMcpServer({ guard })).url });
   await host.send({ id: 1, method: 'tools/call', params: { name: 'echo' } });
   expect((await host.answerTo(1)).error).toEqual(error);
 });

@@ -2,10 +2,10 @@ import { McpClientTransport, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startEverything } from '@hopwise/testkit/everything';
 import { startLegacyTaskServer } from '@hopwise/testkit/task-servers';
+import { autoClose } from '@hopwise/testkit/test-utils';
 import { Client as ClientV2 } from '@modelcontextprotocol/client';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { autoClose } from '@hopwise/testkit/test-utils';
 
 const INFO = { name: 'host', version: '1' };
 const RESEARCH = { name: 'simulate-research-query', arguments: { topic: 'hops' } };

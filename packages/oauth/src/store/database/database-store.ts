@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { MAX_TIMER_MS, checkSpelling } from '@hopwise/core/internal';
+import { checkSpelling, MAX_TIMER_MS } from '@hopwise/core/internal';
 import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
 import type { Database } from './database.ts';
 import { type EncryptionKey, parseKeys } from './encryption.ts';
