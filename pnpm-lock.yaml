@@ -74,6 +74,9 @@ importers:
       '@types/node':
         specifier: 20.19.43
         version: 20.19.43
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
       fast-check:
         specifier: 4.11.1
         version: 4.11.1

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, posix } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
 const manifestOf = (name) => JSON.parse(readFileSync(`packages/${name}/package.json`, 'utf8'));
@@ -23,6 +23,10 @@ rmSync('bundle', { recursive: true, force: true });
 for (const name of readdirSync('packages').filter((name) => !manifestOf(name).private)) {
   const dist = `bundle/${name}/dist`;
   execFileSync(process.execPath, [tsc, '-p', `packages/${name}`, '--noCheck', '--outDir', dist], { stdio: 'inherit' });
+  if (manifestOf(name).scripts.build.includes('build-entries')) {
+    const args = [resolve('scripts/build-entries.mjs'), resolve(dist)];
+    execFileSync(process.execPath, args, { cwd: `packages/${name}`, stdio: 'inherit' });
+  }
   for (const file of ['package.json', ...manifestOf(name).files.filter((file) => file !== 'dist')]) {
     cpSync(`packages/${name}/${file}`, `bundle/${name}/${file}`, { recursive: true });
   }

@@ -59,7 +59,7 @@ export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProv
     lookup: chooseLookup(options, settings),
     onEvent(event) {
       callObserver(onEvent, event);
-      traceRefresh(event);
+      callObserver(traceRefresh, event);
     },
     // A gateway in front of the server needs its headers on the OAuth requests that pass it, too.
     fetch: originHeaders({ url, headers: withoutAuthorization(headers) })(oauthFetch(settings, options)),

@@ -36,6 +36,11 @@ export async function measureStartUp({ isQuick }: Plan): Promise<Figure[]> {
 
   return [
     { what: `Import time over ${BASELINE}'s`, target: 'at most 1.2×', ...imports, met: imports.ratio <= 1.2 },
-    { what: `From import to the first answer, over ${BASELINE}'s`, target: 'none', ...firstAnswer, met: true },
+    {
+      what: `From import to the first answer, over ${BASELINE}'s`,
+      target: 'at most 1×',
+      ...firstAnswer,
+      met: firstAnswer.ratio <= 1,
+    },
   ];
 }

@@ -1,15 +1,8 @@
 import { findHopwiseError } from '@hopwise/core';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
-import {
-  type Attributes,
-  context,
-  isSpanContextValid,
-  propagation,
-  SpanKind,
-  SpanStatusCode,
-  trace,
-} from '@opentelemetry/api';
+import type { Attributes } from '@opentelemetry/api';
 import { type Attempt, unwrapError } from '../call/attempt.ts';
+import { loadOpenTelemetry, type OpenTelemetry } from '../open-telemetry.ts';
 import type { Params } from '../options.ts';
 
 interface Operation {
@@ -23,6 +16,11 @@ interface Operation {
  * Arguments, results, error texts and the session id are left out, since any of them can be a secret.
  */
 export function traced<T>(operation: Operation, attempt: Attempt, work: () => Promise<T>): Promise<T> {
+  return loadOpenTelemetry()?.then((api) => inSpan(api, operation, attempt, work)) ?? work();
+}
+
+function inSpan<T>(api: OpenTelemetry, operation: Operation, attempt: Attempt, work: () => Promise<T>): Promise<T> {
+  const { context, isSpanContextValid, propagation, SpanKind, SpanStatusCode, trace } = api;
   const { method, params } = operation;
   const target = method === 'tools/call' || method === 'prompts/get' ? String(params?.name) : undefined;
   const name = target ? `${method} ${target}` : method;

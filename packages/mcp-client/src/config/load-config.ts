@@ -35,18 +35,8 @@ export interface Config {
   problems: ConfigProblem[];
 }
 
-/**
- * Reads an MCP config file of Claude Code, Claude Desktop, Codex, Cursor, Gemini CLI, opencode, VS Code, Windsurf or
- * Zed. A bad entry does not affect the others. Nothing is started or sent until a client connects.
- *
- * A config file can name any program, variable and file, so load only one that you trust.
- *
- * @throws `CONFIG_INVALID` if the file cannot be read, has a syntax error (with line and column) or lists no servers.
- * @example
- * const { servers, problems } = await loadConfig('.mcp.json');
- * const clients = Object.values(servers).map((options) => new McpClient(options));
- */
-export async function loadConfig(path: string, options: LoadConfigOptions = {}): Promise<Config> {
+/** The work of `loadConfig`. */
+export async function readConfig(path: string, options: LoadConfigOptions): Promise<Config> {
   if (typeof path !== 'string') throw invalidConfig('The path of a config file must be a string.');
   if (options.input && typeof options.input !== 'function') {
     throw invalidConfig('"input" must be a function of the id.');

@@ -274,6 +274,8 @@ describe('what is loaded', () => {
     await writeConfig(join(root, 'use.mjs'), `await (await import('${library}')).loadConfig('${config}');`);
     expect(await shell(`'${process.execPath}' ../use.mjs`, env).done).toMatchObject({ code: 0 });
     expect(await loaded()).toContain('load-config.js');
-    expect(await loaded()).not.toMatch(/\/dist\/cli\/|commander|\/undici(-fetch)?\/|\/open\/|stdio\.js|cross-spawn/);
+    expect(await loaded()).not.toMatch(
+      /\/dist\/cli\/|commander|\/undici(-fetch)?\/|\/open\/|stdio\.js|cross-spawn|opentelemetry/,
+    );
   });
 });
