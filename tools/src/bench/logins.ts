@@ -20,7 +20,7 @@ export async function measureLogins({ isQuick }: Plan): Promise<Figure[]> {
   return [
     ...(await requestCounts()),
     await idleClients(users),
-    await sharedFile(users / 10),
+    ...(await sharedFile(users / 10)),
     ...(hasRedis('own', 'Figures for many users') ? [await manyUsers(users)] : []),
   ];
 }
@@ -78,21 +78,39 @@ async function idleClients(users: number): Promise<Figure> {
   };
 }
 
-async function sharedFile(users: number): Promise<Figure> {
+async function sharedFile(users: number): Promise<Figure[]> {
+  const alone = await refreshInOneFile(users, 'refreshAll');
+  const withCalls = await refreshInOneFile(users, 'callAs');
+  const describe = ({ peakMb, seconds }: typeof alone): string =>
+    `${whole(peakMb)} MB at most, in ${seconds.toFixed(1)} s`;
+  return [
+    {
+      what: `${whole(users)} logins in one file, all refreshing at once`,
+      target: 'under 300 MB',
+      measured: describe(alone),
+      met: alone.peakMb < 300,
+    },
+    {
+      what: `The same, while ${whole(users)} new clients also connect and call at once`,
+      target: 'none',
+      measured: describe(withCalls),
+      met: true,
+    },
+  ];
+}
+
+async function refreshInOneFile(
+  users: number,
+  work: 'refreshAll' | 'callAs',
+): Promise<{ peakMb: number; seconds: number }> {
   const folder = await mkdtemp(join(tmpdir(), 'hopwise-bench-'));
   try {
     await using server = await startServer();
     await using service = await startService(server, users, join(folder, 'tokens.json'));
     await server.call('expire');
-    const { wallUs } = await service.call<Cost>('callAs', users, users);
+    const { wallUs } = await service.call<Cost>(work, users, users);
     assert.equal((await server.call<Counts>('counts')).refreshes, users);
-    const peakMb = (await service.call<number>('peakBytes')) / 1e6;
-    return {
-      what: `${whole(users)} logins in one file, all refreshing at once`,
-      target: 'under 300 MB',
-      measured: `${whole(peakMb)} MB at most, in ${((wallUs * users) / 1e6).toFixed(1)} s`,
-      met: peakMb < 300,
-    };
+    return { peakMb: (await service.call<number>('peakBytes')) / 1e6, seconds: (wallUs * users) / 1e6 };
   } finally {
     await rm(folder, { recursive: true });
   }

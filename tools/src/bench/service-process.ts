@@ -1,7 +1,7 @@
 // A service with a client for each user, in a process of its own.
 import { createHook } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
-import { fileStore, McpClient, memoryStore, type TokenStore } from '@hopwise/mcp-client';
+import { fileStore, McpClient, memoryStore, OAuthTokenProvider, type TokenStore } from '@hopwise/mcp-client';
 import { redisStore } from '@hopwise/oauth-redis';
 import type { SeededLogin } from '@hopwise/testkit/auth-server';
 import { answerParent } from '@hopwise/testkit/worker';
@@ -42,6 +42,13 @@ function call(user: number): Promise<unknown> {
   return clients[user].callTool('fill', { bytes: 100 });
 }
 
+/** Refreshes a user's login, and sends the MCP server nothing. */
+async function refresh(user: number): Promise<void> {
+  const provider = new OAuthTokenProvider({ url, serverName: `user-${user}`, store, fetch });
+  await provider.token();
+  await provider.onUnauthorized();
+}
+
 async function idle(users: number): Promise<Idle> {
   const handles = new Set<number>();
   createHook({
@@ -62,6 +69,7 @@ async function idle(users: number): Promise<Idle> {
 answerParent({
   logIn: (logins: SeededLogin[]) => costOf(logins.length, 64, (user) => store.write(`user-${user}`, logins[user]!)),
   callAs: (users: number, atOnce = 16) => costOf(users, atOnce, call),
+  refreshAll: (users: number) => costOf(users, users, refresh),
   peakBytes: () => process.resourceUsage().maxRSS * 1024,
   storeReads: () => storeReads,
   idle,
