@@ -14,7 +14,7 @@ afterEach(() => {
 });
 
 /** Gives a function that counts the calls of `name` on `path`. */
-function countCalls(name: 'readFile' | 'rename', path: string) {
+function countCalls(name: 'open' | 'rename', path: string) {
   const spy = vi.spyOn(fs, name);
   syncBuiltinESMExports();
   return () => spy.mock.calls.filter((args) => args.includes(path)).length;
@@ -30,7 +30,7 @@ async function fileWithLogins(count: number) {
 describe('many stores on one file', () => {
   test('share one read and one write among concurrent calls', async () => {
     const path = await fileWithLogins(1000);
-    const [reads, writes] = [countCalls('readFile', path), countCalls('rename', path)];
+    const [reads, writes] = [countCalls('open', path), countCalls('rename', path)];
     await times(1000, (n) => fileStore(path).write(`user-${n}`, { n }));
     const entries = await times(1000, (n) => fileStore(path).read(`user-${n}`));
     expect(entries).toEqual(entries.map((_, n) => ({ n })));
@@ -40,17 +40,18 @@ describe('many stores on one file', () => {
   test('never share a read that began before the call', async () => {
     const path = await fileWithLogins(1);
     const [hasRead, resume] = [deferred(), deferred()];
-    const real = fs.readFile;
-    vi.spyOn(fs, 'readFile').mockImplementationOnce(async () => {
-      const bytes = await real(path);
+    const real = fs.open;
+    vi.spyOn(fs, 'open').mockImplementationOnce(async () => {
+      const oldFile = await real(path);
       hasRead.resolve();
       await resume.promise;
-      return bytes;
+      return oldFile;
     });
     syncBuiltinESMExports();
     const first = fileStore(path).read('user-0');
     await hasRead.promise;
-    await writeFile(path, '{"user-0": {"refresh_token": "new"}}');
+    await writeFile(`${path}.new`, '{"user-0": {"refresh_token": "new"}}');
+    await fs.rename(`${path}.new`, path);
     const second = fileStore(path).read('user-0');
     resume.resolve();
     expect([await first, await second]).toEqual([{ refresh_token: 'old-0' }, { refresh_token: 'new' }]);
@@ -77,7 +78,7 @@ describe('many stores on one file', () => {
 test('listLogins reads the file once, and shows a damaged entry as not logged in', async () => {
   const path = await fileWithLogins(100);
   await writeFile(path, (await readFile(path, 'utf8')).replace('{', '{"bad": 1, "hopwise:client:1": {},'));
-  const reads = countCalls('readFile', path);
+  const reads = countCalls('open', path);
   const logins = await listLogins(fileStore(path));
   expect(logins.filter(({ loggedIn }) => !loggedIn)).toMatchObject([{ serverName: 'bad' }]);
   expect([logins.length, reads()]).toEqual([101, 1]);

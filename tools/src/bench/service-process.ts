@@ -7,7 +7,7 @@ import type { SeededLogin } from '@hopwise/testkit/auth-server';
 import { answerParent } from '@hopwise/testkit/worker';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { createClient } from 'redis';
-import { costOf, heapBytes } from './measure.ts';
+import { type Cost, costOf, heapBytes } from './measure.ts';
 
 export interface Idle {
   bytesEach: number;
@@ -42,11 +42,14 @@ function call(user: number): Promise<unknown> {
   return clients[user].callTool('fill', { bytes: 100 });
 }
 
-/** Refreshes a user's login, and sends the MCP server nothing. */
-async function refresh(user: number): Promise<void> {
-  const provider = new OAuthTokenProvider({ url, serverName: `user-${user}`, store, fetch });
-  await provider.token();
-  await provider.onUnauthorized();
+/** Has every user's login in use, and then refreshes them all at once. It sends the MCP server nothing. */
+async function refreshAll(users: number): Promise<Cost> {
+  const providers = Array.from(
+    { length: users },
+    (_, user) => new OAuthTokenProvider({ url, serverName: `user-${user}`, store, fetch }),
+  );
+  await costOf(users, 16, (user) => providers[user]!.token());
+  return costOf(users, users, (user) => providers[user]!.onUnauthorized());
 }
 
 async function idle(users: number): Promise<Idle> {
@@ -69,7 +72,7 @@ async function idle(users: number): Promise<Idle> {
 answerParent({
   logIn: (logins: SeededLogin[]) => costOf(logins.length, 64, (user) => store.write(`user-${user}`, logins[user]!)),
   callAs: (users: number, atOnce = 16) => costOf(users, atOnce, call),
-  refreshAll: (users: number) => costOf(users, users, refresh),
+  refreshAll,
   peakBytes: () => process.resourceUsage().maxRSS * 1024,
   storeReads: () => storeReads,
   idle,

@@ -5,7 +5,7 @@ export type { ConfigInput } from './placeholders.ts';
 
 /**
  * Reads an MCP config file of Claude Code, Claude Desktop, Codex, Cursor, Gemini CLI, opencode, VS Code, Windsurf or
- * Zed. One bad entry spoils no other. Nothing is started or sent until a client connects.
+ * Zed. A bad entry does not affect the others. Nothing is started or sent until a client connects.
  *
  * A config file can name any program, variable and file, so load only one that you trust.
  *

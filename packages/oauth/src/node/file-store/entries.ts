@@ -46,11 +46,12 @@ function remember(file: TokenFile): TokenFile {
 }
 
 /** Reads the file as it is now. Concurrent callers share one read. */
-export const loadFile: (path: string, item: void) => Promise<TokenFile> = batchByPath(async (path) => {
-  const bytes = await readIfPresent(path);
-  const known = recentFiles.find((file) => file.path === path && Buffer.compare(file.bytes, bytes) === 0);
-  return known ?? remember(new TokenFile(path, bytes));
-});
+export const loadFile: (path: string, item: void) => Promise<TokenFile> = batchByPath((path) =>
+  readIfPresent(path, (bytes) => {
+    const known = recentFiles.find((file) => file.path === path && Buffer.compare(file.bytes, bytes) === 0);
+    return known ?? remember(new TokenFile(path, Buffer.from(bytes)));
+  }),
+);
 
 export async function lockEntry(path: string, key: string, options: LockOptions): Promise<StoreLock> {
   // Other releases that share the file must arrive at the same name.

@@ -1,4 +1,4 @@
-import { chown, readFile, readlink, realpath, stat } from 'node:fs/promises';
+import { chown, open, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { HopwiseError } from '@hopwise/core';
 import { sleep } from '@hopwise/core/internal';
@@ -42,15 +42,35 @@ export async function followLinks(path: string, linksLeft = 40): Promise<string>
   return link && linksLeft ? followLinks(resolve(folder, link), linksLeft - 1) : join(folder, basename(path));
 }
 
-/** Reads a file whole. One that does not exist is empty. */
-export async function readIfPresent(path: string): Promise<Uint8Array> {
+/** The buffer of the last read, unless a read is using it. */
+let spareBuffer: Buffer | undefined;
+
+/**
+ * Reads a file whole, and lends its bytes to `use`. One that does not exist is empty. Most reads find a text that is
+ * known already, so one buffer serves them all, and a burst of them leaves no garbage.
+ */
+export async function readIfPresent<T>(path: string, use: (bytes: Uint8Array) => T): Promise<T> {
   const stats = await ifPresent(() => stat(path));
   if (stats && !stats.isFile()) {
     throw new HopwiseError('STORE_UNREADABLE', `The token store ${path} is a folder or a device.`, {
       advice: 'Name a file instead.',
     });
   }
-  return (await ifPresent(() => readFile(path))) ?? new Uint8Array();
+  const file = await ifPresent(() => open(path));
+  if (!file) return use(new Uint8Array());
+  let buffer = spareBuffer ?? Buffer.alloc(16_384);
+  spareBuffer = undefined;
+  try {
+    for (let length = 0; ; ) {
+      if (length === buffer.length) buffer = Buffer.concat([buffer], 2 * length);
+      const { bytesRead } = await file.read(buffer, length, buffer.length - length);
+      if (bytesRead === 0) return use(buffer.subarray(0, length));
+      length += bytesRead;
+    }
+  } finally {
+    spareBuffer = buffer;
+    await file.close();
+  }
 }
 
 /** Gives `path` to the owner of `model`, so that one run as root does not shut a user out of their own logins. */

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { sleep } from '@hopwise/core/internal';
 import { keyMutex } from '../../store/key-mutex.ts';
 import type { LockOptions } from '../../store/token-store.ts';
+import { batchByPath } from './batch.ts';
 import {
   type Claim,
   createClaim,
@@ -84,10 +85,13 @@ function toLock(claim: Claim, unlock: () => void): FileLock {
   };
 }
 
+/** The folder has a claim for each lock that is held, so many callers at once would cost the square of their number. */
+const listFolder = batchByPath<void, string[]>((folder) => retryWhileBusy(() => readdir(folder)));
+
 async function listClaims(lockPath: string): Promise<string[]> {
   const folder = dirname(lockPath);
   const prefix = `${basename(lockPath)}.`;
-  return (await retryWhileBusy(() => readdir(folder)))
+  return (await listFolder(folder))
     .filter((name) => name.startsWith(prefix) && /\.(os|plain)$/.test(name))
     .map((name) => join(folder, name));
 }

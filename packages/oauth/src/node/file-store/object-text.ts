@@ -73,6 +73,10 @@ export function editObject(object: ObjectText, changes: ReadonlyMap<string, obje
   let leftOver = '';
 
   for (const property of object.properties) {
+    if (!leftOver && !remaining.has(property.key)) {
+      properties.push(property);
+      continue;
+    }
     const before = joinGaps(leftOver, property.before);
     const value = remaining.get(property.key);
     const isRemoved = remaining.delete(property.key) && !value;

@@ -4,6 +4,8 @@ import { HopwiseError } from '@hopwise/core';
 import { copyOwner, retryWhileBusy, systemCode } from './files.ts';
 import type { FileLock } from './lock.ts';
 
+const SPACES = Buffer.alloc(65_536, ' ');
+
 /**
  * Replaces a file so that a crash at any moment leaves the old text or the new, and never one that others can read.
  * It fails, and leaves the old text, unless the disk has room for `spareBytes` more.
@@ -47,8 +49,12 @@ async function overwrite(path: string, bytes: Uint8Array, spareBytes: number): P
   await flush(path, 'r+');
 }
 
-function padded(bytes: Uint8Array, size: number): Uint8Array {
-  return size > bytes.length ? Buffer.concat([bytes, Buffer.alloc(size - bytes.length, ' ')]) : bytes;
+/** Gives the bytes and then spaces, as parts, which spares a copy of the whole file. */
+function padded(bytes: Uint8Array, size: number): Uint8Array[] {
+  const blocks = Array.from({ length: Math.ceil((size - bytes.length) / SPACES.length) }, (_, index) =>
+    SPACES.subarray(0, size - bytes.length - index * SPACES.length),
+  );
+  return [bytes, ...blocks];
 }
 
 async function flush(path: string, flags: string): Promise<void> {
