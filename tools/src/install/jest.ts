@@ -7,6 +7,15 @@ const TEST = `test('calls a tool', async () => {
   const { content } = await client.callTool('echo', { text: 'from the library' });
   await client.close();
   process.stdout.write(content[0].text);
+}, 60_000);
+
+test('names a refused connection', async () => {
+  const server = (await import('node:net')).createServer();
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const client = new McpClient({ url: 'http://127.0.0.1:' + server.address().port });
+  await new Promise((resolve) => server.close(resolve));
+  await expect(client.listTools()).rejects.toMatchObject({ code: 'UNREACHABLE' });
+  await client.close();
 }, 60_000);`;
 
 const JEST = ['node_modules/jest/bin/jest.js', '--runInBand', '--cacheDirectory', '.cache'];

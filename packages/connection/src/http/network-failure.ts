@@ -108,7 +108,8 @@ function rootOf(error: unknown): Partial<SystemError> {
 /** Gives the error and its causes. Node tries each address of a host, and reports those failures as `errors`. */
 function causesOf(error: unknown): Partial<SystemError>[] {
   const chain: Partial<SystemError>[] = [];
-  for (let link = error; link instanceof Object && chain.length < 8; ) {
+  // `instanceof` would miss an error from another realm, as those of `fetch` are under Jest.
+  for (let link = error; link && typeof link === 'object' && chain.length < 8; ) {
     const { cause, errors } = link as SystemError;
     chain.push(link);
     link = cause ?? errors?.[0];

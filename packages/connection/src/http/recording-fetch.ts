@@ -4,7 +4,7 @@ import { copyHeaders } from '@hopwise/core/internal';
 import { isRejectionStatus } from '../quirks/http.ts';
 import { wasNeverSent } from './network-failure.ts';
 import { STATES, type StatefulInit } from './request-state.ts';
-import { dispatcherWithoutTimeouts, watchConnectErrors } from './undici.ts';
+import { dispatcherWithoutTimeouts, hasGlobalDispatcher, watchConnectErrors } from './undici.ts';
 
 /** Servers close an idle socket after two seconds or more. */
 const IDLE_MS = 1000;
@@ -31,7 +31,7 @@ export function recordingFetch(custom: Next | undefined): Next {
     const jar = states[0]?.request.cookies;
     const cookies = jar?.cookiesFor(url);
     if (cookies) init = withCookies(init, cookies);
-    if (send === fetch) init = Object.assign({ dispatcher: dispatcherWithoutTimeouts }, init);
+    if (send === fetch && hasGlobalDispatcher()) init = Object.assign({ dispatcher: dispatcherWithoutTimeouts }, init);
 
     for (const { attempt } of states) {
       attempt.call.sent.push({ url, headers: init.headers });

@@ -26,6 +26,13 @@ export const dispatcherWithoutTimeouts: Dispatcher = {
   },
 };
 
+/** Whether the global dispatcher can be reached. Jest gives its tests a `globalThis` that lacks it. */
+export function hasGlobalDispatcher(): boolean {
+  // Node sets it when it loads undici, which is on the first use of one of its classes.
+  if (!globalDispatcher(1)) new Headers();
+  return Boolean(globalDispatcher(1));
+}
+
 let connectErrors: WeakSet<object> | undefined;
 
 /** Starts to note the errors that undici meets while it opens a socket, TLS handshake and proxy tunnel included. */
