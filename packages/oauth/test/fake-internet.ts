@@ -120,3 +120,6 @@ export function mswInternet(overrides: Record<string, Route> = {}) {
     return fetch;
   });
 }
+
+/** The route for an authorization server whose metadata has these fields. */
+export const advertising = (fields: object) => ({ [SERVER_METADATA]: serverMetadata(fields) });

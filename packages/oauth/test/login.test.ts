@@ -3,6 +3,7 @@ import type { CodeFlow } from '@hopwise/oauth';
 import { deferred, failureOf, never, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import {
+  advertising,
   challenge,
   fakeInternet,
   ISSUER,
@@ -10,14 +11,11 @@ import {
   REGISTER,
   RESOURCE_METADATA,
   resourceMetadata,
-  SERVER_METADATA,
   STALE,
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
 import { browser, CALLBACK, loggedIn, stopClock } from './support.ts';
-
-const advertising = (fields: object) => ({ [SERVER_METADATA]: serverMetadata(fields) });
 
 describe('what is asked for', () => {
   test.each([

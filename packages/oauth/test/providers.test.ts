@@ -5,6 +5,7 @@ import { selfSignedCertificate } from '@hopwise/testkit/proxies';
 import { failureOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import {
+  advertising,
   challenge,
   fakeInternet,
   ISSUER,
@@ -13,14 +14,11 @@ import {
   REGISTER,
   RESOURCE_METADATA,
   resourceMetadata,
-  SERVER_METADATA,
   STALE,
-  serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
 import { browser, decodeJwt, stopClock } from './support.ts';
 
-const advertising = (fields: object) => ({ [SERVER_METADATA]: serverMetadata(fields) });
 const registered = (net: ReturnType<typeof fakeInternet>) => JSON.parse(String(net.to(REGISTER).at(-1)?.body));
 
 describe('registration', () => {
