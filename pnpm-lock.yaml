@@ -110,6 +110,9 @@ importers:
       '@hono/node-server':
         specifier: ^1.19.20
         version: 1.19.20(hono@4.13.28)
+      '@hopwise/config':
+        specifier: workspace:*
+        version: link:../packages/config
       '@hopwise/connection':
         specifier: workspace:*
         version: link:../packages/connection
@@ -180,6 +183,9 @@ importers:
       '@better-auth/mcp':
         specifier: 1.7.27
         version: 1.7.27(@better-auth/core@1.7.30(@better-auth/utils@0.5.2)(@better-fetch/fetch@1.3.3)(@opentelemetry/api@1.10.0)(better-call@1.4.6(zod@4.6.7))(jose@6.3.1)(kysely@0.29.10)(nanostores@1.5.5))(@better-auth/utils@0.5.2)(@better-fetch/fetch@1.3.3)(better-auth@1.7.30(@opentelemetry/api@1.10.0)(pg@8.23.1)(vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(msw@2.15.0(@types/node@20.19.43)(typescript@7.1.2))(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))))(better-call@1.4.6(zod@4.6.7))
+      '@hopwise/cli':
+        specifier: workspace:*
+        version: link:../packages/cli
       '@hopwise/mcp-client':
         specifier: workspace:*
         version: link:../packages/mcp-client
@@ -219,6 +225,68 @@ importers:
       zod:
         specifier: ^4.1.0
         version: 4.6.7
+
+  packages/cli:
+    dependencies:
+      '@hopwise/config':
+        specifier: workspace:*
+        version: link:../config
+      '@hopwise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hopwise/mcp-client':
+        specifier: workspace:*
+        version: link:../mcp-client
+      '@hopwise/oauth':
+        specifier: workspace:*
+        version: link:../oauth
+      '@hopwise/undici-fetch':
+        specifier: workspace:*
+        version: link:../undici-fetch
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      fast-string-width:
+        specifier: ^3.0.2
+        version: 3.0.2
+      fast-wrap-ansi:
+        specifier: ^0.2.4
+        version: 0.2.4
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      open:
+        specifier: ^11.0.4
+        version: 11.0.4
+    devDependencies:
+      '@hopwise/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
+  packages/config:
+    dependencies:
+      '@hopwise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hopwise/oauth':
+        specifier: workspace:*
+        version: link:../oauth
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+    devDependencies:
+      '@hopwise/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/connection:
     dependencies:
@@ -332,6 +400,9 @@ importers:
 
   packages/mcp-client:
     dependencies:
+      '@hopwise/config':
+        specifier: workspace:*
+        version: link:../config
       '@hopwise/connection':
         specifier: workspace:*
         version: link:../connection
@@ -353,27 +424,6 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
-      fast-string-width:
-        specifier: ^3.0.2
-        version: 3.0.2
-      fast-wrap-ansi:
-        specifier: ^0.2.4
-        version: 0.2.4
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
-      open:
-        specifier: ^11.0.4
-        version: 11.0.4
-      smol-toml:
-        specifier: ^1.9.1
-        version: 1.9.1
     devDependencies:
       '@hopwise/testkit':
         specifier: workspace:*
@@ -1101,12 +1151,6 @@ packages:
     engines: {node: '>=18.14.1'}
     peerDependencies:
       hono: ^4
-
-  '@hono/node-server@2.2.0':
-    resolution: {integrity: sha512-eRiJ2DMgLE5RPSUmU/MApJpXf5TqK3RnGdqXldPExzX/90FdXN4o92r4TDSXowMSEJ6HSNJB6XfBiuiGsqdP4g==}
-    engines: {node: '>=22.12.0'}
-    peerDependencies:
-      hono: ^4 || ^5.0.0-0
 
   '@inquirer/ansi@2.1.2':
     resolution: {integrity: sha512-gs91nc/KlpNAEWKdSrxZ+Sqwv/IxWMXvGkORdr0gmAz1eDre1o9Y7RCusRMS78TvUyNGiy+nPjQpIsMk2FDZfg==}
@@ -4548,10 +4592,6 @@ snapshots:
     dependencies:
       hono: 4.13.28
 
-  '@hono/node-server@2.2.0(hono@4.13.28)':
-    dependencies:
-      hono: 4.13.28
-
   '@inquirer/ansi@2.1.2': {}
 
   '@inquirer/confirm@6.4.2(@types/node@20.19.43)':
@@ -4736,7 +4776,7 @@ snapshots:
 
   '@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)':
     dependencies:
-      '@hono/node-server': 2.2.0(hono@4.13.28)
+      '@hono/node-server': 1.19.20(hono@4.13.28)
       ajv: 8.21.0
       ajv-formats: 3.0.1(ajv@8.21.0)
       content-type: 1.0.5

@@ -2,15 +2,13 @@
 // the workspace, so each package is compiled alone, and imports between them become relative paths.
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join, posix, resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 
-const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
 const manifestOf = (name) => JSON.parse(readFileSync(`packages/${name}/package.json`, 'utf8'));
 
 /** The root's `exports` map `hopwise/oauth/node` to `bundle/entries/oauth/node.js`. This writes a package's such files. */
 function writeEntries(name) {
-  for (const [subpath, { default: target }] of Object.entries(manifestOf(name).exports)) {
+  for (const [subpath, { default: target }] of Object.entries(manifestOf(name).exports ?? {})) {
     if (subpath.startsWith('./internal')) continue;
     const entry = posix.join('bundle/entries', name, subpath);
     const specifier = posix.relative(posix.dirname(entry), posix.join('bundle', name, target));
@@ -22,11 +20,8 @@ function writeEntries(name) {
 rmSync('bundle', { recursive: true, force: true });
 for (const name of readdirSync('packages').filter((name) => !manifestOf(name).private)) {
   const dist = `bundle/${name}/dist`;
-  execFileSync(process.execPath, [tsc, '-p', `packages/${name}`, '--noCheck', '--outDir', dist], { stdio: 'inherit' });
-  if (manifestOf(name).scripts.build.includes('build-entries')) {
-    const args = [resolve('scripts/build-entries.mjs'), resolve(dist)];
-    execFileSync(process.execPath, args, { cwd: `packages/${name}`, stdio: 'inherit' });
-  }
+  const args = [resolve('scripts/build-package.mjs'), resolve(dist), '--noCheck'];
+  execFileSync(process.execPath, args, { cwd: `packages/${name}`, stdio: 'inherit' });
   for (const file of ['package.json', ...manifestOf(name).files.filter((file) => file !== 'dist')]) {
     cpSync(`packages/${name}/${file}`, `bundle/${name}/${file}`, { recursive: true });
   }

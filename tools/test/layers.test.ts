@@ -14,7 +14,9 @@ const STANDS_ON = {
   'oauth-redis': ['oauth'],
   'oauth-postgres': ['oauth'],
   connection: ['origin-headers'],
-  'mcp-client': ['oauth', 'connection', 'undici-fetch'],
+  config: ['oauth'],
+  'mcp-client': ['config', 'connection', 'undici-fetch'],
+  cli: ['mcp-client'],
   'foundry-toolbox': ['connection'],
   frameworks: ['connection'],
 };
@@ -88,4 +90,9 @@ test('redirects and origin-headers need no library, and stay under 3 kB minified
 test("oauth's root entry needs no Node built-in and no MCP SDK", async () => {
   const { libraries } = await bundle("export * from '@hopwise/oauth'");
   expect(libraries.sort()).toEqual(['dpop', 'ipaddr.js', 'oauth4webapi']);
+});
+
+test('the command uses the shared kit, and the other packages only through their public entries', () => {
+  const source = filesIn('packages/cli/src', '.ts').map(read).join('\n');
+  expect(source.match(/@hopwise\/(?!core\/)[\w-]+\/internal|\.\.\/[\w-]+\/src\//g)).toBeNull();
 });

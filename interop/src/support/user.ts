@@ -8,7 +8,7 @@ import { logInOnLoopback } from './browser.ts';
 import { npmFile } from './software.ts';
 import { KILLED_AT_EXIT, PATH, temporaryFolder, waitForOutput } from './system.ts';
 
-export const HOPWISE: string = npmFile('@hopwise/mcp-client/bin/hopwise.js');
+export const HOPWISE: string = npmFile('@hopwise/cli/bin/hopwise.js');
 
 export interface CommandResult {
   code: number | null;

@@ -1,3 +1,4 @@
+export type { LargeIntegers } from '@hopwise/core/internal';
 export { McpError } from '@modelcontextprotocol/sdk/types.js';
 export type {
   Answers,
@@ -10,7 +11,6 @@ export type {
   ToolResult,
 } from './call-options.ts';
 export type { ConnectionEvent, ReplayReason } from './events.ts';
-export type { LargeIntegers } from './json.ts';
 export { McpConnection } from './mcp-connection.ts';
 export type {
   CloseOptions,

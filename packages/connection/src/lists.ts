@@ -1,6 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
+import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
-import { stringifyExactJson } from './json.ts';
 import type { Params } from './options.ts';
 import { ITEMS_FIELD, type ListMethod } from './protocol.ts';
 import { formatSize, type Settings } from './settings.ts';

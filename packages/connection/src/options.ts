@@ -1,4 +1,5 @@
 import type { Next } from '@hopwise/core';
+import type { LargeIntegers } from '@hopwise/core/internal';
 import type { HeaderProvider, HeaderValues } from '@hopwise/origin-headers';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type {
@@ -13,7 +14,6 @@ import type {
   ServerCapabilities,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { ConnectionEvent } from './events.ts';
-import type { LargeIntegers } from './json.ts';
 import type { Protocol } from './protocol.ts';
 
 /** Asks the user for what a server needs. `signal` aborts when the answer is no longer wanted. */

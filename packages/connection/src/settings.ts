@@ -1,9 +1,16 @@
 import { HopwiseError } from '@hopwise/core';
-import { callObserver, displayUrl, invalidConfig, invalidOption, isRecord, parseHttpUrl } from '@hopwise/core/internal';
+import {
+  callObserver,
+  displayUrl,
+  invalidConfig,
+  invalidOption,
+  isRecord,
+  type LargeIntegers,
+  parseHttpUrl,
+} from '@hopwise/core/internal';
 import type { ClientCapabilities, Implementation } from '@modelcontextprotocol/sdk/types.js';
 import type { CallOptions, RequestOptions } from './call-options.ts';
 import type { ConnectionEvent } from './events.ts';
-import type { LargeIntegers } from './json.ts';
 import type { McpConnectionOptions, Params, UrlOptions } from './options.ts';
 import { MODERN_VERSION, type Protocol } from './protocol.ts';
 import { AFFINITY_COOKIES } from './quirks/http.ts';

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
+import { parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
 import { failureOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';

@@ -117,6 +117,17 @@ export function amendError(
   return new HopwiseError(code, problem, details);
 }
 
+/** Returns an error as plain data. The fields that can hold a secret are not enumerable, so they are left out. */
+export function fieldsOf({ name: _, code, message, ...details }: HopwiseError): Omit<HopwiseError, 'name' | 'cause'> {
+  return { code, message, ...details };
+}
+
+/** Returns an error as JSON-RPC's internal error, with its fields as `data` and itself as a `cause` that JSON omits. */
+export function toRpcError(error: HopwiseError): { code: number; message: string; data: object } {
+  const { message, ...data } = fieldsOf(error);
+  return Object.defineProperty({ code: -32603, message, data }, 'cause', { value: error });
+}
+
 /**
  * Gives the first Hopwise error, with `code` if one is named, in `error` and its chain of causes.
  * Use it to read `status` or `consents` from an error that a framework has wrapped.

@@ -10,9 +10,8 @@ import {
   type ToolResult,
   type ToolsOptions,
 } from '@hopwise/connection';
-import { parseExactJson, stringifyExactJson } from '@hopwise/connection/internal';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { abortable, invalidOption } from '@hopwise/core/internal';
+import { abortable, invalidOption, parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
 import { type CallToolResult, ErrorCode, type Result, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import { toolboxEndpoint } from './endpoint.ts';
 import { EntraToken } from './entra-token.ts';

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { stringifyExactJson } from '@hopwise/connection/internal';
-import { parseJson } from '@hopwise/core/internal';
+import { parseJson, stringifyExactJson } from '@hopwise/core/internal';
 import type { ToolEntry } from './options.ts';
 
 /** A tool's result, as MCP has it. */

@@ -69,6 +69,14 @@ export class McpClient extends McpConnection {
     await this.#provider?.close();
   }
 
+  /**
+   * @internal For the pool: closes the connection, and leaves the OAuth provider open. An idle provider holds nothing,
+   * while one whose store is down goes on trying to save its refreshed login, which closing it would lose.
+   */
+  disconnect(options?: CloseOptions): Promise<void> {
+    return super.close(options);
+  }
+
   get #oauth(): OAuthTokenProvider {
     if (this.#provider) return this.#provider;
     throw new HopwiseError('CONFIG_INVALID', 'This client has no login.', { advice: 'Give it "oauth: true".' });

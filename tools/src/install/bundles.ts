@@ -20,8 +20,8 @@ export async function checkBundles(): Promise<string> {
 
   for (const format of ['esm', 'cjs'] as const) {
     const files = await bundleAndRun(project, program, { format });
-    assert.ok(files.some((file) => file.endsWith('mcp-client/dist/mcp-client.js')));
-    const unwanted = /mcp-client\/dist\/(config|cli)\/|node_modules\/(undici|commander|smol-toml|cross-spawn)\//;
+    assert.ok(files.some((file) => file.endsWith('mcp-client/dist/index.js')));
+    const unwanted = /@hopwise\/config\/|node_modules\/(undici|commander|smol-toml|cross-spawn)\//;
     assert.deepEqual(
       files.filter((file) => unwanted.test(file)),
       [],

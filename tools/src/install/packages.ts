@@ -8,7 +8,7 @@ interface Manifest {
   name: string;
   version: string;
   private?: boolean;
-  exports: Record<string, unknown>;
+  exports?: Record<string, unknown>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
@@ -22,7 +22,7 @@ export const PACKAGE_NAMES: string[] = manifests.map(({ name }) => name);
 
 /** Every specifier that a user may import, such as `@hopwise/oauth/node`. */
 export const PUBLIC_ENTRIES: string[] = manifests
-  .flatMap(({ name, exports }) => Object.keys(exports).map((subpath) => posix.join(name, subpath)))
+  .flatMap(({ name, exports = {} }) => Object.keys(exports).map((subpath) => posix.join(name, subpath)))
   .filter((entry) => !entry.includes('/internal'));
 
 /** The peer dependencies of all the packages, each at the version that its package is tested with. */

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { discardBody } from '@hopwise/core/internal';
+import { discardBody, stringifyExactJson } from '@hopwise/core/internal';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
@@ -8,7 +8,6 @@ import { EventStream } from '../http/body.ts';
 import type { CookieJar } from '../http/cookie-jar.ts';
 import { type Endpoint, isEventStream } from '../http/endpoint.ts';
 import { classifyHttpFailure } from '../http/http-failure.ts';
-import { stringifyExactJson } from '../json.ts';
 import type { Channel, Inbox } from './channel.ts';
 
 /** An HTTP+SSE server names its endpoint at once. A stream that stays silent is of some other kind. */

@@ -1,12 +1,12 @@
 import type { ChildProcess } from 'node:child_process';
+import { stringifyExactJson, stringifyPlainJson } from '@hopwise/core/internal';
+import { LineBuffer } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { messageTooLarge } from '../http/body.ts';
-import { stringifyExactJson, stringifyPlainJson } from '../json.ts';
 import type { Settings } from '../settings.ts';
 import type { Inbox } from './channel.ts';
-import { LineBuffer } from './line-buffer.ts';
 
 /**
  * The pipes of the process that an SDK's `StdioClientTransport` has started. The transport still starts and stops that

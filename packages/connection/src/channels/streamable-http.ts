@@ -1,4 +1,4 @@
-import { discardBody, sleep } from '@hopwise/core/internal';
+import { discardBody, sleep, stringifyExactJson } from '@hopwise/core/internal';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
@@ -8,7 +8,6 @@ import type { CookieJar } from '../http/cookie-jar.ts';
 import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';
 import { classifyHttpFailure, unexpectedReply } from '../http/http-failure.ts';
 import type { HttpRequest, SessionId } from '../http/request-state.ts';
-import { stringifyExactJson } from '../json.ts';
 import type { Protocol } from '../protocol.ts';
 import { withoutRepeats } from '../quirks/http.ts';
 import type { Channel, Inbox } from './channel.ts';

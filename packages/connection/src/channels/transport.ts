@@ -1,23 +1,14 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
+import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { describeFailure } from '../http/network-failure.ts';
-import { stringifyExactJson } from '../json.ts';
 import type { TransportOptions } from '../options.ts';
 import type { Channel, Inbox } from './channel.ts';
 import { StdioPipes } from './stdio-pipes.ts';
-
-/**
- * A transport of ours that hands over each message unparsed, so that the connection can keep large integers and can
- * tell which call an unreadable message was for. It stops reading until the promise that `ontext` may give has
- * resolved.
- */
-export interface TextTransport extends Transport {
-  ontext?: (text: string) => Promise<void> | undefined;
-}
 
 /** The caller's own SDK transport, such as stdio. It cannot tell us whether a message arrived, so any may have. */
 export class TransportChannel implements Channel {
@@ -34,21 +25,11 @@ export class TransportChannel implements Channel {
   }
 
   async open({ call }: Attempt): Promise<void> {
-    const transport: TextTransport = await this.#create();
+    const transport = await this.#create();
     call.signal.throwIfAborted();
     this.#transport = transport;
     transport.onmessage = (message) => runOutsideAsyncContext(() => this.#inbox.receive(message));
-    transport.ontext = (text) => {
-      runOutsideAsyncContext(() => this.#inbox.receiveText(text));
-      return this.#inbox.whenReady();
-    };
-    // A transport of ours says why it is about to close. The SDK's also report errors that they recover from.
-    let reason: Error | undefined;
-    transport.onerror = (error) => {
-      if (isHopwiseError(error)) reason = error;
-    };
-    transport.onclose = () =>
-      this.#inbox.end(reason ?? this.#failure(call, this.#pipes?.exitDescription ?? 'it closed'));
+    transport.onclose = () => this.#inbox.end(this.#failure(call, this.#pipes?.exitDescription ?? 'it closed'));
     try {
       await transport.start();
     } catch (error) {

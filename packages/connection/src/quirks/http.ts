@@ -1,8 +1,7 @@
 // What real servers, gateways and load balancers say over HTTP, and what it means.
 import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import { ErrorCode, McpError, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
-import { stringifyExactJson } from '../json.ts';
 import { MODERN_VERSION } from '../protocol.ts';
 
 /** The cookies with which load balancers keep a client on one replica. None of them says who the user is. */

@@ -1,7 +1,6 @@
 // How real servers' results depart from the schema, and the legal result that each one stands for.
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import { type ContentBlock, ContentBlockSchema, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { stringifyExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
 import { ITEMS_FIELD, type ListMethod } from '../protocol.ts';
 

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
 import type { Request } from '@modelcontextprotocol/sdk/types.js';
 import type { ResumeHandle } from '../call-options.ts';
-import { parseExactJson, stringifyExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
 import type { Era } from '../protocol.ts';
 import type { Sessions } from '../session/sessions.ts';

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import {
   CallToolResultSchema,
   CompleteResultSchema,
@@ -15,7 +15,6 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Attempt } from '../call/attempt.ts';
 import { quote } from '../call/redact.ts';
-import { stringifyExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
 import type { Era } from '../protocol.ts';
 import { coerceToolResult, normalizeResult } from '../quirks/results.ts';

@@ -1,4 +1,4 @@
-import { abortable, isRecord, MAX_TIMER_MS, onAbort } from '@hopwise/core/internal';
+import { abortable, isRecord, MAX_TIMER_MS, onAbort, stringifyExactJson } from '@hopwise/core/internal';
 import {
   type ElicitRequestParams,
   ElicitRequestParamsSchema,
@@ -9,7 +9,6 @@ import {
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../call/call.ts';
-import { stringifyExactJson } from '../json.ts';
 
 const ELICIT = 'elicitation/create';
 /** The capability that a client must have declared to be sent each request. */

@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { amendError, isRecord } from '@hopwise/core/internal';
+import { amendError, guessEnvelope, isRecord, parseExactJson } from '@hopwise/core/internal';
 import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { toMcpError } from '../call/redact.ts';
 import type { Channel, Inbox } from '../channels/channel.ts';
-import { parseExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
 import { canCauseQuestion } from '../protocol.ts';
-import { guessEnvelope } from '../quirks/broken-json.ts';
 import type { Settings } from '../settings.ts';
 import { Backlog } from './backlog.ts';
 import { ServerRequests } from './server-requests.ts';

@@ -1,6 +1,5 @@
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { stringifyExactJson } from '../json.ts';
 import type { Params } from '../options.ts';
 
 /** How far nested unions and references are followed. References can form a cycle. */

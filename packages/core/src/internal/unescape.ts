@@ -9,7 +9,6 @@ export interface Unescaped {
 const URL_ESCAPE = /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi;
 const BACKSLASH_ESCAPE = /\\(?:u[\da-f]{4}|[^])/gi;
 const HTML_ESCAPE = /&(?:#\d{1,6}|#x[\da-f]{1,5}|amp|lt|gt|quot|apos);/gi;
-const ANY_ESCAPE = new RegExp([URL_ESCAPE, BACKSLASH_ESCAPE, HTML_ESCAPE].map(({ source }) => source).join('|'), 'gi');
 
 const NAMED_ESCAPES: Record<string, string> = {
   '\\b': '\b',
@@ -30,7 +29,9 @@ const NAMED_ESCAPES: Record<string, string> = {
  */
 export function* readingsOf(text: string): Iterable<Unescaped> {
   yield undoEscapes(text, []);
-  for (const pattern of [URL_ESCAPE, BACKSLASH_ESCAPE, HTML_ESCAPE, ANY_ESCAPE]) {
+  const kinds = [URL_ESCAPE, BACKSLASH_ESCAPE, HTML_ESCAPE];
+  const anyKind = new RegExp(kinds.map(({ source }) => source).join('|'), 'gi');
+  for (const pattern of [...kinds, anyKind]) {
     if (text.search(pattern) >= 0) yield undoEscapes(text, text.matchAll(pattern));
   }
 }

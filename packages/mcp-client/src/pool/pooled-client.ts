@@ -1,5 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
-import { type CloseOptions, type ConnectionEvent, type ExecutableTool, McpConnection } from '@hopwise/connection';
+import type { CloseOptions, ConnectionEvent, ExecutableTool } from '@hopwise/connection';
 import { HopwiseError } from '@hopwise/core';
 import { amendError, callObserver } from '@hopwise/core/internal';
 import type { OAuthEvent } from '@hopwise/oauth';
@@ -52,12 +52,9 @@ export class PooledClient {
     this.#list = undefined;
   }
 
-  /**
-   * Ends the session, and leaves the OAuth provider open. An idle provider holds nothing, while one whose store is
-   * down goes on trying to save its refreshed login, which closing it would lose. It never rejects.
-   */
+  /** Ends the session, and never rejects. A refreshed login that is not saved yet is kept. */
   disconnect(options?: CloseOptions): Promise<void> {
-    return this.#ownContext.runInAsyncScope(() => McpConnection.prototype.close.call(this.client, options));
+    return this.#ownContext.runInAsyncScope(() => this.client.disconnect(options));
   }
 
   /** @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved. */

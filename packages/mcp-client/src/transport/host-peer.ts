@@ -1,14 +1,15 @@
 import { McpError } from '@hopwise/connection';
-import { isRecord, onAbort } from '@hopwise/core/internal';
+import { findHopwiseError } from '@hopwise/core';
+import { amendError, isRecord, onAbort, toRpcError } from '@hopwise/core/internal';
 import {
   ErrorCode,
+  type JSONRPCErrorResponse,
   type JSONRPCMessage,
   type Notification,
   type Request,
   type RequestId,
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
-import { toJsonRpcError } from './json-rpc-error.ts';
 
 export interface HostPeerInit {
   /** Hands a message to the host. A promise that it gives resolves once the host has taken the message. */
@@ -135,4 +136,20 @@ function toMcpError(error: unknown): McpError {
   const { code, message, data } = isRecord(error) ? error : ({} as Fields);
   if (typeof code === 'number' && typeof message === 'string') return new McpError(code, message, data);
   return new McpError(ErrorCode.InternalError, 'The client gave a malformed answer');
+}
+
+/** Gives the server's own error as it came. Any other is an internal error, with our `code` and fields in its `data`. */
+function toJsonRpcError(error: unknown): JSONRPCErrorResponse['error'] {
+  if (error instanceof McpError) {
+    const { code, message, data } = error;
+    return { code, message: message.replace(`MCP error ${code}: `, ''), ...(data !== undefined && { data }) };
+  }
+  const ours = findHopwiseError(error);
+  if (!ours) {
+    const message = error instanceof Error ? error.message : String(error);
+    return { code: ErrorCode.InternalError, message, data: { code: 'UNEXPECTED' } };
+  }
+  if (ours.code !== 'OUTCOME_UNKNOWN') return toRpcError(ours);
+  // The usual advice is to pass `idempotent` or to call `resume`, and a host can do neither.
+  return toRpcError(amendError(ours, { advice: 'Check its effect before you repeat it.', option: undefined }));
 }

@@ -1,8 +1,7 @@
 // The host speaks a revision up to 2025-11-25, and the server may speak 2026-07-28. These are the messages that differ
 // in a way that the host would notice: https://modelcontextprotocol.io/specification/2026-07-28/changelog
 import type { ServerInfo } from '@hopwise/connection';
-import { stringifyExactJson } from '@hopwise/connection/internal';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import {
   type CallToolResult,
   type InitializeResult,
@@ -12,7 +11,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 
 /** Gives the host the revision that it asked for, if we know it, whichever one the server speaks. */
-export function negotiateVersion(requested: unknown): string {
+function negotiateVersion(requested: unknown): string {
   return SUPPORTED_PROTOCOL_VERSIONS.find((version) => version === requested) ?? LATEST_PROTOCOL_VERSION;
 }
 

@@ -38,10 +38,9 @@ export class McpClientTransport implements Transport, AsyncDisposable {
   onerror?: (error: Error) => void;
   onclose?: () => void;
 
-  /** @internal For the proxy. */
-  protected readonly host: HostPeer;
-  /** @internal For the proxy. `initialize` replaces it with one that has the host's capabilities. */
-  protected client: McpClient;
+  readonly #host: HostPeer;
+  /** `initialize` replaces it with one that has the host's capabilities. */
+  #client: McpClient;
   readonly #options: McpClientOptions;
   #closing: Promise<void> | undefined;
 
@@ -53,11 +52,11 @@ export class McpClientTransport implements Transport, AsyncDisposable {
    */
   constructor(options: McpClientOptions) {
     // Made from the options as they are, so that a bad one is reported here.
-    this.client = new McpClient(options);
+    this.#client = new McpClient(options);
     this.#options = options;
-    this.host = new HostPeer({
+    this.#host = new HostPeer({
       deliver: (message) => this.#deliver(message),
-      onRequest: (request, signal) => this.answer(request, signal),
+      onRequest: (request, signal) => this.#answer(request, signal),
       onNotification: (notification) => this.#forwardNotification(notification),
     });
   }
@@ -72,7 +71,7 @@ export class McpClientTransport implements Transport, AsyncDisposable {
   async send(message: JSONRPCMessage, options?: TransportSendOptions & { signal?: AbortSignal }): Promise<void> {
     if (this.#closing) throw new HopwiseError('CLOSED', 'The transport is closed.', { advice: 'Make a new one.' });
     // The AI SDK cancels a request by this signal.
-    await this.host.receive(message, options?.signal);
+    await this.#host.receive(message, options?.signal);
   }
 
   /**
@@ -80,8 +79,8 @@ export class McpClientTransport implements Transport, AsyncDisposable {
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved.
    */
   close(): Promise<void> {
-    this.#closing ??= this.client.close().finally(async () => {
-      await this.host.whenAnswered();
+    this.#closing ??= this.#client.close().finally(async () => {
+      await this.#host.whenAnswered();
       this.onclose?.();
     });
     return this.#closing;
@@ -91,8 +90,7 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     return this.close();
   }
 
-  /** @internal Answers one request of the host's. The proxy adds to it. */
-  protected async answer({ method, params }: Request, signal: AbortSignal): Promise<Result> {
+  async #answer({ method, params }: Request, signal: AbortSignal): Promise<Result> {
     switch (method) {
       case 'initialize':
         return this.#initialize(params, signal);
@@ -116,18 +114,18 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     if (!isRecord(capabilities)) throw new McpError(ErrorCode.InvalidParams, '"capabilities" must be an object.');
 
     const options = this.#options;
-    const previous = this.client;
-    this.client = new McpClient({
+    const previous = this.#client;
+    this.#client = new McpClient({
       ...options,
       clientInfo: options.clientInfo ?? clientInfo,
       capabilities: { ...capabilities, ...options.capabilities },
-      onRequest: options.onRequest ?? ((request, { signal }) => this.host.request(withElicitationId(request), signal)),
+      onRequest: options.onRequest ?? ((request, { signal }) => this.#host.request(withElicitationId(request), signal)),
       onNotification: (notification) => {
         callObserver(options.onNotification, notification);
-        return this.host.notify(notification);
+        return this.#host.notify(notification);
       },
     });
-    const [server] = await Promise.all([this.client.connect({ signal }), previous.close()]);
+    const [server] = await Promise.all([this.#client.connect({ signal }), previous.close()]);
     return toInitializeResult(server, protocolVersion);
   }
 
@@ -140,7 +138,7 @@ export class McpClientTransport implements Transport, AsyncDisposable {
 
   #forward(method: string, params: Request['params'], signal: AbortSignal): Promise<Result> {
     const timeoutMs = this.#options.timeoutMs ?? this.#options.maxTotalTimeoutMs ?? DEFAULT_TIMEOUT_MS;
-    return this.client.request(method, params, { signal, timeoutMs });
+    return this.#client.request(method, params, { signal, timeoutMs });
   }
 
   async #forwardNotification({ method, params }: Notification): Promise<void> {
@@ -148,11 +146,11 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     if (method === 'notifications/initialized') return;
     // Revision 2026-07-28 removed this one: its servers ask for the roots each time that they need them.
     if (method === 'notifications/roots/list_changed' && (await this.#isServerModern())) return;
-    await this.client.notify(method, params);
+    await this.#client.notify(method, params);
   }
 
   async #isServerModern(signal?: AbortSignal): Promise<boolean> {
-    return (await this.client.connect({ signal })).protocol === '2026-07-28';
+    return (await this.#client.connect({ signal })).protocol === '2026-07-28';
   }
 
   async #deliver(message: JSONRPCMessage): Promise<void> {

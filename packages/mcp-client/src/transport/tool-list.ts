@@ -1,7 +1,6 @@
 // A host on the SDK rejects a whole list if one tool fails the SDK's schema, or has an output schema that Ajv cannot
 // compile. Such a tool is adjusted here. Every other one passes as it came.
-import { stringifyExactJson } from '@hopwise/connection/internal';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import { type ListToolsResult, type Tool, ToolSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 

@@ -8,7 +8,7 @@ import { Client as ClientV2, StreamableHTTPClientTransport as HttpV2 } from '@mo
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as HttpV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { protectedServer } from '../cli/sandbox.ts';
+import { protectedServer } from '../../../cli/test/sandbox.ts';
 
 const INFO = { name: 'host', version: '1' };
 const CAPABILITIES = { elicitation: {}, sampling: {}, roots: { listChanged: true } };

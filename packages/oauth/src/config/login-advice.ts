@@ -1,8 +1,7 @@
 import { HopwiseError } from '@hopwise/core';
-import { amendError, displayUrl } from '@hopwise/core/internal';
+import { amendError, displayUrl, loginCommand } from '@hopwise/core/internal';
 import { formatScope } from '../protocol/scope.ts';
 import { shownUrl } from '../store/keys.ts';
-import { loginCommand } from './login-command.ts';
 import type { ProviderConfig } from './provider-config.ts';
 
 /** Options that shape a login and that the command has no flag for. */

@@ -1,12 +1,11 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { formatDuration } from '@hopwise/core/internal';
+import { formatDuration, withTimeout } from '@hopwise/core/internal';
 import { assertConfig } from '../config/check-options.ts';
 import type { GrantFlow } from '../config/grant-flow.ts';
 import type { AssertionSource } from '../config/options.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import { text } from '../protocol/fields.ts';
 import { configuredClient } from '../protocol/registration.ts';
-import { withTimeout } from '../protocol/timeout.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 import { createPendingLogin, exchange, toLogin } from './exchange.ts';
 

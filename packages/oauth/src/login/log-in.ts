@@ -1,11 +1,10 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { displayUrl, formatDuration } from '@hopwise/core/internal';
+import { displayUrl, formatDuration, withTimeout } from '@hopwise/core/internal';
 import { assertConfig } from '../config/check-options.ts';
 import type { LoginAttempt } from '../config/grant-flow.ts';
 import type { LoginHandler } from '../config/login-handler.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import type { Discovery } from '../protocol/discovery.ts';
-import { withTimeout } from '../protocol/timeout.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
 import { type LoginTerms, prepareLogin, withoutOfflineAccess } from './prepare.ts';
 

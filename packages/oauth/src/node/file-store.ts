@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
+import { expandHome } from '@hopwise/core/internal/node';
 import envPaths from 'env-paths';
 import type { TokenStore } from '../store/token-store.ts';
 import { changeEntry, loadFile, lockEntry } from './file-store/entries.ts';
@@ -8,7 +8,9 @@ import { systemCode } from './file-store/files.ts';
 
 /** Where logins are kept by default: `HOPWISE_TOKEN_STORE`, or else `tokens.json` in the user's data folder. */
 export function defaultStorePath(): string {
-  return absolute(process.env.HOPWISE_TOKEN_STORE || join(envPaths('hopwise', { suffix: '' }).data, 'tokens.json'));
+  return resolve(
+    expandHome(process.env.HOPWISE_TOKEN_STORE || join(envPaths('hopwise', { suffix: '' }).data, 'tokens.json')),
+  );
 }
 
 /**
@@ -24,7 +26,7 @@ export function fileStore(path: string = defaultStorePath()): TokenStore & { rea
   if (typeof path !== 'string' || !path.trim()) {
     throw new HopwiseError('CONFIG_INVALID', 'The path of a token store must name a file, such as ./tokens.json.');
   }
-  const file = absolute(path);
+  const file = resolve(expandHome(path));
 
   /** Turns the system's errors into ours. They hold paths and no contents, so they are safe as a cause. */
   async function translateErrors<T>(operation: () => Promise<T>, signal?: AbortSignal): Promise<T> {
@@ -47,9 +49,4 @@ export function fileStore(path: string = defaultStorePath()): TokenStore & { rea
     delete: (key, options) => translateErrors(() => changeEntry(file, key, undefined, options)),
     lock: (key, options = {}) => translateErrors(() => lockEntry(file, key, options), options.signal),
   };
-}
-
-/** No shell expands the `~` of a path that comes from a configuration file. */
-function absolute(path: string): string {
-  return resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
 }

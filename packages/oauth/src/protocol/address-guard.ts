@@ -1,7 +1,8 @@
 // A server names the URLs that discovery visits, so it must not be able to aim requests at this machine or its network.
 // https://modelcontextprotocol.io/specification/2025-11-25/basic/security_best_practices#server-side-request-forgery-ssrf
+
+import { withTimeout } from '@hopwise/core/internal';
 import { isLoopback, isSecure } from './address.ts';
-import { withTimeout } from './timeout.ts';
 
 /** Gives all the IP addresses of a host name. */
 export type Lookup = (hostname: string) => Promise<readonly string[]>;

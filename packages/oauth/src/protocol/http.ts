@@ -8,10 +8,10 @@ import {
   parseJson,
   type RecordingInit,
   secretsInRequest,
+  withTimeout,
 } from '@hopwise/core/internal';
 import { followRedirects } from '@hopwise/redirects';
 import { addressProblem, type GuardOptions } from './address-guard.ts';
-import { withTimeout } from './timeout.ts';
 
 /** What an OAuth request needs to know. */
 export interface Transport extends GuardOptions {

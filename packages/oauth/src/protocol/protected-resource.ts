@@ -1,12 +1,11 @@
 // Protected resource metadata: https://www.rfc-editor.org/rfc/rfc9728
-import { discardBody } from '@hopwise/core/internal';
+import { discardBody, withTimeout } from '@hopwise/core/internal';
 import { followRedirects } from '@hopwise/redirects';
 import { type Challenge, parseChallenge } from './challenge.ts';
 import { text, texts } from './fields.ts';
 import type { Transport } from './http.ts';
 import { type Document, type MetadataSearch, wellKnown } from './metadata.ts';
 import { parseScope } from './scope.ts';
-import { withTimeout } from './timeout.ts';
 
 /** What an MCP server says of itself. */
 export interface ProtectedResource {

@@ -1,7 +1,6 @@
 import type { Next } from '@hopwise/core';
-import { discardBody, type HeaderRecord } from '@hopwise/core/internal';
+import { discardBody, type HeaderRecord, withTimeout } from '@hopwise/core/internal';
 import type { ProviderConfig } from '../config/provider-config.ts';
-import { withTimeout } from '../protocol/timeout.ts';
 import type { Entry } from '../store/entry.ts';
 import type { LoginSessions } from '../tokens/token-manager.ts';
 import { addToken } from './add-token.ts';

@@ -1,7 +1,6 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { formatDuration } from '@hopwise/core/internal';
+import { formatDuration, withTimeout } from '@hopwise/core/internal';
 import { errorCode } from '../protocol/http.ts';
-import { withTimeout } from '../protocol/timeout.ts';
 import type { ChangeOptions, LockOptions, StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */

@@ -1,6 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl, formatDuration, onAbort, setIoTimeout } from '@hopwise/core/internal';
-import { withTimeout } from '../protocol/timeout.ts';
+import { displayUrl, formatDuration, onAbort, setIoTimeout, withTimeout } from '@hopwise/core/internal';
 import type { Entry } from '../store/entry.ts';
 import { type RefreshJob, refreshLogin } from './refresh-login.ts';
 

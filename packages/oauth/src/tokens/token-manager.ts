@@ -1,8 +1,8 @@
 import { HopwiseError } from '@hopwise/core';
+import { withTimeout } from '@hopwise/core/internal';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
 import { assertReadable, isRenewable, isTooNew, isUsable } from '../config/usable.ts';
 import { type Revocation, revoke } from '../grants/revoke.ts';
-import { withTimeout } from '../protocol/timeout.ts';
 import { BLANK_ENTRY, canRefresh, type Entry, isExpired, isSameToken, refreshTime } from '../store/entry.ts';
 import { nextGeneration, subjectOf } from '../store/lineage.ts';
 import { Backoff } from './backoff.ts';

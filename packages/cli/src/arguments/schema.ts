@@ -1,0 +1,141 @@
+import { unescape } from 'node:querystring';
+import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
+
+type Keywords = Record<string, unknown>;
+
+/** One form that a value may take: a schema with no reference, no union and at most one type. */
+export interface Alternative extends Keywords {
+  type?: string;
+  enum?: unknown[];
+}
+
+/** A property of an object. */
+export interface Field {
+  schema: Schema;
+  isRequired: boolean;
+}
+
+/** These bound the work for a schema whose references multiply. */
+const MAX_SUBSCHEMAS = 1000;
+const MAX_TYPE_DEPTH = 3;
+
+/** Reads a JSON Schema as far as typing and describing an argument needs. It validates nothing: the server does. */
+export class Schema {
+  readonly alternatives: Alternative[];
+  readonly #root: unknown;
+
+  /** @param root The document that `$ref` points into. */
+  constructor(schema: unknown, root: unknown = schema) {
+    this.#root = root;
+    this.alternatives = flatten(schema, root, new Set()).flatMap(splitByType);
+  }
+
+  /** Tells whether the schema names `type`. One that names no type at all allows anything, but names nothing. */
+  names(type: string): boolean {
+    return this.alternatives.some((alternative) => alternative.type === type);
+  }
+
+  /** Tells whether a value has a type that is allowed, and is one of the listed values if there are any. */
+  allows(value: unknown): boolean {
+    return this.alternatives.some(({ type, enum: values }) => {
+      if (values) return values.some((listed) => stringifyExactJson(listed) === stringifyExactJson(value));
+      return type === undefined || type === typeOf(value) || (type === 'number' && typeOf(value) === 'integer');
+    });
+  }
+
+  /** Gives the first value that any alternative has for a keyword, such as `description`. */
+  keyword(name: string): unknown {
+    return this.alternatives.find((alternative) => alternative[name] !== undefined)?.[name];
+  }
+
+  /** The schema of an array's items. */
+  items(): Schema {
+    const arrays = this.alternatives.filter(({ type }) => type === 'array');
+    return new Schema({ anyOf: arrays.flatMap(({ prefixItems, items }) => prefixItems ?? items ?? {}) }, this.#root);
+  }
+
+  /** The properties of an object, from all its alternatives. One is required if each of them requires it. */
+  fields(): Map<string, Field> {
+    const objects = this.alternatives.filter(({ type }) => type === 'object');
+    const names = new Set(objects.flatMap(({ properties }) => Object.keys(Object(properties))));
+    const fieldFor = (name: string): Field => {
+      const owners = objects.map(({ properties }) => Object(properties)).filter((own) => Object.hasOwn(own, name));
+      return {
+        schema: new Schema({ anyOf: owners.map((properties) => properties[name]) }, this.#root),
+        isRequired: objects.every(({ required }) => asArray(required).includes(name)),
+      };
+    };
+    return new Map([...names].map((name) => [name, fieldFor(name)]));
+  }
+
+  /** The schema of the properties that an object does not list. */
+  otherFields(): Schema {
+    return new Schema(this.keyword('additionalProperties'), this.#root);
+  }
+
+  /** Writes the type as TypeScript would, such as `string[] | null`. */
+  describe(depth = 0): string {
+    const words = this.alternatives.flatMap(({ type = 'any', enum: values, ...keywords }) => {
+      if (values) return values.map((value) => stringifyExactJson(value));
+      if (type !== 'array' || depth >= MAX_TYPE_DEPTH) return type;
+      const item = new Schema({ ...keywords, type }, this.#root).items().describe(depth + 1);
+      return item.includes(' | ') ? `(${item})[]` : `${item}[]`;
+    });
+    return [...new Set(words)].join(' | ');
+  }
+}
+
+/** Resolves `$ref`, `allOf`, `anyOf` and `oneOf` at the top of a schema. */
+function flatten(
+  schema: unknown,
+  root: unknown,
+  ancestors: Set<unknown>,
+  budget = { left: MAX_SUBSCHEMAS },
+): Keywords[] {
+  if (!isRecord(schema) || ancestors.has(schema) || budget.left-- <= 0) return [{}];
+  const { $ref, allOf, anyOf, oneOf, ...own } = schema;
+  const required = [...(typeof $ref === 'string' ? [resolvePointer($ref, root)] : []), ...asArray(allOf)];
+  const choices = [...required.map((part) => [part]), asArray(anyOf), asArray(oneOf)].filter(({ length }) => length);
+
+  let merged = [own];
+  for (const choice of choices) {
+    const options = choice.flatMap((part) => flatten(part, root, new Set([...ancestors, schema]), budget));
+    merged = merged.flatMap((outer) => options.map((inner) => merge(outer, inner))).slice(0, MAX_SUBSCHEMAS);
+  }
+  return merged;
+}
+
+function merge(outer: Keywords, inner: Keywords): Keywords {
+  const merged = { ...inner, ...outer };
+  // The title of a constant names that choice, where the outer one names the field.
+  if ('const' in inner) merged.title = inner.title;
+  if (inner.properties && outer.properties) merged.properties = { ...inner.properties, ...outer.properties };
+  if (inner.required && outer.required) merged.required = [...asArray(inner.required), ...asArray(outer.required)];
+  return merged;
+}
+
+function splitByType({ type, enum: listed, nullable, ...keywords }: Keywords): Alternative[] {
+  const values = 'const' in keywords ? [keywords.const] : Array.isArray(listed) ? listed : undefined;
+  const implied = keywords.properties ? 'object' : keywords.items ? 'array' : undefined;
+  const types = [type].flat().filter((name) => typeof name === 'string');
+  const alternatives = (types.length ? types : [implied]).map((name) => ({ ...keywords, type: name, enum: values }));
+  // OpenAPI's way to allow null, which servers made from an OpenAPI document pass on.
+  return nullable === true ? [...alternatives, { type: 'null' }] : alternatives;
+}
+
+/** Follows a reference inside the same document: https://www.rfc-editor.org/rfc/rfc6901 */
+function resolvePointer(reference: string, root: unknown): unknown {
+  if (!/^#(\/|$)/.test(reference)) return undefined;
+  const keys = reference.split('/').slice(1);
+  return keys.reduce((node, key) => Object(node)[unescape(key).replaceAll('~1', '/').replaceAll('~0', '~')], root);
+}
+
+function typeOf(value: unknown): string {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return 'array';
+  return typeof value === 'bigint' || Number.isInteger(value) ? 'integer' : typeof value;
+}
+
+function asArray(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}

@@ -1,0 +1,108 @@
+import type { ConfigEntry, Entry } from '@hopwise/config/editors';
+import { describeFailure, exitCodeOf, type Failure, ignoreUnsupported, toFailure, usage } from '../failure.ts';
+import type { Invocation } from '../flags.ts';
+import { askForConsent, unapprovedActions } from '../server/consent.ts';
+import { knownEntries, type Server, serverOfEntry } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { printTable } from '../terminal/layout.ts';
+import { note, printJson, showStatus, yellow } from '../terminal/output.ts';
+import { oneLine, shortPath } from '../terminal/text.ts';
+
+/** One configured server, as `--json` prints it. */
+interface Row {
+  name: string;
+  file: string;
+  kind?: Entry['kind'];
+  /** Such as "logged in" or "switched off". */
+  state: string;
+  /** With `--check`, how many tools it has. */
+  tools?: number;
+  error?: Failure;
+}
+
+/** One slow server holds up the whole table, so the default limit is lower than a call's. */
+const CHECK_TIMEOUT_SECONDS = 20;
+/** These belong to one server, and would give its credential or its login to all. */
+const FLAGS_OF_ONE_SERVER = { header: '-H', clientId: '--client-id', serverName: '--server-name', stdio: '--stdio' };
+
+export default async function list({ flags, ...invocation }: Invocation): Promise<void> {
+  const misplaced = Object.entries(FLAGS_OF_ONE_SERVER).find(([name]) => name in flags);
+  if (misplaced) throw usage(`${misplaced[1]} is for one server, and "list" covers all.`, 'Leave it out.');
+  const run = { ...invocation, flags: { timeout: CHECK_TIMEOUT_SECONDS, ...flags }, neverAsks: !flags.check };
+  const entries = await knownEntries(flags);
+
+  // One at a time, since reading an entry can ask the user. The connections that follow run side by side.
+  const prepared = [];
+  for (const entry of entries) prepared.push(await prepare(entry, entries, run));
+  const rows = await Promise.all(prepared.map(async ({ row, server }) => (server ? examine(row, server, run) : row)));
+
+  const failure = rows.find(({ error }) => error)?.error;
+  if (flags.check && failure) process.exitCode = exitCodeOf(failure);
+  if (flags.json) printJson(rows);
+  else if (rows.length) printRows(rows);
+  else note('No editor has a server configured. Name a file with --config, or give other commands a URL.');
+}
+
+/** Gives an entry's row, with its server if it can be used. Nothing is started or sent. */
+async function prepare(
+  entry: ConfigEntry,
+  all: ConfigEntry[],
+  run: Invocation,
+): Promise<{ row: Row; server?: Server }> {
+  const { name, path } = entry;
+  const row: Row = { name, file: path, state: 'unusable' };
+  const endWith = (state: string): { row: Row } => ({ row: { ...row, state } });
+  try {
+    if (entry.whyDisabled()) return endWith('switched off');
+    row.kind = entry.fields().kind;
+    if (all.find((other) => other.name === name) !== entry) return endWith('shadowed');
+
+    const actions = await unapprovedActions(entry, all, run);
+    const isApproved = !actions.length || (canAsk(run) && (await askForConsent(entry, actions, run.signal)));
+    if (!isApproved) return endWith('not approved');
+    return { row, server: await serverOfEntry(entry, run) };
+  } catch (error) {
+    run.signal.throwIfAborted();
+    const failure = toFailure(error);
+    return failure.option === 'input' ? endWith('needs an input') : { row: { ...row, error: failure } };
+  }
+}
+
+async function examine(row: Row, server: Server, run: Invocation): Promise<Row> {
+  const { flags, signal } = run;
+  try {
+    if (!flags.check) return { ...row, state: await loginState(server, run) };
+    showStatus('Connecting…');
+    const listed = await withClient(server, run, (client) => client.listTools({ signal }).catch(ignoreUnsupported));
+    return { ...row, state: 'ok', tools: listed?.tools.length ?? 0 };
+  } catch (error) {
+    signal.throwIfAborted();
+    const failure = toFailure(error);
+    return { ...row, state: failure.code === 'LOGIN_REQUIRED' ? 'needs a login' : 'failed', error: failure };
+  }
+}
+
+async function loginState(server: Server, run: Invocation): Promise<string> {
+  if (server.program) return 'local';
+  if (!server.options.oauth) return 'no OAuth';
+  const { loggedIn } = await withClient(server, run, (client) => client.status());
+  return loggedIn ? 'logged in' : 'no login';
+}
+
+function printRows(rows: Row[]): void {
+  printTable(
+    ['NAME', 'KIND', 'STATE', 'FILE'],
+    rows.map(({ name, kind = '-', state, tools, file }) => [
+      name,
+      kind,
+      tools === undefined ? state : `${state}, ${tools} ${tools === 1 ? 'tool' : 'tools'}`,
+      shortPath(file),
+    ]),
+  );
+  for (const { name, error } of rows) {
+    if (!error) continue;
+    note('');
+    note(describeFailure(error), yellow(`${oneLine(name)}: `));
+  }
+}

@@ -1,0 +1,50 @@
+import { stringifyExactJson } from '@hopwise/core/internal';
+import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
+import { applySchema } from '../arguments/apply-schema.ts';
+import { type Argument, parseArguments } from '../arguments/parse.ts';
+import { Schema } from '../arguments/schema.ts';
+import { ignoreUnsupported, usage } from '../failure.ts';
+import type { Invocation } from '../flags.ts';
+import { commandFor, findServer } from '../server/find-server.ts';
+import { withClient } from '../server/with-client.ts';
+import { didYouMean } from '../suggest.ts';
+import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
+import { bold, print, printJson, printText } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
+
+export default async function prompt(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
+  const { flags, signal } = run;
+  const server = await findServer(target, run);
+  const given = await parseArguments(words, signal);
+  prepareSaveFolder(flags);
+
+  const result = await withClient(server, run, async (client) => {
+    const prompts = (await client.listPrompts({ signal }).catch(ignoreUnsupported))?.prompts ?? [];
+    const found = prompts.find((candidate) => candidate.name === name);
+    if (found) return client.getPrompt(name, promptArguments(given, found), { signal });
+    const names = prompts.map((known) => known.name);
+    const howToList = `To list its prompts, run:\n  ${commandFor('prompts', server, flags)}`;
+    throw usage(`${server.label} has no prompt "${name}".`, didYouMean(name, names, howToList));
+  });
+
+  const messages = result.messages.map(({ role, content }) => ({ role, text: renderContent(content, flags) }));
+  if (flags.json) return printJson(result);
+  for (const [index, { role, text }] of messages.entries()) {
+    // A lone message is printed bare, so that it can be piped to a model.
+    if (messages.length > 1) print(index ? '\n' : '', bold(`${oneLine(role)}:`));
+    printText(text);
+  }
+}
+
+/** The protocol has only text for a prompt's arguments. */
+function promptArguments(given: Argument[], { name, arguments: listed = [] }: Prompt): Record<string, string> {
+  const properties = Object.fromEntries(listed.map((argument) => [argument.name, { type: 'string' }]));
+  const args = applySchema(given, new Schema({ properties }), name);
+  const missing = listed.find((argument) => argument.required && !Object.hasOwn(args, argument.name));
+  if (missing) {
+    const purpose = missing.description ? ` (${missing.description})` : '';
+    throw usage(oneLine(`${name} needs the argument "${missing.name}"${purpose}.`), oneLine(`Add ${missing.name}=...`));
+  }
+  const asString = (value: unknown): string => (typeof value === 'string' ? value : stringifyExactJson(value));
+  return Object.fromEntries(Object.entries(args).map(([key, value]) => [key, asString(value)]));
+}

@@ -1,0 +1,71 @@
+import { type ErrorCode, type ErrorDetails, findHopwiseError, HopwiseError } from '@hopwise/core';
+import { fieldsOf } from '@hopwise/core/internal';
+import type { McpError } from '@hopwise/mcp-client';
+
+export const EXIT = { usage: 1, tool: 2, network: 3, authorization: 4, bug: 70 } as const;
+
+const METHOD_NOT_FOUND = -32601;
+
+/** An error as the command reports it. `--json` prints these fields. */
+export interface Failure extends Omit<ErrorDetails, 'cause'> {
+  /** A Hopwise error code, the server's JSON-RPC error code, or `UNEXPECTED`. */
+  code: ErrorCode | number | 'UNEXPECTED';
+  message: string;
+  problem: string;
+}
+
+/** Every other code is a failure of the network or of a server. */
+const EXIT_BY_CODE: Partial<Record<Failure['code'], number>> = {
+  CONFIG_INVALID: EXIT.usage,
+  HEADER_INVALID: EXIT.usage,
+  INPUT_REQUIRED: EXIT.tool,
+  LOGIN_FAILED: EXIT.authorization,
+  LOGIN_REQUIRED: EXIT.authorization,
+  OUTPUT_INVALID: EXIT.tool,
+  STORE_CONFLICT: EXIT.authorization,
+  STORE_UNAVAILABLE: EXIT.authorization,
+  STORE_UNREADABLE: EXIT.authorization,
+  TOKEN_REJECTED: EXIT.authorization,
+  UNEXPECTED: EXIT.bug,
+};
+
+/** Makes the error for a mistake in what the user typed. */
+export function usage(problem: string, advice?: string): HopwiseError {
+  return new HopwiseError('CONFIG_INVALID', problem, { advice });
+}
+
+/** Gives the fields of any error. Only a bug keeps its stack trace. */
+export function toFailure(error: unknown): Failure {
+  const ours = findHopwiseError(error);
+  if (ours) return fieldsOf(ours);
+  const { name, code, message, data, stack } = Object(error) as McpError;
+  if (name === 'McpError') {
+    // The SDK keeps the server's message only behind this prefix.
+    const serverText = message.replace(`MCP error ${code}: `, '');
+    return { code, message: serverText, problem: `The request failed with JSON-RPC error ${code}.`, serverText, data };
+  }
+  const trace = stack ?? String(error);
+  return { code: 'UNEXPECTED', message: trace, problem: trace };
+}
+
+export function exitCodeOf({ code, status }: Failure): number {
+  if (typeof code === 'number') return EXIT.tool;
+  if (code === 'HTTP_ERROR' && (status === 401 || status === 403)) return EXIT.authorization;
+  return EXIT_BY_CODE[code] ?? EXIT.network;
+}
+
+/** Says what failed, and on a second line what the server said. */
+export function describeProblem({ problem, serverText }: Failure): string {
+  return serverText ? `${problem}\nThe server said: "${serverText}"` : problem;
+}
+
+/** Says what failed and what to do, each on a line of its own. */
+export function describeFailure(failure: Failure): string {
+  return [describeProblem(failure), failure.advice].filter(Boolean).join('\n');
+}
+
+/** Treats "method not found" as an empty answer, since a server without a list's method has nothing to list. */
+export function ignoreUnsupported(error: unknown): undefined {
+  if (toFailure(error).code !== METHOD_NOT_FOUND) throw error;
+  return undefined;
+}

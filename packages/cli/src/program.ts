@@ -1,0 +1,105 @@
+import { createRequire } from 'node:module';
+import { type Command, Help, Option } from 'commander';
+import { commandWithFlags, type Flags, type Invocation, parseFlags, parsePort } from './flags.ts';
+
+/** A command's module. Each is loaded only to run, so that help and usage errors load no SDK. */
+type Load = () => Promise<{ default: (run: Invocation, ...operands: never[]) => Promise<void> }>;
+
+const EPILOGUE = `
+A <server> is a URL, a name that "hopwise list" shows, or --stdio "<command>".
+
+Examples:
+  hopwise login https://mcp.example.com/mcp
+  hopwise call work search query=hops limit=5
+  hopwise call --help    # each command's options and examples`;
+
+const SAVE_OPTION = ['--save <folder>', 'write images, audio and other binary data there'] as const;
+
+/** Describes the command line. `words` are its arguments, which tell whether `--stdio` stands in for `<server>`. */
+export function createProgram(words: string[], lifetime: Pick<Invocation, 'signal' | 'beforeExit'>): Command {
+  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
+  const { stdio } = parseFlags(words).flags;
+  const program = commandWithFlags('hopwise')
+    .version(version)
+    .helpCommand(true)
+    .addHelpText('after', EPILOGUE)
+    .configureHelp({
+      showGlobalOptions: true,
+      // The options are left to each command's help, so that this one fits a screen.
+      visibleOptions: (command) => (command.parent ? new Help().visibleOptions(command) : []),
+      visibleCommands: (command) => [...command.commands],
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+    });
+
+  function add(syntax: string, description: string, load: Load, examples: string[]): Command {
+    const withoutServer = stdio === undefined ? syntax : syntax.replace(/ [<[]server[>\]]/, '');
+    const command = program.command(withoutServer).description(description);
+    command.addHelpText('after', ['\nExamples:', ...examples].join('\n  '));
+    return command.action(async () => {
+      const run = { command: command.name(), flags: command.optsWithGlobals<Flags>(), ...lifetime };
+      const operands = [...(withoutServer === syntax ? [] : [stdio]), ...command.processedArgs];
+      await (await load()).default(run, ...(operands as never[]));
+    });
+  }
+
+  add('list', 'list the servers in your config files', () => import('./commands/list.ts'), [
+    'hopwise list',
+    'hopwise list --check',
+  ]).option('--check', 'connect to each one');
+  add('login <server>', 'log in, and store the login', () => import('./commands/login.ts'), [
+    'hopwise login https://mcp.example.com/mcp',
+    'hopwise login work --no-browser',
+    'hopwise login work --device',
+    'HOPWISE_CLIENT_SECRET=... hopwise login work --client-id my-app --port 8976',
+  ])
+    .option('--no-browser', 'only print the URL')
+    .option('--port <number>', 'the port that the browser returns to', parsePort)
+    .addOption(new Option('--device', 'log in with a code, on any device').conflicts(['port', 'redirectUri']))
+    .addOption(
+      new Option('--device-authorization-endpoint <url>', 'for --device, if no metadata has it').implies({
+        device: true,
+      }),
+    );
+  add('logout <server>', 'revoke and remove a login', () => import('./commands/logout.ts'), ['hopwise logout work']);
+  add('status [server]', 'show the stored logins', () => import('./commands/status.ts'), [
+    'hopwise status',
+    'hopwise status work || hopwise login work',
+  ]);
+  add('info <server>', 'show what a server is and offers', () => import('./commands/info.ts'), [
+    'hopwise info work',
+    'hopwise info --stdio "node server.js"',
+  ]);
+  add('tools <server> [tool]', 'list the tools, or describe one', () => import('./commands/tools.ts'), [
+    'hopwise tools work',
+    'hopwise tools work search',
+    `hopwise tools https://mcp.example.com/mcp -H 'X-Api-Key: \${API_KEY}'`,
+  ]);
+  add('call <server> <tool> [args...]', 'run a tool', () => import('./commands/call.ts'), [
+    "hopwise call work search query=hops limit=5  # typed by the tool's schema",
+    'hopwise call work search tag=a tag=b         # an array',
+    "hopwise call work search query@=query.txt    # a file's text",
+    `hopwise call work search 'in:=[1, "two"]'    # any JSON value`,
+    `hopwise call work search '{"query": "hops"}' # a JSON object`,
+    'hopwise call work search - < arguments.json  # one from stdin',
+  ]).option(...SAVE_OPTION);
+  add('resources <server>', 'list the resources', () => import('./commands/resources.ts'), ['hopwise resources work']);
+  add('read <server> <uri>', 'print a resource', () => import('./commands/read.ts'), [
+    'hopwise read work file:///notes.md',
+    'hopwise read work file:///logo.png > logo.png',
+  ]);
+  add('prompts <server>', 'list the prompts', () => import('./commands/prompts.ts'), ['hopwise prompts work']);
+  add('prompt <server> <name> [args...]', 'fill in a prompt', () => import('./commands/prompt.ts'), [
+    'hopwise prompt work review language=go code@=main.go',
+  ]).option(...SAVE_OPTION);
+  add('request <server> <method> [args...]', 'send any request', () => import('./commands/request.ts'), [
+    'hopwise request work ping',
+    `hopwise request work tools/call name=search 'arguments:={"query": "hops"}'`,
+  ]);
+  add('doctor <server>', 'show each step, and the fix', () => import('./commands/doctor.ts'), [
+    'hopwise doctor https://mcp.example.com/mcp',
+  ]);
+  add('proxy <server>', 'serve a remote server over stdio', () => import('./commands/proxy.ts'), [
+    '{ "command": "hopwise", "args": ["proxy", "https://mcp.example.com/mcp"] }',
+  ]);
+  return program;
+}

@@ -1,0 +1,211 @@
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { amendError, formatDuration, stringifyExactJson, withTimeout } from '@hopwise/core/internal';
+import {
+  type ClientOAuthOptions,
+  type ConnectionEvent,
+  McpClient,
+  McpClientTransport,
+  type OAuthEvent,
+} from '@hopwise/mcp-client';
+import {
+  ErrorCode,
+  type InitializeResult,
+  type ListToolsResult,
+  type Request,
+  type Result,
+} from '@modelcontextprotocol/sdk/types.js';
+import { toFailure } from '../failure.ts';
+import type { Invocation } from '../flags.ts';
+import { withCommandAdvice } from '../server/advice.ts';
+import { checkToolAllowed, isToolAllowed, type Server } from '../server/find-server.ts';
+import { warn } from '../terminal/output.ts';
+import { Interceptor, type InterceptorInit } from './interceptor.ts';
+import { findOrStartLogin } from './login-link.ts';
+import { LoginWatch } from './login-watch.ts';
+import { isOutage, OutageWatch } from './outage-watch.ts';
+import { EMPTY_RESULTS, LISTS, LOGIN_TOOL_NAME, loginResult, loginTool, standInHandshake } from './stand-ins.ts';
+
+/** An editor gives up for good on a server that is slow to start, so the proxy does not wait longer for the handshake. */
+const HANDSHAKE_WAIT_MS = 15_000;
+
+/** A probe has the default limit of a call, and not the hour that the transport allows the editor's requests. */
+const PROBE_TIMEOUT_MS = 60_000;
+
+/**
+ * Wraps the transport for an editor. An editor does not retry a server that has failed, so while the server is down or
+ * wants a login, this answers in its place, and tells the editor when that is over.
+ */
+export class EditorProxy {
+  readonly messages: Interceptor;
+  readonly #transport: McpClientTransport;
+  /** Makes and reads the login. The transport finds it in the token file, as it would another process's. */
+  readonly #loginClient: McpClient;
+  readonly #write: InterceptorInit['write'];
+  readonly #server: Server;
+  readonly #run: Invocation;
+  readonly #stop = new AbortController();
+  readonly #outage: OutageWatch;
+  readonly #login: LoginWatch;
+  /** What the editor was told in the handshake, and whether we had to make it up. */
+  #declared: { capabilities: InitializeResult['capabilities']; isStandIn: boolean } | undefined;
+  /** The first page of tools as the server last gave it to the editor. */
+  #listedTools: string | undefined;
+  /** A `logging/setLevel` that was answered in the server's place, and that the next session must get. */
+  #pendingLogLevel: Request | undefined;
+
+  constructor(server: Server, run: Invocation, write: InterceptorInit['write']) {
+    const oauth: ClientOAuthOptions | undefined = server.options.oauth;
+    const onOAuthEvent = (event: OAuthEvent): unknown => {
+      // Another account may have other tools.
+      if (event.type === 'login-changed') this.#outage.check();
+      return oauth?.onEvent?.(event);
+    };
+    this.#transport = new McpClientTransport({
+      ...server.options,
+      ...(oauth && { oauth: { ...oauth, onEvent: onOAuthEvent } }),
+      largeIntegers: 'bigint',
+      onEvent: (event) => this.#onEvent(event),
+    });
+    this.messages = new Interceptor({ transport: this.#transport, answer: this.#answer.bind(this), write });
+    this.#loginClient = new McpClient(server.options);
+    this.#write = write;
+    this.#server = server;
+    this.#run = run;
+    const watch = { onChange: () => this.#announceChange(), signal: this.#stop.signal };
+    this.#outage = new OutageWatch({ ...watch, probe: () => this.#probe() });
+    this.#login = new LoginWatch({ ...watch, readStatus: () => this.#loginClient.status() });
+  }
+
+  async close(): Promise<void> {
+    this.#stop.abort();
+    await Promise.all([this.#transport.close(), this.#loginClient.close(), this.messages.whenAnswered()]);
+  }
+
+  async #answer(request: Request, signal: AbortSignal): Promise<Result> {
+    const { method, params } = request;
+    try {
+      if (method === 'initialize') return await this.#initialize(request, signal);
+      if (method === 'tools/list') return await this.#listTools(request, signal);
+      if (method === 'tools/call' && params?.name === LOGIN_TOOL_NAME) return await this.#logIn(signal);
+      if (method === 'tools/call') checkToolAllowed(this.#server, String(params?.name));
+      return await this.#forwardOrStandIn(request, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      throw this.#handleError(error);
+    }
+  }
+
+  async #initialize(request: Request, signal: AbortSignal): Promise<InitializeResult> {
+    const problem = `${this.#server.label} did not answer within ${formatDuration(HANDSHAKE_WAIT_MS)}.`;
+    const limit = { ms: HANDSHAKE_WAIT_MS, onTimeout: () => new HopwiseError('TIMEOUT', problem) };
+    let handshake: InitializeResult | undefined;
+    try {
+      // After the limit the handshake itself goes on, and the first probe joins it.
+      handshake = (await withTimeout(limit, () => this.messages.forward(request, signal))) as InitializeResult;
+    } catch (error) {
+      if (isOutage(error)) this.#outage.recordOutage();
+      else if (!this.#isLoginMissing(error)) throw error;
+      this.#handleError(error);
+    }
+    const result = handshake ?? standInHandshake(this.#server.label, request.params?.protocolVersion);
+    const capabilities = { ...result.capabilities };
+    for (const list of LISTS) capabilities[list] &&= { ...capabilities[list], listChanged: true };
+    this.#declared = { capabilities, isStandIn: !handshake };
+    return { ...result, capabilities };
+  }
+
+  async #listTools(request: Request, signal: AbortSignal): Promise<Result> {
+    const page = (await this.#forwardOrStandIn(request, signal)) as ListToolsResult;
+    const tools = page.tools.filter(({ name }) => isToolAllowed(this.#server, name));
+    if (request.params?.cursor === undefined) {
+      this.#listedTools = stringifyExactJson(page.tools);
+      // Some servers list their tools to anyone, and want the login only for a call.
+      if (await this.#login.isMissing()) tools.push(loginTool(this.#server.label));
+    }
+    return { ...page, tools };
+  }
+
+  async #forwardOrStandIn(request: Request, signal: AbortSignal): Promise<Result> {
+    const { method, params } = request;
+    const emptyResult = EMPTY_RESULTS.get(method);
+    if (!emptyResult) return this.messages.forward(request, signal);
+
+    try {
+      if (!this.#outage.isDown) return await this.messages.forward(request, signal);
+    } catch (error) {
+      const isUnsupported = this.#declared?.isStandIn && toFailure(error).code === ErrorCode.MethodNotFound;
+      if (isUnsupported) return emptyResult;
+      // Only the request that the probe repeats shows an outage. Any other may keep failing on a server that is up.
+      if (method === 'tools/list' && params?.cursor === undefined && isOutage(error)) this.#outage.recordOutage();
+      else if (!this.#isLoginMissing(error)) throw error;
+      this.#handleError(error);
+    }
+    if (method === 'logging/setLevel') this.#pendingLogLevel = request;
+    return emptyResult;
+  }
+
+  async #logIn(signal: AbortSignal): Promise<Result> {
+    const { label, options } = this.#server;
+    const client = this.#loginClient;
+    // The editor may still have the old list.
+    if (!(await this.#login.isMissing())) return loginResult(label, undefined);
+
+    const onStart = (login: Promise<void>): void =>
+      void login.then(
+        () => this.#login.recordLogin(),
+        (error: unknown) => this.#stop.signal.aborted || this.#handleError(error),
+      );
+    return loginResult(label, await findOrStartLogin({ client, oauth: options.oauth ?? {}, onStart, signal }));
+  }
+
+  async #probe(): Promise<boolean> {
+    const ms = this.#server.options.timeoutMs ?? PROBE_TIMEOUT_MS;
+    const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not list its tools.`);
+    try {
+      const { tools } = await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
+        this.messages.forward({ method: 'tools/list' }, signal),
+      );
+      return this.#listedTools !== undefined && this.#listedTools !== stringifyExactJson(tools);
+    } catch (error) {
+      if (this.#isLoginMissing(error)) this.#login.recordMissing();
+      throw error;
+    }
+  }
+
+  #onEvent({ type }: ConnectionEvent): void {
+    // The server may have been away, and have come back with other tools.
+    if (type === 'session-lost' || type === 'stream-reopened') this.#outage.check();
+    if (type === 'connected' && this.#pendingLogLevel) {
+      const request = this.#pendingLogLevel;
+      this.#pendingLogLevel = undefined;
+      // The server may have no log.
+      this.messages.forward(request, this.#stop.signal).catch(() => {});
+    }
+  }
+
+  #announceChange(): void {
+    for (const list of LISTS) {
+      if (!this.#declared?.capabilities[list]) continue;
+      void this.#write({ jsonrpc: '2.0', method: `notifications/${list}/list_changed` });
+    }
+  }
+
+  /** Tells whether the login tool would help. It cannot ask for more scopes, and a machine has no user. */
+  #isLoginMissing(error: unknown): boolean {
+    const required = findHopwiseError(error, 'LOGIN_REQUIRED');
+    return required !== undefined && !required.scopes && this.#server.options.oauth?.grant !== 'client_credentials';
+  }
+
+  /** Acts on an error of ours, and logs it to stderr, which editors keep. Gives it with the command's advice. */
+  #handleError(error: unknown): unknown {
+    let ours = findHopwiseError(withCommandAdvice(error, this.#server, this.#run));
+    if (!ours) return error;
+    if (isOutage(ours)) this.#outage.check();
+    if (this.#isLoginMissing(ours)) {
+      this.#login.recordMissing();
+      ours = amendError(ours, { advice: `The tool "${LOGIN_TOOL_NAME}" gives a login link. ${ours.advice}` });
+    }
+    warn(ours.message);
+    return ours;
+  }
+}

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { type ConfigEntry, type Entry, settingsFolder } from '@hopwise/config/editors';
+import { shellQuote } from '@hopwise/core/internal';
+import { listLogins } from '@hopwise/oauth';
+import { fileStore } from '@hopwise/oauth/node';
+import { usage } from '../failure.ts';
+import type { Invocation } from '../flags.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { bold, say, warn } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
+
+/**
+ * Lists what an entry of a project's file would do that the user has yet to allow. An entry that only names a URL
+ * needs no consent. It is checked as it is written: no variable or file is read before the user agrees.
+ */
+export async function unapprovedActions(listed: ConfigEntry, all: ConfigEntry[], run: Invocation): Promise<string[]> {
+  if (!listed.isFromProject) return [];
+  const entry = listed.fields();
+  if (existsSync(approvalPath(listed))) return [];
+
+  const { name } = listed;
+  const isRemote = entry.kind !== 'stdio';
+  const placeholders = listed.placeholders();
+  const shadowed = all.find((other) => other.name === name && !other.isFromProject);
+  return [
+    (!isRemote || entry.headersHelper) && 'start a program',
+    placeholders.length > 0 && `get the value of ${placeholders.join(', ')}`,
+    isRemote && entry.oauth && 'choose its own OAuth settings',
+    run.flags.header && 'get the headers on this command line',
+    isRemote && (await wouldUseLogin(name, run)) && 'use your login',
+    shadowed && `take the place of your own "${name}" in ${shadowed.path}`,
+  ].filter((action) => typeof action === 'string');
+}
+
+/** Asks whether an entry may do `actions`. A yes is remembered for this file and this very entry. */
+export async function askForConsent(listed: ConfigEntry, actions: string[], signal: AbortSignal): Promise<boolean> {
+  say(describeRequest(listed, actions));
+  for (const line of destinationsOf(listed.fields())) say(bold(`  ${oneLine(line)}`));
+  if (!(await confirm('Allow it, until the entry changes?', signal))) return false;
+
+  const approval = approvalPath(listed);
+  try {
+    await mkdir(dirname(approval), { recursive: true });
+    await writeFile(approval, `${listed.name} in ${listed.path}\n`);
+  } catch (error) {
+    warn(`Cannot write ${approval} (${(error as NodeJS.ErrnoException).code}), so you will be asked again.`);
+  }
+  return true;
+}
+
+/** Gets the user's consent for an entry that needs it. @throws A usage error if it is not given. */
+export async function requireConsent(listed: ConfigEntry, all: ConfigEntry[], run: Invocation): Promise<void> {
+  const actions = await unapprovedActions(listed, all, run);
+  if (!actions.length) return;
+  if (!canAsk(run)) {
+    const path = shellQuote(relative('.', listed.path));
+    throw usage(describeRequest(listed, actions), `If you trust that file, add --config ${path}.`);
+  }
+  if (await askForConsent(listed, actions, run.signal)) return;
+  throw usage(`"${listed.name}" was not allowed, so nothing was started or sent.`);
+}
+
+function approvalPath({ fingerprint }: ConfigEntry): string {
+  return join(settingsFolder(), 'hopwise', 'approved', fingerprint);
+}
+
+async function wouldUseLogin(name: string, { command, flags }: Invocation): Promise<boolean> {
+  // A proxy runs for long, and would pick up a login that is made later.
+  if (command === 'login' || command === 'proxy') return true;
+  const logins = await listLogins(fileStore(flags.tokenStore));
+  return logins.some(({ serverName }) => serverName === (flags.serverName ?? name));
+}
+
+function describeRequest({ name, path }: ConfigEntry, actions: string[]): string {
+  const list = new Intl.ListFormat('en').format(actions);
+  return oneLine(`"${name}" comes from this project's ${relative('.', path)}, and would ${list}.`);
+}
+
+function destinationsOf(entry: Entry): string[] {
+  if (entry.kind !== 'stdio') return [entry.url, entry.headersHelper].filter((line) => typeof line === 'string');
+  const variables = Object.keys(entry.env).map((name) => `${name}=…`);
+  return [[...variables, entry.command, ...entry.args].join(' ')];
+}

@@ -1,0 +1,155 @@
+import type { ConfigInput } from '@hopwise/config';
+import {
+  type ConfigEntry,
+  expandPlaceholders,
+  findEntries,
+  type LocalEntry,
+  type Sources,
+  type Variables,
+} from '@hopwise/config/editors';
+import { HopwiseError } from '@hopwise/core';
+import { displayUrl, parseHttpUrl, shellQuote } from '@hopwise/core/internal';
+import type { ClientOAuthOptions } from '@hopwise/mcp-client';
+import { usage } from '../failure.ts';
+import type { Flags, Invocation } from '../flags.ts';
+import { didYouMean } from '../suggest.ts';
+import { ask, canAsk } from '../terminal/ask.ts';
+import { warn } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
+import { requireConsent } from './consent.ts';
+import { LocalProgram } from './local-program.ts';
+import { mergeFlags, proxiedBy } from './proxy-entry.ts';
+import { remoteOptions, type ServerOptions } from './remote-options.ts';
+
+/** What a `<server>` operand stands for, with the command line's options applied. */
+export interface Server {
+  /** How messages name it: its name, or its URL without the query. */
+  label: string;
+  options: ServerOptions;
+  /** Its entry, if it was given by name. */
+  entry?: ConfigEntry;
+  /** Whether its entry runs `hopwise proxy`, and so has its settings as flags. */
+  isProxied?: boolean;
+  program?: LocalProgram;
+}
+
+/** Reads a URL or `--stdio`, or finds a name. Nothing is started or sent. */
+export async function findServer(target: string, run: Invocation, env: Variables = process.env): Promise<Server> {
+  const { flags } = run;
+  if (flags.stdio !== undefined) {
+    return localServer('The local server', LocalProgram.fromCommandLine(flags.stdio, flags), flags);
+  }
+  if (/:\/\/|^\$\{/.test(target)) {
+    // Placeholders work on the command line too, since some editors leave those in a proxy's arguments as they are.
+    const { href: url } = parseHttpUrl(await expandPlaceholders(target, 'url', sourcesOf(run, env)));
+    return remoteServer(displayUrl(url), { url, oauth: {} }, run, env);
+  }
+
+  const entries = await knownEntries(flags);
+  const entry = entries.find(({ name }) => name === target);
+  if (!entry) throw unknownName(target, entries);
+  await requireConsent(entry, entries, run);
+  return serverOfEntry(entry, run, env);
+}
+
+/** Returns the entries of `--config`, or else of the editors' files. */
+export function knownEntries({ config }: Flags): Promise<ConfigEntry[]> {
+  return findEntries({ path: config, onUnreadable: ({ message }) => warn(message) });
+}
+
+/** Reads an entry that needs no consent, or has it. */
+export async function serverOfEntry(
+  entry: ConfigEntry,
+  run: Invocation,
+  env: Variables = process.env,
+): Promise<Server> {
+  const { name } = entry;
+  const config = await entry.read(sourcesOf(run, env));
+  if ('url' in config) return { ...(await remoteServer(name, config, run, env)), entry };
+
+  // Only one proxy entry is followed, since an entry can name itself.
+  const proxied = run.command === 'proxy' ? undefined : proxiedBy(config);
+  if (!proxied) {
+    const program = LocalProgram.fromEntry(name, config, entry.fields() as LocalEntry, run.flags);
+    return { ...localServer(name, program, run.flags), entry };
+  }
+  // Going to the proxy's server directly finds the same login, and lets `login` and `doctor` work on it.
+  const flags = mergeFlags(proxied.flags, run.flags);
+  const server = await findServer(proxied.target, { ...run, command: 'proxy', flags }, { ...env, ...config.env });
+  return { ...server, label: name, entry, isProxied: true };
+}
+
+/** Gives the server's OAuth options. @throws A usage error if it does not use OAuth. */
+export function oauthOf({ label, options, program }: Server): ClientOAuthOptions {
+  if (options.oauth) return options.oauth;
+  if (program) throw usage('The server is a local program, and needs no login.');
+  throw usage(
+    `${label} has no login: it has an Authorization header, a "headersHelper" or "oauth": false.`,
+    'Remove that to use OAuth.',
+  );
+}
+
+/** Tells whether the lists in the server's entry leave a tool switched on. */
+export function isToolAllowed({ entry }: Server, tool: string): boolean {
+  return entry?.allowsTool(tool) ?? true;
+}
+
+export function checkToolAllowed(server: Server, tool: string): void {
+  if (isToolAllowed(server, tool)) return;
+  throw usage(`"${server.label}" in ${server.entry?.path} does not allow the tool "${tool}".`, 'Allow it there.');
+}
+
+/** Writes a command for the same server, for the user to copy. `words` are quoted already. */
+export function commandFor(command: string, server: Server, { config, stdio }: Flags, ...words: string[]): string {
+  const operand = stdio ? `--stdio ${shellQuote(String(server.program?.commandLine))}` : shellQuote(server.label);
+  const options = config === undefined ? [] : ['--config', shellQuote(config)];
+  return ['hopwise', command, operand, ...words, ...options].join(' ');
+}
+
+function localServer(label: string, program: LocalProgram, flags: Flags): Server {
+  if (flags.header) throw usage('The server is a local program, and takes no headers.', 'Leave -H out.');
+  return { label, program, options: { transport: program.transport, protocol: flags.protocol, ...timeoutOf(flags) } };
+}
+
+async function remoteServer(
+  label: string,
+  config: Parameters<typeof remoteOptions>[0],
+  run: Invocation,
+  env: Variables,
+): Promise<Server> {
+  const { flags } = run;
+  const headers = await expandPlaceholders(Object.fromEntries(flags.header ?? []), 'headers', sourcesOf(run, env));
+  return { label, options: { ...(await remoteOptions(config, headers, flags, env)), ...timeoutOf(flags) } };
+}
+
+function timeoutOf({ timeout }: Flags): { timeoutMs?: number } {
+  return { timeoutMs: timeout && timeout * 1000 };
+}
+
+function sourcesOf(run: Invocation, env: Variables): Sources {
+  return { env, input: (_, input) => answerInput(input, run) };
+}
+
+/** Answers `${input:id}` from `--input`, or by asking. `undefined` leaves it to the input's default. */
+async function answerInput(input: ConfigInput, run: Invocation): Promise<string | undefined> {
+  const given = new Map(run.flags.input).get(input.id);
+  if (given !== undefined) return given;
+  if (canAsk(run)) {
+    const typed = await ask(`${oneLine(String(input.description ?? input.id))}: `, run.signal, input.password);
+    if (typed) return typed;
+  }
+  if (input.default !== undefined) return undefined;
+  const advice = `Add --input ${input.id}=VALUE.`;
+  throw new HopwiseError('CONFIG_INVALID', `It needs the input "${input.id}".`, { advice, option: 'input' });
+}
+
+function unknownName(name: string, entries: ConfigEntry[]): Error {
+  const names = entries.map((entry) => entry.name);
+  const alternative = names.length ? 'or a name that "hopwise list" shows' : 'or name a config file with --config';
+  // It may be a URL that lacks its scheme, with a key in its query or userinfo.
+  const shown = name.replace(/\?.*|^.*@/gs, '');
+  return usage(
+    `No server is named "${shown}".`,
+    didYouMean(name, names, `Give a URL that begins with https://, ${alternative}.`),
+  );
+}

@@ -1,0 +1,61 @@
+import { type LocalEntry, type Program, transportFor } from '@hopwise/config/editors';
+import { redactor, shellQuote } from '@hopwise/core/internal';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { usage } from '../failure.ts';
+import type { Flags } from '../flags.ts';
+import { dim, note } from '../terminal/output.ts';
+
+const MAX_LOG_LINES = 20;
+const SECRET_NAME = '[\\w.-]*(?:key|token|secret|password|auth|credential)[\\w.-]*';
+const SECRETS_IN_COMMAND = [
+  // The value after a name such as `--api-key `, `TOKEN=` or `Authorization: `, unless it is a placeholder.
+  new RegExp(
+    String.raw`(?<=(?:${SECRET_NAME}(?:=|: ?)|\s-${SECRET_NAME} )['"]?)(?:Bearer )?(?!\$\{|Bearer )[^\s'"]+`,
+    'gi',
+  ),
+  // A URL's userinfo, and its query.
+  /(?<=:\/\/)[^\s/]+(?=@)/g,
+  /(?<=:\/\/\S*\?)[^\s'"]+/g,
+];
+
+/** A local server as the command runs it: its stderr is kept out of sight until something fails. */
+export class LocalProgram {
+  /** The command line as it was written, without what looks like a secret. */
+  readonly commandLine: string;
+  readonly transport: () => Promise<Transport>;
+
+  readonly #name: string;
+  readonly #log: string[] = [];
+
+  constructor(name: string, program: Program, commandLine: string, { verbose }: Flags) {
+    this.#name = name;
+    this.commandLine = SECRETS_IN_COMMAND.reduce((line, secret) => line.replace(secret, '…'), commandLine);
+    const secrets = Object.entries(program.env).filter(([key]) => new RegExp(SECRET_NAME, 'i').test(key));
+    const redact = redactor(secrets.map(([, value]) => value));
+    this.transport = transportFor(program, (line) => {
+      if (this.#log.push(redact(line)) > MAX_LOG_LINES) this.#log.shift();
+      if (verbose) this.showLog();
+    });
+  }
+
+  /** Runs the command line of `--stdio` as the user's shell would, with all of its variables. */
+  static fromCommandLine(line: string, flags: Flags): LocalProgram {
+    if (!line.trim()) throw usage('--stdio needs a command line.', 'Write --stdio "node server.js".');
+    const env = process.env as Record<string, string>;
+    const shell =
+      process.platform === 'win32'
+        ? { command: 'cmd', args: ['/d', '/c', line] }
+        : { command: 'sh', args: ['-c', line] };
+    return new LocalProgram('server', { ...shell, cwd: '.', env }, line, flags);
+  }
+
+  static fromEntry(name: string, program: Program, { command, args }: LocalEntry, flags: Flags): LocalProgram {
+    const words = [command, ...args].map((word) => (/\s/.test(String(word)) ? shellQuote(String(word)) : word));
+    return new LocalProgram(name, program, words.join(' '), flags);
+  }
+
+  /** Shows the last lines of stderr that have not been shown. */
+  showLog(): void {
+    for (const line of this.#log.splice(0)) note(dim(line), dim(`[${this.#name}] `));
+  }
+}

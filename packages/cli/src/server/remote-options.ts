@@ -1,0 +1,71 @@
+import type { HelperServer, RemoteServer, Variables } from '@hopwise/config/editors';
+import { checkHeaders } from '@hopwise/core/internal';
+import type { ClientOAuthOptions, McpClientOptions, OAuthEvent } from '@hopwise/mcp-client';
+import { fileStore, systemLookup } from '@hopwise/oauth/node';
+import type { Flags } from '../flags.ts';
+import { warn } from '../terminal/output.ts';
+
+/** The client's options as the command sets them: `oauth` is an object, or absent. */
+export type ServerOptions = McpClientOptions & { oauth?: ClientOAuthOptions };
+
+/** Applies the command line to a remote server's options. `added` are the headers of `-H`, filled in. */
+export async function remoteOptions(
+  entry: Partial<Omit<HelperServer, 'headers'>> & { url: string; headers?: (RemoteServer | HelperServer)['headers'] },
+  added: Record<string, string>,
+  flags: Flags,
+  env: Variables,
+): Promise<ServerOptions> {
+  const { url, headers, middleware, protocol, serverName, oauth } = entry;
+  const overrides = checkHeaders(added);
+  const { undiciFetch } = await import('@hopwise/undici-fetch');
+  return {
+    url,
+    headers:
+      typeof headers === 'function'
+        ? async () => ({ ...(await headers()), ...overrides })
+        : { ...checkHeaders(headers), ...overrides },
+    middleware,
+    fetch: undiciFetch(),
+    protocol: flags.protocol ?? protocol,
+    serverName: flags.serverName ?? serverName,
+    oauth: oauth && !('authorization' in overrides) ? oauthOptions(oauth, flags, env) : undefined,
+  };
+}
+
+function oauthOptions(entry: ClientOAuthOptions, flags: Flags, env: Variables): ClientOAuthOptions {
+  const { authorizationServerUrl, bearer, clientId, deviceAuthorizationEndpoint, redirectUri, scope, trustedIssuer } =
+    flags;
+  const fromFlags = {
+    authorizationServerUrl,
+    bearer,
+    clientId,
+    deviceAuthorizationEndpoint,
+    redirectUri,
+    scope,
+    trustedIssuer,
+    resource: flags.resource === 'false' ? false : flags.resource,
+    grant: flags.device ? 'device_code' : undefined,
+    // Commander gives true for a --no-... option that is absent.
+    offlineAccess: flags.offlineAccess === false ? false : undefined,
+  };
+  return {
+    ...entry,
+    ...Object.fromEntries(Object.entries(fromFlags).filter(([, value]) => value !== undefined)),
+    // A machine's token is stored too, or each run would fetch a new one.
+    tokenStorePath: fileStore(flags.tokenStore ?? entry.tokenStorePath ?? (env.HOPWISE_TOKEN_STORE || undefined)).path,
+    clientSecret: clientSecretOf(entry, clientId, env),
+    // With a fetch of the caller's, the library does not resolve the names that a server gives unless it is told to.
+    lookup: systemLookup,
+    onEvent: reportEvent,
+  };
+}
+
+/** The secret comes from a variable, since a command line shows in the process list. It goes only with `--client-id`. */
+function clientSecretOf(entry: ClientOAuthOptions, clientId: string | undefined, env: Variables): string | undefined {
+  if (clientId === undefined) return entry.clientSecret;
+  return env.HOPWISE_CLIENT_SECRET || (clientId === entry.clientId ? entry.clientSecret : undefined);
+}
+
+function reportEvent(event: OAuthEvent): void {
+  if (event.type === 'save-failed') warn(event.error.message);
+}

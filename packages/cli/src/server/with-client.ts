@@ -1,0 +1,69 @@
+import { stringifyExactJson } from '@hopwise/core/internal';
+import type { McpClient } from '@hopwise/mcp-client';
+import type { Notification } from '@modelcontextprotocol/sdk/types.js';
+import { EXIT, exitCodeOf, toFailure } from '../failure.ts';
+import type { Flags, Invocation } from '../flags.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { questionHandler } from '../terminal/form.ts';
+import { dim, note, yellow } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
+import { withCommandAdvice } from './advice.ts';
+import type { Server } from './find-server.ts';
+
+const ELICITATION = { elicitation: { form: {}, url: {} } };
+const WARNING_LEVELS = ['warning', 'error', 'critical', 'alert', 'emergency'];
+
+/** Runs `work` with a client, and closes that whatever happens, so that a refreshed login is saved. */
+export async function withClient<T>(
+  server: Server,
+  run: Invocation,
+  work: (client: McpClient) => Promise<T>,
+): Promise<T> {
+  // Loaded this late so that a mistake in the command or its config is reported at once.
+  const { McpClient } = await import('@hopwise/mcp-client');
+  let client: McpClient | undefined;
+  try {
+    client = new McpClient({
+      ...server.options,
+      largeIntegers: 'bigint',
+      onNotification: (notification) => showLogMessage(notification, run.flags),
+      // Some servers list more tools for a client that can answer, so every command declares the same.
+      ...(canAsk(run) && { onElicit: questionHandler(server.label), capabilities: ELICITATION }),
+    });
+    return await work(client);
+  } catch (error) {
+    if (server.program && !run.signal.aborted && exitCodeOf(toFailure(error)) !== EXIT.usage) {
+      // Closing waits for the rest of the program's stderr.
+      await client?.close();
+      server.program.showLog();
+    }
+    throw withCommandAdvice(error, server, run);
+  } finally {
+    // Closing can wait minutes for a late token reply, and the result or the error should show before that.
+    if (client) run.beforeExit(client.close());
+  }
+}
+
+/** Asks the server for the log messages that the command shows. A server may send none until it is asked. */
+export async function requestLogMessages(client: McpClient, { flags, signal }: Invocation): Promise<void> {
+  const { capabilities } = await client.connect({ signal });
+  if (!capabilities.logging) return;
+  await client
+    .request('logging/setLevel', { level: flags.verbose ? 'debug' : 'warning' }, { signal })
+    .catch((error) => {
+      // The log is an extra. A server that declares it and then rejects the request can still be called.
+      if (typeof toFailure(error).code !== 'number') throw error;
+    });
+}
+
+function showLogMessage({ method, params }: Notification, { verbose }: Flags): void {
+  if (method !== 'notifications/message') return;
+  const { level, data } = Object(params);
+  const isWarning = WARNING_LEVELS.includes(level);
+  if (!isWarning && !verbose) return;
+  // FastMCP wraps the text in an object.
+  const text =
+    [data, data?.msg, data?.message].find((candidate) => typeof candidate === 'string') ??
+    stringifyExactJson(data ?? null);
+  note(oneLine(String(text)), (isWarning ? yellow : dim)(`server ${oneLine(String(level))}: `));
+}

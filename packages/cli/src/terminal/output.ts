@@ -1,0 +1,96 @@
+import { styleText } from 'node:util';
+import { stringifyExactJson } from '@hopwise/core/internal';
+import { printable, truncate, wrapMessage } from './text.ts';
+
+type Style = 'bold' | 'dim' | 'green' | 'red' | 'yellow';
+
+/** A piece of a line. Styles are kept apart from text, so that all text can be escaped as it is written. */
+export type Part = string | { style: Style; text: string };
+
+export const bold = (text: string): Part => ({ style: 'bold', text });
+export const dim = (text: string): Part => ({ style: 'dim', text });
+export const green = (text: string): Part => ({ style: 'green', text });
+export const red = (text: string): Part => ({ style: 'red', text });
+export const yellow = (text: string): Part => ({ style: 'yellow', text });
+
+const MAX_HELD_MESSAGES = 100;
+
+/** With `--json`, the messages that wait for the one line that stderr gets at the end. */
+let heldMessages: string[] | undefined;
+let hasStatusLine = false;
+
+export function textOf(part: Part): string {
+  return typeof part === 'string' ? part : part.text;
+}
+
+/** The width to wrap at. Output to a pipe or a file is not wrapped. */
+export function columnsOf(stream: NodeJS.WriteStream): number {
+  return stream.isTTY ? stream.columns || 80 : Infinity;
+}
+
+/** Writes a line of the result to stdout. */
+export function print(...parts: Part[]): void {
+  write(process.stdout, [...parts, '\n']);
+}
+
+/** Writes a server's text to stdout, with one line end after it. */
+export function printText(text: string): void {
+  print(text.replace(/\r?\n$/, ''));
+}
+
+export function printJson(value: unknown): void {
+  print(stringifyExactJson(value, 2));
+}
+
+/** Writes to stderr at once, even with `--json`. It is for what a person must see to go on, such as a login URL. */
+export function say(message: Part, label?: Part): void {
+  const prefix = label ? textOf(label) : '';
+  const text = wrapMessage(prefix + textOf(message), columnsOf(process.stderr)).join('\n');
+  const rest = text.slice(prefix.length);
+  write(process.stderr, [label ?? '', typeof message === 'string' ? rest : { ...message, text: rest }, '\n']);
+}
+
+/** Writes a message to stderr, unless messages are being held. */
+export function note(message: Part, label: Part = ''): void {
+  if (!heldMessages) return say(message, label);
+  if (heldMessages.push(textOf(label) + textOf(message)) > MAX_HELD_MESSAGES) heldMessages.shift();
+}
+
+export function warn(message: string): void {
+  note(message, yellow('warning: '));
+}
+
+/** Collects later messages in the list that it returns, in place of writing them. */
+export function holdMessages(): string[] {
+  heldMessages = [];
+  return heldMessages;
+}
+
+/** Writes one line of JSON to stderr, unwrapped. */
+export function sayJson(value: unknown): void {
+  write(process.stderr, [stringifyExactJson(value), '\n']);
+}
+
+/** Shows a temporary status on a terminal, in a line that the next output replaces. Elsewhere it shows nothing. */
+export function showStatus(text: string): void {
+  // Raw mode means that a question is being asked, and the line belongs to its answer.
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || process.stdin.isRaw) return;
+  write(process.stderr, [dim(truncate(text, columnsOf(process.stderr) - 1))]);
+  hasStatusLine = true;
+}
+
+export function clearStatus(): void {
+  if (hasStatusLine) process.stderr.write('\r\x1b[K');
+  hasStatusLine = false;
+}
+
+function write(stream: NodeJS.WriteStream, parts: Part[]): void {
+  // hasColors() follows NO_COLOR and TERM.
+  const hasColors = stream.isTTY && stream.hasColors();
+  const pieces = parts.map((part) => {
+    const text = printable(textOf(part));
+    return hasColors && typeof part !== 'string' ? styleText(part.style, text, { stream }) : text;
+  });
+  clearStatus();
+  stream.write(pieces.join(''));
+}

@@ -1,0 +1,104 @@
+import { createHash } from 'node:crypto';
+import { findHopwiseError } from '@hopwise/core';
+import { amendError, invalidConfig } from '@hopwise/core/internal';
+import { disablingField, type Entry, toEntry } from './entry.ts';
+import { field } from './fields.ts';
+import { type Program, readLocalEntry } from './local-entry.ts';
+import { Expander, placeholdersIn, type Sources } from './placeholders.ts';
+import { type ConfigFile, readConfigFile } from './read-file.ts';
+import { type HelperServer, type RemoteServer, readRemoteEntry } from './remote-entry.ts';
+
+/** One server of a config file. Only `read` touches the variables, files and inputs that it names. */
+export class ConfigEntry {
+  readonly name: string;
+  /** The file that it is in. */
+  readonly path: string;
+  /** Whether its file was only found in the project, where anyone may have put it. */
+  readonly isFromProject: boolean;
+  readonly #file: ConfigFile;
+  /** The files whose lists can turn it off: its own, and the same editor's others. */
+  readonly #relatedFiles: ConfigFile[];
+  readonly #written: unknown;
+
+  /** @internal */
+  constructor(name: string, file: ConfigFile, found?: { relatedFiles: ConfigFile[]; isFromProject: boolean }) {
+    this.name = name;
+    this.path = file.path;
+    this.isFromProject = found?.isFromProject ?? false;
+    this.#file = file;
+    this.#relatedFiles = found?.relatedFiles ?? [file];
+    this.#written = file.entries?.get(name);
+  }
+
+  /** A hash that changes whenever the entry's meaning does. Stored consents depend on how it is made. */
+  get fingerprint(): string {
+    const hash = createHash('sha256').update(JSON.stringify([this.path, this.name, this.#written, this.#file.inputs]));
+    // Another entry can change the file's dialect, and with it what this one's "$NAME" means.
+    if (this.#file.hasBareVariables) hash.update('$');
+    return hash.digest('hex');
+  }
+
+  /** Says which setting turns it off, if one does. */
+  whyDisabled(): string | undefined {
+    const ownField = disablingField(this.#written);
+    if (ownField) return `its "${ownField}" field`;
+    for (const { path, disabledBy } of this.#relatedFiles) {
+      const setting = disabledBy(this.name, this.path);
+      if (setting) return `"${setting}" in ${path}`;
+    }
+    return undefined;
+  }
+
+  /** Tells whether its own lists let a tool be used: those of Codex, Gemini CLI and Windsurf. */
+  allowsTool(tool: string): boolean {
+    const enabled = field(this.#written, 'enabled_tools', 'includeTools');
+    const disabled = field(this.#written, 'disabled_tools', 'excludeTools');
+    if (Array.isArray(disabled) && disabled.includes(tool)) return false;
+    return !Array.isArray(enabled) || enabled.includes(tool);
+  }
+
+  /** Returns its fields, with the placeholders still in them. @throws `CONFIG_INVALID` if it is wrong or switched off. */
+  fields(): Entry {
+    try {
+      const reason = this.whyDisabled();
+      if (reason) throw invalidConfig(`It is switched off by ${reason}.`, 'Switch it on there.');
+      return toEntry(this.#written);
+    } catch (error) {
+      throw this.#aboutThis(error);
+    }
+  }
+
+  /** Lists the variables, files and inputs that `read` would touch. */
+  placeholders(): string[] {
+    return [...new Set(placeholdersIn(this.fields(), this.#file))];
+  }
+
+  /** Fills it in. Nothing is started or sent. @throws `CONFIG_INVALID` */
+  async read(sources: Sources): Promise<RemoteServer | HelperServer | Program> {
+    const entry = this.fields();
+    const expand = new Expander(sources, this.#file);
+    try {
+      if (entry.kind === 'stdio') return await readLocalEntry(entry, expand, this.#file.workspace);
+      return await readRemoteEntry(this.name, entry, expand, this.#file);
+    } catch (error) {
+      throw this.#aboutThis(error);
+    }
+  }
+
+  #aboutThis(error: unknown): unknown {
+    const ours = findHopwiseError(error);
+    if (!ours) return error;
+    const problem = `Cannot use "${this.name}" in ${this.path}. ${ours.problem}`;
+    return amendError(ours, { code: 'CONFIG_INVALID', problem });
+  }
+}
+
+/** Returns the entries of one file. @throws `CONFIG_INVALID` if it lists none: it is seldom the file that was meant. */
+export async function entriesAt(path: string): Promise<ConfigEntry[]> {
+  const file = await readConfigFile(path);
+  if (file.entries) return Array.from(file.entries.keys(), (name) => new ConfigEntry(name, file));
+  throw invalidConfig(
+    `${file.path} has no "mcpServers" or "servers" section, and no servers in another layout that Hopwise reads.`,
+    'Check that it is the file that you meant.',
+  );
+}

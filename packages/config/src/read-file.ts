@@ -1,0 +1,120 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { invalidConfig, isRecord } from '@hopwise/core/internal';
+import { expandHome } from '@hopwise/core/internal/node';
+import { type DisabledLists, readDisabledLists } from './disabled-lists.ts';
+import { field } from './fields.ts';
+import { parseFile } from './parse-file.ts';
+import type { ConfigInput, PlaceholderContext } from './placeholders.ts';
+
+/** A config file that has been parsed. Its entries have not been checked or expanded yet. */
+export interface ConfigFile extends PlaceholderContext {
+  path: string;
+  /** The entries by name, or `undefined` if the file has no section for them. */
+  entries: Map<string, unknown> | undefined;
+  /** The names of the entries that `.claude.json` holds for this project alone. They outrank the project's file. */
+  projectOnlyNames: Set<string>;
+  disabledBy: DisabledLists;
+}
+
+/** The folders in which editors keep a project's config file. */
+const EDITOR_FOLDERS = ['.codex', '.cursor', '.gemini', '.opencode', '.vscode', '.zed'];
+
+/** @throws `CONFIG_INVALID` if the file cannot be read (the `cause` has the system's code) or parsed. */
+export async function readConfigFile(given: string): Promise<ConfigFile> {
+  const path = resolve(expandHome(given));
+  const root = await parseFile(path);
+  // VS Code's settings.json has under "mcp" what its mcp.json has at the top. A .code-workspace nests that again.
+  const settings = field(root, 'settings');
+  const mcp = field(root, 'mcp') ?? field(settings, 'mcp');
+  const projects = claudeProjects(root);
+  const projectOnly = projects.flatMap((project) => Object.entries(Object(field(project, 'mcpServers'))));
+  const general = generalEntries(root, mcp, path);
+  const inputs = field(root, 'inputs') ?? field(mcp, 'inputs');
+
+  return {
+    path,
+    entries: general || projectOnly.length ? new Map([...(general ?? []), ...projectOnly]) : undefined,
+    projectOnlyNames: new Set(projectOnly.map(([name]) => name)),
+    disabledBy: readDisabledLists(path, root, projects),
+    folder: dirname(path),
+    workspace: workspaceOf(path),
+    inputs: Array.isArray(inputs) ? inputs.filter(isInput) : [],
+    answers: new Map(),
+    hasBareVariables: isGeminiFile(path, root, general ?? []),
+  };
+}
+
+/** Gives the entries of each section that an editor uses. A later one wins. */
+function generalEntries(root: unknown, mcp: unknown, path: string): [string, unknown][] | undefined {
+  const sections = [
+    field(root, 'context_servers'),
+    field(root, 'mcp.servers') ?? field(mcp, 'servers') ?? opencodeSection(mcp),
+    field(root, 'servers'),
+    field(root, 'mcpServers'),
+  ].filter((section) => section !== undefined && !looksLikeEntry(section));
+  if (!sections.length) return topLevelEntries(root, path);
+
+  return sections.flatMap((section) => {
+    if (isRecord(section)) return Object.entries(section);
+    throw invalidConfig(
+      `${path} lists its servers in a layout that Hopwise does not read. They must be an object, by name.`,
+    );
+  });
+}
+
+/** opencode lists its servers under "mcp", where Gemini CLI has lists of names. */
+function opencodeSection(mcp: unknown): unknown {
+  return isRecord(mcp) && Object.values(mcp).some(isRecord) ? mcp : undefined;
+}
+
+/** Claude Code's plugins list their servers with no section. A file with anything else in it is another kind. */
+function topLevelEntries(root: unknown, path: string): [string, unknown][] | undefined {
+  if (!isRecord(root) || basename(path) === 'settings.json') return undefined;
+  const entries = Object.entries(root).filter(([name]) => name !== '$schema' && name !== 'inputs');
+  const values = entries.map(([, value]) => value);
+  return values.every(isRecord) && values.some(looksLikeEntry) ? entries : undefined;
+}
+
+function looksLikeEntry(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  return ['url', 'httpUrl', 'serverUrl', 'command'].some((name) => value[name] && !isRecord(value[name]));
+}
+
+/** Gives what `.claude.json` holds for the working folder and for those above it, nearest last. */
+function claudeProjects(root: unknown): unknown[] {
+  const byPath = Object.entries(Object(field(root, 'projects')));
+  if (!byPath.length) return [];
+  const projects = new Map(byPath.map(([folder, project]) => [resolve(folder), project]));
+  return projectFolders()
+    .reverse()
+    .map((folder) => projects.get(folder));
+}
+
+function isGeminiFile(path: string, root: unknown, entries: [string, unknown][]): boolean {
+  if (basename(path) === 'settings.json') return field(root, 'mcpServers') !== undefined;
+  return entries.some(([, entry]) => isRecord(entry) && 'httpUrl' in entry);
+}
+
+function workspaceOf(path: string): string {
+  const folder = dirname(path);
+  if (basename(path) === '.mcp.json' || path.endsWith('.code-workspace')) return folder;
+  if (/^opencode\.jsonc?$/.test(basename(path)) && projectFolders().includes(folder)) return folder;
+  const isInProject = EDITOR_FOLDERS.includes(basename(folder)) && dirname(folder) !== homedir();
+  return isInProject ? dirname(folder) : process.cwd();
+}
+
+function isInput(value: unknown): value is ConfigInput {
+  return isRecord(value) && typeof value.id === 'string';
+}
+
+/**
+ * Gives the working folder and the folders above it, nearest first, up to the root of its repository. The search
+ * stops below the home folder, whose files are the user's and not a project's.
+ */
+export function projectFolders(folder: string = process.cwd()): string[] {
+  const parent = dirname(folder);
+  const isTop = parent === folder || [folder, parent].includes(homedir()) || existsSync(join(folder, '.git'));
+  return isTop ? [folder] : [folder, ...projectFolders(parent)];
+}

@@ -1,0 +1,3 @@
+// The part of the shared kit that needs Node. Not public API: it may change in any release.
+export * from './files.ts';
+export * from './line-buffer.ts';
