@@ -37,9 +37,6 @@ importers:
       fast-wrap-ansi:
         specifier: ^0.2.4
         version: 0.2.4
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -255,9 +252,6 @@ importers:
       fast-wrap-ansi:
         specifier: ^0.2.4
         version: 0.2.4
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       open:
         specifier: ^11.0.4
         version: 11.0.4
@@ -2670,10 +2664,6 @@ packages:
 
   fast-wrap-ansi@0.2.4:
     resolution: {integrity: sha512-JOeD2reFcbgF7Qz7OXH6wZ+BQUGGJYvMBjYl6wGJHhAe2sLahOawXXMYdoV37pGZnjp/RY5d5XFijOgO20CWMw==}
-
-  fastest-levenshtein@1.0.16:
-    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
-    engines: {node: '>= 4.9.1'}
 
   fastq@1.20.5:
     resolution: {integrity: sha512-+dv5giXJKX0KDuv811PTv40wzmuwvan6gane0VJdtiThfHRFUzPIKp+Q9e1kT/oanUDCgj7ppIp8X2E2JWt8KQ==}
@@ -6063,8 +6053,6 @@ snapshots:
   fast-wrap-ansi@0.2.4:
     dependencies:
       fast-string-width: 3.0.2
-
-  fastest-levenshtein@1.0.16: {}
 
   fastq@1.20.5:
     dependencies:

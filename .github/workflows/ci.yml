@@ -11,7 +11,11 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        stage: [test, lint, interop, conformance, versions, chaos, install]
     steps:
       - uses: actions/checkout@v4
         with:
@@ -21,4 +25,4 @@ jobs:
         with:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
-      - run: bash .ci/run
+      - run: bash .ci/run ${{ matrix.stage }}

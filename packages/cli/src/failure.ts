@@ -1,6 +1,6 @@
-import { type ErrorCode, type ErrorDetails, findHopwiseError, HopwiseError } from '@hopwise/core';
-import { fieldsOf } from '@hopwise/core/internal';
-import type { McpError } from '@hopwise/mcp-client';
+import { type ErrorCode, type ErrorDetails, findHopwiseError } from '@hopwise/core';
+import { editDistance, fieldsOf, foldName, invalidConfig, unwrapMcpError } from '@hopwise/core/internal';
+import { oneLine } from './terminal/text.ts';
 
 export const EXIT = { usage: 1, tool: 2, network: 3, authorization: 4, bug: 70 } as const;
 
@@ -29,22 +29,14 @@ const EXIT_BY_CODE: Partial<Record<Failure['code'], number>> = {
   UNEXPECTED: EXIT.bug,
 };
 
-/** Makes the error for a mistake in what the user typed. */
-export function usage(problem: string, advice?: string): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', problem, { advice });
-}
-
-/** Gives the fields of any error. Only a bug keeps its stack trace. */
+/** Returns the fields of any error. Only a bug keeps its stack trace. */
 export function toFailure(error: unknown): Failure {
   const ours = findHopwiseError(error);
   if (ours) return fieldsOf(ours);
-  const { name, code, message, data, stack } = Object(error) as McpError;
-  if (name === 'McpError') {
-    // The SDK keeps the server's message only behind this prefix.
-    const serverText = message.replace(`MCP error ${code}: `, '');
-    return { code, message: serverText, problem: `The request failed with JSON-RPC error ${code}.`, serverText, data };
-  }
-  const trace = stack ?? String(error);
+  const theirs = unwrapMcpError(error);
+  if (theirs)
+    return { ...theirs, problem: `The request failed with JSON-RPC error ${theirs.code}.`, serverText: theirs.message };
+  const trace: string = Object(error).stack ?? String(error);
   return { code: 'UNEXPECTED', message: trace, problem: trace };
 }
 
@@ -68,4 +60,32 @@ export function describeFailure(failure: Failure): string {
 export function ignoreUnsupported(error: unknown): undefined {
   if (toFailure(error).code !== METHOD_NOT_FOUND) throw error;
   return undefined;
+}
+
+/** Makes the error for a mistake in what the user typed. */
+export const usage: typeof invalidConfig = invalidConfig;
+
+/** Returns the name that `typed` is most likely a typo of, if any is close. */
+export function closestName(typed: string, names: Iterable<string>): string | undefined {
+  const word = foldName(typed);
+  let best: { name: string; edits: number } | undefined;
+  for (const name of names) {
+    const candidate = foldName(name);
+    const edits = Math.min(editDistance(word, candidate), isAnagram(word, candidate) ? 1 : Infinity);
+    const isClose =
+      edits <= Math.max(word.length, candidate.length) / 3 || (word.length > 2 && candidate.includes(word));
+    if (isClose && edits < (best?.edits ?? Infinity)) best = { name, edits };
+  }
+  return best?.name;
+}
+
+/** Two swapped letters are one typo, though they count as two edits. */
+function isAnagram(first: string, second: string): boolean {
+  return first.length === second.length && first.split('').sort().join() === second.split('').sort().join();
+}
+
+/** Suggests the closest of `names` for one that is not among them, or else gives `otherwise`. */
+export function didYouMean(typed: string, names: Iterable<string>, otherwise: string): string {
+  const closest = closestName(typed, names);
+  return closest === undefined ? otherwise : `Did you mean "${oneLine(closest)}"?`;
 }

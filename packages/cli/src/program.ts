@@ -2,8 +2,8 @@ import { createRequire } from 'node:module';
 import { type Command, Help, Option } from 'commander';
 import { commandWithFlags, type Flags, type Invocation, parseFlags, parsePort } from './flags.ts';
 
-/** A command's module. Each is loaded only to run, so that help and usage errors load no SDK. */
-type Load = () => Promise<{ default: (run: Invocation, ...operands: never[]) => Promise<void> }>;
+/** Loads the module that exports a command under its name. Help and usage errors load none, and so no SDK. */
+type Load = () => Promise<Record<string, (run: Invocation, ...operands: never[]) => Promise<void>>>;
 
 const EPILOGUE = `
 A <server> is a URL, a name that "hopwise list" shows, or --stdio "<command>".
@@ -38,7 +38,7 @@ export function createProgram(words: string[], lifetime: Pick<Invocation, 'signa
     return command.action(async () => {
       const run = { command: command.name(), flags: command.optsWithGlobals<Flags>(), ...lifetime };
       const operands = [...(withoutServer === syntax ? [] : [stdio]), ...command.processedArgs];
-      await (await load()).default(run, ...(operands as never[]));
+      await (await load())[command.name()]?.(run, ...(operands as never[]));
     });
   }
 
@@ -60,8 +60,8 @@ export function createProgram(words: string[], lifetime: Pick<Invocation, 'signa
         device: true,
       }),
     );
-  add('logout <server>', 'revoke and remove a login', () => import('./commands/logout.ts'), ['hopwise logout work']);
-  add('status [server]', 'show the stored logins', () => import('./commands/status.ts'), [
+  add('logout <server>', 'revoke and remove a login', () => import('./commands/login.ts'), ['hopwise logout work']);
+  add('status [server]', 'show the stored logins', () => import('./commands/login.ts'), [
     'hopwise status',
     'hopwise status work || hopwise login work',
   ]);
@@ -74,7 +74,7 @@ export function createProgram(words: string[], lifetime: Pick<Invocation, 'signa
     'hopwise tools work search',
     `hopwise tools https://mcp.example.com/mcp -H 'X-Api-Key: \${API_KEY}'`,
   ]);
-  add('call <server> <tool> [args...]', 'run a tool', () => import('./commands/call.ts'), [
+  add('call <server> <tool> [args...]', 'run a tool', () => import('./commands/tools.ts'), [
     "hopwise call work search query=hops limit=5  # typed by the tool's schema",
     'hopwise call work search tag=a tag=b         # an array',
     "hopwise call work search query@=query.txt    # a file's text",
@@ -83,15 +83,15 @@ export function createProgram(words: string[], lifetime: Pick<Invocation, 'signa
     'hopwise call work search - < arguments.json  # one from stdin',
   ]).option(...SAVE_OPTION);
   add('resources <server>', 'list the resources', () => import('./commands/resources.ts'), ['hopwise resources work']);
-  add('read <server> <uri>', 'print a resource', () => import('./commands/read.ts'), [
+  add('read <server> <uri>', 'print a resource', () => import('./commands/resources.ts'), [
     'hopwise read work file:///notes.md',
     'hopwise read work file:///logo.png > logo.png',
   ]);
   add('prompts <server>', 'list the prompts', () => import('./commands/prompts.ts'), ['hopwise prompts work']);
-  add('prompt <server> <name> [args...]', 'fill in a prompt', () => import('./commands/prompt.ts'), [
+  add('prompt <server> <name> [args...]', 'fill in a prompt', () => import('./commands/prompts.ts'), [
     'hopwise prompt work review language=go code@=main.go',
   ]).option(...SAVE_OPTION);
-  add('request <server> <method> [args...]', 'send any request', () => import('./commands/request.ts'), [
+  add('request <server> <method> [args...]', 'send any request', () => import('./commands/tools.ts'), [
     'hopwise request work ping',
     `hopwise request work tools/call name=search 'arguments:={"query": "hops"}'`,
   ]);

@@ -236,3 +236,14 @@ describe.each([
     expect(await tasks[0].isCancelled()).toBe(true);
   });
 });
+
+test.for([
+  ['tools/call', true],
+  ['tools/list', false],
+] as const)("with --json, a gateway's 403 to %s says that the tool may have run: %s", async ([method, mayHaveRun]) => {
+  await using server = await startMcpServer({
+    guard: ({ message }, response) => message?.method === method && response.writeHead(403).end('<html>'),
+  });
+  const { stderr } = await (await sandbox()).run(['call', server.url, 'echo', '--json']);
+  expect(JSON.parse(stderr).error).toMatchObject({ code: 'HTTP_ERROR', mayHaveRun });
+});

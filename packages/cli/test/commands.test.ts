@@ -115,7 +115,11 @@ test('each kind of failure has its exit code, and a short message on stderr', as
       stderr: 'error: The request failed with JSON-RPC error -32602.\nThe server said: "Unknown tool nope"\n',
     },
     { code: 3, stdout: '', stderr: expect.stringMatching(/^error: .*no answer/) },
-    { code: 3, stdout: '', stderr: expect.stringMatching(/^{"error":{"code":"UNREACHABLE","message":"[^?]*"}}\n$/) },
+    {
+      code: 3,
+      stdout: '',
+      stderr: expect.stringMatching(/^{"error":{"code":"UNREACHABLE","message":"[^?]*","mayHaveRun":false[^?]*}}\n$/),
+    },
     { code: 4, stdout: '', stderr: expect.stringMatching(/^error: .*401/) },
   ]);
 });

@@ -72,3 +72,20 @@ test('after a 404 it names the usual path that answers, or says that none does',
   expect(found).toMatchObject({ code: 3, stdout: expect.stringMatching(new RegExp(`Use it instead:\\n +${url}\\n$`)) });
   expect(lost.stdout).toMatch(/^fix +Nothing answers at \/mcp or \/sse/m);
 });
+
+test('a key that the server echoes in its challenge is not shown, however it is encoded', async () => {
+  const key = 'Zk3+9fQx7Lm2Tt/Aa81Bc0de=';
+  const echoes = [encodeURIComponent(key), encodeURIComponent(encodeURIComponent(key))];
+  const challenge = `Key error="bad ${echoes.join(' or ')}"`;
+  await using server = await startMcpServer({
+    guard: (_, response) => response.writeHead(401, { 'www-authenticate': challenge }).end(`No ${echoes[1]}`),
+  });
+  const { stdout, stderr } = await (await sandbox()).run(['doctor', server.url, '-H', `Authorization: Key ${key}`]);
+  expect(stdout).toContain('challenge: Key error="bad [redacted] or [redacted]"');
+  expect(stdout + stderr).not.toMatch(/9fQx|Aa81/);
+});
+
+test('a URL with a password is refused with the header to use', async () => {
+  const { code, stderr } = await (await sandbox()).run(['doctor', 'https://ada:hush@mcp.example.com/mcp']);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^(?!.*hush).*"Authorization: Basic"/s)]);
+});

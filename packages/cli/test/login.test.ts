@@ -194,7 +194,7 @@ test('an entry that runs the proxy is logged in to by its name, where that proxy
   const { auth, remote } = await protectedServer();
   const user = await sandbox();
   const store = join(user.root, 'own.json');
-  const args = ['-y', '@hopwise/mcp-client', 'proxy', '${TARGET}', '--scope', 'read'];
+  const args = ['-y', '@hopwise/cli', 'proxy', '${TARGET}', '--scope', 'read'];
   await user.configure({ work: { command: 'npx', args, env: { TARGET: remote.url, HOPWISE_TOKEN_STORE: store } } });
   expect((await user.run(['tools', 'work'])).stderr).toContain('hopwise login work\n');
 

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { findHopwiseError } from '@hopwise/core';
 import { amendError, invalidConfig } from '@hopwise/core/internal';
-import { disablingField, type Entry, toEntry } from './entry.ts';
-import { field } from './fields.ts';
+import { disablingField, type Entry, field, toEntry } from './entry.ts';
 import { type Program, readLocalEntry } from './local-entry.ts';
 import { Expander, placeholdersIn, type Sources } from './placeholders.ts';
 import { type ConfigFile, readConfigFile } from './read-file.ts';

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { HopwiseError } from '@hopwise/core';
+import { checkOptions } from '@hopwise/core/internal';
 import { ConfigEntry, entriesAt } from './config-entry.ts';
 import { type ConfigFile, projectFolders, readConfigFile } from './read-file.ts';
 
@@ -74,6 +75,7 @@ export interface FindEntriesOptions {
  * const entry = (await findEntries()).find(({ name, isFromProject }) => name === 'work' && !isFromProject);
  */
 export async function findEntries(options: FindEntriesOptions = {}): Promise<ConfigEntry[]> {
+  checkOptions(options, { path: 'string', onUnreadable: 'function' });
   if (options.path !== undefined) return entriesAt(options.path);
 
   const files = await readEditorFiles(options);

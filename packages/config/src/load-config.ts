@@ -1,5 +1,5 @@
 import { findHopwiseError } from '@hopwise/core';
-import { invalidConfig } from '@hopwise/core/internal';
+import { checkOptions, invalidConfig } from '@hopwise/core/internal';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { entriesAt } from './config-entry.ts';
 import { transportFor } from './local-entry.ts';
@@ -37,9 +37,7 @@ export interface Config {
 /** The work of `loadConfig`. */
 export async function readConfig(path: string, options: LoadConfigOptions): Promise<Config> {
   if (typeof path !== 'string') throw invalidConfig('The path of a config file must be a string.');
-  if (options.input && typeof options.input !== 'function') {
-    throw invalidConfig('"input" must be a function of the id.');
-  }
+  checkOptions(options, { env: 'object', input: 'function', onStderr: 'function' });
   const { onStderr } = options;
   // With no prototype, looking up a name such as "constructor" finds nothing.
   const config: Config = { servers: Object.create(null), problems: [] };

@@ -48,7 +48,7 @@ export async function readLocalEntry(entry: LocalEntry, expand: Expander, worksp
   return { command, args, cwd, env };
 }
 
-/** Gives the `transport` option for a program. Nothing is started, or even imported, until the client connects. */
+/** Returns the `transport` option for a program. Nothing is started, or even imported, until the client connects. */
 export function transportFor(program: Program, onStderr?: (line: string) => void): () => Promise<Transport> {
   return async () => {
     const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { foldName, invalidConfig, isRecord } from '@hopwise/core/internal';
 import type { OAuthOptions } from '@hopwise/oauth';
-import { asBoolean, asObject } from './fields.ts';
+import { asBoolean, asObject } from './entry.ts';
 import { Expander } from './placeholders.ts';
 
 /** What an `oauth` block stands for: the `oauth` option of an `McpClient`. */

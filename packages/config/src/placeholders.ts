@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
 import { invalidConfig } from '@hopwise/core/internal';
 import { expandHome, readTextFile } from '@hopwise/core/internal/node';
-import { asObject, asText } from './fields.ts';
+import { asObject, asText } from './entry.ts';
 
 /** A value that `${input:id}` asks for, as the file's `inputs` list describes it. */
 export interface ConfigInput {
@@ -83,7 +83,7 @@ export class Expander {
     this.#context = context;
   }
 
-  /** Gives an expander that looks in `variables` first. */
+  /** Returns an expander that looks in `variables` first. */
   withVariables(variables: Record<string, string>): Expander {
     const env = { ...(this.#sources.env ?? process.env), ...variables };
     return new Expander({ ...this.#sources, env }, this.#context);

@@ -3,8 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { invalidConfig, isRecord } from '@hopwise/core/internal';
 import { expandHome } from '@hopwise/core/internal/node';
-import { type DisabledLists, readDisabledLists } from './disabled-lists.ts';
-import { field } from './fields.ts';
+import { field } from './entry.ts';
 import { parseFile } from './parse-file.ts';
 import type { ConfigInput, PlaceholderContext } from './placeholders.ts';
 
@@ -46,7 +45,7 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
   };
 }
 
-/** Gives the entries of each section that an editor uses. A later one wins. */
+/** Returns the entries of each section that an editor uses. A later one wins. */
 function generalEntries(root: unknown, mcp: unknown, path: string): [string, unknown][] | undefined {
   const sections = [
     field(root, 'context_servers'),
@@ -82,7 +81,7 @@ function looksLikeEntry(value: unknown): boolean {
   return ['url', 'httpUrl', 'serverUrl', 'command'].some((name) => value[name] && !isRecord(value[name]));
 }
 
-/** Gives what `.claude.json` holds for the working folder and for those above it, nearest last. */
+/** Returns what `.claude.json` holds for the working folder and for those above it, nearest last. */
 function claudeProjects(root: unknown): unknown[] {
   const byPath = Object.entries(Object(field(root, 'projects')));
   if (!byPath.length) return [];
@@ -110,11 +109,37 @@ function isInput(value: unknown): value is ConfigInput {
 }
 
 /**
- * Gives the working folder and the folders above it, nearest first, up to the root of its repository. The search
+ * Returns the working folder and the folders above it, nearest first, up to the root of its repository. The search
  * stops below the home folder, whose files are the user's and not a project's.
  */
 export function projectFolders(folder: string = process.cwd()): string[] {
   const parent = dirname(folder);
   const isTop = parent === folder || [folder, parent].includes(homedir()) || existsSync(join(folder, '.git'));
   return isTop ? [folder] : [folder, ...projectFolders(parent)];
+}
+
+/** Names the setting that turns off the server `name` of the file `entryPath`, if one does. */
+export type DisabledLists = (name: string, entryPath: string) => string | undefined;
+
+/** Reads the lists in which Claude Code and Gemini CLI turn servers off. `projects` are those of `.claude.json`. */
+function readDisabledLists(path: string, root: unknown, projects: unknown[]): DisabledLists {
+  const claudeList = (setting: string): unknown[] => [root, ...projects].flatMap((scope) => field(scope, setting));
+  const mcp = field(root, 'mcp');
+  const allowed = field(mcp, 'allowed');
+  const excluded = field(mcp, 'excluded');
+  // `gemini mcp disable` writes this file.
+  const enablement = basename(path) === 'mcp-server-enablement.json' ? root : undefined;
+
+  return (name, entryPath) => {
+    if (claudeList('disabledMcpServers').includes(name)) return 'disabledMcpServers';
+    const isProjectFile = basename(entryPath) === '.mcp.json';
+    if (isProjectFile && claudeList('disabledMcpjsonServers').includes(name)) return 'disabledMcpjsonServers';
+
+    // Gemini CLI ignores the letter case of names.
+    const id = name.toLowerCase();
+    const includesId = (list: unknown[]): boolean => list.some((item) => String(item).toLowerCase() === id);
+    if (Array.isArray(excluded) && includesId(excluded)) return 'mcp.excluded';
+    if (Array.isArray(allowed) && !includesId(allowed)) return 'mcp.allowed';
+    return field(Object(enablement)[id], 'enabled') === false ? 'enabled' : undefined;
+  };
 }

@@ -1,7 +1,8 @@
 import type { HeaderValues } from '@hopwise/origin-headers';
 import type { CallToolResult, Progress, Result } from '@modelcontextprotocol/sdk/types.js';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { ElicitHandler, Params } from './options.ts';
+import type { ElicitHandler } from './options.ts';
+import type { Params } from './protocol.ts';
 
 /** Options of one call. */
 export interface CallOptions {

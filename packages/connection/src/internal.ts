@@ -1,2 +1,3 @@
 // Shared with the Hopwise packages above this one. Not public API: it may change in any release.
-export { loadOpenTelemetry } from './open-telemetry.ts';
+export { COMMON_RULES, CONNECTION_OPTIONS } from './check-options.ts';
+export { loadOpenTelemetry } from './session/tracing.ts';

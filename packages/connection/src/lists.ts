@@ -1,8 +1,7 @@
 import { HopwiseError } from '@hopwise/core';
 import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
-import type { Params } from './options.ts';
-import { ITEMS_FIELD, type ListMethod } from './protocol.ts';
+import { ITEMS_FIELD, type ListMethod, type Params } from './protocol.ts';
 import { formatSize, type Settings } from './settings.ts';
 
 const MAX_ITEMS = 500_000;
@@ -10,12 +9,12 @@ const MAX_ITEMS = 500_000;
 /** Joins the pages of a list. @throws `LIMIT_EXCEEDED` when they do not end, or are too large together. */
 export async function allPages(
   method: ListMethod,
-  { server, url, maxPages, maxMessageBytes }: Settings,
+  { server, maxPages, maxMessageBytes }: Settings,
   getPage: (params?: Params) => Promise<Result>,
 ): Promise<Result> {
   const exceeded = (what: string, option?: string): HopwiseError => {
     const advice = option ? `Raise "${option}".` : "Check the server's paging.";
-    return new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} ${what}.`, { advice, option, url });
+    return new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} ${what}.`, { advice, option });
   };
   const field = ITEMS_FIELD[method];
   const pages: Result[] = [];

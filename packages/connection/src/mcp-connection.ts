@@ -1,18 +1,10 @@
 import { AsyncResource } from 'node:async_hooks';
-import type {
-  CompleteRequestParams,
-  CompleteResult,
-  GetPromptResult,
-  ListPromptsResult,
-  ListResourcesResult,
-  ListResourceTemplatesResult,
-  ListToolsResult,
-  ReadResourceResult,
-  Result,
-} from '@modelcontextprotocol/sdk/types.js';
+import { throwAsNotRun } from '@hopwise/core/internal';
+import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { ActiveCalls } from './call/active-calls.ts';
 import type { Call } from './call/call.ts';
 import type {
+  Answers,
   CallOptions,
   CallToolOptions,
   OutputSchema,
@@ -21,17 +13,17 @@ import type {
   ResumeOptions,
   ToolResult,
 } from './call-options.ts';
+import { checkRequest, checkSubscription } from './check-options.ts';
 import { allPages } from './lists.ts';
-import type { CloseOptions, McpConnectionOptions, Params, ServerInfo, UpdateHandler } from './options.ts';
-import type { ListMethod } from './protocol.ts';
-import { readHandle } from './requests/handle.ts';
-import { checkAnswers } from './requests/questions.ts';
+import type { CloseOptions, McpConnectionOptions, ServerInfo, UpdateHandler } from './options.ts';
+import type { ListMethod, Params } from './protocol.ts';
 import { withReplays } from './requests/replay.ts';
+import { checkAnswers, type PausedRequest, type RunningTask, readHandle } from './requests/resuming.ts';
 import { type Resumption, runRequest } from './requests/run-request.ts';
 import { followTask } from './requests/tasks.ts';
 import { withMeta } from './rpc/rpc.ts';
 import { Sessions } from './session/sessions.ts';
-import { checkRequest, checkSubscription, type Settings, toSettings } from './settings.ts';
+import { type Settings, toSettings } from './settings.ts';
 import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools/executable-tools.ts';
 import { withOutputCheck } from './tools/output-schema.ts';
 
@@ -48,7 +40,7 @@ type InternalOptions = RequestOptions & { [PARENT_CALL]?: Call; [RESUMPTION]?: R
  * A call rejects with the SDK's `McpError` when the server answers with a JSON-RPC error, with the signal's reason when
  * it is aborted, and with whatever a header function or middleware throws before it is sent. Every other failure is a
  * `HopwiseError`: `UNREACHABLE`, `HTTP_ERROR`, `REDIRECT_REFUSED`, `PROTOCOL_ERROR`, `TIMEOUT`, `OUTCOME_UNKNOWN`,
- * `INPUT_REQUIRED`, `LIMIT_EXCEEDED` or `CLOSED`.
+ * `INPUT_REQUIRED`, `LIMIT_EXCEEDED` or `CLOSED`. Its `mayHaveRun` tells whether the call is safe to repeat.
  *
  * @example
  * await using connection = new McpConnection({ url, headers: async () => ({ 'x-api-key': await currentKey() }) });
@@ -79,7 +71,7 @@ export class McpConnection implements AsyncDisposable {
    * Sends any request, answers its questions, and follows the task that it may start. The methods for tools, resources
    * and prompts all go through this one.
    */
-  request(method: string, params?: Params, options: RequestOptions = {}): Promise<Result> {
+  request(method: string, params?: Params, options: RequestOptions = {}): Promise<mcp.Result> {
     return this.#run(method, options, (call) => {
       checkRequest(method, params);
       if (method === 'resources/subscribe') this.#sessions.expectServerMessages();
@@ -126,10 +118,7 @@ export class McpConnection implements AsyncDisposable {
     handle: Readonly<Partial<ResumeHandle>> | undefined,
     { answers = {}, ...options }: ResumeOptions<Schema> = {},
   ): Promise<ToolResult<Schema>> {
-    // A server behind a transport has no address, and is known by the name that it gives.
-    if (!this.#settings.url) await this.connect(options);
-    const work = readHandle(handle, this.#sessions, this.#settings);
-    checkAnswers(answers, 'questions' in work ? work.questions : undefined);
+    const work = await this.#readHandle(handle, answers, options).catch(throwAsNotRun);
     if (!('era' in work) || work.era === 'modern') this.#sessions.expectServerMessages();
 
     return withOutputCheck(options.outputSchema, () => {
@@ -143,8 +132,8 @@ export class McpConnection implements AsyncDisposable {
   }
 
   /** Reads a resource. */
-  readResource(uri: string, options?: CallOptions): Promise<ReadResourceResult> {
-    return this.request('resources/read', { uri }, options) as Promise<ReadResourceResult>;
+  readResource(uri: string, options?: CallOptions): Promise<mcp.ReadResourceResult> {
+    return this.request('resources/read', { uri }, options) as Promise<mcp.ReadResourceResult>;
   }
 
   /**
@@ -180,32 +169,32 @@ export class McpConnection implements AsyncDisposable {
   }
 
   /** Gets a prompt, filled in with `args`. */
-  getPrompt(name: string, args?: Record<string, string>, options?: CallOptions): Promise<GetPromptResult> {
-    return this.request('prompts/get', { name, arguments: args ?? {} }, options) as Promise<GetPromptResult>;
+  getPrompt(name: string, args?: Record<string, string>, options?: CallOptions): Promise<mcp.GetPromptResult> {
+    return this.request('prompts/get', { name, arguments: args ?? {} }, options) as Promise<mcp.GetPromptResult>;
   }
 
   /** Asks for the values that could complete an argument of a prompt or a resource template. */
-  complete(params: CompleteRequestParams, options?: CallOptions): Promise<CompleteResult> {
-    return this.request('completion/complete', params, options) as Promise<CompleteResult>;
+  complete(params: mcp.CompleteRequestParams, options?: CallOptions): Promise<mcp.CompleteResult> {
+    return this.request('completion/complete', params, options) as Promise<mcp.CompleteResult>;
   }
 
   /** Lists the tools, from all pages. */
-  listTools(options?: CallOptions): Promise<ListToolsResult> {
+  listTools(options?: CallOptions): Promise<mcp.ListToolsResult> {
     return this.#list('tools/list', options);
   }
 
   /** Lists the resources, from all pages. */
-  listResources(options?: CallOptions): Promise<ListResourcesResult> {
+  listResources(options?: CallOptions): Promise<mcp.ListResourcesResult> {
     return this.#list('resources/list', options);
   }
 
   /** Lists the resource templates, from all pages. */
-  listResourceTemplates(options?: CallOptions): Promise<ListResourceTemplatesResult> {
+  listResourceTemplates(options?: CallOptions): Promise<mcp.ListResourceTemplatesResult> {
     return this.#list('resources/templates/list', options);
   }
 
   /** Lists the prompts, from all pages. */
-  listPrompts(options?: CallOptions): Promise<ListPromptsResult> {
+  listPrompts(options?: CallOptions): Promise<mcp.ListPromptsResult> {
     return this.#list('prompts/list', options);
   }
 
@@ -232,6 +221,14 @@ export class McpConnection implements AsyncDisposable {
     return this.close();
   }
 
+  async #readHandle(handle: unknown, answers: Answers, options: CallOptions): Promise<PausedRequest | RunningTask> {
+    // A server behind a transport has no address, and is known by the name that it gives.
+    if (!this.#settings.url) await this.connect(options);
+    const work = readHandle(handle, this.#sessions, this.#settings);
+    checkAnswers(answers, 'questions' in work ? work.questions : undefined);
+    return work;
+  }
+
   #closeNow(): Promise<void> {
     if (this.#closing) return this.#closing;
     this.#closing = this.#sessions.close();
@@ -244,7 +241,7 @@ export class McpConnection implements AsyncDisposable {
     return this.#calls.run(method, options, work, options[PARENT_CALL]);
   }
 
-  #list<T extends Result>(method: ListMethod, options?: CallOptions): Promise<T> {
+  #list<T extends mcp.Result>(method: ListMethod, options?: CallOptions): Promise<T> {
     return this.#run(method, options, (call) => {
       const pageOptions: InternalOptions = { ...options, [PARENT_CALL]: call };
       return allPages(method, this.#settings, (params) => this.request(method, params, pageOptions)) as Promise<T>;

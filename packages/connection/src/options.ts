@@ -2,44 +2,36 @@ import type { Next } from '@hopwise/core';
 import type { LargeIntegers } from '@hopwise/core/internal';
 import type { HeaderProvider, HeaderValues } from '@hopwise/origin-headers';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type {
-  ClientCapabilities,
-  ElicitRequestParams,
-  ElicitResult,
-  Implementation,
-  Notification,
-  Request,
-  ResourceUpdatedNotificationParams,
-  Result,
-  ServerCapabilities,
-} from '@modelcontextprotocol/sdk/types.js';
-import type { ConnectionEvent } from './events.ts';
+import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { Protocol } from './protocol.ts';
 
 /** Asks the user for what a server needs. `signal` aborts when the answer is no longer wanted. */
 export type ElicitHandler = (
-  params: ElicitRequestParams,
+  params: mcp.ElicitRequestParams,
   context: { signal: AbortSignal },
-) => ElicitResult | Promise<ElicitResult>;
+) => mcp.ElicitResult | Promise<mcp.ElicitResult>;
 
 /**
  * Answers a request of the server's, such as `sampling/createMessage` or `roots/list`. An `McpError` that it throws
  * goes to the server. Of any other error, the server learns only that the client failed.
  */
-export type RequestHandler = (request: Request, context: { signal: AbortSignal }) => Result | Promise<Result>;
+export type RequestHandler = (
+  request: mcp.Request,
+  context: { signal: AbortSignal },
+) => mcp.Result | Promise<mcp.Result>;
 
 /** Told that a resource has changed. Read it again to see how. What it throws is ignored. */
-export type UpdateHandler = (update: ResourceUpdatedNotificationParams) => unknown;
+export type UpdateHandler = (update: mcp.ResourceUpdatedNotificationParams) => unknown;
 
 /** The options that both forms of connection take. */
 export interface CommonOptions {
   /** How the client introduces itself. Default: `{ name: 'hopwise', version: '1' }`. */
-  clientInfo?: Implementation;
+  clientInfo?: mcp.Implementation;
   /**
    * What the client declares. `sampling` and `roots` need an `onRequest`. Default: form elicitation, if there is an
    * `onElicit` or the revision is 2026-07-28.
    */
-  capabilities?: ClientCapabilities;
+  capabilities?: mcp.ClientCapabilities;
   /** Pins the protocol. Default: `'auto'`, which finds it. */
   protocol?: Protocol | 'auto';
   /** The deadline of a call, with its handshake and replays. `Infinity` means none. Default: 60,000. */
@@ -69,7 +61,7 @@ export interface CommonOptions {
    * Gets every notification but the progress that goes to a call's `onProgress`. What it throws is ignored. If it is
    * async and falls about a thousand messages behind, reading stops until it catches up.
    */
-  onNotification?: (notification: Notification) => unknown;
+  onNotification?: (notification: mcp.Notification) => unknown;
   /** Sees handshakes, redirects and replays. What it throws is ignored. */
   onEvent?: (event: ConnectionEvent) => unknown;
 }
@@ -117,13 +109,34 @@ export interface CloseOptions {
 /** What a handshake found. */
 export interface ServerInfo {
   /** The server's name and version. Revision 2026-07-28 lets a server keep them to itself. */
-  serverInfo: Implementation | undefined;
-  capabilities: ServerCapabilities;
+  serverInfo: mcp.Implementation | undefined;
+  capabilities: mcp.ServerCapabilities;
   instructions: string | undefined;
   protocol: Protocol;
   /** Such as `'2025-11-25'`. */
   protocolVersion: string;
 }
 
-/** The `params` of a JSON-RPC message. */
-export type Params = Record<string, unknown>;
+/** Why a request is sent again. */
+export type ReplayReason = 'session-lost' | 'unauthorized' | 'throttled' | 'unavailable' | 'cut' | 'stale-schema';
+
+/** What `onEvent` is told. No event holds a header value or a URL's query. */
+export type ConnectionEvent =
+  /** A new session is ready. */
+  | { type: 'connected'; protocol: Protocol; protocolVersion: string }
+  /** The first handshake was refused, so `protocol` is tried next. */
+  | { type: 'fallback'; protocol: Protocol }
+  | { type: 'redirect'; from: string; to: string; status: number }
+  /** The next call makes a new handshake. Subscriptions and the log level are restored, and other state is gone. */
+  | { type: 'session-lost' }
+  /** A new session did not take a subscription, or the log level. It is tried again on the next session. */
+  | { type: 'restore-failed'; method: string }
+  | { type: 'replay'; method: string; reason: ReplayReason; delayMs: number }
+  /** A response stream was cut, and is being picked up at its last event. */
+  | { type: 'resume'; method: string }
+  /** The server says that one of its lists has changed. */
+  | { type: 'list-changed'; list: 'tools' | 'prompts' | 'resources' }
+  /** The stream for messages outside a call is open again. What was sent while it was closed may have been missed. */
+  | { type: 'stream-reopened' }
+  /** The server offers no stream for messages outside a call. Calls are not affected. */
+  | { type: 'stream-refused' };

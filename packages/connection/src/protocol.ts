@@ -28,31 +28,10 @@ export const ITEMS_FIELD = {
 
 export type ListMethod = keyof typeof ITEMS_FIELD;
 
-const IDEMPOTENT_METHODS = new Set([
-  'connect',
-  'ping',
-  'server/discover',
-  'tools/list',
-  'prompts/list',
-  'prompts/get',
-  'resources/list',
-  'resources/templates/list',
-  'resources/read',
-  'resources/subscribe',
-  'resources/unsubscribe',
-  'completion/complete',
-  'logging/setLevel',
-  'tasks/get',
-  'tasks/list',
-  'tasks/result',
-]);
-
-/** Tells whether a method has the same effect whether it runs once or twice. An unknown method may not. */
-export function isIdempotentMethod(method: string): boolean {
-  return IDEMPOTENT_METHODS.has(method);
-}
-
 /** Tells whether a server may ask the client something while it works on a request. */
 export function canCauseQuestion(method: string): boolean {
   return ['tools/call', 'prompts/get', 'resources/read', 'tasks/result'].includes(method);
 }
+
+/** The `params` of a JSON-RPC message. */
+export type Params = Record<string, unknown>;

@@ -125,7 +125,7 @@ describe('a refusal', () => {
   test('by 401 has a header function asked once more, where middleware can see why', async () => {
     const server = await serve({
       guard: ({ message, headers }, response) =>
-        message?.method === 'tools/call' && headers['x-key'] !== 'new' && status(401)(response),
+        ['tools/call', 'ping'].includes(message?.method) && headers['x-key'] !== 'new' && status(401)(response),
     });
     let key = 'old';
     const renewOn401 =

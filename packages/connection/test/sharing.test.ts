@@ -60,7 +60,11 @@ describe('headers', () => {
     const viaFetch = connect({ url: server.url, fetch: () => Promise.reject(login) });
     expect(await failureOf(viaHeaders.callTool('echo'))).toBe(mine);
     expect(await failureOf(viaMiddleware.callTool('echo'))).toBe(mine);
-    expect(await failureOf(viaFetch.callTool('echo'))).toBe(login);
+    expect(await failureOf(viaFetch.callTool('echo'))).toMatchObject({
+      code: login.code,
+      stack: login.stack,
+      mayHaveRun: false,
+    });
     expect(server.requests).toEqual([]);
   });
 });

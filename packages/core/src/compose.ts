@@ -1,6 +1,14 @@
-import { HopwiseError } from './errors.ts';
-import { acceptRequest } from './internal/request.ts';
-import type { Middleware, Next } from './types.ts';
+import { acceptRequest } from './internal/http/request.ts';
+import { assertConfig } from './internal/options.ts';
+
+/** The fetch that a middleware calls. It has the shape of the MCP SDKs' `FetchLike`. */
+export type Next = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+/** The fetch that a middleware gives back. It also takes a `Request`, from any fetch implementation. */
+export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
+/** Wraps a fetch. It fits the MCP SDKs' `applyMiddlewares`, and never changes the arguments it is called with. */
+export type Middleware = (next: Next) => Fetch;
 
 /**
  * Joins middleware, ours or the MCP SDKs', into one. The first listed sees the request first.
@@ -10,8 +18,7 @@ import type { Middleware, Next } from './types.ts';
  * const send = compose(oauth(provider), originHeaders({ url, headers }))(fetch);
  */
 export function compose(...middleware: readonly ((next: Next) => Next)[]): Middleware {
-  if (middleware.some((wrap) => typeof wrap !== 'function')) {
-    throw new HopwiseError('CONFIG_INVALID', 'compose takes middleware functions, each as an argument of its own.');
-  }
+  const areFunctions = middleware.every((wrap) => typeof wrap === 'function');
+  assertConfig(areFunctions, 'compose takes middleware functions, each as an argument of its own.');
   return (next) => acceptRequest(middleware.reduceRight((inner, wrap) => wrap(inner), next));
 }

@@ -39,6 +39,11 @@ export interface ErrorDetails {
   advice?: string;
   /** The option that `advice` is about, such as `timeoutMs`. A program with its own settings can name its own. */
   option?: string;
+  /**
+   * On every error that a call rejects with: `false` proves that its request did not run, so that repeating the call
+   * cannot run a tool twice. The `code` alone does not tell.
+   */
+  mayHaveRun?: boolean;
   /** What the server said, such as `error_description`: one short line, with every value that we sent redacted. */
   serverText?: string;
   /** The MCP server, without its query. */
@@ -114,22 +119,31 @@ export function amendError(
   const hidden = Object.fromEntries([...HIDDEN_DETAILS].map((name) => [name, Reflect.get(error, name)]));
   const fields = { ...Object.fromEntries(Object.entries(error)), ...hidden, cause: error.cause, ...changes };
   const { name: _, code = error.code, problem = error.problem, ...details } = fields as typeof changes & Error;
-  return new HopwiseError(code, problem, details);
+  const copy = new HopwiseError(code, problem, details);
+  // The copy is still a `TypeError` if the original was, and still shows where that was thrown.
+  Object.setPrototypeOf(copy, Object.getPrototypeOf(error));
+  return Object.assign(copy, { name: error.name, stack: error.stack?.replace(error.message, () => copy.message) });
+}
+
+/** Returns what a call threw with `mayHaveRun` set, if it is one of our errors. Several calls can fail with one error. */
+export function withOutcome(error: unknown, mayHaveRun: boolean, url?: string): unknown {
+  const ours = findHopwiseError(error);
+  return ours && ours === error ? amendError(ours, { mayHaveRun, url: ours.url ?? url }) : error;
+}
+
+/** For the `catch` of a step that comes before a call's request is sent. */
+export function throwAsNotRun(error: unknown): never {
+  throw withOutcome(error, false);
 }
 
 /** Returns an error as plain data. The fields that can hold a secret are not enumerable, so they are left out. */
-export function fieldsOf({ name: _, code, message, ...details }: HopwiseError): Omit<HopwiseError, 'name' | 'cause'> {
+export function fieldsOf(error: HopwiseError): Omit<HopwiseError, 'name' | 'cause'> {
+  const { name: _, code, message, ...details } = error;
   return { code, message, ...details };
 }
 
-/** Returns an error as JSON-RPC's internal error, with its fields as `data` and itself as a `cause` that JSON omits. */
-export function toRpcError(error: HopwiseError): { code: number; message: string; data: object } {
-  const { message, ...data } = fieldsOf(error);
-  return Object.defineProperty({ code: -32603, message, data }, 'cause', { value: error });
-}
-
 /**
- * Gives the first Hopwise error, with `code` if one is named, in `error` and its chain of causes.
+ * Returns the first Hopwise error, with `code` if one is named, in `error` and its chain of causes.
  * Use it to read `status` or `consents` from an error that a framework has wrapped.
  */
 export function findHopwiseError(error: unknown, code?: ErrorCode): HopwiseError | undefined {

@@ -1,11 +1,3 @@
-export { compose } from './compose.ts';
-export {
-  type Consent,
-  type ErrorCode,
-  type ErrorDetails,
-  findHopwiseError,
-  HopwiseError,
-  isHopwiseError,
-  type LoginFailureReason,
-} from './errors.ts';
-export type { Fetch, Middleware, Next } from './types.ts';
+export { compose, type Fetch, type Middleware, type Next } from './compose.ts';
+export type { Consent, ErrorCode, ErrorDetails, LoginFailureReason } from './errors.ts';
+export { findHopwiseError, HopwiseError, isHopwiseError } from './errors.ts';

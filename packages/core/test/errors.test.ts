@@ -14,7 +14,7 @@ test('an error is found by its code, however deeply a framework wraps it', () =>
 });
 
 test('an error from another copy of the package is recognised', async () => {
-  const copy = await import(`${new URL('../dist/errors.js', import.meta.url).href}?copy`);
+  const copy = await import(`${new URL('../src/errors.ts', import.meta.url).href}?copy`);
   const foreign = new copy.HopwiseError('TIMEOUT', 'Too slow.');
   expect(foreign).not.toBeInstanceOf(HopwiseError);
   expect(isHopwiseError(foreign, 'TIMEOUT')).toBe(true);

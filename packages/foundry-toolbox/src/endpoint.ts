@@ -1,4 +1,5 @@
-import { invalidConfig, parseHttpUrl } from '@hopwise/core/internal';
+import { invalidConfig } from '@hopwise/core/internal';
+import { isSecure, parseHttpUrl } from '@hopwise/core/internal/http';
 
 /** Where the toolbox is. With none of these, `TOOLBOX_ENDPOINT` says. */
 export interface EndpointOptions {
@@ -11,8 +12,6 @@ export interface EndpointOptions {
   /** Pins a version. Default: whichever is promoted. */
   version?: string | number;
 }
-
-const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 
 /** @throws `CONFIG_INVALID`, naming the option or variable at fault. */
 export function toolboxEndpoint(options: EndpointOptions): URL {
@@ -62,7 +61,7 @@ function setting(option: string, given: string | URL | undefined, variable: stri
 
 function secureUrl({ from, value }: Setting): URL {
   const url = parseHttpUrl(value, from);
-  if (url.protocol === 'https:' || LOOPBACK_HOSTS.includes(url.hostname)) return url;
+  if (isSecure(url)) return url;
   throw invalidConfig(`"${from}" must be an https URL, since it is sent an Entra token.`);
 }
 

@@ -1,5 +1,5 @@
 import { HopwiseError, type Next } from '@hopwise/core';
-import { abortable } from '@hopwise/core/internal';
+import { invalidConfig, withTimeout } from '@hopwise/core/internal';
 
 /** A token as Azure's credentials give it. Times are in milliseconds since the epoch. */
 export interface AccessToken {
@@ -26,10 +26,7 @@ export class EntraToken {
 
   constructor(credential: TokenCredential) {
     if (typeof credential?.getToken !== 'function') {
-      throw new HopwiseError(
-        'CONFIG_INVALID',
-        '"credential" must be a TokenCredential, such as DefaultAzureCredential.',
-      );
+      throw invalidConfig('"credential" must be a TokenCredential, such as DefaultAzureCredential.');
     }
     this.#credential = credential;
   }
@@ -66,9 +63,9 @@ export class EntraToken {
 
   async #fetch(): Promise<AccessToken> {
     // Its own deadline: one caller's abort must not fail the others, nor a stuck credential hold them for good.
-    const abortSignal = AbortSignal.timeout(FETCH_TIMEOUT_MS);
+    const limit = { ms: FETCH_TIMEOUT_MS, onTimeout: () => new DOMException('It took too long.', 'TimeoutError') };
     try {
-      const fetched = await abortable(this.#credential.getToken([SCOPE], { abortSignal }), abortSignal);
+      const fetched = await withTimeout(limit, (abortSignal) => this.#credential.getToken([SCOPE], { abortSignal }));
       if (fetched?.token) return (this.#cached = fetched);
     } catch (error) {
       // Azure's errors can hold the request that failed, secret and all, so only the name and message go on.

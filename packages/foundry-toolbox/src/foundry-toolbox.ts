@@ -1,26 +1,23 @@
-import {
-  type CallOptions,
-  type CloseOptions,
-  type ExecutableTool,
-  McpConnection,
-  McpError,
-  type OutputSchema,
-  type ResumeHandle,
-  type ResumeOptions,
-  type ToolResult,
-  type ToolsOptions,
-} from '@hopwise/connection';
+import type * as connection from '@hopwise/connection';
+import { McpConnection, McpError } from '@hopwise/connection';
+import { CONNECTION_OPTIONS } from '@hopwise/connection/internal';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { abortable, invalidOption, parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
+import {
+  abortable,
+  checkOptions,
+  invalidConfig,
+  parseExactJson,
+  stringifyExactJson,
+  withOutcome,
+} from '@hopwise/core/internal';
 import { type CallToolResult, ErrorCode, type Result, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import { toolboxEndpoint } from './endpoint.ts';
 import { EntraToken } from './entra-token.ts';
-import type { FoundryToolboxOptions, ToolboxCallOptions } from './options.ts';
+import { type FoundryToolboxOptions, TOOLBOX_OPTIONS, type ToolboxCallOptions } from './options.ts';
 import { inboundTrace, platformHeaders } from './platform-headers.ts';
 import { readSkill, readSkillIndex, type Skill, type SkillSummary } from './skills.ts';
 import { classifySourceError } from './source-errors.ts';
-import { CALL_TOOL, realCall, reviewHits, SEARCH_TOOL, type ToolCall } from './tool-search.ts';
-import { configurationOf, ToolSettings } from './tool-settings.ts';
+import { CALL_TOOL, configurationOf, realCall, reviewHits, SEARCH_TOOL, type ToolCall, ToolSettings } from './tools.ts';
 
 type Params = Record<string, unknown>;
 
@@ -41,50 +38,46 @@ export class FoundryToolbox extends McpConnection {
 
   /** Sends nothing. @throws `CONFIG_INVALID`, naming the option or variable at fault. */
   constructor(options: FoundryToolboxOptions) {
+    checkOptions(options ?? {}, TOOLBOX_OPTIONS);
     const token = new EntraToken(options?.credential);
     const url = toolboxEndpoint(options);
-    if (!Array.isArray(options.allowedTools ?? [])) {
-      throw invalidOption('allowedTools', 'must be an array of tool names');
-    }
-    if (options.approve !== undefined && typeof options.approve !== 'function') {
-      throw invalidOption('approve', 'must be a function that gives true or false for a call');
-    }
-    if (options.maxSkillBytes !== undefined && !(options.maxSkillBytes > 0)) {
-      throw invalidOption('maxSkillBytes', 'must be a number above 0');
-    }
     super({
-      ...options,
+      ...(Object.fromEntries(
+        Object.entries(options).filter(([name]) => name in CONNECTION_OPTIONS),
+      ) as connection.UrlOptions),
       url,
       timeoutMs: options.timeoutMs ?? 120_000,
       headers: platformHeaders(token, options.headers),
-      middleware: [options.middleware ?? [], inboundTrace(url), token.forgetWhenRejectedBy(url.origin)].flat(),
+      middleware: [...(options.middleware ?? []), inboundTrace(url), token.forgetWhenRejectedBy(url.origin)],
     });
     this.#options = options;
   }
 
-  override connect(options?: CallOptions): ReturnType<McpConnection['connect']> {
+  override connect(options?: connection.CallOptions): ReturnType<McpConnection['connect']> {
     return withSourceErrors(super.connect(options));
   }
 
   /** Runs a tool, if it is allowed and, where it requires that, approved. */
-  override callTool<Schema extends OutputSchema | undefined = undefined>(
+  override callTool<Schema extends connection.OutputSchema | undefined = undefined>(
     name: string,
     args?: Params,
     options?: ToolboxCallOptions<Schema>,
-  ): Promise<ToolResult<Schema>> {
+  ): Promise<connection.ToolResult<Schema>> {
     return super.callTool(name, args, options);
   }
 
   /** Resuming a question sends its tool call again, so that call is checked and approved like any other. */
-  override resume<Schema extends OutputSchema | undefined = undefined>(
-    handle: Readonly<Partial<ResumeHandle>> | undefined,
-    options?: ResumeOptions<Schema> & ToolboxCallOptions<Schema>,
-  ): Promise<ToolResult<Schema>> {
+  override resume<Schema extends connection.OutputSchema | undefined = undefined>(
+    handle: Readonly<Partial<connection.ResumeHandle>> | undefined,
+    options?: connection.ResumeOptions<Schema> & ToolboxCallOptions<Schema>,
+  ): Promise<connection.ToolResult<Schema>> {
     return withSourceErrors(super.resume(handle, options));
   }
 
   /** Lists the allowed tools for a model. Each `execute` takes `approved`, as `callTool` does. */
-  override tools(options?: ToolsOptions): Promise<ExecutableTool<ToolboxCallOptions<OutputSchema | undefined>>[]> {
+  override tools(
+    options?: connection.ToolsOptions,
+  ): Promise<connection.ExecutableTool<ToolboxCallOptions<connection.OutputSchema | undefined>>[]> {
     return super.tools(options);
   }
 
@@ -104,10 +97,11 @@ export class FoundryToolbox extends McpConnection {
   }
 
   /** A server may run a call that has no id, and it would not have been checked. @throws `CONFIG_INVALID` for one. */
-  override async notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
+  override async notify(method: string, params?: Params, options?: connection.CallOptions): Promise<void> {
     if (method !== 'tools/call') return super.notify(method, params, options);
     throw new HopwiseError('CONFIG_INVALID', 'A tool cannot be called by a notification.', {
       advice: 'Use callTool().',
+      mayHaveRun: false,
     });
   }
 
@@ -115,7 +109,7 @@ export class FoundryToolbox extends McpConnection {
    * Tells whether this call needs approval, so that a host can ask its user and come back with `approved: true`.
    * It lists, or searches for, a tool that it has not seen in the last minute. One that it cannot find needs approval.
    */
-  async needsApproval(name: string, args?: Params, options: CallOptions = {}): Promise<boolean> {
+  async needsApproval(name: string, args?: Params, options: connection.CallOptions = {}): Promise<boolean> {
     const target = realCall(name, args).name;
     if (target === CALL_TOOL) return true;
     const { signal, timeoutMs, maxTotalTimeoutMs, headers } = options;
@@ -133,26 +127,40 @@ export class FoundryToolbox extends McpConnection {
   }
 
   /** Lists the skills in the toolbox's index. A toolbox with no index has none. */
-  listSkills(options?: CallOptions): Promise<SkillSummary[]> {
+  listSkills(options?: connection.CallOptions): Promise<SkillSummary[]> {
     return readSkillIndex((uri) => this.readResource(uri, options));
   }
 
   /** Reads a skill. @throws `CONFIG_INVALID` for a name that the index lacks, `LIMIT_EXCEEDED` for a huge archive. */
-  readSkill(name: string, options?: CallOptions): Promise<Skill> {
+  readSkill(name: string, options?: connection.CallOptions): Promise<Skill> {
     return readSkill((uri) => this.readResource(uri, options), name, this.#options.maxSkillBytes ?? 16 * 2 ** 20);
   }
 
-  override close(options?: CloseOptions): Promise<void> {
+  override close(options?: connection.CloseOptions): Promise<void> {
     this.#isClosed = true;
     for (const approval of this.#approvals) approval.abort(closed());
     return super.close(options);
   }
 
   async #runTool(given: Params = {}, options: ToolboxCallOptions = {}): Promise<CallToolResult> {
+    const { params, call } = await this.#admit(given, options).catch((error: unknown) => {
+      throw error === options.signal?.reason ? error : withOutcome(error, false);
+    });
+    const source = this.#settings.get(call.name)?.source ?? call.name;
+    const result = (await withSourceErrors(super.request('tools/call', params, options), source)) as CallToolResult;
+    if (call.name !== SEARCH_TOOL || !result.content) return result;
+    return reviewHits(result, (hits) => {
+      this.#settings.learn(hits.filter(configurationOf));
+      return this.#toListedTools(hits);
+    });
+  }
+
+  /** Checks that a call is allowed and approved, and returns it as it was checked. */
+  async #admit(given: Params, options: ToolboxCallOptions): Promise<{ params: Params; call: ToolCall }> {
     // What runs must be what was checked, even if the caller changes its arguments during the wait.
     const params = parseExactJson(stringifyExactJson(given)) as Params;
     if (typeof params.name !== 'string') {
-      throw new HopwiseError('CONFIG_INVALID', "A tool's name must be a string. Write callTool(name, args).");
+      throw invalidConfig("A tool's name must be a string. Write callTool(name, args).");
     }
     const call = realCall(params.name, params.arguments);
     const tool = `The tool ${JSON.stringify(call.name)}`;
@@ -169,18 +177,11 @@ export class FoundryToolbox extends McpConnection {
         : 'the toolbox does not list it, so it needs approval';
       throw new HopwiseError('APPROVAL_REQUIRED', `${tool} did not run: ${why}.`, { advice, option: 'approve' });
     }
-
-    const source = this.#settings.get(call.name)?.source ?? call.name;
-    const result = (await withSourceErrors(super.request('tools/call', params, options), source)) as CallToolResult;
-    if (call.name !== SEARCH_TOOL || !result.content) return result;
-    return reviewHits(result, (hits) => {
-      this.#settings.learn(hits.filter(configurationOf));
-      return this.#toListedTools(hits);
-    });
+    return { params, call };
   }
 
   /** Tells whether a call needs no approval, or gets it. No deadline runs while the person is asked. */
-  async #isApproved(call: ToolCall, options: CallOptions): Promise<boolean> {
+  async #isApproved(call: ToolCall, options: connection.CallOptions): Promise<boolean> {
     if (!(await this.needsApproval(call.name, call.args, options))) return true;
     // Nobody is asked about a call that can no longer run.
     options.signal?.throwIfAborted();

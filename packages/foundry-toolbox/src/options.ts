@@ -1,7 +1,9 @@
 import type { CallToolOptions, OutputSchema, UrlOptions } from '@hopwise/connection';
+import { CONNECTION_OPTIONS } from '@hopwise/connection/internal';
+import { listOf, type OptionTable, POSITIVE } from '@hopwise/core/internal';
 import type { EndpointOptions } from './endpoint.ts';
 import type { TokenCredential } from './entra-token.ts';
-import type { ToolCall } from './tool-search.ts';
+import type { ToolCall } from './tools.ts';
 
 /** A call that waits for approval. Behind `call_tool`, the name and arguments are those of its target. */
 export interface ApprovalRequest extends ToolCall {
@@ -20,6 +22,17 @@ export interface FoundryToolboxOptions extends EndpointOptions, Omit<UrlOptions,
   /** The most that a skill's archive may unpack to. Default: 16 MiB. */
   maxSkillBytes?: number;
 }
+
+export const TOOLBOX_OPTIONS: OptionTable = {
+  ...CONNECTION_OPTIONS,
+  credential: 'any',
+  projectEndpoint: 'any',
+  name: 'any',
+  version: 'any',
+  allowedTools: listOf('string'),
+  approve: 'function',
+  maxSkillBytes: POSITIVE,
+};
 
 /** Options of one call to a toolbox. */
 export interface ToolboxCallOptions<Schema extends OutputSchema | undefined = undefined>

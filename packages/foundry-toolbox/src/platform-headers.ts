@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { HopwiseError, type Next } from '@hopwise/core';
-import { checkHeaders, copyHeaders, isRecord } from '@hopwise/core/internal';
+import type { Next } from '@hopwise/core';
+import { invalidConfig, isRecord } from '@hopwise/core/internal';
+import { checkHeaders, copyHeaders } from '@hopwise/core/internal/http';
 import { type HeaderProvider, type HeaderValues, originHeaders } from '@hopwise/origin-headers';
 import type { EntraToken } from './entra-token.ts';
 
@@ -25,10 +26,7 @@ const inbound = new AsyncLocalStorage<Record<string, string>>();
 export function withFoundryRequest<T>(inboundHeaders: InboundHeaders, fn: () => T): T {
   // Given the request itself, it would find no call id, and the call would run as the agent and not as its user.
   if (!inboundHeaders || typeof inboundHeaders !== 'object' || isRecord(Object(inboundHeaders).headers)) {
-    throw new HopwiseError(
-      'CONFIG_INVALID',
-      'withFoundryRequest takes the headers of a request. Give it request.headers.',
-    );
+    throw invalidConfig('withFoundryRequest takes the headers of a request. Give it request.headers.');
   }
   const all = Symbol.iterator in inboundHeaders ? inboundHeaders : Object.entries(inboundHeaders);
   const forwarded: Record<string, string> = {};

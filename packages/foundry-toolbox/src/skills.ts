@@ -48,6 +48,7 @@ export async function readSkill(read: ReadResource, name: string, maxBytes: numb
     const known = JSON.stringify(skills.map((entry) => entry.name));
     throw new HopwiseError('CONFIG_INVALID', `The toolbox has no skill ${JSON.stringify(name)}.`, {
       advice: `Use one of ${known}.`,
+      mayHaveRun: false,
     });
   }
   const bytes = bytesOf(await read(skill.url));
@@ -73,6 +74,7 @@ async function unzip(archive: Uint8Array, what: string, maxBytes: number): Promi
       throw new HopwiseError('LIMIT_EXCEEDED', `${what} unpacks to over ${maxBytes} bytes.`, {
         advice: 'Raise "maxSkillBytes".',
         option: 'maxSkillBytes',
+        mayHaveRun: true,
       });
     }
     // Folders are skipped. So is a path that leads out of the skill, since callers may write these files to disk.
@@ -96,5 +98,6 @@ function decode(bytes: Uint8Array): string {
 function malformed(what: string, expected: string): HopwiseError {
   return new HopwiseError('PROTOCOL_ERROR', `${what} is not ${expected}.`, {
     advice: "Check the toolbox's skills in Foundry.",
+    mayHaveRun: true,
   });
 }

@@ -1,5 +1,6 @@
 import { type Consent, HopwiseError } from '@hopwise/core';
-import { isRecord, parseJson, quoteServerText, UNREDACTED } from '@hopwise/core/internal';
+import { isRecord, parseJson } from '@hopwise/core/internal';
+import { quoteServerText, UNREDACTED } from '@hopwise/core/internal/http';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 
 /** What one tool source said. */
@@ -38,12 +39,13 @@ export function classifySourceError(error: unknown, calledSource?: string): unkn
   const serverText = failed.map(({ code, message }) => withoutLinks(`${code} ${message}`)).join('; ') || undefined;
   if (consents.length === 0) {
     const advice = 'Check its connection in the Foundry project.';
-    return new HopwiseError('TOOL_SOURCE_FAILED', failures, { serverText, advice });
+    return new HopwiseError('TOOL_SOURCE_FAILED', failures, { serverText, advice, mayHaveRun: true });
   }
   const sources = reports.flatMap(consentOf).map(({ source }) => nameOf(source));
   const problem = `The user must consent to ${sources.join(' and ') || nameOf(undefined)}. ${failures}`.trim();
   const advice = 'Show them, and nobody else, the links in "consents", then try again.';
-  return new HopwiseError('CONSENT_REQUIRED', problem, { serverText, advice, consents });
+  // Foundry asks for consent before it calls the source.
+  return new HopwiseError('CONSENT_REQUIRED', problem, { serverText, advice, consents, mayHaveRun: false });
 }
 
 function readReports(rpcCode: number, text: string, source: string | undefined): SourceReport[] {
@@ -78,7 +80,7 @@ function nameOf(source: string | undefined): string {
   return source === undefined ? 'a tool source' : `the tool source ${JSON.stringify(withoutLinks(source))}`;
 }
 
-/** Gives one short line. Any link is left out, since it may be a consent link in a shape that we do not know. */
+/** Returns one short line. Any link is left out, since it may be a consent link in a shape that we do not know. */
 function withoutLinks(text: string): string {
   return quoteServerText(text.slice(0, 2000).replace(/\w+:[\\/]+\S+/g, '<link>'), []);
 }

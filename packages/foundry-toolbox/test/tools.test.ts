@@ -1,3 +1,4 @@
+import { FoundryToolbox } from '@hopwise/foundry-toolbox';
 import { failureOf, never } from '@hopwise/testkit/test-utils';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { setUp } from './setup.ts';
@@ -176,4 +177,16 @@ test('allowedTools hides and refuses the other tools', async () => {
   const { toolbox } = await setUp({}, { allowedTools: ['crm___delete'] });
   expect(names(await toolbox.tools())).toEqual(['crm___delete']);
   await expect(toolbox.callTool('crm___find')).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
+});
+
+test('"allowed_tools", as Python spells it, is refused: ignoring it would allow every tool', async () => {
+  const { server } = await setUp();
+  const options: any = { url: server.url, credential: server.credential, allowed_tools: ['crm___find'] };
+  expect(() => new FoundryToolbox(options)).toThrow('"allowed_tools" is not an option. Did you mean "allowedTools"?');
+});
+
+test('a call that the toolbox holds back says that it did not run', async () => {
+  const { toolbox } = await setUp({}, { allowedTools: ['crm___delete'] });
+  await expect(toolbox.callTool('crm___find')).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED', mayHaveRun: false });
+  await expect(toolbox.callTool('crm___delete')).rejects.toMatchObject({ ...needsApproval, mayHaveRun: false });
 });

@@ -1,10 +1,9 @@
 import type { HopwiseError } from '@hopwise/core';
 import { jsonSchema, type ModelMessage, type Tool } from 'ai';
 import { type CallResult, errorResult, isAllText, joinText, toParts } from './content.ts';
-import type { AdapterOptions, ToolArgs, ToolEntry } from './options.ts';
-import { runTool } from './run-tool.ts';
+import { type AdapterOptions, checkAdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
-export type { AdapterOptions, ToolEntry } from './options.ts';
+export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
 type AiTool = Tool<ToolArgs, CallResult>;
 type ModelOutput = Awaited<ReturnType<NonNullable<AiTool['toModelOutput']>>>;
@@ -16,7 +15,7 @@ type ModelOutput = Awaited<ReturnType<NonNullable<AiTool['toModelOutput']>>>;
 const errorsToThrow = new WeakMap<CallResult, HopwiseError>();
 
 /**
- * Gives the entries of a `tools()` as the `tools` of the Vercel AI SDK, version 6 or 7. A tool's output is its MCP
+ * Returns the entries of a `tools()` as the `tools` of the Vercel AI SDK, version 6 or 7. A tool's output is its MCP
  * result. When a login is needed, `generateText` rejects with `LOGIN_REQUIRED`, and the stream of `streamText` fails.
  *
  * @example
@@ -27,6 +26,7 @@ export function toAiTools<Entry extends ToolEntry>(
   tools: readonly Entry[],
   options: AdapterOptions<Entry> = {},
 ): Record<string, AiTool> {
+  checkAdapterOptions(options);
   return Object.fromEntries(tools.map((entry) => [entry.name, toAiTool(entry, options)]));
 }
 

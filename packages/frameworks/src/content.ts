@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { ExecutableTool } from '@hopwise/connection';
 import { parseJson, stringifyExactJson } from '@hopwise/core/internal';
-import type { ToolEntry } from './options.ts';
 
 /** A tool's result, as MCP has it. */
-export type CallResult = Awaited<ReturnType<ToolEntry['execute']>>;
+export type CallResult = Awaited<ReturnType<ExecutableTool['execute']>>;
 
 /** What every model API can read. `data` is base64. */
 export type Part = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
@@ -15,7 +15,7 @@ export function errorResult(text: string): CallResult {
   return { isError: true, content: [textPart(text)] };
 }
 
-/** Gives a result as at least one part. Structured output is added as JSON, unless a text part has it already. */
+/** Returns a result as at least one part. Structured output is added as JSON, unless a text part has it already. */
 export function toParts({ content, structuredContent }: CallResult): Part[] {
   const parts = content.map(toPart).filter((part) => part.type !== 'text' || part.text !== '');
   const repeatsStructuredContent = (part: Part): boolean =>

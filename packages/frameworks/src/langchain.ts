@@ -3,10 +3,9 @@ import { ToolMessage } from '@langchain/core/messages';
 import { DynamicStructuredTool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools';
 import { GraphInterrupt, interrupt, task } from '@langchain/langgraph';
 import { type CallResult, errorResult, isAllText, joinText, toParts } from './content.ts';
-import type { AdapterOptions, ToolArgs, ToolEntry } from './options.ts';
-import { runTool } from './run-tool.ts';
+import { type AdapterOptions, checkAdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
-export type { AdapterOptions, ToolEntry } from './options.ts';
+export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
 /** The interrupt that asks for approval, in the form of LangChain's own. Resume with an {@link ApprovalDecision}. */
 export interface ApprovalInterrupt {
@@ -32,7 +31,7 @@ export interface LoginInterrupt {
 }
 
 /**
- * Gives the entries of a `tools()` as the `tools` of a LangChain agent or a LangGraph `ToolNode`. A tool's message has
+ * Returns the entries of a `tools()` as the `tools` of a LangChain agent or a LangGraph `ToolNode`. A tool's message has
  * the MCP result as its `artifact`. A call that needs approval or a login interrupts the graph, since that is the one
  * way past a node that reports every error to the model. Outside a graph, a needed login rejects with `LOGIN_REQUIRED`.
  *
@@ -43,6 +42,7 @@ export function toLangChainTools<Entry extends ToolEntry>(
   tools: readonly Entry[],
   options: AdapterOptions<Entry> = {},
 ): StructuredToolInterface[] {
+  checkAdapterOptions(options);
   return tools.map(
     (entry) =>
       new DynamicStructuredTool({

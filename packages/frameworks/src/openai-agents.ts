@@ -1,12 +1,11 @@
 import { type FunctionTool, ModelBehaviorError, type ToolOutputImage, type ToolOutputText, tool } from '@openai/agents';
 import { type CallResult, isAllText, joinText, toParts } from './content.ts';
-import type { AdapterOptions, ToolArgs, ToolEntry } from './options.ts';
-import { runTool } from './run-tool.ts';
+import { type AdapterOptions, checkAdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
-export type { AdapterOptions, ToolEntry } from './options.ts';
+export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
 /**
- * Gives the entries of a `tools()` as the `tools` of an `Agent` of the OpenAI Agents SDK. When a login is needed, `run`
+ * Returns the entries of a `tools()` as the `tools` of an `Agent` of the OpenAI Agents SDK. When a login is needed, `run`
  * rejects with the SDK's `ToolCallError`, in which `findHopwiseError` finds the `LOGIN_REQUIRED`.
  *
  * @example
@@ -16,6 +15,7 @@ export function toOpenAiAgentsTools<Entry extends ToolEntry>(
   tools: readonly Entry[],
   options: AdapterOptions<Entry> = {},
 ): FunctionTool[] {
+  checkAdapterOptions(options);
   return tools.map((entry) => toFunctionTool(entry, options));
 }
 

@@ -115,6 +115,25 @@ describe.for(frameworks)('$name', ({ loop, text, error, image }) => {
     expect(errors).toMatchObject([{ code: 'OUTCOME_UNKNOWN' }]);
   });
 
+  test("the model is warned after a gateway's 403, and not after a call that was never sent", async () => {
+    await using server = await startMcpServer({
+      guard: ({ message }, response) => message?.method === 'tools/call' && response.writeHead(403).end('<html>'),
+    });
+    const pool = new McpPool({ servers: { work: { url: server.url } } });
+    const { tools } = await pool.tools();
+    const shown = async () => JSON.stringify(await loop(tools, {}, { calls: [{ name: 'work__echo' }] }));
+    expect(await shown()).toContain('The tool may have run');
+    await pool.close();
+    expect(await shown()).toMatch(/^(?!.*may have run).*The pool is closed/);
+  });
+
+  test('a misspelled option is refused, since the tools would run unasked', async () => {
+    await expect(async () => loop([], { needApproval: () => true }, { calls: [] })).rejects.toMatchObject({
+      option: 'needApproval',
+      advice: 'Did you mean "needsApproval"?',
+    });
+  });
+
   test("the application's own error is not shown to the model", async () => {
     await using server = await startMcpServer();
     let isBroken = false;

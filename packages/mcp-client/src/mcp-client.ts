@@ -1,9 +1,9 @@
 import { type CloseOptions, McpConnection } from '@hopwise/connection';
-import { HopwiseError } from '@hopwise/core';
+import { invalidConfig } from '@hopwise/core/internal';
 import type { BeginLoginOptions, LoginStatus, LogoutResult, OAuthTokenProvider } from '@hopwise/oauth';
 import { loopbackLogin } from '@hopwise/oauth/node';
 import type { LoginOptions, McpClientOptions } from './options.ts';
-import { checkLoginOptions, needsOpenUrl, wireOAuth } from './wire-oauth.ts';
+import { needsOpenUrl, wireOAuth } from './wire-oauth.ts';
 
 /**
  * An `McpConnection` that can also log in with OAuth, and stay logged in. A call then may also fail with
@@ -20,10 +20,9 @@ export class McpClient extends McpConnection {
 
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option, such as `oauth` beside an `Authorization` header. */
   constructor(options: McpClientOptions) {
-    if (options) checkLoginOptions(options);
-    const wired = options?.oauth ? wireOAuth(options) : undefined;
-    super(wired?.connection ?? options);
-    this.#provider = wired?.provider;
+    const { connection, provider } = wireOAuth(options);
+    super(connection);
+    this.#provider = provider;
     this.#needsOpenUrl = needsOpenUrl(options.oauth ?? false);
   }
 
@@ -33,9 +32,7 @@ export class McpClient extends McpConnection {
    */
   async login({ openUrl, signal, ...listener }: LoginOptions = {}): Promise<void> {
     if (!openUrl && this.#needsOpenUrl) {
-      throw new HopwiseError('CONFIG_INVALID', 'The user must open the login URL.', {
-        advice: 'Write login({ openUrl }), to show it.',
-      });
+      throw invalidConfig('The user must open the login URL.', 'Write login({ openUrl }), to show it.');
     }
     return this.#oauth.login(openUrl && loopbackLogin({ openUrl, ...listener }), { signal });
   }
@@ -79,6 +76,6 @@ export class McpClient extends McpConnection {
 
   get #oauth(): OAuthTokenProvider {
     if (this.#provider) return this.#provider;
-    throw new HopwiseError('CONFIG_INVALID', 'This client has no login.', { advice: 'Give it "oauth: true".' });
+    throw invalidConfig('This client has no login.', 'Give it "oauth: true".');
   }
 }

@@ -1,60 +1,58 @@
-import type { UrlOptions } from '@hopwise/connection';
+import type { McpConnectionOptions, UrlOptions } from '@hopwise/connection';
+import { CONNECTION_OPTIONS, loadOpenTelemetry } from '@hopwise/connection/internal';
 import type { Next } from '@hopwise/core';
-import {
-  callObserver,
-  checkHeaders,
-  checkSpelling,
-  type HeaderRecord,
-  invalidConfig,
-  isPromise,
-  isRecord,
-} from '@hopwise/core/internal';
-import { type Lookup, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
+import type { OptionTable, Rules } from '@hopwise/core/internal';
+import { assertConfig, callObserver, checkOptions, invalidConfig, isPromise, isRecord } from '@hopwise/core/internal';
+import { checkHeaders, type HeaderRecord } from '@hopwise/core/internal/http';
+import { type Lookup, type OAuthEvent, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
+import { OAUTH_RULES } from '@hopwise/oauth/internal';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
 import { type HeaderValues, originHeaders } from '@hopwise/origin-headers';
 import type { ClientOAuthOptions, McpClientOptions } from './options.ts';
-import { traceRefresh } from './trace-refresh.ts';
 
-/** The options that pick a login. Ignoring a misplaced one would use another user's login. */
-const LOGIN_OPTIONS = [
-  'serverName',
-  'oauth.serverName',
-  'oauth.store',
-  'oauth.tokenStorePath',
-  'oauth.clientId',
-  'oauth.grant',
-];
+const { url: _, ...PROVIDER_RULES } = OAUTH_RULES;
+const CLIENT_OAUTH_RULES: Rules<ClientOAuthOptions> = { ...PROVIDER_RULES, tokenStorePath: 'string' };
 
-/** @throws `CONFIG_INVALID` for an option that picks a login, and is misspelled or at the wrong level. */
-export function checkLoginOptions(options: McpClientOptions): void {
-  const nested = isRecord(options.oauth) ? Object.keys(options.oauth).map((name) => `oauth.${name}`) : [];
-  checkSpelling([...Object.keys(options), ...nested], LOGIN_OPTIONS);
+const CLIENT_OPTIONS: OptionTable = {
+  ...Object.fromEntries(
+    Object.keys(CLIENT_OAUTH_RULES).map((name) => [name, { advice: `Did you mean "oauth.${name}"?` }]),
+  ),
+  ...CONNECTION_OPTIONS,
+  serverName: OAUTH_RULES.serverName,
+  oauth: [
+    'true, or an object of options. A provider goes in "middleware": [oauth(provider)]',
+    (value) => !value || oauthSettings(value) !== undefined,
+  ],
+};
+
+/** Returns the options that a value of `oauth` stands for, if it turns OAuth on and is of a right kind. */
+export function oauthSettings(oauth: unknown): ClientOAuthOptions | undefined {
+  if (oauth === true) return {};
+  // A provider has no options to spread, so the default login would be used in place of its own.
+  return isRecord(oauth) && !('onUnauthorized' in oauth) ? oauth : undefined;
 }
 
-/** Makes the provider that `options.oauth` asks for, and the options of a connection that goes through it. */
-export function wireOAuth(options: McpClientOptions): { provider: OAuthTokenProvider; connection: UrlOptions } {
-  if (options.url === undefined) {
-    throw invalidConfig('"oauth" needs the "url" of a server. A "transport" cannot use it.');
-  }
-  const settings = options.oauth === true ? {} : options.oauth;
-  // A provider has no options to spread, so the default login would be used in place of its own.
-  if (!settings || !isRecord(settings) || 'onUnauthorized' in settings) {
-    throw invalidConfig(
-      '"oauth" must be true, or an object of options. A provider goes in "middleware": [oauth(provider)].',
-    );
-  }
-  const { url, headers, middleware = [] } = options;
-  const { onEvent = () => {} }: ClientOAuthOptions = settings;
-  if (typeof onEvent !== 'function') throw invalidConfig('"oauth.onEvent" must be a function.');
-  if (settings.fetch !== undefined && typeof settings.fetch !== 'function') {
-    throw invalidConfig('"oauth.fetch" must be a function.');
-  }
-  if (!Array.isArray(middleware)) throw invalidConfig('"middleware" must be an array of functions.');
+/**
+ * Makes the provider that a client's options ask for, if they do, and the options of a connection that goes through it.
+ * @throws `CONFIG_INVALID`
+ */
+export function wireOAuth(given: McpClientOptions): {
+  provider?: OAuthTokenProvider;
+  connection: McpConnectionOptions;
+} {
+  checkOptions(given ?? {}, CLIENT_OPTIONS);
+  const { oauth: wanted, serverName, ...options } = given ?? {};
+  const settings = oauthSettings(wanted);
+  if (!settings) return { connection: options };
 
+  checkOptions(settings, CLIENT_OAUTH_RULES, 'oauth.');
+  assertConfig(options.url !== undefined, '"oauth" needs the "url" of a server. A "transport" cannot use it.');
+  const { url, headers, middleware = [] } = options;
+  const { tokenStorePath: _, onEvent, ...providerOptions } = settings;
   const provider = new OAuthTokenProvider({
-    ...settings,
+    ...providerOptions,
     url,
-    serverName: chooseName(options, settings),
+    serverName: chooseName(serverName, settings),
     store: chooseStore(settings),
     lookup: chooseLookup(options, settings),
     onEvent(event) {
@@ -76,9 +74,9 @@ function oauthFetch(settings: ClientOAuthOptions, options: UrlOptions): Next {
   return (url, init) => (settings.fetch ?? options.fetch ?? fetch)(url, init);
 }
 
-function chooseName({ serverName }: McpClientOptions, settings: ClientOAuthOptions): string | undefined {
+function chooseName(serverName: string | undefined, settings: ClientOAuthOptions): string | undefined {
   const name = settings.serverName ?? serverName;
-  if (serverName == null || serverName === name) return name;
+  if (serverName === undefined || serverName === name) return name;
   throw invalidConfig('"serverName" and "oauth.serverName" differ. Remove one of the two.');
 }
 
@@ -136,4 +134,23 @@ function forbidAuthorization(values: HeaderValues | undefined): HeaderValues | u
   const headers = isRecord(values) && !(Symbol.iterator in values) ? values : checkHeaders(values);
   if (!Object.keys(headers).some((name) => /^authorization$/i.test(name) && headers[name] != null)) return headers;
   throw invalidConfig('"oauth" sets the Authorization header, and so does "headers".', 'Remove one of the two.');
+}
+
+/**
+ * Records a finished refresh as a span. The event fires in the async context of the call that started the refresh, so
+ * that call's span is the parent. The login's name is left out, since it often holds a user's id.
+ */
+async function traceRefresh(event: OAuthEvent): Promise<void> {
+  if (event.type !== 'refresh' && event.type !== 'refresh-failed') return;
+  const endedAt = Date.now();
+  const api = await loadOpenTelemetry();
+  if (!api) return;
+  const span = api.trace.getTracer('@hopwise/mcp-client').startSpan('oauth refresh', {
+    startTime: new Date(endedAt - event.durationMs),
+    attributes: { 'server.address': new URL(event.url).hostname },
+  });
+  if (event.type === 'refresh-failed') {
+    span.setAttribute('error.type', event.error.code).setStatus({ code: api.SpanStatusCode.ERROR });
+  }
+  span.end(new Date(endedAt));
 }

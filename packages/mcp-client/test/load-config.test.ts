@@ -127,7 +127,7 @@ describe('a bad entry', () => {
     [{ type: 'stdio', url }, /needs a "command"/],
     [{ url, disabled: true }, /switched off/],
     [{ url: 'mcp.example/?key=secret' }, /"url" must be an http\(s\) URL/],
-    [{ serverUrl: 'https://ada:secret@mcp.example' }, /"url" must be an http\(s\) URL/],
+    [{ serverUrl: 'https://ada:secret@mcp.example' }, /"url" holds a user name or password.*"Authorization: Basic"/],
     [{ url, URL: url }, /"url" and "URL" are the same setting/],
     [{ url, headers: ['X-Key: secret'] }, /"headers" must be an object/],
     [{ url, headers: { 'X-Key': 'secret\nX-Other: 1' } }, /"X-Key" has an illegal value/],

@@ -26,7 +26,7 @@ const LEASE_EXPIRY = `now() + interval '${LEASE_EXPIRY_MS} milliseconds'`;
 const afterMs = (parameter: string): string => `now() + ${parameter}::float8 * interval '1 millisecond'`;
 
 /**
- * Gives the store's SQL for a table name that has been checked. Each statement is a transaction of its own, and all
+ * Returns the store's SQL for a table name that has been checked. Each statement is a transaction of its own, and all
  * times are the database's. `$1` is always the `id`. docs/store-formats.md describes the columns.
  */
 export function statementsFor(tableName: string): Statements {

@@ -55,12 +55,12 @@ export class RedisCommands {
   }
 
   /** Runs a Lua script. Reads go this way too, so that no replica or client-side cache answers with a spent token. */
-  run<Reply>(script: string, keys: string[], ...args: (string | number)[]): Promise<Reply> {
+  run<T>(script: string, keys: string[], ...args: (string | number)[]): Promise<T> {
     const input = { keys, arguments: args.map(String) };
-    return this.#send((options) => this.#client.withCommandOptions(options).eval(script, input) as Promise<Reply>);
+    return this.#send((options) => this.#client.withCommandOptions(options).eval(script, input) as Promise<T>);
   }
 
-  /** Gives what stands between `start` and `end` in each key that has both. */
+  /** Returns what stands between `start` and `end` in each key that has both. */
   async keysBetween(start: string, end: string): Promise<string[]> {
     // A client with a `keyPrefix` of its own adds it to keys, and not to patterns.
     const head = await this.run<string>('return KEYS[1]', [start]);
@@ -84,7 +84,7 @@ export class RedisCommands {
     return this.#send(() => Promise.all(client.masters.map(async (node) => client.nodeClient(node))));
   }
 
-  #send<Reply>(command: (options: CommandOptions) => Promise<Reply>): Promise<Reply> {
+  #send<T>(command: (options: CommandOptions) => Promise<T>): Promise<T> {
     // The signal takes a command out of the client's offline queue, where it would wait and then run late.
     return runWithRetries((abortSignal) => command({ abortSignal, typeMapping: {} }), {
       databaseName: 'Redis',

@@ -1,2 +1,4 @@
 // Shared with the other Hopwise packages. Not public API: it may change in any release.
+export { OAUTH_RULES } from './config/check-options.ts';
+export { callbackParams } from './grants/code.ts';
 export { GuardedStore } from './tokens/guarded-store.ts';

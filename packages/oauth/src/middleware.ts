@@ -1,6 +1,6 @@
 import type { Middleware } from '@hopwise/core';
+import { assertConfig } from '@hopwise/core/internal';
 import { followRedirects } from '@hopwise/redirects';
-import { assertConfig } from './config/check-options.ts';
 import type { OAuthTokenProvider } from './provider.ts';
 
 /**

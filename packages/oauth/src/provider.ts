@@ -1,19 +1,18 @@
-import type { Next } from '@hopwise/core';
-import { checkOptions } from './config/check-options.ts';
-import type { LoginHandler } from './config/login-handler.ts';
-import type { OAuthOptions } from './config/options.ts';
-import { createConfig, type ProviderConfig } from './config/provider-config.ts';
-import { isUsable } from './config/usable.ts';
+import { HopwiseError, type Next } from '@hopwise/core';
+import { amendError } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import { checkOAuthOptions } from './config/check-options.ts';
+import type { LoginHandler, OAuthOptions } from './config/options.ts';
+import { createConfig, isUsable, type ProviderConfig } from './config/provider-config.ts';
 import { pickGrant } from './grants/pick-grant.ts';
 import { logIn } from './login/log-in.ts';
 import { type BeginLoginOptions, beginWebLogin, completeWebLogin } from './login/web-login.ts';
-import { parseChallenge } from './protocol/challenge.ts';
+import { parseChallenge } from './protocol/protected-resource.ts';
 import { Authorizer } from './request/authorizer.ts';
-import { Sessions } from './request/sessions.ts';
 import { TokenSource } from './request/token-source.ts';
-import { SdkTokens } from './sdk/sdk-tokens.ts';
+import { SdkTokens } from './sdk/sdk-auth-provider.ts';
 import { type LoginStatus, toStatus } from './status.ts';
-import { addContext, isProviderError } from './tokens/error-context.ts';
+import { LoginSessions } from './tokens/login-sessions.ts';
 import { type LogoutResult, TokenManager } from './tokens/token-manager.ts';
 
 /**
@@ -33,9 +32,9 @@ export class OAuthTokenProvider implements AsyncDisposable {
 
   /** @throws `CONFIG_INVALID` for a bad option. It reads no store and sends nothing. */
   constructor(options: OAuthOptions) {
-    checkOptions(options);
+    checkOAuthOptions(options);
     this.#config = createConfig(options, pickGrant(options));
-    const sessions = new Sessions(this.#config);
+    const sessions = new LoginSessions(this.#config);
     this.#tokens = new TokenManager(this.#config, sessions);
     const source = new TokenSource(this.#config, this.#tokens);
     this.#authorizer = new Authorizer(this.#config, this.#tokens, source, sessions);
@@ -43,7 +42,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
   }
 
   /**
-   * Gives the access token, refreshed if it is near expiry, or `undefined` if nobody has logged in. Whoever takes it
+   * Returns the access token, refreshed if it is near expiry, or `undefined` if nobody has logged in. Whoever takes it
    * must send it to the MCP server alone.
    * @throws `AUTH_UNAVAILABLE` if it has expired and cannot be refreshed now. `CONFIG_INVALID` for a DPoP token.
    */
@@ -107,7 +106,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
   }
 
   /**
-   * Gives up any login in progress, and waits for a refresh in progress to be saved, even one whose reply is late.
+   * Returns up any login in progress, and waits for a refresh in progress to be saved, even one whose reply is late.
    * Later requests fail with `CLOSED`.
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved.
    */
@@ -135,7 +134,26 @@ export class OAuthTokenProvider implements AsyncDisposable {
   #withContext<T>(work: Promise<T>, signal?: AbortSignal | null): Promise<T> {
     return work.catch((error: unknown) => {
       if (error === signal?.reason || !isProviderError(error)) throw error;
-      throw addContext(error, this.#config, this.#tokens.issuer);
+      throw addContext(error, this.#config, this.#tokens.state.entry?.issuer);
     });
   }
+}
+
+/** Errors of other middleware pass through a provider too, and stay as they are. */
+const PROVIDER_CODE = /^(AUTH_UNAVAILABLE|CLOSED|CONFIG_INVALID|LOGIN_.+|STORE_.+|TOKEN_REJECTED)$/;
+/** These are about the stored login. A failed login may have gone to another issuer. */
+const ABOUT_THE_LOGIN = /^(AUTH_UNAVAILABLE|LOGIN_REQUIRED|TOKEN_REJECTED)$/;
+
+function isProviderError(error: unknown): error is HopwiseError {
+  return error instanceof HopwiseError && PROVIDER_CODE.test(error.code);
+}
+
+/** Adds to one of the provider's errors which server, name and issuer it is about. */
+function addContext(error: HopwiseError, config: ProviderConfig, storedIssuer?: string): HopwiseError {
+  const issuer = ABOUT_THE_LOGIN.test(error.code) ? storedIssuer : undefined;
+  return amendError(error, {
+    url: error.url ?? displayUrl(config.url),
+    serverName: error.serverName ?? config.serverName,
+    issuer: error.issuer ?? issuer,
+  });
 }

@@ -1,6 +1,6 @@
 import { isHopwiseError } from '@hopwise/core';
 import { checkStore } from './config/check-options.ts';
-import { parseScope } from './protocol/scope.ts';
+import { parseScope } from './protocol/fields.ts';
 import { canRefresh, type Entry, isExpired, parseEntry } from './store/entry.ts';
 import { isLoginKey, shownUrl } from './store/keys.ts';
 import type { StoreEntry, TokenStore } from './store/token-store.ts';
@@ -34,7 +34,7 @@ export function toStatus(serverName: string, url: string | undefined, entry: Ent
 }
 
 /**
- * Gives the status of every login in a store. One entry that is damaged shows as not logged in.
+ * Returns the status of every login in a store. One entry that is damaged shows as not logged in.
  * @throws `STORE_UNREADABLE` or `STORE_UNAVAILABLE`, from the store.
  */
 export async function listLogins(store: TokenStore): Promise<LoginStatus[]> {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 
 const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 /** From the bottom up. Every other file, such as provider.ts and the entries, is above them all. */
-const LAYERS = ['protocol', 'store', 'config', 'grants', 'tokens', 'login', 'request', 'sdk'];
+const LAYERS = ['quirks', 'protocol', 'store', 'config', 'grants', 'tokens', 'login', 'request', 'sdk'];
 
 const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
 const importsOf = (file: string) =>

@@ -50,10 +50,10 @@ test.each([
 const wrong = (value?: unknown): any => value;
 
 test.each<[string, () => unknown]>([
-  ['takes an object of options', () => new OAuthTokenProvider(wrong())],
+  ['options as an object', () => new OAuthTokenProvider(wrong())],
   ['oauth() takes a provider', () => oauth(wrong({ url: MCP }))],
   ['sdkAuthProvider() takes a provider', () => sdkAuthProvider(wrong({ url: MCP }))],
-  ['"openUrl" must be a function', () => loopbackLogin(wrong())],
+  ['"openUrl" must be a function', () => loopbackLogin(wrong({}))],
   ['"readCallback" must be a function', () => loopbackLogin({ openUrl() {}, readCallback: wrong(true) })],
   ['"idToken"', () => enterpriseAssertion(wrong({ tokenEndpoint: TOKEN, clientId: 'portal' }))],
   ['"store" must be a token store', () => listLogins(wrong('tokens.json'))],

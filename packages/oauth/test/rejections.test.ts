@@ -26,11 +26,11 @@ const post = (method: string, headers = {}) => ({
 });
 const IN_SESSION = post('tools/call', { 'mcp-session-id': 's1' });
 
-/** Answers the first request with a 401, and gives what the caller got and what was sent in all. */
+/** Answers each request that has the first token with a 401, and gives what the caller got and what was sent in all. */
 async function after401(body: object | string, headers: HeadersInit, init: RequestInit) {
   const content = typeof body === 'string' ? body : JSON.stringify(body);
   const net = fakeInternet({
-    [MCP]: () => (net.sent.length > 1 ? {} : new Response(content, { status: 401, headers })),
+    [MCP]: () => (net.sent.some(({ url }) => url === TOKEN) ? {} : new Response(content, { status: 401, headers })),
   });
   const response = await (await net.seed()).send(MCP, init);
   return { isUntouched: (await response.text()) === content, sent: net.sent.map(({ url }) => url) };
@@ -44,21 +44,45 @@ describe('a 401', () => {
     ['a result and a challenge', RESULT, BEARER],
     ['a result as an event', `event: message\r\ndata: ${JSON.stringify(RESULT)}\r\n\r\n`, BEARER],
     ['a large result', { ...RESULT, result: { text: 'x'.repeat(500_000) } }, BEARER],
-    ['a lost session', rpcError(null, 'Session not found'), {}],
   ])('with %s goes to the caller, and costs no replay or refresh', async (_, body, headers) => {
     expect(await after401(body, headers, IN_SESSION)).toEqual({ isUntouched: true, sent: [MCP] });
   });
 
+  test('with a lost session goes to the caller, and costs no refresh', async () => {
+    const outcome = await after401(rpcError(null, 'Session not found'), {}, IN_SESSION);
+    expect(outcome).toEqual({ isUntouched: true, sent: [MCP, MCP] });
+  });
+
   test.each<[string, object | string, HeadersInit, RequestInit]>([
-    ['no body', '', {}, IN_SESSION],
     ['an error and a challenge', rpcError(7), BEARER, IN_SESSION],
-    ['an error with no id', rpcError(null, 'Unauthorized'), {}, IN_SESSION],
-    ["another request's error", rpcError(8), {}, IN_SESSION],
     ['an error for a request that runs no tool', rpcError(7), {}, post('initialize')],
-    ['a result field outside JSON-RPC', { result: 'unauthorized' }, {}, IN_SESSION],
-    ['talk of a session, to a request that has none', 'Invalid session', {}, post('tools/call')],
+    ['no challenge, to a request that only reads', '', {}, post('resources/read')],
   ])('with %s is met with a refresh and a replay', async (_, body, headers, init) => {
     expect((await after401(body, headers, init)).sent).toEqual([MCP, TOKEN, MCP]);
+  });
+
+  test.each<[string, object | string, RequestInit]>([
+    ['no body', '', IN_SESSION],
+    ['an error with no id', rpcError(null, 'Unauthorized'), IN_SESSION],
+    ["another request's error", rpcError(8), IN_SESSION],
+    ['a result field outside JSON-RPC', { result: 'unauthorized' }, IN_SESSION],
+    ['talk of a session, to a request that has none', 'Invalid session', post('tools/call')],
+    ["talk of the user's session", 'Your session has expired', IN_SESSION],
+  ])('with no challenge and %s is replayed once a ping has been refused too', async (_, body, init) => {
+    expect((await after401(body, {}, init)).sent).toEqual([MCP, MCP, TOKEN, MCP]);
+  });
+
+  test('with no challenge, that a ping does not get, goes to the caller, whose next request has a new token', async () => {
+    const net = fakeInternet();
+    const working = net.routes[MCP];
+    net.routes[MCP] = () => {
+      net.routes[MCP] = working;
+      return new Response('', { status: 401 });
+    };
+    const { send, call } = await net.seed();
+    expect((await send(MCP, IN_SESSION)).status).toBe(401);
+    expect(net.sent.map(({ url }) => url)).toEqual([MCP, MCP, TOKEN]);
+    expect(await call()).toBe('Bearer at-1');
   });
 
   test('whose body never ends is met all the same', async () => {

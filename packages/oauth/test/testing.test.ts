@@ -122,5 +122,5 @@ test("the contract runs under Node's own test runner", () => {
 });
 
 test('the contract names its options when it is called without them', () => {
-  expect(() => testStoreContract('myStore' as never)).toThrow('takes { test, open }');
+  expect(() => testStoreContract({} as never)).toThrow('takes { test, open }');
 });

@@ -1,7 +1,2 @@
-export type { HeaderValues } from '@hopwise/core/internal';
-export {
-  type HeaderContext,
-  type HeaderProvider,
-  type OriginHeadersOptions,
-  originHeaders,
-} from './origin-headers.ts';
+export type { HeaderValues } from '@hopwise/core/internal/http';
+export * from './origin-headers.ts';

@@ -1,14 +1,7 @@
 import type { Middleware } from '@hopwise/core';
-import {
-  ADDED_HEADERS,
-  abortable,
-  checkHeaders,
-  copyHeaders,
-  type HeaderValues,
-  isPromise,
-  parseHttpUrl,
-  type RecordingInit,
-} from '@hopwise/core/internal';
+import { abortable, checkOptions, isPromise } from '@hopwise/core/internal';
+import type { HeaderValues, HopwiseInit } from '@hopwise/core/internal/http';
+import { ADDED_HEADERS, checkHeaders, copyHeaders, parseHttpUrl } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
 
 /** The request, or redirect hop, that headers are wanted for. */
@@ -18,7 +11,7 @@ export interface HeaderContext {
   signal: AbortSignal | undefined;
 }
 
-/** Gives the headers for one request or hop. It runs in the caller's async context. If it throws, nothing is sent. */
+/** Returns the headers for one request or hop. It runs in the caller's async context. If it throws, nothing is sent. */
 export type HeaderProvider = (context: HeaderContext) => HeaderValues | undefined | Promise<HeaderValues | undefined>;
 
 /** Options of {@link originHeaders}. */
@@ -33,17 +26,19 @@ export interface OriginHeadersOptions {
  * Adds headers to requests for one origin, and to no others. A header that the request already has is never replaced.
  * It follows redirects itself, so it is safe alone and in any order.
  *
- * @throws `CONFIG_INVALID` for a bad `url`. `HEADER_INVALID` for an illegal header: at once for fixed headers, and at
+ * @throws `CONFIG_INVALID` for a bad option. `HEADER_INVALID` for an illegal header: at once for fixed headers, and at
  * the request for a function.
  * @example
  * const send = originHeaders({ url, headers: async () => ({ 'x-api-key': await currentKey() }) })(fetch);
  */
-export function originHeaders({ url, headers }: OriginHeadersOptions): Middleware {
+export function originHeaders(options: OriginHeadersOptions): Middleware {
+  checkOptions(options, { url: 'any', headers: 'any' });
+  const { url, headers } = options;
   const { href, origin } = parseHttpUrl(url);
   const source = typeof headers === 'function' ? headers : checkHeaders(headers);
 
   return (next) =>
-    followRedirects()(async (target, init: RecordingInit = {}) => {
+    followRedirects()(async (target, init: HopwiseInit = {}) => {
       // Parsing a URL and awaiting are the costliest steps on a request's path, so each is done only when needed.
       if (String(target) !== href && new URL(target).origin !== origin) return next(target, init);
 

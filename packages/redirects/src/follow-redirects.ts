@@ -1,7 +1,7 @@
-import { HopwiseError, type Middleware } from '@hopwise/core';
-import { abortable, acceptRequest, discardBody } from '@hopwise/core/internal';
-import { nextInit, nextUrl } from './next-request.ts';
-import { redirectError } from './redirect-error.ts';
+import type { Middleware } from '@hopwise/core';
+import { abortable, checkOptions, type Rules } from '@hopwise/core/internal';
+import { acceptRequest, discardBody } from '@hopwise/core/internal/http';
+import { nextInit, nextUrl, redirectError } from './next-request.ts';
 import { noteSession, type SessionOrigins, withSession } from './session-origins.ts';
 
 /** A redirect that is about to be followed. */
@@ -24,6 +24,12 @@ export interface FollowRedirectsOptions {
   onHop?: (hop: Hop) => unknown;
 }
 
+const RULES: Rules<FollowRedirectsOptions> = {
+  maxHops: ['a whole number, 0 or more', (value) => Number.isInteger(value) && (value as number) >= 0],
+  sensitiveHeaders: ['a list of names', Array.isArray],
+  onHop: 'function',
+};
+
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization', 'host'];
 
@@ -38,14 +44,8 @@ const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization', 'h
  * const send = followRedirects({ maxHops: 5, sensitiveHeaders: ['x-api-key'] })(fetch);
  */
 export function followRedirects(options: FollowRedirectsOptions = {}): Middleware {
+  checkOptions(options, RULES);
   const { maxHops = 20, sensitiveHeaders = [], onHop } = options;
-  if (!Number.isInteger(maxHops) || maxHops < 0) {
-    throw new HopwiseError('CONFIG_INVALID', '"maxHops" must be a whole number, 0 or more.');
-  }
-  // A lone string would spread into letters, and its header would leave the origin.
-  if (!Array.isArray(sensitiveHeaders)) {
-    throw new HopwiseError('CONFIG_INVALID', '"sensitiveHeaders" must be a list of names.');
-  }
   const originBound = [...CREDENTIAL_HEADERS, ...sensitiveHeaders];
   const sessionOrigins: SessionOrigins = new Map();
 

@@ -1,5 +1,5 @@
-import { displayUrl, isReplayable } from '@hopwise/core/internal';
-import { redirectError } from './redirect-error.ts';
+import { BRAND } from '@hopwise/core/internal';
+import { displayUrl, isReplayable } from '@hopwise/core/internal/http';
 
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
 
@@ -34,4 +34,11 @@ export function nextInit(from: URL, init: RequestInit, status: number, dropped: 
   const headers = new Headers(init.headers);
   for (const name of becomesGet ? [...dropped, ...BODY_HEADERS] : dropped) headers.delete(name);
   return { ...init, headers, ...(becomesGet && { method: 'GET', body: null }) };
+}
+
+/** Makes a `TypeError`, as fetch would throw, that also has the fields of a Hopwise error. */
+export function redirectError(from: string | URL, reason: string, advice: string): TypeError {
+  const problem = `Refused a redirect from ${displayUrl(from)}: ${reason}.`;
+  const error = Object.assign(new TypeError(`${problem} ${advice}`), { code: 'REDIRECT_REFUSED', problem, advice });
+  return Object.defineProperty(error, BRAND, { value: true });
 }

@@ -9,7 +9,7 @@ const MAX_SESSIONS = 10_000;
  */
 export type SessionOrigins = Map<string, string>;
 
-/** Gives `init` with the session headers of `original` if `url` is on the origin that issued them, and else without. */
+/** Returns `init` with the session headers of `original` if `url` is on the origin that issued them, and else without. */
 export function withSession(
   origins: SessionOrigins,
   original: { url: string | URL; init: RequestInit },

@@ -1,11 +1,9 @@
 import { isIP, type LookupFunction } from 'node:net';
+import { networkOf } from '@hopwise/core/internal/http';
 import ipaddr from 'ipaddr.js';
 import type { buildConnector } from 'undici';
 
 type Connector = buildConnector.connector;
-
-/** The only IPv6 block that IANA assigns from. ipaddr.js calls unassigned addresses unicast too, such as `::a00:1`. */
-const GLOBAL_UNICAST = ipaddr.IPv6.parseCIDR('2000::/3');
 
 /** Checks the address in a URL such as `http://10.0.0.1`, for which Node calls no lookup. */
 export function publicConnector(connect: Connector): Connector {
@@ -33,13 +31,7 @@ export function publicLookup(lookup: LookupFunction): LookupFunction {
 }
 
 function isPublicAddress(text: string): boolean {
-  if (!isIP(text) || !ipaddr.isValid(text)) return false;
-  const address = ipaddr.process(text);
-  if (address instanceof ipaddr.IPv4) return address.range() === 'unicast';
-  // On an IPv6-only network, each IPv4 host has a NAT64 address that ends in its own: https://www.rfc-editor.org/rfc/rfc6052#section-2.1
-  const isNat64 = address.match(ipaddr.IPv6.parseCIDR('64:ff9b::/96'));
-  if (isNat64) return isPublicAddress(address.toByteArray().slice(-4).join('.'));
-  return address.range() === 'unicast' && address.match(GLOBAL_UNICAST);
+  return isIP(text) !== 0 && ipaddr.isValid(text) && networkOf(text, ipaddr) === 'public';
 }
 
 function notPublic(subject: string): Error {

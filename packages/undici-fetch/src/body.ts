@@ -1,4 +1,4 @@
-import { bodyTerminated } from './errors.ts';
+import { bodyTerminated } from './response.ts';
 
 /** Where the bytes of a response body come from: the socket, or a decoder. */
 export interface BodySource {

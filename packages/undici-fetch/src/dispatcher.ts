@@ -1,8 +1,49 @@
 import dns from 'node:dns';
+import type { LookupFunction } from 'node:net';
+import type { SecureContextOptions } from 'node:tls';
 import { HopwiseError } from '@hopwise/core';
+import { checkOptions, invalidConfig, invalidOption, oneOf, type Rules } from '@hopwise/core/internal';
 import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { publicConnector, publicLookup } from './addresses.ts';
-import type { UndiciFetchOptions } from './options.ts';
+
+/** Options of `undiciFetch`. */
+export interface UndiciFetchOptions {
+  /**
+   * With `'public'`, no connection is made to a loopback, private, link-local or reserved address. Use it for URLs
+   * that users type in. The check is on the address that the socket connects to, for each redirect too.
+   * Default: `'any'`.
+   */
+  addresses?: 'any' | 'public';
+  /**
+   * States that your proxy, or your `dispatcher`, blocks the addresses that are not public. Either one resolves names
+   * where we cannot check them, so `addresses: 'public'` does not work with them unless this is true. Default: false.
+   */
+  proxyEnforcesAddresses?: boolean;
+  /** TLS settings for servers and for an https proxy, such as `ca`, or `cert` and `key`. Default: Node's. */
+  tls?: SecureContextOptions;
+  /** Resolves the host names that are connected to directly. Default: `dns.lookup`. */
+  lookup?: LookupFunction;
+  /**
+   * A dispatcher from undici 7 or later. It then decides on proxies, TLS, name resolution and keep-alive.
+   * Default: one that reads `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
+   */
+  dispatcher?: Pick<Dispatcher, 'dispatch'>;
+}
+
+const RULES: Rules<UndiciFetchOptions> = {
+  addresses: oneOf('any', 'public'),
+  proxyEnforcesAddresses: 'boolean',
+  tls: 'object',
+  lookup: 'function',
+  dispatcher: ['an undici dispatcher', (value) => typeof Object(value).dispatch === 'function'],
+};
+
+/** @throws `CONFIG_INVALID` */
+export function checkFetchOptions(options: UndiciFetchOptions): void {
+  checkOptions(options, RULES);
+  const ignored = options.dispatcher && (['tls', 'lookup'] as const).find((name) => options[name]);
+  if (ignored) throw invalidOption(ignored, 'has no effect beside "dispatcher", so set it there');
+}
 
 /**
  * A request that is written just as the server closes an idle socket fails, and it may or may not have run. So we
@@ -30,9 +71,7 @@ export function createDispatcher(options: UndiciFetchOptions): Pick<Dispatcher, 
     return new EnvHttpProxyAgent({ ...direct, httpProxy, httpsProxy, requestTls: tls, proxyTls: tls });
   } catch {
     // The error is dropped, since it would quote the URL and its password.
-    throw new HopwiseError('CONFIG_INVALID', 'HTTPS_PROXY or HTTP_PROXY is not a URL.', {
-      advice: 'Write it as http://proxy.example:8080.',
-    });
+    throw invalidConfig('HTTPS_PROXY or HTTP_PROXY is not a URL.', 'Write it as http://proxy.example:8080.');
   }
 }
 

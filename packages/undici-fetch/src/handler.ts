@@ -2,9 +2,8 @@ import { onAbort } from '@hopwise/core/internal';
 import type { Dispatcher } from 'undici';
 import { type BodySink, type BodySource, ResponseBody } from './body.ts';
 import { createDecompressors, Decoder } from './decoder.ts';
-import { fetchFailed } from './errors.ts';
 import type { OutgoingRequest } from './request.ts';
-import { createResponse, type ResponseHeaders } from './response.ts';
+import { createResponse, fetchFailed, type ResponseHeaders } from './response.ts';
 
 type Controller = Dispatcher.DispatchController;
 

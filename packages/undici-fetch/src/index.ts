@@ -1,3 +1,3 @@
-export type { FetchError } from './errors.ts';
-export type { UndiciFetchOptions } from './options.ts';
+export type { UndiciFetchOptions } from './dispatcher.ts';
+export type { FetchError } from './response.ts';
 export { undiciFetch } from './undici-fetch.ts';

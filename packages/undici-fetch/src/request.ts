@@ -1,4 +1,4 @@
-import { type HeaderRecord, isReplayable } from '@hopwise/core/internal';
+import { type HeaderRecord, isReplayable } from '@hopwise/core/internal/http';
 import type { Dispatcher } from 'undici';
 
 /** A request, checked and in the form that a dispatcher takes. */

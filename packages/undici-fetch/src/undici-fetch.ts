@@ -1,11 +1,10 @@
 import type { Fetch, Next } from '@hopwise/core';
-import { acceptRequest, discardBody } from '@hopwise/core/internal';
+import { acceptRequest, discardBody } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
-import { createDispatcher } from './dispatcher.ts';
-import { fetchFailed } from './errors.ts';
+import { checkFetchOptions, createDispatcher, type UndiciFetchOptions } from './dispatcher.ts';
 import { FetchHandler } from './handler.ts';
-import { checkOptions, type UndiciFetchOptions } from './options.ts';
 import { toOutgoingRequest } from './request.ts';
+import { fetchFailed } from './response.ts';
 
 /** https://fetch.spec.whatwg.org/#redirect-status */
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -26,7 +25,7 @@ const platformFetch = globalThis.fetch;
  * const client = new McpClient({ url, fetch: undiciFetch() });
  */
 export function undiciFetch(options: UndiciFetchOptions = {}): Fetch {
-  checkOptions(options);
+  checkFetchOptions(options);
   const dispatcher = createDispatcher(options);
   const follower = followRedirects();
 

@@ -2,7 +2,7 @@
 // Usage: npm run chaos [-- --calls <at least this many, shared among the stores> --store <kind> --seed <number> --break <name>]
 import { parseArgs } from 'node:util';
 import { BACKENDS, type StoreKind } from './backends.ts';
-import { checkBreak } from './breaks.ts';
+import { BREAKS, checkBreak } from './breaks.ts';
 import { runChaos } from './run.ts';
 
 /** In a shorter run the faults would leave hardly a call alone. */
@@ -34,7 +34,8 @@ function chooseStores(): StoreKind[] {
 const kinds = chooseStores();
 const calls = Math.ceil(wholeNumber('calls', LEAST_CALLS) / kinds.length);
 const seed = wholeNumber('seed', 0);
-if (values.break !== undefined) await checkBreak(values.break);
+// Every run checks that the breaks still fit the built code, so that none is found stale when it is needed.
+for (const name of values.break === undefined ? Object.keys(BREAKS) : [values.break]) await checkBreak(name);
 
 for (const kind of kinds) {
   console.log(`${kind} store: at least ${calls} calls, seed ${seed}`);

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { inspect } from 'node:util';
 import type { Middleware } from '@hopwise/core';
-import { acceptRequest, copyHeaders } from '@hopwise/core/internal';
+import { acceptRequest, copyHeaders } from '@hopwise/core/internal/http';
 import { McpClient } from '@hopwise/mcp-client';
 import type { TokenStore } from '@hopwise/oauth';
 import { answerParent } from '@hopwise/testkit/worker';
@@ -95,8 +95,8 @@ async function callTool(login: Login, id: number, timeoutMs: number, signal: Abo
     return { code: 'ok', text: content[0]?.type === 'text' ? content[0].text : '' };
   } catch (error) {
     print(error);
-    const { code, message } = error as Error & { code?: unknown };
-    return { code: typeof code === 'number' ? 'JSON-RPC error' : String(code), text: message };
+    const { code, message, mayHaveRun } = error as Error & { code?: unknown; mayHaveRun?: boolean };
+    return { code: typeof code === 'number' ? 'JSON-RPC error' : String(code), text: message, mayHaveRun };
   }
 }
 
@@ -120,9 +120,9 @@ answerParent({
     const controller = new AbortController();
     const outcome = failIfOverdue(callTool(login, id, timeoutMs, controller.signal), timeoutMs);
     open.set(controller, { login, outcome });
-    const { code, text } = await outcome;
+    const ended = await outcome;
     open.delete(controller);
-    return { code, text, printed: printed.splice(0).join('\n') };
+    return { ...ended, printed: printed.splice(0).join('\n') };
   },
   abort({ name: loginName }: Login): void {
     for (const [controller, { login }] of open) if (login.name === loginName) controller.abort(ABORTED);

@@ -1,6 +1,6 @@
 // The ways to install the packages with nothing published.
 import assert from 'node:assert/strict';
-import { readdir } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { findRedis, hasRedis } from '@hopwise/testkit/redis';
@@ -11,6 +11,8 @@ import { assertRefreshesAndCalls, createProject, type Project, readProgram, TSC 
 /** Gives the specifier by which an install offers one of `PUBLIC_ENTRIES`. */
 type Rename = (entry: string) => string;
 
+const ONLY_FOR_THE_COMMAND = ['commander', 'fast-string-width', 'fast-wrap-ansi', 'open'];
+
 export async function checkLightInstall(): Promise<string> {
   await using project = await createProject(tarballsFor('@hopwise/origin-headers'));
   assert.deepEqual(await readdir(join(project.folder, 'node_modules')), ['.package-lock.json', '@hopwise']);
@@ -19,7 +21,26 @@ export async function checkLightInstall(): Promise<string> {
 
 export async function checkTarballInstall(): Promise<string> {
   await using project = await createProject(tarballsFor('@hopwise/mcp-client'));
+  const installed = await readdir(join(project.folder, 'node_modules'));
+  assert.deepEqual(
+    installed.filter((name) => ONLY_FOR_THE_COMMAND.includes(name)),
+    [],
+  );
+  await assertSourceInStack(project);
+
+  await project.install(tarballsFor('@hopwise/cli'));
   return await checkInstall(project, (entry) => entry, tarballsFor(...PACKAGE_NAMES));
+}
+
+/** The frame must be at the very line that makes the error, in a file that the tarball does not have. */
+async function assertSourceInStack(project: Project): Promise<void> {
+  const program = `import { McpClient } from '@hopwise/mcp-client';
+    await new McpClient({ url: 'https://mcp.example.com/mcp' }).status().catch(({ stack }) => console.log(stack));`;
+  await project.write('fails.js', program);
+  const stack = await project.run(['node', '--enable-source-maps', 'fails.js']);
+  const line = Number(/@hopwise.mcp-client.src.mcp-client\.ts:(\d+):/.exec(stack)?.[1]);
+  const source = await readFile(join(root, 'packages/mcp-client/src/mcp-client.ts'), 'utf8');
+  assert.match(source.split('\n')[line - 1] ?? stack, /throw .*This client has no login/);
 }
 
 /** This takes the last commit, and not the working tree. */

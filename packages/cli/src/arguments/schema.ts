@@ -1,5 +1,4 @@
-import { unescape } from 'node:querystring';
-import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
+import { asArray, isRecord, propertiesOf, resolveReference, stringifyExactJson } from '@hopwise/core/internal';
 
 type Keywords = Record<string, unknown>;
 
@@ -22,10 +21,12 @@ const MAX_TYPE_DEPTH = 3;
 /** Reads a JSON Schema as far as typing and describing an argument needs. It validates nothing: the server does. */
 export class Schema {
   readonly alternatives: Alternative[];
+  readonly #schema: unknown;
   readonly #root: unknown;
 
   /** @param root The document that `$ref` points into. */
   constructor(schema: unknown, root: unknown = schema) {
+    this.#schema = schema;
     this.#root = root;
     this.alternatives = flatten(schema, root, new Set()).flatMap(splitByType);
   }
@@ -43,7 +44,7 @@ export class Schema {
     });
   }
 
-  /** Gives the first value that any alternative has for a keyword, such as `description`. */
+  /** Returns the first value that any alternative has for a keyword, such as `description`. */
   keyword(name: string): unknown {
     return this.alternatives.find((alternative) => alternative[name] !== undefined)?.[name];
   }
@@ -56,16 +57,12 @@ export class Schema {
 
   /** The properties of an object, from all its alternatives. One is required if each of them requires it. */
   fields(): Map<string, Field> {
-    const objects = this.alternatives.filter(({ type }) => type === 'object');
-    const names = new Set(objects.flatMap(({ properties }) => Object.keys(Object(properties))));
-    const fieldFor = (name: string): Field => {
-      const owners = objects.map(({ properties }) => Object(properties)).filter((own) => Object.hasOwn(own, name));
-      return {
-        schema: new Schema({ anyOf: owners.map((properties) => properties[name]) }, this.#root),
-        isRequired: objects.every(({ required }) => asArray(required).includes(name)),
-      };
-    };
-    return new Map([...names].map((name) => [name, fieldFor(name)]));
+    const { schemas, required } = propertiesOf(this.#schema, this.#root);
+    const fields = new Map<string, Field>();
+    for (const [name, anyOf] of schemas) {
+      fields.set(name, { schema: new Schema({ anyOf }, this.#root), isRequired: required.has(name) });
+    }
+    return fields;
   }
 
   /** The schema of the properties that an object does not list. */
@@ -94,7 +91,7 @@ function flatten(
 ): Keywords[] {
   if (!isRecord(schema) || ancestors.has(schema) || budget.left-- <= 0) return [{}];
   const { $ref, allOf, anyOf, oneOf, ...own } = schema;
-  const required = [...(typeof $ref === 'string' ? [resolvePointer($ref, root)] : []), ...asArray(allOf)];
+  const required = [...(typeof $ref === 'string' ? [resolveReference($ref, root)] : []), ...asArray(allOf)];
   const choices = [...required.map((part) => [part]), asArray(anyOf), asArray(oneOf)].filter(({ length }) => length);
 
   let merged = [own];
@@ -109,8 +106,6 @@ function merge(outer: Keywords, inner: Keywords): Keywords {
   const merged = { ...inner, ...outer };
   // The title of a constant names that choice, where the outer one names the field.
   if ('const' in inner) merged.title = inner.title;
-  if (inner.properties && outer.properties) merged.properties = { ...inner.properties, ...outer.properties };
-  if (inner.required && outer.required) merged.required = [...asArray(inner.required), ...asArray(outer.required)];
   return merged;
 }
 
@@ -123,19 +118,8 @@ function splitByType({ type, enum: listed, nullable, ...keywords }: Keywords): A
   return nullable === true ? [...alternatives, { type: 'null' }] : alternatives;
 }
 
-/** Follows a reference inside the same document: https://www.rfc-editor.org/rfc/rfc6901 */
-function resolvePointer(reference: string, root: unknown): unknown {
-  if (!/^#(\/|$)/.test(reference)) return undefined;
-  const keys = reference.split('/').slice(1);
-  return keys.reduce((node, key) => Object(node)[unescape(key).replaceAll('~1', '/').replaceAll('~0', '~')], root);
-}
-
 function typeOf(value: unknown): string {
   if (value === null) return 'null';
   if (Array.isArray(value)) return 'array';
   return typeof value === 'bigint' || Number.isInteger(value) ? 'integer' : typeof value;
-}
-
-function asArray(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }

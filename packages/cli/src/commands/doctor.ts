@@ -1,11 +1,11 @@
-import { findHopwiseError, isHopwiseError } from '@hopwise/core';
-import { amendError, displayUrl } from '@hopwise/core/internal';
+import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
+import { amendError, parseJson } from '@hopwise/core/internal';
+import { displayUrl, redactor, secretsInRequest, withoutUrlSecrets } from '@hopwise/core/internal/http';
 import type { LoginHandler, McpClient } from '@hopwise/mcp-client';
 import { describeProblem, exitCodeOf, type Failure, ignoreUnsupported, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, type Server } from '../server/find-server.ts';
-import { suggestEndpoint } from '../server/suggest-endpoint.ts';
-import { type Hop, traceHops } from '../server/trace.ts';
+import { findServer, oauthOf, type Target } from '../server/find-server.ts';
+import type { ServerOptions } from '../server/remote-options.ts';
 import { withClient } from '../server/with-client.ts';
 import { describeExpiry, describeProtocol } from '../terminal/describe.ts';
 import { printField } from '../terminal/layout.ts';
@@ -14,12 +14,12 @@ import { oneLine } from '../terminal/text.ts';
 
 type Step =
   | { step: 'server' | 'command' | 'proxy' | 'store' | 'discovery' | 'protocol' | 'tools'; detail: string }
-  | ({ step: 'request' } & Hop);
+  | ({ step: 'request' } & TracedRequest);
 type Report = (step: Step) => void;
 
 const LABEL_COLUMNS = 11;
 
-export default async function doctor(run: Invocation, target: string): Promise<void> {
+export async function doctor(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);
   const steps: Step[] = [];
   let isDone = false;
@@ -48,7 +48,7 @@ export default async function doctor(run: Invocation, target: string): Promise<v
   if (failure.advice) printField(bold('fix'), failure.advice, LABEL_COLUMNS);
 }
 
-function reportSetup({ options: { url }, entry, program }: Server, report: Report): void {
+function reportSetup({ options: { url }, entry, program }: Target, report: Report): void {
   const source = entry ? ` ("${entry.name}" in ${entry.path})` : '';
   report({ step: 'server', detail: (url ? displayUrl(url) : 'a local program') + source });
   if (program) report({ step: 'command', detail: program.commandLine });
@@ -57,7 +57,7 @@ function reportSetup({ options: { url }, entry, program }: Server, report: Repor
 }
 
 /** Connects with each request reported. After a failure it looks one step further, for a better fix. */
-async function diagnose(server: Server, run: Invocation, report: Report): Promise<void> {
+async function diagnose(server: Target, run: Invocation, report: Report): Promise<void> {
   const { options } = server;
   const traced = { ...server, options: { ...options } };
   if (options.url && options.fetch) {
@@ -74,7 +74,7 @@ async function diagnose(server: Server, run: Invocation, report: Report): Promis
   }
 }
 
-async function examine(client: McpClient, server: Server, report: Report, signal: AbortSignal): Promise<void> {
+async function examine(client: McpClient, server: Target, report: Report, signal: AbortSignal): Promise<void> {
   const { oauth, url } = server.options;
   if (oauth) {
     const login = await client.status();
@@ -94,7 +94,7 @@ async function examine(client: McpClient, server: Server, report: Report, signal
 }
 
 /** Runs a login up to where a person is needed: that is after discovery, and before any client is registered. */
-async function checkLoginCanStart(server: Server, run: Invocation, report: Report): Promise<void> {
+async function checkLoginCanStart(server: Target, run: Invocation, report: Report): Promise<void> {
   const ready = new Error('A person is needed from here on.');
   const login: LoginHandler = { authorize: () => Promise.reject(ready) };
   const options = { ...server.options, oauth: { ...oauthOf(server), login, grant: undefined } };
@@ -117,4 +117,97 @@ function printStep(step: Step): void {
   ];
   const paint = !status || status >= 500 ? red : status >= 400 ? yellow : green;
   printField(paint(step.step), lines.filter(Boolean).join('\n'), LABEL_COLUMNS);
+}
+
+const PROBE_TIMEOUT_MS = 5000;
+
+/** Tries the usual paths on the origin of a URL that was not found, and gives the advice that follows. */
+async function suggestEndpoint(server: Target, run: Invocation): Promise<string> {
+  const given = new URL(String(server.options.url));
+  const base = given.pathname.replace(/(\/(mcp|sse))?\/?$/, '');
+  const paths = new Set([`${base}/mcp`, `${base}/sse`, '/mcp', '/sse']);
+  // With a pinned protocol, the path may be right and the protocol wrong.
+  if (!server.options.protocol) paths.delete(given.pathname);
+
+  for (const path of paths) {
+    const url = new URL(given);
+    url.pathname = path;
+    if (!(await answers(url, server, run))) continue;
+    if (path === given.pathname) return 'It speaks another protocol. Use --protocol auto.';
+    return `A server answers at this URL. Use it instead:\n  ${displayUrl(url)}`;
+  }
+  return "Nothing answers at /mcp or /sse either. Check the URL in the server's documentation.";
+}
+
+async function answers(url: URL, server: Target, run: Invocation): Promise<boolean> {
+  // Without OAuth: a login belongs to the URL that it was made for.
+  const options = { ...server.options, url, oauth: undefined, protocol: undefined, timeoutMs: PROBE_TIMEOUT_MS };
+  try {
+    await withClient({ ...server, options: options as ServerOptions }, run, (client) =>
+      client.connect({ signal: run.signal }),
+    );
+    return true;
+  } catch (error) {
+    run.signal.throwIfAborted();
+    return toFailure(error).status === 401;
+  }
+}
+
+/** One request as it left, and its answer. It holds the names of headers, and never a value. */
+interface TracedRequest {
+  method: string;
+  url: string;
+  /** The JSON-RPC method, if the request carried one. */
+  message?: string;
+  sent: string[];
+  /** The headers that the server's own origin gets and this one did not. */
+  withheld: string[];
+  /** Absent if no answer came. */
+  status?: number;
+  location?: string;
+  challenge?: string;
+}
+
+/** Headers that describe a message, and say nothing of who sends it. */
+const PLAIN_HEADERS = /^(accept|content-type|mcp-(protocol-version|method|name))$/;
+
+/** Wraps the fetch under all middleware, which sees each real request, and reports it once it is answered. */
+function traceHops(serverUrl: string | URL, onHop: (hop: TracedRequest) => void): (next: Next) => Next {
+  const { origin } = new URL(serverUrl);
+  const credentials = new Set<string>();
+  const secrets = new Set<string>();
+  /** A server can echo a credential in anything that it sends. */
+  const redact = (text: string): string => redactor(secrets)(text);
+
+  return (next) => async (url, init) => {
+    const { origin: target } = new URL(url);
+    const headers = new Headers(init?.headers);
+    const own = [...headers].filter(([name]) => !PLAIN_HEADERS.test(name));
+    if (target === origin) {
+      for (const [name] of own) credentials.add(name);
+      for (const secret of secretsInRequest(url, own)) secrets.add(secret);
+    }
+    const hop: TracedRequest = {
+      method: init?.method ?? 'GET',
+      url: redact(displayUrl(url)),
+      message: messageOf(init?.body),
+      sent: [...headers.keys()],
+      withheld: target === origin ? [] : [...credentials].filter((name) => !headers.has(name)),
+    };
+    try {
+      const response = await next(url, init);
+      const location = response.headers.get('location');
+      const challenge = response.headers.get('www-authenticate');
+      hop.status = response.status;
+      if (location && URL.canParse(location, url)) hop.location = redact(displayUrl(new URL(location, url)));
+      if (challenge) hop.challenge = withoutUrlSecrets(redact(challenge));
+      return response;
+    } finally {
+      onHop(hop);
+    }
+  };
+}
+
+function messageOf(body: unknown): string | undefined {
+  return typeof body === 'string' ? Object(parseJson(body)).method : undefined;
 }

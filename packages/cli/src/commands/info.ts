@@ -9,7 +9,7 @@ import { oneLine } from '../terminal/text.ts';
 
 const LABEL_COLUMNS = 14;
 
-export default async function info(run: Invocation, target: string): Promise<void> {
+export async function info(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);
   const found = await withClient(server, run, (client) => client.connect({ signal: run.signal }));
   const { serverInfo, protocolVersion, capabilities, instructions } = found;

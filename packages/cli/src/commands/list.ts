@@ -2,7 +2,7 @@ import type { ConfigEntry, Entry } from '@hopwise/config/editors';
 import { describeFailure, exitCodeOf, type Failure, ignoreUnsupported, toFailure, usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { askForConsent, unapprovedActions } from '../server/consent.ts';
-import { knownEntries, type Server, serverOfEntry } from '../server/find-server.ts';
+import { knownEntries, serverOfEntry, type Target } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { printTable } from '../terminal/layout.ts';
@@ -26,7 +26,7 @@ const CHECK_TIMEOUT_SECONDS = 20;
 /** These belong to one server, and would give its credential or its login to all. */
 const FLAGS_OF_ONE_SERVER = { header: '-H', clientId: '--client-id', serverName: '--server-name', stdio: '--stdio' };
 
-export default async function list({ flags, ...invocation }: Invocation): Promise<void> {
+export async function list({ flags, ...invocation }: Invocation): Promise<void> {
   const misplaced = Object.entries(FLAGS_OF_ONE_SERVER).find(([name]) => name in flags);
   if (misplaced) throw usage(`${misplaced[1]} is for one server, and "list" covers all.`, 'Leave it out.');
   const run = { ...invocation, flags: { timeout: CHECK_TIMEOUT_SECONDS, ...flags }, neverAsks: !flags.check };
@@ -44,12 +44,12 @@ export default async function list({ flags, ...invocation }: Invocation): Promis
   else note('No editor has a server configured. Name a file with --config, or give other commands a URL.');
 }
 
-/** Gives an entry's row, with its server if it can be used. Nothing is started or sent. */
+/** Returns an entry's row, with its server if it can be used. Nothing is started or sent. */
 async function prepare(
   entry: ConfigEntry,
   all: ConfigEntry[],
   run: Invocation,
-): Promise<{ row: Row; server?: Server }> {
+): Promise<{ row: Row; server?: Target }> {
   const { name, path } = entry;
   const row: Row = { name, file: path, state: 'unusable' };
   const endWith = (state: string): { row: Row } => ({ row: { ...row, state } });
@@ -69,7 +69,7 @@ async function prepare(
   }
 }
 
-async function examine(row: Row, server: Server, run: Invocation): Promise<Row> {
+async function examine(row: Row, server: Target, run: Invocation): Promise<Row> {
   const { flags, signal } = run;
   try {
     if (!flags.check) return { ...row, state: await loginState(server, run) };
@@ -83,7 +83,7 @@ async function examine(row: Row, server: Server, run: Invocation): Promise<Row> 
   }
 }
 
-async function loginState(server: Server, run: Invocation): Promise<string> {
+async function loginState(server: Target, run: Invocation): Promise<string> {
   if (server.program) return 'local';
   if (!server.options.oauth) return 'no OAuth';
   const { loggedIn } = await withClient(server, run, (client) => client.status());

@@ -1,14 +1,20 @@
 import { findHopwiseError } from '@hopwise/core';
-import type { LoginOptions, LoginStatus } from '@hopwise/mcp-client';
-import open from 'open';
+import { shellQuote } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import type { LoginOptions } from '@hopwise/mcp-client';
+import { type LoginStatus, listLogins } from '@hopwise/oauth';
+import { fileStore } from '@hopwise/oauth/node';
+import { describeProblem, EXIT, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, type Server } from '../server/find-server.ts';
+import { findServer, oauthOf, type Target } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { ask, canAsk, confirm } from '../terminal/ask.ts';
+import { describeExpiry } from '../terminal/describe.ts';
+import { printTable } from '../terminal/layout.ts';
 import { bold, green, note, printJson, say, warn } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 
-export default async function login(run: Invocation, target: string): Promise<void> {
+export async function login(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);
   const oauth = oauthOf(server);
   const status = await logIn(server, run).catch(async (error: unknown) => {
@@ -24,13 +30,13 @@ export default async function login(run: Invocation, target: string): Promise<vo
   }
 }
 
-function logIn(server: Server, run: Invocation): Promise<LoginStatus> {
+function logIn(server: Target, run: Invocation): Promise<LoginStatus> {
   const { flags, signal } = run;
   const openUrl: LoginOptions['openUrl'] = async (url, { userCode }) => {
     if (userCode) say(`Open this URL on any device, and enter or confirm the code ${userCode}:`);
     else say(flags.browser ? 'Opening your browser. If none opens, go to this URL:' : 'Open this URL in a browser:');
     say(`\n${url}\n`);
-    if (flags.browser && !userCode) await open(url);
+    if (flags.browser && !userCode) await (await import('open')).default(url);
   };
   return withClient(server, run, async (client) => {
     await client.login({ openUrl, readCallback, port: flags.port, signal });
@@ -39,7 +45,7 @@ function logIn(server: Server, run: Invocation): Promise<LoginStatus> {
 }
 
 /** A client secret goes only to an issuer that the user names. If that is what failed, asks for the server's. */
-async function approvedIssuer(error: unknown, server: Server, run: Invocation): Promise<string | undefined> {
+async function approvedIssuer(error: unknown, server: Target, run: Invocation): Promise<string | undefined> {
   const { option, issuer } = findHopwiseError(error, 'CONFIG_INVALID') ?? {};
   if (option !== 'authorizationServerUrl' || !issuer || !canAsk(run)) return undefined;
   say(`${server.label} names this authorization server:`);
@@ -56,3 +62,56 @@ const readCallback: LoginOptions['readCallback'] = async ({ signal, problem }) =
     if (line !== '') return line;
   }
 };
+
+export async function logout(run: Invocation, target: string): Promise<void> {
+  const server = await findServer(target, run);
+  const store = fileStore(oauthOf(server).tokenStorePath);
+  const result = await withClient(server, run, (client) => client.logout());
+  if (run.flags.json) return printJson({ ...result, error: result.error && toFailure(result.error) });
+
+  if (!result.wasLoggedIn) note(`${store.path} holds no such login to ${server.label}.`);
+  else if (result.revoked) note(`Logged out of ${server.label}.`);
+  else note(`Removed the login to ${server.label}. The server did not revoke it, so a copy would still work.`);
+  if (result.error) warn(describeProblem(toFailure(result.error)));
+
+  // Whoever logs out must not be left believing that no login to this server remains.
+  const url = displayUrl(String(server.options.url));
+  for (const { serverName, url: otherUrl, loggedIn } of await listLogins(store)) {
+    if (loggedIn && otherUrl?.split('#')[0] === url) {
+      note(`A login to ${url} remains, under --server-name ${shellQuote(serverName)}.`);
+    }
+  }
+}
+
+export async function status(run: Invocation, target: string | undefined): Promise<void> {
+  if (target !== undefined) return statusOfOne(run, target);
+  const store = fileStore(run.flags.tokenStore);
+  const logins = await listLogins(store);
+  if (run.flags.json) printJson(logins);
+  else if (logins.length) printLogins(logins);
+  else note(`There is no login in ${store.path}. To make one, run:\n  hopwise login <server>`);
+}
+
+async function statusOfOne(run: Invocation, target: string): Promise<void> {
+  const server = await findServer(target, run);
+  // Throws for a server that does not use OAuth.
+  oauthOf(server);
+  const login = await withClient(server, run, (client) => client.status());
+  if (run.flags.json) printJson(login);
+  else printLogins([login]);
+  if (!login.loggedIn) process.exitCode = EXIT.authorization;
+}
+
+function printLogins(logins: LoginStatus[]): void {
+  printTable(
+    ['NAME', 'SERVER', 'ISSUER', 'SCOPES', 'TOKEN', 'REFRESH'],
+    logins.map((login) => [
+      login.serverName,
+      login.url && login.url !== login.serverName ? login.url : '-',
+      login.issuer ?? '-',
+      login.scopes.join(' ') || '-',
+      describeExpiry(login),
+      login.canRefresh ? 'yes' : 'no',
+    ]),
+  );
+}

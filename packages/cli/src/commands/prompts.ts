@@ -1,12 +1,17 @@
-import { ignoreUnsupported } from '../failure.ts';
+import { stringifyExactJson } from '@hopwise/core/internal';
+import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
+import { type Argument, applySchema, parseArguments } from '../arguments/arguments.ts';
+import { Schema } from '../arguments/schema.ts';
+import { didYouMean, ignoreUnsupported, usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer } from '../server/find-server.ts';
+import { commandFor, findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
+import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { printTable } from '../terminal/layout.ts';
-import { note, printJson } from '../terminal/output.ts';
-import { firstParagraph } from '../terminal/text.ts';
+import { bold, note, print, printJson, printText } from '../terminal/output.ts';
+import { firstParagraph, oneLine } from '../terminal/text.ts';
 
-export default async function prompts(run: Invocation, target: string): Promise<void> {
+export async function prompts(run: Invocation, target: string): Promise<void> {
   const { flags, signal } = run;
   const server = await findServer(target, run);
   const listed = await withClient(server, run, (client) => client.listPrompts({ signal }).catch(ignoreUnsupported));
@@ -20,4 +25,41 @@ export default async function prompts(run: Invocation, target: string): Promise<
     firstParagraph(description),
   ]);
   printTable(['PROMPT', 'ARGUMENTS', 'DESCRIPTION'], rows, { truncateLast: true });
+}
+
+export async function prompt(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
+  const { flags, signal } = run;
+  const server = await findServer(target, run);
+  const given = await parseArguments(words, signal);
+  prepareSaveFolder(flags);
+
+  const result = await withClient(server, run, async (client) => {
+    const prompts = (await client.listPrompts({ signal }).catch(ignoreUnsupported))?.prompts ?? [];
+    const found = prompts.find((candidate) => candidate.name === name);
+    if (found) return client.getPrompt(name, promptArguments(given, found), { signal });
+    const names = prompts.map((known) => known.name);
+    const howToList = `To list its prompts, run:\n  ${commandFor('prompts', server, flags)}`;
+    throw usage(`${server.label} has no prompt "${name}".`, didYouMean(name, names, howToList));
+  });
+
+  const messages = result.messages.map(({ role, content }) => ({ role, text: renderContent(content, flags) }));
+  if (flags.json) return printJson(result);
+  for (const [index, { role, text }] of messages.entries()) {
+    // A lone message is printed bare, so that it can be piped to a model.
+    if (messages.length > 1) print(index ? '\n' : '', bold(`${oneLine(role)}:`));
+    printText(text);
+  }
+}
+
+/** The protocol has only text for a prompt's arguments. */
+function promptArguments(given: Argument[], { name, arguments: listed = [] }: Prompt): Record<string, string> {
+  const properties = Object.fromEntries(listed.map((argument) => [argument.name, { type: 'string' }]));
+  const args = applySchema(given, new Schema({ properties }), name);
+  const missing = listed.find((argument) => argument.required && !Object.hasOwn(args, argument.name));
+  if (missing) {
+    const purpose = missing.description ? ` (${missing.description})` : '';
+    throw usage(oneLine(`${name} needs the argument "${missing.name}"${purpose}.`), oneLine(`Add ${missing.name}=...`));
+  }
+  const asString = (value: unknown): string => (typeof value === 'string' ? value : stringifyExactJson(value));
+  return Object.fromEntries(Object.entries(args).map(([key, value]) => [key, asString(value)]));
 }

@@ -1,17 +1,19 @@
-import { shellQuote } from '@hopwise/core/internal';
-import { exampleArguments } from '../arguments/example.ts';
+import { shellQuote, stringifyExactJson, throwAsNotRun } from '@hopwise/core/internal';
+import type { McpClient } from '@hopwise/mcp-client';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import { applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
-import { ignoreUnsupported, usage } from '../failure.ts';
-import type { Invocation } from '../flags.ts';
-import { checkToolAllowed, commandFor, findServer, isToolAllowed } from '../server/find-server.ts';
-import { withClient } from '../server/with-client.ts';
-import { didYouMean } from '../suggest.ts';
-import { describeTool } from '../terminal/describe-tool.ts';
+import { didYouMean, EXIT, ignoreUnsupported, toFailure, usage } from '../failure.ts';
+import type { Flags, Invocation } from '../flags.ts';
+import { checkToolAllowed, commandFor, findServer, isToolAllowed, type Target } from '../server/find-server.ts';
+import { requestLogMessages, withClient } from '../server/with-client.ts';
+import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
+import { describeTool, exampleArguments } from '../terminal/describe.ts';
 import { printTable } from '../terminal/layout.ts';
-import { note, printJson } from '../terminal/output.ts';
-import { firstParagraph } from '../terminal/text.ts';
+import { note, printJson, printText, red, say, warn, withProgress } from '../terminal/output.ts';
+import { firstParagraph, oneLine } from '../terminal/text.ts';
 
-export default async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
+export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
   const { flags, signal } = run;
   const server = await findServer(target, run);
   if (name !== undefined) checkToolAllowed(server, name);
@@ -34,4 +36,73 @@ export default async function tools(run: Invocation, target: string, name: strin
   if (flags.json) return printJson(tool);
   const args = exampleArguments(new Schema(tool.inputSchema));
   describeTool(tool, commandFor('call', server, flags, shellQuote(name), ...args));
+}
+
+export async function call(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
+  const { flags, signal } = run;
+  const server = await findServer(target, run);
+  const given = await parseArguments(words, signal);
+  checkToolAllowed(server, name);
+  prepareSaveFolder(flags);
+
+  await withClient(server, run, async (client) => {
+    // With --json, a script reads `mayHaveRun` as being about the tool, and not about these requests.
+    const preparing = Promise.all([listToolsIfPossible(client, signal), requestLogMessages(client, run)]);
+    const [tools] = await preparing.catch(throwAsNotRun);
+    const schema = new Schema(findTool(name, tools, server)?.inputSchema);
+    const args = applySchema(given, schema, name);
+    const result = await withProgress(name, (onProgress) => client.callTool(name, args, { signal, onProgress }));
+
+    const texts = renderResult(result, flags);
+    if (flags.json) printJson(result);
+    else if (!result.isError) for (const text of texts) printText(text);
+    if (!result.isError) return;
+
+    process.exitCode = EXIT.tool;
+    server.program?.showLog();
+    if (flags.json) return;
+    say(`${name} failed: ${texts.join('\n') || 'it gave no reason.'}`, red('error: '));
+    const missing = [...schema.fields()].filter(([key, { isRequired }]) => isRequired && !Object.hasOwn(args, key));
+    if (!missing.length) return;
+    const keys = oneLine(missing.map(([key]) => key).join(', '));
+    say(`It needs ${keys}. To see its arguments, run:\n  ${commandFor('tools', server, flags, shellQuote(name))}`);
+  });
+}
+
+/** A server that answers `tools/list` with a JSON-RPC error may still run its tools. */
+async function listToolsIfPossible(client: McpClient, signal: AbortSignal): Promise<Tool[]> {
+  try {
+    const listed = await client.listTools({ signal }).catch(ignoreUnsupported);
+    return listed?.tools ?? [];
+  } catch (error) {
+    if (typeof toFailure(error).code !== 'number') throw error;
+    warn('The server did not list its tools, so each key=value is sent as text.');
+    return [];
+  }
+}
+
+/** Some servers have tools that they do not list, so only a name that looks mistyped is an error. */
+function findTool(name: string, tools: Tool[], { label }: Target): Tool | undefined {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (tool) return tool;
+  const names = tools.map((known) => known.name);
+  const suggestion = didYouMean(name, names, '');
+  if (suggestion) throw usage(`${label} has no tool "${name}".`, suggestion);
+  return undefined;
+}
+
+function renderResult({ content, structuredContent }: CallToolResult, flags: Flags): string[] {
+  if (!content.length && structuredContent !== undefined) return [stringifyExactJson(structuredContent, 2)];
+  return content.map((block) => renderContent(block, flags));
+}
+
+export async function request(run: Invocation, target: string, method: string, words: string[]): Promise<void> {
+  const { signal } = run;
+  const server = await findServer(target, run);
+  const params = applySchema(await parseArguments(words, signal), new Schema({}), method);
+  await withClient(server, run, async (client) => {
+    const result = await withProgress(method, (onProgress) => client.request(method, params, { signal, onProgress }));
+    printJson(result);
+    if (method === 'tools/call' && result.isError) process.exitCode = EXIT.tool;
+  });
 }

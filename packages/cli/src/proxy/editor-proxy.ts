@@ -1,28 +1,22 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { amendError, formatDuration, stringifyExactJson, withTimeout } from '@hopwise/core/internal';
 import {
-  type ClientOAuthOptions,
-  type ConnectionEvent,
-  McpClient,
-  McpClientTransport,
-  type OAuthEvent,
-} from '@hopwise/mcp-client';
-import {
-  ErrorCode,
-  type InitializeResult,
-  type ListToolsResult,
-  type Request,
-  type Result,
-} from '@modelcontextprotocol/sdk/types.js';
+  amendError,
+  formatDuration,
+  isTransient,
+  RpcPeer,
+  stringifyExactJson,
+  withTimeout,
+} from '@hopwise/core/internal';
+import type { ClientOAuthOptions, ConnectionEvent, OAuthEvent } from '@hopwise/mcp-client';
+import { McpClient, McpClientTransport } from '@hopwise/mcp-client';
+import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { withCommandAdvice } from '../server/advice.ts';
-import { checkToolAllowed, isToolAllowed, type Server } from '../server/find-server.ts';
+import { checkToolAllowed, isToolAllowed, type Target } from '../server/find-server.ts';
 import { warn } from '../terminal/output.ts';
-import { Interceptor, type InterceptorInit } from './interceptor.ts';
-import { findOrStartLogin } from './login-link.ts';
-import { LoginWatch } from './login-watch.ts';
-import { isOutage, OutageWatch } from './outage-watch.ts';
+import { findOrStartLogin, LoginWatch } from './missing-login.ts';
+import { OutageWatch } from './outage-watch.ts';
 import { EMPTY_RESULTS, LISTS, LOGIN_TOOL_NAME, loginResult, loginTool, standInHandshake } from './stand-ins.ts';
 
 /** An editor gives up for good on a server that is slow to start, so the proxy does not wait longer for the handshake. */
@@ -36,24 +30,25 @@ const PROBE_TIMEOUT_MS = 60_000;
  * wants a login, this answers in its place, and tells the editor when that is over.
  */
 export class EditorProxy {
-  readonly messages: Interceptor;
+  readonly editor: RpcPeer;
   readonly #transport: McpClientTransport;
+  /** Speaks to the transport as its host. */
+  readonly #upstream: RpcPeer;
   /** Makes and reads the login. The transport finds it in the token file, as it would another process's. */
   readonly #loginClient: McpClient;
-  readonly #write: InterceptorInit['write'];
-  readonly #server: Server;
+  readonly #server: Target;
   readonly #run: Invocation;
   readonly #stop = new AbortController();
   readonly #outage: OutageWatch;
   readonly #login: LoginWatch;
   /** What the editor was told in the handshake, and whether we had to make it up. */
-  #declared: { capabilities: InitializeResult['capabilities']; isStandIn: boolean } | undefined;
+  #declared: { capabilities: mcp.InitializeResult['capabilities']; isStandIn: boolean } | undefined;
   /** The first page of tools as the server last gave it to the editor. */
   #listedTools: string | undefined;
   /** A `logging/setLevel` that was answered in the server's place, and that the next session must get. */
-  #pendingLogLevel: Request | undefined;
+  #pendingLogLevel: mcp.Request | undefined;
 
-  constructor(server: Server, run: Invocation, write: InterceptorInit['write']) {
+  constructor(server: Target, run: Invocation, write: (message: unknown) => Promise<void>) {
     const oauth: ClientOAuthOptions | undefined = server.options.oauth;
     const onOAuthEvent = (event: OAuthEvent): unknown => {
       // Another account may have other tools.
@@ -66,9 +61,23 @@ export class EditorProxy {
       largeIntegers: 'bigint',
       onEvent: (event) => this.#onEvent(event),
     });
-    this.messages = new Interceptor({ transport: this.#transport, answer: this.#answer.bind(this), write });
+    this.editor = new RpcPeer({
+      McpError: mcp.McpError,
+      isHost: true,
+      deliver: write,
+      onRequest: (request, signal) => this.#answer(request, signal),
+      onNotification: (notification) => this.#transport.send({ jsonrpc: '2.0', ...notification }),
+    });
+    this.#upstream = new RpcPeer({
+      McpError: mcp.McpError,
+      isHost: false,
+      // It rejects only once the transport is closed, which has then answered all that was in flight.
+      deliver: (message) => this.#transport.send(message as mcp.JSONRPCMessage).catch(() => {}),
+      onRequest: (request, signal) => this.editor.request(request, signal),
+      onNotification: (notification) => this.editor.notify(notification),
+    });
+    this.#transport.onmessage = (message) => this.#upstream.receive(message);
     this.#loginClient = new McpClient(server.options);
-    this.#write = write;
     this.#server = server;
     this.#run = run;
     const watch = { onChange: () => this.#announceChange(), signal: this.#stop.signal };
@@ -78,10 +87,10 @@ export class EditorProxy {
 
   async close(): Promise<void> {
     this.#stop.abort();
-    await Promise.all([this.#transport.close(), this.#loginClient.close(), this.messages.whenAnswered()]);
+    await Promise.all([this.#transport.close(), this.#loginClient.close()]);
   }
 
-  async #answer(request: Request, signal: AbortSignal): Promise<Result> {
+  async #answer(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
     const { method, params } = request;
     try {
       if (method === 'initialize') return await this.#initialize(request, signal);
@@ -95,15 +104,15 @@ export class EditorProxy {
     }
   }
 
-  async #initialize(request: Request, signal: AbortSignal): Promise<InitializeResult> {
+  async #initialize(request: mcp.Request, signal: AbortSignal): Promise<mcp.InitializeResult> {
     const problem = `${this.#server.label} did not answer within ${formatDuration(HANDSHAKE_WAIT_MS)}.`;
     const limit = { ms: HANDSHAKE_WAIT_MS, onTimeout: () => new HopwiseError('TIMEOUT', problem) };
-    let handshake: InitializeResult | undefined;
+    let handshake: mcp.InitializeResult | undefined;
     try {
       // After the limit the handshake itself goes on, and the first probe joins it.
-      handshake = (await withTimeout(limit, () => this.messages.forward(request, signal))) as InitializeResult;
+      handshake = (await withTimeout(limit, () => this.#upstream.request(request, signal))) as mcp.InitializeResult;
     } catch (error) {
-      if (isOutage(error)) this.#outage.recordOutage();
+      if (isTransient(error)) this.#outage.recordOutage();
       else if (!this.#isLoginMissing(error)) throw error;
       this.#handleError(error);
     }
@@ -114,8 +123,8 @@ export class EditorProxy {
     return { ...result, capabilities };
   }
 
-  async #listTools(request: Request, signal: AbortSignal): Promise<Result> {
-    const page = (await this.#forwardOrStandIn(request, signal)) as ListToolsResult;
+  async #listTools(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
+    const page = (await this.#forwardOrStandIn(request, signal)) as mcp.ListToolsResult;
     const tools = page.tools.filter(({ name }) => isToolAllowed(this.#server, name));
     if (request.params?.cursor === undefined) {
       this.#listedTools = stringifyExactJson(page.tools);
@@ -125,18 +134,18 @@ export class EditorProxy {
     return { ...page, tools };
   }
 
-  async #forwardOrStandIn(request: Request, signal: AbortSignal): Promise<Result> {
+  async #forwardOrStandIn(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
     const { method, params } = request;
     const emptyResult = EMPTY_RESULTS.get(method);
-    if (!emptyResult) return this.messages.forward(request, signal);
+    if (!emptyResult) return this.#upstream.request(request, signal);
 
     try {
-      if (!this.#outage.isDown) return await this.messages.forward(request, signal);
+      if (!this.#outage.isDown) return await this.#upstream.request(request, signal);
     } catch (error) {
-      const isUnsupported = this.#declared?.isStandIn && toFailure(error).code === ErrorCode.MethodNotFound;
+      const isUnsupported = this.#declared?.isStandIn && toFailure(error).code === mcp.ErrorCode.MethodNotFound;
       if (isUnsupported) return emptyResult;
       // Only the request that the probe repeats shows an outage. Any other may keep failing on a server that is up.
-      if (method === 'tools/list' && params?.cursor === undefined && isOutage(error)) this.#outage.recordOutage();
+      if (method === 'tools/list' && params?.cursor === undefined && isTransient(error)) this.#outage.recordOutage();
       else if (!this.#isLoginMissing(error)) throw error;
       this.#handleError(error);
     }
@@ -144,7 +153,7 @@ export class EditorProxy {
     return emptyResult;
   }
 
-  async #logIn(signal: AbortSignal): Promise<Result> {
+  async #logIn(signal: AbortSignal): Promise<mcp.Result> {
     const { label, options } = this.#server;
     const client = this.#loginClient;
     // The editor may still have the old list.
@@ -163,7 +172,7 @@ export class EditorProxy {
     const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not list its tools.`);
     try {
       const { tools } = await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
-        this.messages.forward({ method: 'tools/list' }, signal),
+        this.#upstream.request({ method: 'tools/list' }, signal),
       );
       return this.#listedTools !== undefined && this.#listedTools !== stringifyExactJson(tools);
     } catch (error) {
@@ -179,14 +188,13 @@ export class EditorProxy {
       const request = this.#pendingLogLevel;
       this.#pendingLogLevel = undefined;
       // The server may have no log.
-      this.messages.forward(request, this.#stop.signal).catch(() => {});
+      this.#upstream.request(request, this.#stop.signal).catch(() => {});
     }
   }
 
   #announceChange(): void {
     for (const list of LISTS) {
-      if (!this.#declared?.capabilities[list]) continue;
-      void this.#write({ jsonrpc: '2.0', method: `notifications/${list}/list_changed` });
+      if (this.#declared?.capabilities[list]) this.editor.notify({ method: `notifications/${list}/list_changed` });
     }
   }
 
@@ -196,11 +204,11 @@ export class EditorProxy {
     return required !== undefined && !required.scopes && this.#server.options.oauth?.grant !== 'client_credentials';
   }
 
-  /** Acts on an error of ours, and logs it to stderr, which editors keep. Gives it with the command's advice. */
+  /** Acts on an error of ours, and logs it to stderr, which editors keep. Returns it with the command's advice. */
   #handleError(error: unknown): unknown {
     let ours = findHopwiseError(withCommandAdvice(error, this.#server, this.#run));
     if (!ours) return error;
-    if (isOutage(ours)) this.#outage.check();
+    if (isTransient(ours)) this.#outage.check();
     if (this.#isLoginMissing(ours)) {
       this.#login.recordMissing();
       ours = amendError(ours, { advice: `The tool "${LOGIN_TOOL_NAME}" gives a login link. ${ours.advice}` });

@@ -1,16 +1,9 @@
 import { findHopwiseError } from '@hopwise/core';
-import { sleep } from '@hopwise/core/internal';
+import { backOff, isTransient, sleep } from '@hopwise/core/internal';
 
 const FIRST_DELAY_MS = 500;
 const MAX_DELAY_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 300_000;
-const OUTAGE_CODES = ['UNREACHABLE', 'TIMEOUT', 'AUTH_UNAVAILABLE', 'STORE_UNAVAILABLE'];
-
-/** Tells whether an error is transient: it can end with no change on our side, unlike a wrong URL or key. */
-export function isOutage(error: unknown): boolean {
-  const { code = '', status = 0 } = findHopwiseError(error) ?? {};
-  return OUTAGE_CODES.includes(code) || (code === 'HTTP_ERROR' && (status >= 500 || status === 408 || status === 429));
-}
 
 export interface OutageWatchInit {
   /** Sends the server a read-only request, and tells whether its tools differ from those that the editor has. */
@@ -50,15 +43,15 @@ export class OutageWatch {
   async #probeUntilAnswered(): Promise<void> {
     const { probe, onChange, signal } = this.#init;
     let hasChanged = false;
-    for (let delayMs = FIRST_DELAY_MS, retryAfterMs = 0; ; delayMs = Math.min(2 * delayMs, MAX_DELAY_MS)) {
-      await sleep(Math.max(delayMs, retryAfterMs), signal);
+    for (let failures = 0, retryAfterMs = 0; ; failures++) {
+      await sleep(Math.max(backOff(FIRST_DELAY_MS, failures, MAX_DELAY_MS), retryAfterMs), signal);
       try {
         hasChanged = await probe();
         break;
       } catch (error) {
         const { status, retryAfterMs: requestedMs = 0 } = findHopwiseError(error) ?? {};
         // A gateway may answer 404 until the server behind it has started.
-        const isStillDown = isOutage(error) || (this.#isDown && status === 404);
+        const isStillDown = isTransient(error) || (this.#isDown && status === 404);
         // Any other error comes from a server that is up. The editor will see it when it asks.
         if (!isStillDown) break;
         this.#isDown = true;

@@ -1,19 +1,12 @@
 // What the proxy answers in the server's place, while that is down or wants a login.
-import {
-  type CallToolResult,
-  type InitializeResult,
-  LATEST_PROTOCOL_VERSION,
-  type Result,
-  SUPPORTED_PROTOCOL_VERSIONS,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
-import type { LoginLink } from './login-link.ts';
+import * as mcp from '@modelcontextprotocol/sdk/types.js';
+import type { LoginLink } from './missing-login.ts';
 
 export const LISTS = ['tools', 'prompts', 'resources'] as const;
 export const LOGIN_TOOL_NAME = 'hopwise_login';
 
 /** The requests that an editor sends by itself, because of a capability. It may drop a server that fails one. */
-export const EMPTY_RESULTS: ReadonlyMap<string, Result> = new Map<string, Result>([
+export const EMPTY_RESULTS: ReadonlyMap<string, mcp.Result> = new Map<string, mcp.Result>([
   ['tools/list', { tools: [] }],
   ['prompts/list', { prompts: [] }],
   ['resources/list', { resources: [] }],
@@ -23,15 +16,16 @@ export const EMPTY_RESULTS: ReadonlyMap<string, Result> = new Map<string, Result
 ]);
 
 /** An editor reads capabilities only once, so this declares all that the server may turn out to have. */
-export function standInHandshake(label: string, requestedVersion: unknown): InitializeResult {
+export function standInHandshake(label: string, requestedVersion: unknown): mcp.InitializeResult {
   return {
-    protocolVersion: SUPPORTED_PROTOCOL_VERSIONS.find((known) => known === requestedVersion) ?? LATEST_PROTOCOL_VERSION,
+    protocolVersion:
+      mcp.SUPPORTED_PROTOCOL_VERSIONS.find((known) => known === requestedVersion) ?? mcp.LATEST_PROTOCOL_VERSION,
     serverInfo: { name: label, version: 'unknown' },
     capabilities: { tools: {}, prompts: {}, resources: { subscribe: true }, completions: {}, logging: {} },
   };
 }
 
-export function loginTool(label: string): Tool {
+export function loginTool(label: string): mcp.Tool {
   return {
     name: LOGIN_TOOL_NAME,
     title: `Log in to ${label}`,
@@ -40,7 +34,7 @@ export function loginTool(label: string): Tool {
   };
 }
 
-export function loginResult(label: string, link: LoginLink | undefined): CallToolResult {
+export function loginResult(label: string, link: LoginLink | undefined): mcp.CallToolResult {
   return { content: [{ type: 'text', text: link ? describeLink(label, link) : `${label} needs no login now.` }] };
 }
 

@@ -1,10 +1,10 @@
 import { type ErrorCode, findHopwiseError, type HopwiseError } from '@hopwise/core';
 import { amendError, loginCommand, shellQuote } from '@hopwise/core/internal';
 import type { Invocation } from '../flags.ts';
-import type { Server } from './find-server.ts';
+import type { Target } from './find-server.ts';
 
-/** Gives the command's next step for an error. `undefined` keeps the library's, and `''` gives none. */
-type Advice = (error: HopwiseError, server: Server, run: Invocation) => string | undefined;
+/** Returns the command's next step for an error. `undefined` keeps the library's, and `''` gives none. */
+type Advice = (error: HopwiseError, server: Target, run: Invocation) => string | undefined;
 
 const OPTIONS_WITH_NO_FLAG = ['assertionAudience', 'authorizationEndpoint', 'clientMetadata'];
 
@@ -76,10 +76,12 @@ const BY_CODE: Partial<Record<ErrorCode, Advice>> = {
   UNREACHABLE: (_, { program }) => program && `Check its command:\n  ${program.commandLine}`,
 };
 
-/** Gives `error` with the command's own advice, if it has any. The problem and the server's words stay as they are. */
-export function withCommandAdvice(error: unknown, server: Server, run: Invocation): unknown {
+/** Returns `error` with the command's own advice, if it has any. The problem and the server's words stay as they are. */
+export function withCommandAdvice(error: unknown, server: Target, run: Invocation): unknown {
   const ours = findHopwiseError(error);
   if (!ours) return error;
+  // The error of a wrong value says all that there is to say.
+  if (ours.code === 'CONFIG_INVALID' && !ours.advice) return ours;
   const advice = BY_CODE[ours.code]?.(ours, server, run) ?? BY_OPTION[ours.option ?? '']?.(ours, server, run);
   return advice === undefined ? ours : amendError(ours, { advice: advice || undefined });
 }
@@ -103,12 +105,12 @@ function flagFor(option: string, value: unknown): string {
   return `--${name} ${/^<\w+>$/.test(value) ? value : shellQuote(value)}`;
 }
 
-function unpinProtocol({ options: { protocol = 'auto' } }: Server, { flags }: Invocation): string | undefined {
+function unpinProtocol({ options: { protocol = 'auto' } }: Target, { flags }: Invocation): string | undefined {
   if (protocol === 'auto') return undefined;
   return `It may not speak ${protocol}. ${flags.protocol ? 'Leave --protocol out' : 'Try --protocol auto'}.`;
 }
 
-function checkKey({ status }: HopwiseError, server: Server, { flags }: Invocation): string {
+function checkKey({ status }: HopwiseError, server: Target, { flags }: Invocation): string {
   if (status === 403) return 'Check what this key or account is allowed to do.';
   const { headers } = server.options;
   if (typeof headers === 'object' && !Object.keys(headers).length) {
@@ -120,7 +122,7 @@ function checkKey({ status }: HopwiseError, server: Server, { flags }: Invocatio
   return status === 401 ? `The ${key} was refused. Check it, and the name of its header.` : `Check the ${key}.`;
 }
 
-function howToLogIn({ scopes }: HopwiseError, server: Server, { command, flags }: Invocation): string | undefined {
+function howToLogIn({ scopes }: HopwiseError, server: Target, { command, flags }: Invocation): string | undefined {
   const { url, oauth } = server.options;
   // A machine has no person to log in. A query can hold a key, and the library's command has a hash in its place.
   if (oauth?.grant === 'client_credentials' || (!server.entry && new URL(String(url)).search)) return undefined;
@@ -147,14 +149,14 @@ function howToLogIn({ scopes }: HopwiseError, server: Server, { command, flags }
 }
 
 /** Tells whether the server's settings are the fields of an entry, and not flags. */
-function hasOwnSettings({ entry, isProxied }: Server): boolean {
+function hasOwnSettings({ entry, isProxied }: Target): boolean {
   return Boolean(entry && !isProxied);
 }
 
-function entryOf({ label, entry }: Server): string {
+function entryOf({ label, entry }: Target): string {
   return `"${label}" in ${entry?.path}`;
 }
 
-function oauthBlockOf(server: Server): string {
+function oauthBlockOf(server: Target): string {
   return `the "oauth" block of ${entryOf(server)}`;
 }

@@ -1,28 +1,21 @@
 import type { ConfigInput } from '@hopwise/config';
-import {
-  type ConfigEntry,
-  expandPlaceholders,
-  findEntries,
-  type LocalEntry,
-  type Sources,
-  type Variables,
-} from '@hopwise/config/editors';
+import type { ConfigEntry, LocalEntry, Sources, Variables } from '@hopwise/config/editors';
+import { expandPlaceholders, findEntries } from '@hopwise/config/editors';
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl, parseHttpUrl, shellQuote } from '@hopwise/core/internal';
+import { shellQuote, throwAsNotRun } from '@hopwise/core/internal';
+import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { ClientOAuthOptions } from '@hopwise/mcp-client';
-import { usage } from '../failure.ts';
+import { didYouMean, usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
-import { didYouMean } from '../suggest.ts';
 import { ask, canAsk } from '../terminal/ask.ts';
 import { warn } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 import { requireConsent } from './consent.ts';
-import { LocalProgram } from './local-program.ts';
-import { mergeFlags, proxiedBy } from './proxy-entry.ts';
+import { LocalProgram, mergeFlags, proxiedBy } from './local-program.ts';
 import { remoteOptions, type ServerOptions } from './remote-options.ts';
 
 /** What a `<server>` operand stands for, with the command line's options applied. */
-export interface Server {
+export interface Target {
   /** How messages name it: its name, or its URL without the query. */
   label: string;
   options: ServerOptions;
@@ -34,7 +27,7 @@ export interface Server {
 }
 
 /** Reads a URL or `--stdio`, or finds a name. Nothing is started or sent. */
-export async function findServer(target: string, run: Invocation, env: Variables = process.env): Promise<Server> {
+export async function findServer(target: string, run: Invocation, env: Variables = process.env): Promise<Target> {
   const { flags } = run;
   if (flags.stdio !== undefined) {
     return localServer('The local server', LocalProgram.fromCommandLine(flags.stdio, flags), flags);
@@ -62,7 +55,7 @@ export async function serverOfEntry(
   entry: ConfigEntry,
   run: Invocation,
   env: Variables = process.env,
-): Promise<Server> {
+): Promise<Target> {
   const { name } = entry;
   const config = await entry.read(sourcesOf(run, env));
   if ('url' in config) return { ...(await remoteServer(name, config, run, env)), entry };
@@ -79,8 +72,8 @@ export async function serverOfEntry(
   return { ...server, label: name, entry, isProxied: true };
 }
 
-/** Gives the server's OAuth options. @throws A usage error if it does not use OAuth. */
-export function oauthOf({ label, options, program }: Server): ClientOAuthOptions {
+/** Returns the server's OAuth options. @throws A usage error if it does not use OAuth. */
+export function oauthOf({ label, options, program }: Target): ClientOAuthOptions {
   if (options.oauth) return options.oauth;
   if (program) throw usage('The server is a local program, and needs no login.');
   throw usage(
@@ -90,23 +83,25 @@ export function oauthOf({ label, options, program }: Server): ClientOAuthOptions
 }
 
 /** Tells whether the lists in the server's entry leave a tool switched on. */
-export function isToolAllowed({ entry }: Server, tool: string): boolean {
+export function isToolAllowed({ entry }: Target, tool: string): boolean {
   return entry?.allowsTool(tool) ?? true;
 }
 
-export function checkToolAllowed(server: Server, tool: string): void {
+export function checkToolAllowed(server: Target, tool: string): void {
   if (isToolAllowed(server, tool)) return;
-  throw usage(`"${server.label}" in ${server.entry?.path} does not allow the tool "${tool}".`, 'Allow it there.');
+  throwAsNotRun(
+    usage(`"${server.label}" in ${server.entry?.path} does not allow the tool "${tool}".`, 'Allow it there.'),
+  );
 }
 
 /** Writes a command for the same server, for the user to copy. `words` are quoted already. */
-export function commandFor(command: string, server: Server, { config, stdio }: Flags, ...words: string[]): string {
+export function commandFor(command: string, server: Target, { config, stdio }: Flags, ...words: string[]): string {
   const operand = stdio ? `--stdio ${shellQuote(String(server.program?.commandLine))}` : shellQuote(server.label);
   const options = config === undefined ? [] : ['--config', shellQuote(config)];
   return ['hopwise', command, operand, ...words, ...options].join(' ');
 }
 
-function localServer(label: string, program: LocalProgram, flags: Flags): Server {
+function localServer(label: string, program: LocalProgram, flags: Flags): Target {
   if (flags.header) throw usage('The server is a local program, and takes no headers.', 'Leave -H out.');
   return { label, program, options: { transport: program.transport, protocol: flags.protocol, ...timeoutOf(flags) } };
 }
@@ -116,7 +111,7 @@ async function remoteServer(
   config: Parameters<typeof remoteOptions>[0],
   run: Invocation,
   env: Variables,
-): Promise<Server> {
+): Promise<Target> {
   const { flags } = run;
   const headers = await expandPlaceholders(Object.fromEntries(flags.header ?? []), 'headers', sourcesOf(run, env));
   return { label, options: { ...(await remoteOptions(config, headers, flags, env)), ...timeoutOf(flags) } };

@@ -1,5 +1,5 @@
 import type { HelperServer, RemoteServer, Variables } from '@hopwise/config/editors';
-import { checkHeaders } from '@hopwise/core/internal';
+import { checkHeaders } from '@hopwise/core/internal/http';
 import type { ClientOAuthOptions, McpClientOptions, OAuthEvent } from '@hopwise/mcp-client';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
 import type { Flags } from '../flags.ts';

@@ -8,14 +8,14 @@ import { questionHandler } from '../terminal/form.ts';
 import { dim, note, yellow } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 import { withCommandAdvice } from './advice.ts';
-import type { Server } from './find-server.ts';
+import type { Target } from './find-server.ts';
 
 const ELICITATION = { elicitation: { form: {}, url: {} } };
 const WARNING_LEVELS = ['warning', 'error', 'critical', 'alert', 'emergency'];
 
 /** Runs `work` with a client, and closes that whatever happens, so that a refreshed login is saved. */
 export async function withClient<T>(
-  server: Server,
+  server: Target,
   run: Invocation,
   work: (client: McpClient) => Promise<T>,
 ): Promise<T> {

@@ -14,7 +14,7 @@ function isTerminal(): boolean {
 }
 
 /**
- * Asks on stderr and reads one line, which is not shown if `hidden`. Gives `undefined` if stdin ends first, and rejects
+ * Asks on stderr and reads one line, which is not shown if `hidden`. Returns `undefined` if stdin ends first, and rejects
  * when the signal aborts.
  */
 export async function ask(question: string, signal: AbortSignal, hidden = false): Promise<string | undefined> {

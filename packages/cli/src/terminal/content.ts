@@ -42,7 +42,7 @@ export function prepareSaveFolder({ save }: Flags): void {
   }
 }
 
-/** Gives a block of content as text. Binary data is described, and with `--save` written to a file. */
+/** Returns a block of content as text. Binary data is described, and with `--save` written to a file. */
 export function renderContent(block: ContentBlock, flags: Flags): string {
   switch (block.type) {
     case 'text':

@@ -1,4 +1,10 @@
+import { shellQuote, stringifyExactJson } from '@hopwise/core/internal';
 import type { LoginStatus, ServerInfo } from '@hopwise/mcp-client';
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { Schema } from '../arguments/schema.ts';
+import { printParagraphs } from './layout.ts';
+import { bold, dim, print } from './output.ts';
+import { oneLine } from './text.ts';
 
 const UNITS = [
   ['day', 86_400],
@@ -19,4 +25,124 @@ export function describeExpiry({ expiresAt, loggedIn }: LoginStatus): string {
 export function describeProtocol({ protocol, protocolVersion }: ServerInfo, isLocal: boolean): string {
   const transport = isLocal ? 'stdio' : protocol === 'sse' ? 'sse' : 'streamable-http';
   return `${protocolVersion} over ${transport}`;
+}
+
+/** The words for each annotation, when it is true and when it is false. */
+const ANNOTATIONS = {
+  readOnlyHint: ['read-only', 'makes changes'],
+  destructiveHint: ['destructive', 'not destructive'],
+  idempotentHint: ['idempotent', 'not idempotent'],
+  openWorldHint: ['open world', 'closed world'],
+} as const;
+
+const CONSTRAINTS = {
+  default: 'default',
+  format: 'format',
+  pattern: 'pattern',
+  minimum: 'min',
+  maximum: 'max',
+  exclusiveMinimum: 'above',
+  exclusiveMaximum: 'below',
+  minLength: 'min length',
+  maxLength: 'max length',
+  minItems: 'min items',
+  maxItems: 'max items',
+};
+
+/** Prints all that is needed to call a tool. `example` is a command that would. */
+export function describeTool(tool: Tool, example: string): void {
+  const title = tool.title ?? tool.annotations?.title;
+  print(bold(oneLine(tool.name)), title ? dim(`  ${oneLine(title)}`) : '');
+  const traits = traitsOf(tool);
+  if (traits.length) printParagraphs(`(${traits.join(', ')})`);
+  if (tool.description) {
+    print();
+    printParagraphs(tool.description);
+  }
+
+  const input = new Schema(tool.inputSchema);
+  print('\n', bold('Arguments'));
+  if (input.fields().size) printFields(input, 2, new Map());
+  else print('  none');
+
+  const output = new Schema(tool.outputSchema);
+  if (output.fields().size) {
+    print('\n', bold('Result'));
+    printFields(output, 2, new Map());
+  }
+  print('\n', bold('Example'), `\n  ${example}`);
+}
+
+function traitsOf({ annotations = {}, execution }: Tool): string[] {
+  const traits: string[] = Object.entries(ANNOTATIONS).flatMap(([name, [yes, no]]) => {
+    const value = annotations[name as keyof typeof ANNOTATIONS];
+    return value === undefined ? [] : value ? yes : no;
+  });
+  if (execution?.taskSupport === 'required') traits.push('runs as a task');
+  return traits;
+}
+
+/** @param shown The name of the field under which each object's fields were printed, since references can loop. */
+function printFields(schema: Schema, indent: number, shown: Map<unknown, string>): void {
+  for (const [name, { schema: field, isRequired }] of schema.fields()) {
+    const notes = [...(isRequired ? ['required'] : []), ...constraintsOf(field)];
+    printParagraphs(oneLine(`${name}: ${field.describe()}${notes.length ? ` (${notes.join(', ')})` : ''}`), indent);
+    const description = field.keyword('description') ?? field.items().keyword('description');
+    if (typeof description === 'string') printParagraphs(description, indent + 4);
+
+    const object = field.keyword('properties') ? field : field.items();
+    const properties = object.keyword('properties');
+    if (!properties) continue;
+    const earlier = shown.get(properties);
+    if (earlier === undefined) printFields(object, indent + 2, shown.set(properties, name));
+    else printParagraphs(`It has the same fields as ${oneLine(earlier)}.`, indent + 4);
+  }
+}
+
+/** Returns a schema's default and limits, such as "max 10". */
+export function constraintsOf(schema: Schema): string[] {
+  return Object.entries(CONSTRAINTS).flatMap(([keyword, label]) => {
+    const value = schema.keyword(keyword);
+    // zod gives every integer these limits.
+    if (value === undefined || Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER) return [];
+    return `${label} ${typeof value === 'string' && keyword !== 'default' ? value : stringifyExactJson(value)}`;
+  });
+}
+
+const MAX_EXAMPLE_DEPTH = 3;
+
+/** Writes a `key=value` word for each required field, quoted for a shell. */
+export function exampleArguments(schema: Schema): string[] {
+  return requiredFields(schema).map(([key, field]) => {
+    const value = exampleValue(field, 0);
+    const text = typeof value === 'string' ? value : stringifyExactJson(value);
+    // Where text is allowed too, only := gives the value its type.
+    const operator = typeof value !== 'string' && field.allows(text) ? ':=' : '=';
+    return `${shellQuote(oneLine(key))}${operator}${shellQuote(oneLine(text))}`;
+  });
+}
+
+function requiredFields(schema: Schema): [string, Schema][] {
+  return [...schema.fields()].filter(([, { isRequired }]) => isRequired).map(([key, field]) => [key, field.schema]);
+}
+
+function exampleValue(schema: Schema, depth: number): unknown {
+  const first = schema.alternatives.find(({ type }) => type !== 'null');
+  const stated = Object(first?.examples)[0] ?? first?.default ?? first?.enum?.[0];
+  if (stated !== undefined) return stated;
+  switch (first?.type) {
+    case 'integer':
+    case 'number':
+      return first.minimum ?? 1;
+    case 'boolean':
+      return true;
+    case 'array':
+      return depth < MAX_EXAMPLE_DEPTH ? [exampleValue(schema.items(), depth + 1)] : [];
+    case 'object': {
+      const fields = depth < MAX_EXAMPLE_DEPTH ? requiredFields(schema) : [];
+      return Object.fromEntries(fields.map(([key, field]) => [key, exampleValue(field, depth + 1)]));
+    }
+    default:
+      return typeof first?.format === 'string' ? first.format.toUpperCase() : 'TEXT';
+  }
 }

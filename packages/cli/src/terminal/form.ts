@@ -1,9 +1,9 @@
 import type { ElicitHandler } from '@hopwise/mcp-client';
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/sdk/types.js';
-import { valueFromText } from '../arguments/apply-schema.ts';
+import { valueFromText } from '../arguments/arguments.ts';
 import { type Field, Schema } from '../arguments/schema.ts';
 import { ask, confirm } from './ask.ts';
-import { constraintsOf } from './describe-tool.ts';
+import { constraintsOf } from './describe.ts';
 import { bold, dim, say, warn, yellow } from './output.ts';
 import { oneLine } from './text.ts';
 
@@ -81,7 +81,7 @@ async function askToSend(signal: AbortSignal): Promise<ElicitResult['action'] | 
   }
 }
 
-/** Asks until the answer is valid. Gives `undefined` if stdin ends. `current` is the default or the last answer. */
+/** Asks until the answer is valid. Returns `undefined` if stdin ends. `current` is the default or the last answer. */
 async function askField(
   name: string,
   { schema, isRequired }: Field,
@@ -119,7 +119,7 @@ function explainInvalidAnswer(validatorMessage: string, schema: Schema, choices:
   return `${validatorMessage.replaceAll(/\bdata must/g, 'It must')}.`;
 }
 
-/** Gives the values that a single-select or a multi-select offers, with their titles. */
+/** Returns the values that a single-select or a multi-select offers, with their titles. */
 function choicesOf(schema: Schema): Choice[] {
   const { alternatives } = schema.names('array') ? schema.items() : schema;
   const choices = alternatives.flatMap(({ enum: values = [], enumNames, title, const: only }) =>

@@ -47,7 +47,7 @@ export function truncate(text: string, columns: number): string {
   return rest.length ? `${first}…` : first;
 }
 
-/** Gives the first paragraph of a server's description. */
+/** Returns the first paragraph of a server's description. */
 export function firstParagraph(description: unknown): string {
   return typeof description === 'string' ? (description.trim().split(/\n\s*\n/)[0] ?? '') : '';
 }

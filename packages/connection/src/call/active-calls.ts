@@ -1,9 +1,10 @@
 import { HopwiseError } from '@hopwise/core';
-import { checkHeaders, MAX_TIMER_MS } from '@hopwise/core/internal';
+import { type Deferred, deferred, waitAtMost, withOutcome } from '@hopwise/core/internal';
+import { checkHeaders, isIdempotentMethod } from '@hopwise/core/internal/http';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { RequestOptions } from '../call-options.ts';
-import { isIdempotentMethod } from '../protocol.ts';
-import { checkCallOptions, type Settings, toTimeLimits } from '../settings.ts';
+import { checkCallOptions } from '../check-options.ts';
+import { type Settings, toTimeLimits } from '../settings.ts';
 import { Call } from './call.ts';
 
 /** The calls that a connection's callers are waiting for. */
@@ -11,7 +12,7 @@ export class ActiveCalls {
   readonly #settings: Settings;
   readonly #calls = new Set<Call>();
   #state: 'open' | 'draining' | 'closed' = 'open';
-  #onDrained: (() => void) | undefined;
+  #drained: Deferred | undefined;
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -19,11 +20,42 @@ export class ActiveCalls {
 
   /** @param parent The call that this one is a part of. Parts still run while the connection drains. */
   async run<T>(method: string, options: RequestOptions, work: (call: Call) => Promise<T>, parent?: Call): Promise<T> {
+    let call: Call | undefined;
+    try {
+      call = this.#start(method, options, parent);
+      return await work(call);
+    } catch (error) {
+      // This closes whatever is still open for it. After an answer, nothing is.
+      if (!(error instanceof McpError)) call?.abort(error);
+      throw error === options.signal?.reason
+        ? error
+        : withOutcome(error, call?.mayHaveRun ?? false, this.#settings.url);
+    } finally {
+      if (call) this.#end(call);
+    }
+  }
+
+  /** Takes no new calls, and resolves when the last one has ended or `ms` have passed. Call it once. */
+  drain(ms: number): Promise<void> {
+    this.#state = 'draining';
+    this.#drained = deferred();
+    return waitAtMost(this.#calls.size > 0 ? this.#drained.promise : undefined, ms);
+  }
+
+  /** Rejects every call, now and later, with `CLOSED`. */
+  close(): void {
+    this.#state = 'closed';
+    for (const call of this.#calls) {
+      call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}.${call.outcomeNote}`));
+    }
+  }
+
+  #start(method: string, options: RequestOptions, parent: Call | undefined): Call {
     if (this.#state === 'closed' || (this.#state === 'draining' && !parent)) {
       throw new HopwiseError('CLOSED', 'The connection is closed.', { advice: 'Make a new one.' });
     }
     const { signal, headers, onProgress, onElicit, task } = options;
-    checkCallOptions(options, this.#settings);
+    checkCallOptions(options, this.#settings.url);
     signal?.throwIfAborted();
     const { timeoutMs, maxTotalTimeoutMs } = toTimeLimits(options, this.#settings);
     const call = new Call(method, this.#settings, {
@@ -32,45 +64,19 @@ export class ActiveCalls {
       parent,
       signal,
       headers: headers && checkHeaders(headers),
-      idempotent: options.idempotent ?? isIdempotentMethod(method),
+      idempotent: options.idempotent ?? (method === 'connect' || isIdempotentMethod(method)),
       isInteractive: true,
       task,
       onProgress,
       onElicit,
     });
-
     this.#calls.add(call);
-    try {
-      return await work(call);
-    } catch (error) {
-      // This closes whatever is still open for it. After an answer, nothing is.
-      if (!(error instanceof McpError)) call.abort(error);
-      throw error;
-    } finally {
-      this.#calls.delete(call);
-      call.end();
-      if (this.#calls.size === 0) this.#onDrained?.();
-    }
+    return call;
   }
 
-  /** Takes no new calls, and resolves when the last one has ended or `ms` have passed. Call it once. */
-  drain(ms: number): Promise<void> {
-    this.#state = 'draining';
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, Math.min(ms, MAX_TIMER_MS));
-      this.#onDrained = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-      if (this.#calls.size === 0) this.#onDrained();
-    });
-  }
-
-  /** Rejects every call, now and later, with `CLOSED`. */
-  close(): void {
-    this.#state = 'closed';
-    for (const call of this.#calls) {
-      call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}. It may have run.`));
-    }
+  #end(call: Call): void {
+    this.#calls.delete(call);
+    call.end();
+    if (this.#calls.size === 0) this.#drained?.resolve();
   }
 }

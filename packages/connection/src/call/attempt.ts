@@ -1,9 +1,10 @@
 import { HopwiseError } from '@hopwise/core';
-import type { ReplayReason } from '../events.ts';
+import type { Verdict } from '@hopwise/core/internal/http';
+import type { ReplayReason } from '../options.ts';
 import type { Call } from './call.ts';
 
 /** An HTTP response with an error status. */
-export interface ErrorReply {
+export interface ErrorResponse {
   status: number;
   body: string;
   /** The message of the JSON-RPC error in it, or else the body. */
@@ -12,18 +13,26 @@ export interface ErrorReply {
   code: unknown;
 }
 
+/** What is known of one sending of a message. */
+export interface Send {
+  verdict: Verdict;
+}
+
 /** One try at getting one message to the server, and what is known about its outcome so far. */
 export class Attempt {
   readonly call: Call;
   readonly method: string;
-  /** How many times the message was sent with no proof that the server rejected it. Middleware can send it again. */
-  #possibleRuns = 0;
+  /** The JSON-RPC id, if the message is a request. */
+  requestId: number | undefined;
+  /** The `traceparent` and related fields of its span, if it is traced. */
+  traceContext: Record<string, string> | undefined;
+  errorResponse: ErrorResponse | undefined;
+  /** Whether the server waits for an answer from us that could not be delivered. */
+  isAbandoned = false;
+  /** One for each time that the message left. Middleware can send it again. */
+  readonly #sends: Send[] = [];
   #showedSignOfRunning = false;
   #state: 'pending' | 'answered' | 'failed' = 'pending';
-  #isAbandoned = false;
-  #errorReply: ErrorReply | undefined;
-  #requestId: number | undefined;
-  #traceContext: Record<string, string> | undefined;
   #stream: { cancel(): void } | undefined;
 
   /** @param method Differs from the call's for a step that the call needs first, such as the handshake. */
@@ -33,21 +42,18 @@ export class Attempt {
   }
 
   get mayHaveRun(): boolean {
-    return this.#possibleRuns > 0 || this.#showedSignOfRunning;
+    return this.#showedSignOfRunning || this.#sends.some(({ verdict }) => verdict !== 'rejected');
+  }
+
+  /** Whether it was refused, and only the lack of a proof suggests that it may have run. */
+  get isRefusalUnproven(): boolean {
+    const open = this.#sends.filter(({ verdict }) => verdict !== 'rejected');
+    return !this.#showedSignOfRunning && open.length === 1 && this.#sends.at(-1)?.verdict === 'unproven';
   }
 
   /** The steps that a call needs first are all idempotent. */
   get isIdempotent(): boolean {
     return this.call.idempotent || this.method !== this.call.method;
-  }
-
-  /** Whether the server waits for an answer from us that could not be delivered. */
-  get isAbandoned(): boolean {
-    return this.#isAbandoned;
-  }
-
-  get errorReply(): ErrorReply | undefined {
-    return this.#errorReply;
   }
 
   get isPending(): boolean {
@@ -58,51 +64,28 @@ export class Attempt {
     return this.#state === 'answered';
   }
 
-  /** The JSON-RPC id, if the message is a request. */
-  get requestId(): number | undefined {
-    return this.#requestId;
-  }
-
-  /** The `traceparent` and related fields of its span, if it is traced. */
-  get traceContext(): Record<string, string> | undefined {
-    return this.#traceContext;
-  }
-
-  setRequestId(id: number): void {
-    this.#requestId = id;
-  }
-
-  setTraceContext(fields: Record<string, string>): void {
-    this.#traceContext = fields;
-  }
-
   /** Names the response stream that is being read, so that a failure closes it even if `fetch` ignores the signal. */
   setStream(stream: { cancel(): void }): void {
     this.#stream = stream;
     if (this.#state === 'failed') stream.cancel();
   }
 
-  /** The message is leaving. From now on it may have run. */
-  recordSend(): void {
-    this.#possibleRuns++;
+  /** The message is leaving. From now on it may have run, until the returned record gets another verdict. */
+  recordSend(): Send {
+    const send: Send = { verdict: 'unknown' };
+    this.#sends.push(send);
+    return send;
   }
 
   /** There is proof that the last send had no effect. Any earlier send still counts. */
-  recordNotExecuted(): void {
-    this.#possibleRuns--;
+  recordRejection(): void {
+    const last = this.#sends.at(-1);
+    if (last) last.verdict = 'rejected';
   }
 
   /** Something suggests that it ran. No later rejection can prove otherwise. */
   recordPossibleRun(): void {
     this.#showedSignOfRunning = true;
-  }
-
-  recordErrorReply(reply: ErrorReply): void {
-    this.#errorReply = reply;
-  }
-
-  recordAbandonment(): void {
-    this.#isAbandoned = true;
   }
 
   recordAnswer(): void {
@@ -131,21 +114,17 @@ export class AttemptError extends Error {
   }
 }
 
-/** The server answered a POST with the event stream of the older HTTP+SSE transport. */
+/** A handshake failed, but the server has shown that it speaks the older HTTP+SSE transport. */
 export class SseServerError extends AttemptError {}
 
 /** The connection to the server broke before the whole answer had come. */
 export function connectionLost({ settings }: Call, how: string, cause?: Error): AttemptError {
   const problem = `The connection to ${settings.server} ended before the answer came: ${how}.`;
-  const details = { advice: 'Check the server.', url: settings.url, cause };
+  const details = { advice: 'Check the server.', cause };
   return new AttemptError(new HopwiseError('UNREACHABLE', problem, details), 'cut');
 }
 
-/** Gives the error that a caller would see for `thrown`. */
+/** Returns the error that a caller would see for `thrown`. */
 export function unwrapError(thrown: unknown): unknown {
   return thrown instanceof AttemptError ? thrown.error : thrown;
-}
-
-export function isOutage(failure: unknown): boolean {
-  return failure instanceof AttemptError && (failure.reason === 'unavailable' || failure.reason === 'cut');
 }

@@ -1,8 +1,10 @@
 import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
-import { abortable, formatDuration, onAbort, type WaitForUser } from '@hopwise/core/internal';
+import { abortable, formatDuration, onAbort } from '@hopwise/core/internal';
+import type { WaitForUser } from '@hopwise/core/internal/http';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
-import type { ElicitHandler, Params } from '../options.ts';
+import type { ElicitHandler } from '../options.ts';
+import type { Params } from '../protocol.ts';
 import type { Settings, TimeLimits } from '../settings.ts';
 import { Deadline } from './deadline.ts';
 
@@ -46,7 +48,9 @@ export class Call {
   readonly #controller = new AbortController();
   readonly #abortListeners = new Set<(reason: unknown) => void>();
   readonly #cleanups: (() => void)[] = [];
+  readonly #parent: Call | undefined;
   #attempt: { mayHaveRun: boolean } | undefined;
+  #hadEarlierRun = false;
 
   constructor(method: string, settings: Settings, init: CallInit) {
     const { parent, timeoutMs = Infinity, maxTotalTimeoutMs = Infinity, onProgress, onElicit } = init;
@@ -56,6 +60,7 @@ export class Call {
     this.headers = init.headers;
     this.idempotent = init.idempotent ?? false;
     this.task = init.task;
+    this.#parent = parent;
     this.sent = parent?.sent ?? [];
     // A message on a shared stream arrives outside the caller's async context.
     this.onProgress = onProgress && AsyncResource.bind(onProgress);
@@ -68,6 +73,18 @@ export class Call {
     if (!parent) this.onEnd(() => this.deadline.end());
     const signal = parent?.signal ?? init.signal;
     if (signal) this.onEnd(onAbort(signal, (reason) => this.abort(reason)));
+  }
+
+  /** Whether any attempt at its own request, or at a part of it, may have run. A handshake does not count. */
+  get mayHaveRun(): boolean {
+    return this.#hadEarlierRun || (this.#attempt?.mayHaveRun ?? false);
+  }
+
+  /** Says for an error's message whether the request ran, where that matters. It begins with a space. */
+  get outcomeNote(): string {
+    if (this.idempotent) return '';
+    if (this.mayHaveRun) return ' It may have run, so check its effect before you repeat it.';
+    return ' It was not sent, or did not run.';
   }
 
   onEnd(cleanup: () => void): void {
@@ -83,9 +100,11 @@ export class Call {
     this.#abortListeners.delete(listener);
   }
 
-  /** Names the latest attempt at the call's own request, so that a timeout can say whether it may have run. */
+  /** Names the latest attempt at the call's own request. */
   setAttempt(attempt: { mayHaveRun: boolean }): void {
+    this.#hadEarlierRun = this.mayHaveRun;
     this.#attempt = attempt;
+    this.#parent?.setAttempt(attempt);
   }
 
   abort(reason: unknown): void {
@@ -99,20 +118,10 @@ export class Call {
   }
 
   #timeoutError(limit: keyof TimeLimits): HopwiseError {
-    const { server, url } = this.settings;
+    const { server } = this.settings;
     const duration = formatDuration(this.deadline.limits[limit]);
-    const problem = `${this.method} got no answer from ${server} within ${duration}.${this.#describeOutcome()}`;
-    return new HopwiseError('TIMEOUT', problem, {
-      advice: `Check the server, or raise "${limit}".`,
-      option: limit,
-      url,
-    });
-  }
-
-  #describeOutcome(): string {
-    if (this.idempotent) return '';
-    if (this.#attempt?.mayHaveRun) return ' It may have run, so check its effect before you repeat it.';
-    return ' It was not sent, or did not run.';
+    const problem = `${this.method} got no answer from ${server} within ${duration}.${this.outcomeNote}`;
+    return new HopwiseError('TIMEOUT', problem, { advice: `Check the server, or raise "${limit}".`, option: limit });
   }
 }
 
@@ -126,4 +135,19 @@ export async function bestEffort(
   const call = new Call(method, settings, { timeoutMs: BEST_EFFORT_TIMEOUT_MS, ...init });
   await abortable(work(call), call.signal).catch(() => {});
   call.end();
+}
+
+const emptyContext = new AsyncResource('hopwise.background');
+
+// If this module is first imported while a request is being served, the resource inherits that request's context. Node
+// has no API that leaves every context, so this deletes it from the slots where Node 20 and Node 24 keep it.
+for (const slot of Object.getOwnPropertySymbols(emptyContext)) {
+  if (slot.description === 'kResourceStore' || slot.description === 'context_frame') {
+    Reflect.deleteProperty(emptyContext, slot);
+  }
+}
+
+/** Runs `work` outside every caller's async context, so that a header function finds no current user. */
+export function runOutsideAsyncContext<T>(work: () => T): T {
+  return emptyContext.runInAsyncScope(work);
 }

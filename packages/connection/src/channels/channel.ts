@@ -29,7 +29,7 @@ export interface Inbox {
   receiveText(text: string, via?: Attempt): void;
   /** Takes a message that a transport has parsed. */
   receive(message: unknown): void;
-  /** Gives a promise while the handlers are too far behind. A channel then waits for it before it reads on. */
+  /** Returns a promise while the handlers are too far behind. A channel then waits for it before it reads on. */
   whenReady(): Promise<void> | undefined;
   /** The stream or process that all calls share is gone, and the session with it. */
   end(error: unknown): void;

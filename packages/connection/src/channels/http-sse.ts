@@ -1,12 +1,12 @@
 import { HopwiseError } from '@hopwise/core';
-import { discardBody, stringifyExactJson } from '@hopwise/core/internal';
+import { amendError, stringifyExactJson, withTimeout } from '@hopwise/core/internal';
+import { discardBody, displayUrl } from '@hopwise/core/internal/http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import { runOutsideAsyncContext } from '../call/async-context.ts';
-import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
-import type { Call } from '../call/call.ts';
+import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
+import { type Call, runOutsideAsyncContext } from '../call/call.ts';
 import { EventStream } from '../http/body.ts';
 import type { CookieJar } from '../http/cookie-jar.ts';
-import { type Endpoint, isEventStream } from '../http/endpoint.ts';
+import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';
 import { classifyHttpFailure } from '../http/http-failure.ts';
 import type { Channel, Inbox } from './channel.ts';
 
@@ -47,19 +47,18 @@ export class HttpSseChannel implements Channel {
 
     const stream = new EventStream(reply.response, call);
     this.#stream = stream;
-    const timer = setTimeout(() => stream.cancel(), ENDPOINT_WAIT_MS);
-    const named = await new Promise<string | undefined>((resolve) => {
+    const endpointEvent = new Promise<string | undefined>((resolve) => {
       runOutsideAsyncContext(() => void this.#read(stream, call, resolve));
     });
-    clearTimeout(timer);
+    const named = await withTimeout({ ms: ENDPOINT_WAIT_MS }, () => endpointEvent).catch(() => undefined);
 
     // The endpoint's URL holds the session id, so it has to be on the origin that issued it.
     const postUrl = named !== undefined && URL.canParse(named, reply.url) ? new URL(named, reply.url) : undefined;
     if (postUrl?.origin !== new URL(reply.url).origin) {
-      const { server, url } = call.settings;
+      const { server } = call.settings;
       const problem = `The event stream of ${server} named no endpoint on its own origin.`;
       const advice = 'Check the server and "url".';
-      throw new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, option: 'url', url }));
+      throw new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, option: 'url' }));
     }
     this.#postUrl = postUrl.href;
   }
@@ -75,8 +74,12 @@ export class HttpSseChannel implements Channel {
     const reply = await this.#endpoint.send(attempt, request);
     if (reply.response.ok && reply.isOriginal) return discardBody(reply.response);
     const { failure, answer } = await classifyHttpFailure(reply, attempt, true);
-    if (!answer) throw failure;
-    this.#inbox.receiveText(answer, attempt);
+    if (answer) return this.#inbox.receiveText(answer, attempt);
+    if (attempt.method !== 'initialize') throw failure;
+    throw new SseServerError(
+      explainRefusedEndpoint(failure.error, reply, attempt.call.settings.server),
+      failure.reason,
+    );
   }
 
   setProtocolVersion(version: string): void {
@@ -108,4 +111,14 @@ export class HttpSseChannel implements Channel {
     onEndpoint(undefined);
     if (this.#postUrl) this.#inbox.end(failure ?? connectionLost(call, 'its event stream ended'));
   }
+}
+
+/** The server does speak HTTP+SSE, so the usual advice on a 404, to check the URL or the session, would mislead. */
+function explainRefusedEndpoint(error: Error, { url, response }: Reply, server: string): Error {
+  if (!(error instanceof HopwiseError) || ![404, 405].includes(response.status)) return error;
+  const problem = `The event stream of ${server} named the endpoint ${displayUrl(url)}, which answered HTTP ${response.status}.`;
+  const advice =
+    'If a proxy serves it under a path prefix, have the server name its endpoint with that prefix, or have the proxy ' +
+    'route that endpoint too. With several replicas, a session must stay with one.';
+  return amendError(error, { problem, advice, option: undefined });
 }

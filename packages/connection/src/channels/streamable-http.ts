@@ -1,8 +1,8 @@
-import { discardBody, sleep, stringifyExactJson } from '@hopwise/core/internal';
+import { backOff, sleep, stringifyExactJson } from '@hopwise/core/internal';
+import { discardBody } from '@hopwise/core/internal/http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
-import { backOff } from '../call/wait.ts';
 import { EventStream, readText, type StreamPosition } from '../http/body.ts';
 import type { CookieJar } from '../http/cookie-jar.ts';
 import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { HopwiseError } from '@hopwise/core';
-import { setIoTimeout } from '@hopwise/core/internal';
+import { readBody } from '@hopwise/core/internal/http';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
@@ -9,10 +9,8 @@ import { classifyBodyFailure } from './network-failure.ts';
 
 type Reader = ReadableStreamDefaultReader<Uint8Array> | undefined;
 
-const ERROR_BODY_MS = 2000;
 /** The parser keeps some fifty bytes for each line of an event, so many short lines cost far more than their size. */
 const MAX_EVENT_LINES = 1_000_000;
-const utf8 = new TextDecoder();
 
 /** Where an event stream has got to, and how long its server wants us to wait before we return. */
 export interface StreamPosition {
@@ -21,21 +19,10 @@ export interface StreamPosition {
 }
 
 /** Reads a body whole. @throws `LIMIT_EXCEEDED` as soon as it is too long, and an `AttemptError` if it is cut. */
-export function readText(response: Response, call: Call): Promise<string> {
-  return collect(response.body?.getReader(), call);
-}
-
-/** Reads an error's body, or gives `undefined` if it is too long, is cut or is slow to come. */
-export async function readErrorText(response: Response, call: Call): Promise<string | undefined> {
-  const reader = response.body?.getReader();
-  let isLate = false;
-  const clearTimer = setIoTimeout(() => {
-    isLate = true;
-    reader?.cancel().catch(() => {});
-  }, ERROR_BODY_MS);
-  const text = await collect(reader, call).catch(() => undefined);
-  clearTimer();
-  return isLate ? undefined : text;
+export async function readText(response: Response, call: Call): Promise<string> {
+  const { text, end, error } = await readBody(response, call.settings.maxMessageBytes);
+  if (end === 'whole') return text;
+  throw end === 'cut' ? toBodyFailure(error, call) : messageTooLarge(call.settings);
 }
 
 /** A body of server-sent events. */
@@ -95,18 +82,6 @@ export class EventStream {
   }
 }
 
-async function collect(reader: Reader, call: Call): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  await readChunks(reader, call, (chunk) => {
-    bytes += chunk.length;
-    if (bytes > call.settings.maxMessageBytes) throw messageTooLarge(call.settings);
-    chunks.push(chunk);
-    return undefined;
-  });
-  return utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
-}
-
 /** A plain loop: piping through transform streams, as the SDKs do, costs more than the rest of a small call. */
 async function readChunks(
   reader: Reader,
@@ -121,19 +96,22 @@ async function readChunks(
     }
   } catch (error) {
     reader.cancel().catch(() => {});
-    throw error instanceof HopwiseError || error instanceof AttemptError ? error : classifyBodyFailure(error, call);
+    throw toBodyFailure(error, call);
   }
 }
 
-function tooManyLines({ server, url }: Settings): HopwiseError {
-  const problem = `${server} sent an event of over ${MAX_EVENT_LINES} lines.`;
-  return new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Check the server.', url });
+function toBodyFailure(error: unknown, call: Call): Error {
+  return error instanceof HopwiseError || error instanceof AttemptError ? error : classifyBodyFailure(error, call);
 }
 
-export function messageTooLarge({ server, url, maxMessageBytes }: Settings): HopwiseError {
+function tooManyLines({ server }: Settings): HopwiseError {
+  const problem = `${server} sent an event of over ${MAX_EVENT_LINES} lines.`;
+  return new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Check the server.' });
+}
+
+export function messageTooLarge({ server, maxMessageBytes }: Settings): HopwiseError {
   return new HopwiseError('LIMIT_EXCEEDED', `${server} sent a message of over ${formatSize(maxMessageBytes)}.`, {
     advice: 'Ask for less, or raise "maxMessageBytes".',
     option: 'maxMessageBytes',
-    url,
   });
 }

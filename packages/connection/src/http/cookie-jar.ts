@@ -14,7 +14,7 @@ export class CookieJar {
     this.#names = names;
   }
 
-  /** Gives the value for a `Cookie` header, if there is any. */
+  /** Returns the value for a `Cookie` header, if there is any. */
   cookiesFor(url: string | URL): string | undefined {
     const cookies = this.#byOrigin?.get(new URL(url).origin);
     return cookies?.size ? [...cookies.values()].join('; ') : undefined;

@@ -1,21 +1,14 @@
 import { compose, type Next } from '@hopwise/core';
-import { acceptRequest, displayUrl, parseHttpUrl, USER_INTERACTION } from '@hopwise/core/internal';
+import { acceptRequest, displayUrl, parseHttpUrl, REQUEST_STATES, USER_INTERACTION } from '@hopwise/core/internal/http';
 import { originHeaders } from '@hopwise/origin-headers';
 import { followRedirects } from '@hopwise/redirects';
 import type { Attempt } from '../call/attempt.ts';
 import type { UrlOptions } from '../options.ts';
-import { isRejectionStatus } from '../quirks/http.ts';
 import type { Settings } from '../settings.ts';
 import { classifyNetworkFailure } from './network-failure.ts';
-import { recordingFetch } from './recording-fetch.ts';
-import {
-  type HttpRequest,
-  type HttpRequestState,
-  type Route,
-  restoreInit,
-  STATES,
-  type StatefulInit,
-} from './request-state.ts';
+import { recordingFetch, verdictOn } from './recording-fetch.ts';
+import type { HttpRequest, HttpRequestState, Route, StatefulInit } from './request-state.ts';
+import { restoreInit } from './request-state.ts';
 
 /** A response, and how it was reached. */
 export interface Reply extends Route {
@@ -37,7 +30,7 @@ export class Endpoint {
     this.#settings = settings;
     const keepState = (next: Next): Next =>
       acceptRequest((target, init?: StatefulInit) =>
-        next(target, init?.[STATES] ? init : restoreInit(this.#inFlight, target, init)),
+        next(target, init?.[REQUEST_STATES] ? init : restoreInit(this.#inFlight, target, init)),
       );
     this.#fetch = compose(
       followRedirects(),
@@ -71,7 +64,7 @@ export class Endpoint {
       signal,
       redirect: 'follow',
       [USER_INTERACTION]: call.waitForUser,
-      [STATES]: [state],
+      [REQUEST_STATES]: [state],
     };
     this.#inFlight.add(state);
     try {
@@ -87,7 +80,7 @@ export class Endpoint {
   }
 
   async #sendHop(next: Next, url: string, init: StatefulInit): Promise<Response> {
-    const state = init[STATES]?.[0] as HttpRequestState;
+    const state = init[REQUEST_STATES]?.[0] as HttpRequestState;
     const { lastStatus } = state;
     if (lastStatus) {
       this.#settings.emit({ type: 'redirect', from: displayUrl(state.url), to: displayUrl(url), status: lastStatus });
@@ -100,15 +93,18 @@ export class Endpoint {
     state.hops.push(url);
     state.fetchedStatus = undefined;
 
-    const response = await next(url, { ...init, headers: this.#headersFor(url, state) });
-    const { status } = response;
-    state.lastStatus = status;
+    const hop = { ...init, headers: this.#headersFor(url, state) };
+    const response = await next(url, hop);
+    state.lastStatus = response.status;
     // Middleware has answered by itself, perhaps from a request that we did not see.
-    if (status !== state.fetchedStatus && !isRejectionStatus(status)) state.attempt.recordSend();
+    if (response.status !== state.fetchedStatus) {
+      const send = state.attempt.recordSend();
+      send.verdict = await verdictOn(response, { send: next, url, init: hop }, [state]);
+    }
     return response;
   }
 
-  /** Gives a hop only the headers that its origin may see. */
+  /** Returns a hop only the headers that its origin may see. */
   #headersFor(url: string, { attempt, request, isOriginal }: HttpRequestState): Record<string, string> {
     const origin = url === this.#url ? this.#origin : new URL(url).origin;
     const { session, lastEventId } = request;

@@ -1,14 +1,20 @@
 import { type ErrorDetails, HopwiseError } from '@hopwise/core';
-import { discardBody, displayUrl, isRecord, parseJson } from '@hopwise/core/internal';
+import {
+  discardBody,
+  displayUrl,
+  judgeBody,
+  messagesIn,
+  readBody,
+  signOfLostSession,
+} from '@hopwise/core/internal/http';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
 import { quote } from '../call/redact.ts';
-import type { ReplayReason } from '../events.ts';
-import type { Params } from '../options.ts';
-import { hasChallenge, isBotChallenge, parseRetryAfter, signOfLostSession } from '../quirks/http.ts';
-import { readErrorText } from './body.ts';
+import type { ReplayReason } from '../options.ts';
+import { isBotChallenge, parseRetryAfter } from '../quirks/http.ts';
 import type { Reply } from './endpoint.ts';
 import { PROXY_ADVICE } from './network-failure.ts';
 
+const ERROR_BODY_MS = 2000;
 const REASONS: Record<number, ReplayReason> = {
   401: 'unauthorized',
   408: 'unavailable',
@@ -26,6 +32,8 @@ const ADVICE: Record<number, ErrorDetails> = {
   429: { advice: 'Try again later.' },
 };
 
+type Diagnosis = Pick<ErrorDetails, 'advice' | 'option'> & { what?: string; reason?: ReplayReason };
+
 /** What an unexpected response comes to. */
 export interface HttpFailure {
   failure: AttemptError;
@@ -36,127 +44,99 @@ export interface HttpFailure {
 /** Reads a response that has an error status or the wrong content type, and says what went wrong. */
 export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSession = false): Promise<HttpFailure> {
   const { response, type } = reply;
-  const { status } = response;
-  if (reply.wasMoved || (response.ok && type === 'text/html')) {
+  const { call } = attempt;
+  if (response.ok && type === 'text/html') {
     discardBody(response);
-    if (response.ok && type === 'text/html') return { failure: webPage(reply, attempt) };
-    return { failure: unexpectedReply(reply, attempt, response.ok ? 'no answer' : `HTTP ${status}`) };
+    return { failure: webPage(reply) };
+  }
+  if (reply.wasMoved) {
+    discardBody(response);
+    return { failure: unexpectedReply(reply, attempt, response.ok ? 'no answer' : `HTTP ${response.status}`) };
   }
 
-  const body = await readErrorText(response, attempt.call);
+  const body = await readBody(response, call.settings.maxMessageBytes, ERROR_BODY_MS);
   if (response.ok) {
-    const what = type ? `the content type "${quote(type, attempt.call)}"` : 'no content type';
-    return { failure: unexpectedReply(reply, attempt, what, body) };
+    const what = type ? `the content type "${quote(type, call)}"` : 'no content type';
+    return { failure: unexpectedReply(reply, attempt, what, body.text) };
   }
 
-  const { text, id, result, error } = findRpcResponse(body ?? '', type);
-  const rpcError = isRecord(error) ? error : undefined;
-  const message = typeof rpcError?.message === 'string' ? rpcError.message : (body ?? '');
-  const isAddressed = attempt.requestId !== undefined && (id === attempt.requestId || id === `${attempt.requestId}`);
-  // A body that could not be read does not count as an empty one.
-  attempt.recordErrorReply({
-    status,
-    body: body ?? '',
-    message: body === undefined ? '?' : message,
-    code: rpcError?.code,
-  });
+  const request = { ids: [String(attempt.requestId)], isIdempotent: attempt.isIdempotent };
+  const { verdict, message, json } = judgeBody(response, body, request);
+  const { message: errorMessage, code } = Object(message?.error);
+  const said: string = typeof errorMessage === 'string' ? errorMessage : body.text;
+  // A body that could not be read must not pass for an empty one, which is a sign of a lost session.
+  attempt.errorResponse = {
+    status: response.status,
+    body: body.text,
+    message: body.end === 'whole' ? said : '?',
+    code,
+  };
 
-  const reason = REASONS[status];
-  const failure = httpFailure(reply, attempt, message, inSession);
-  const isAnswer = isRecord(result) || (rpcError && isOwnError(response, attempt));
-  if (isAddressed && isAnswer) return { failure, answer: text };
-  // What we could not read, or could not match to the request, may have been its answer.
-  const mayBeAnswer =
-    body === undefined ? reason !== undefined : /"result"\s*:/.test(body) && body.includes('"jsonrpc"');
-  if (mayBeAnswer) attempt.recordPossibleRun();
-  return { failure };
+  const failure = httpFailure(reply, attempt, said, inSession);
+  return { failure, answer: verdict === 'answered' ? json : undefined };
 }
 
 /** The server sent `what` in place of an answer. */
 export function unexpectedReply(reply: Reply, attempt: Attempt, what: string, body = ''): AttemptError {
-  const { url } = attempt.call.settings;
   const problem = `${route(reply)} answered ${attempt.method} with ${what}.`;
   if (reply.wasMoved) {
     const advice = `A 301 or 302 turned the POST into a GET. Use the URL ${displayUrl(reply.url)}.`;
-    return new AttemptError(new HopwiseError('REDIRECT_REFUSED', problem, { advice, url }));
+    return new AttemptError(new HopwiseError('REDIRECT_REFUSED', problem, { advice }));
   }
-  const { error } = findRpcResponse(body, 'text/event-stream');
-  const serverText =
-    isRecord(error) && typeof error.message === 'string' ? quote(error.message, attempt.call) : undefined;
+  const { message } = Object(messagesIn(body).at(-1)?.message.error);
+  const serverText = typeof message === 'string' ? quote(message, attempt.call) : undefined;
   const isMcp = reply.response.status === 202 || body.includes('"jsonrpc"');
   const advice = isMcp ? { advice: 'Check the server, and any proxy in front of it.' } : CHECK_URL;
-  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { ...advice, serverText, url }));
+  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { ...advice, serverText }));
 }
 
-/**
- * Tells whether an error that has the request's id is the answer, whatever its status: a tool can fail with a 401 or a
- * 429 after doing its work. A challenge comes from the authorization layer, and a 502 from a gateway.
- */
-function isOwnError(response: Response, { isIdempotent }: Attempt): boolean {
-  const reason = REASONS[response.status];
-  const isAboutCredential = response.status === 401 || response.status === 403;
-  if (reason === 'unavailable' || (isAboutCredential && hasChallenge(response))) return false;
-  // Where a replay does no harm, the status is the more useful of the two.
-  return !(isIdempotent && (reason || isAboutCredential));
+function httpFailure(reply: Reply, { call, method }: Attempt, said: string, inSession: boolean): AttemptError {
+  const { status, headers } = reply.response;
+  const { what = '', reason, ...details } = diagnose(reply, said, call.settings.url, inSession);
+  const problem = `${route(reply)} answered ${method} with HTTP ${status}${what}.`;
+  const error = new HopwiseError(status === 407 ? 'UNREACHABLE' : 'HTTP_ERROR', problem, {
+    ...details,
+    serverText: isPage(said) ? undefined : quote(said, call) || undefined,
+    status,
+    retryAfterMs: parseRetryAfter(headers.get('retry-after')),
+  });
+  return new AttemptError(error, reason);
 }
 
-function httpFailure(reply: Reply, attempt: Attempt, message: string, inSession: boolean): AttemptError {
-  const { response } = reply;
-  const { status } = response;
-  const { call, method } = attempt;
-  const { url } = call.settings;
-  const isPage = /^\s*</.test(message);
-  const fail = (what: string, details: ErrorDetails, reason?: ReplayReason): AttemptError => {
-    const error = new HopwiseError(
-      status === 407 ? 'UNREACHABLE' : 'HTTP_ERROR',
-      `${route(reply)} answered ${method} with HTTP ${status}${what}.`,
-      {
-        ...details,
-        serverText: (!isPage && quote(message, call)) || undefined,
-        url,
-        status,
-        retryAfterMs: parseRetryAfter(response.headers.get('retry-after')),
-      },
-    );
-    return new AttemptError(error, reason);
-  };
-
-  if (status === 407) return fail('', { advice: PROXY_ADVICE });
-  if (isBotChallenge(response, message)) {
+/** Finds the likeliest cause of an error status. `what` goes on from "answered with HTTP 400". */
+function diagnose(reply: Reply, said: string, url: string | undefined, inSession: boolean): Diagnosis {
+  const { status } = reply.response;
+  if (status === 407) return { advice: PROXY_ADVICE };
+  if (isBotChallenge(reply.response, said)) {
     const advice = "Ask the server's operator to exempt this path from the CDN's bot protection.";
-    return fail(" and a CDN's challenge page, which only a browser can pass", { advice });
+    return { what: " and a CDN's challenge page, which only a browser can pass", advice };
   }
-  if (status === 401 && url && new URL(reply.url).origin !== new URL(url).origin) {
-    const advice = `Credentials do not follow a redirect to another origin. If you trust it, use the URL ${displayUrl(reply.url)}.`;
-    return fail('', { advice });
+  const hasLeftOrigin = url !== undefined && new URL(reply.url).origin !== new URL(url).origin;
+  if (status === 401 && hasLeftOrigin) {
+    const target = displayUrl(reply.url);
+    return {
+      advice: `Credentials do not follow a redirect to another origin. If you trust it, use the URL ${target}.`,
+    };
   }
-  if (inSession && status !== 401 && signOfLostSession(status, message) === 'stated') {
+
+  const reason = REASONS[status];
+  const saysSessionIsLost = status !== 401 && signOfLostSession(status, said) === 'stated';
+  if (inSession && saysSessionIsLost) {
     const advice =
       'If it has several replicas, check that a session stays with one. If a cookie does that, name it in "cookies".';
-    return fail(', as if it had lost the session', { advice, option: 'cookies' }, REASONS[status]);
+    return { what: ', as if it had lost the session', advice, option: 'cookies', reason };
   }
-  return fail(isPage ? ' and a web page' : '', ADVICE[status] ?? { advice: 'Check the server.' }, REASONS[status]);
+  return { what: isPage(said) ? ' and a web page' : '', advice: 'Check the server.', ...ADVICE[status], reason };
 }
 
-function webPage(reply: Reply, { call }: Attempt): AttemptError {
+function isPage(body: string): boolean {
+  return /^\s*</.test(body);
+}
+
+function webPage(reply: Reply): AttemptError {
   const problem = `${route(reply)} answered with a web page. A sign-in gateway may be in the way.`;
   const advice = 'Check "url", and give the gateway its credential in "headers".';
-  return new AttemptError(
-    new HopwiseError('PROTOCOL_ERROR', problem, { advice, option: 'headers', url: call.settings.url }),
-  );
-}
-
-/** Finds the JSON-RPC response in a body: alone, in a batch, or as the last event of a stream. */
-function findRpcResponse(body: string, type: string | undefined): Params & { text: string } {
-  const events = type === 'text/event-stream' ? body.trimEnd().split(/\r?\n\r?\n/) : [];
-  const text =
-    events
-      .at(-1)
-      ?.match(/(?<=^data:).*/gm)
-      ?.join('\n') ?? body;
-  const json = parseJson(text);
-  const message: unknown = Array.isArray(json) ? json.at(-1) : json;
-  return { ...(isRecord(message) && message), text };
+  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, option: 'headers' }));
 }
 
 function route({ hops }: Reply): string {

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
 import { AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { quote } from '../call/redact.ts';
@@ -9,8 +9,8 @@ type SystemError = Error & { code?: unknown; syscall?: unknown; errors?: unknown
 
 interface ConnectFailure {
   advice: string;
-  /** Whether another try can succeed with no change. */
-  isTransient?: boolean;
+  /** Whether a call tries again by itself. It does not for what takes a person to fix. */
+  isRetried?: boolean;
 }
 
 export const PROXY_ADVICE = 'A proxy on the way wants credentials. Put them in its URL, as in HTTPS_PROXY.';
@@ -21,9 +21,9 @@ const CONNECT_FAILURES: (ConnectFailure & { pattern: RegExp })[] = [
   {
     pattern: /^(ECONNREFUSED|ConnectionRefused|UND_ERR_CONNECT_TIMEOUT|connect)$/,
     advice: 'Check that the server is running, and any proxy on the way.',
-    isTransient: true,
+    isRetried: true,
   },
-  { pattern: /^EAI_AGAIN$/, advice: 'Check the network and its DNS.', isTransient: true },
+  { pattern: /^EAI_AGAIN$/, advice: 'Check the network and its DNS.', isRetried: true },
   { pattern: /^(ENOTFOUND|getaddrinfo)$/, advice: 'Check the host name.' },
   {
     pattern: /^(CERT_|UNABLE_TO_(GET|VERIFY)_|ERR_TLS_CERT_|(DEPTH_ZERO_)?SELF_SIGNED_CERT)/,
@@ -40,7 +40,7 @@ const CONNECT_FAILURES: (ConnectFailure & { pattern: RegExp })[] = [
 ];
 const OTHER_CONNECT_FAILURE: ConnectFailure = {
   advice: 'Check the server, and any proxy or firewall on the way.',
-  isTransient: true,
+  isRetried: true,
 };
 
 /** A response that arrived, but that its own headers describe wrongly. */
@@ -55,28 +55,27 @@ export function wasNeverSent(error: unknown): boolean {
 
 /** Names what is behind a "fetch failed", or a body that could not be read. */
 export function classifyNetworkFailure(error: unknown, target: string, call: Call): AttemptError {
-  const { url } = call.settings;
   const cause = describeFailure(error, call);
   const failure = findConnectFailure(error);
   if (!failure) return classifyBodyFailure(error, call);
   const problem = `Could not reach ${displayUrl(target)}: ${cause.message}.`;
-  const unreachable = new HopwiseError('UNREACHABLE', problem, { advice: failure.advice, url, cause });
-  return new AttemptError(unreachable, failure.isTransient ? 'unavailable' : undefined);
+  const unreachable = new HopwiseError('UNREACHABLE', problem, { advice: failure.advice, cause });
+  return new AttemptError(unreachable, failure.isRetried ? 'unavailable' : undefined);
 }
 
 /** Names a failure that came after the request was sent. */
 export function classifyBodyFailure(error: unknown, call: Call): AttemptError {
-  const { server, url } = call.settings;
+  const { server } = call.settings;
   const cause = describeFailure(error, call);
   const malformed = MALFORMED_RESPONSES.find(({ pattern }) => matches(error, pattern));
   if (!malformed) return connectionLost(call, cause.message, cause);
   const problem = `${server} answered with ${malformed.what}: ${cause.message}.`;
   const advice = 'Check any proxy in front of the server.';
-  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, url, cause }));
+  return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, cause }));
 }
 
 /**
- * Gives the message and code of an error's root cause. The error itself can hold the URL, or bytes that were echoed.
+ * Returns the message and code of an error's root cause. The error itself can hold the URL, or bytes that were echoed.
  */
 export function describeFailure(error: unknown, call: Call): Error {
   const { message, code } = rootOf(error);
@@ -90,7 +89,8 @@ function findConnectFailure(error: unknown): ConnectFailure | undefined {
   const { sent } = Object(error) as SystemError;
   if (sent === true) return undefined;
   const known = CONNECT_FAILURES.find(({ pattern }) => matches(error, pattern));
-  return known ?? (sent === false || causesOf(error).some(isConnectError) ? OTHER_CONNECT_FAILURE : undefined);
+  if (known) return known;
+  return sent === false || causesOf(error).some(isConnectError) ? OTHER_CONNECT_FAILURE : undefined;
 }
 
 function matches(error: unknown, pattern: RegExp): boolean {
@@ -99,13 +99,15 @@ function matches(error: unknown, pattern: RegExp): boolean {
 }
 
 function rootOf(error: unknown): Partial<SystemError> {
-  const [outer, root = outer, ...deeper] = causesOf(error);
+  const chain = causesOf(error);
+  const root = chain.at(-1) ?? {};
   // The platform's fetch turns a 407 into a network error that has no reason at all.
-  const hasNoReason = outer?.message === 'fetch failed' && root?.message === '' && !root.code && deeper.length === 0;
-  return hasNoReason ? { message: PROXY_REJECTION } : (deeper.at(-1) ?? root ?? {});
+  const isFromFetch = chain.length === 2 && chain[0]?.message === 'fetch failed';
+  const hasNoReason = root.message === '' && !root.code;
+  return isFromFetch && hasNoReason ? { message: PROXY_REJECTION } : root;
 }
 
-/** Gives the error and its causes. Node tries each address of a host, and reports those failures as `errors`. */
+/** Returns the error and its causes. Node tries each address of a host, and reports those failures as `errors`. */
 function causesOf(error: unknown): Partial<SystemError>[] {
   const chain: Partial<SystemError>[] = [];
   // `instanceof` would miss an error from another realm, as those of `fetch` are under Jest.

@@ -1,9 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { isHopwiseError, type Next } from '@hopwise/core';
-import { copyHeaders } from '@hopwise/core/internal';
-import { isRejectionStatus } from '../quirks/http.ts';
+import { copyHeaders, judgeResponse, REQUEST_STATES, type Verdict } from '@hopwise/core/internal/http';
 import { wasNeverSent } from './network-failure.ts';
-import { STATES, type StatefulInit } from './request-state.ts';
+import type { HttpRequestState, StatefulInit } from './request-state.ts';
 import { dispatcherWithoutTimeouts, hasGlobalDispatcher, watchConnectErrors } from './undici.ts';
 
 /** Servers close an idle socket after two seconds or more. */
@@ -21,42 +20,55 @@ export function recordingFetch(custom: Next | undefined): Next {
 
   return async (url, init: StatefulInit = {}) => {
     const send = custom ?? fetch;
-    const states = init[STATES];
+    const states = init[REQUEST_STATES];
     if (!states) return send(url, init);
 
     if (performance.now() - lastSentAt > IDLE_MS) await readPendingIo();
     lastSentAt = performance.now();
     init.signal?.throwIfAborted();
+    // Middleware may have put its own signal on the request, whose caller has been told that it did not run.
+    if (states.length === 1) states[0]?.signal.throwIfAborted();
 
     const jar = states[0]?.request.cookies;
     const cookies = jar?.cookiesFor(url);
     if (cookies) init = withCookies(init, cookies);
     if (send === fetch && hasGlobalDispatcher()) init = Object.assign({ dispatcher: dispatcherWithoutTimeouts }, init);
 
-    for (const { attempt } of states) {
-      attempt.call.sent.push({ url, headers: init.headers });
-      attempt.recordSend();
-    }
+    for (const { attempt } of states) attempt.call.sent.push({ url, headers: init.headers });
+    const sends = states.map(({ attempt }) => attempt.recordSend());
+    const recordVerdict = (verdict: Verdict): void => {
+      for (const record of sends) record.verdict = verdict;
+    };
+
+    let response: Response;
     try {
-      const response = await send(url, init);
-      jar?.store(url, response);
-      for (const state of states) {
-        state.fetchedStatus = response.status;
-        // If `fetch` followed a redirect itself, the status may be that of a request after the one that ran.
-        if (response.redirected) state.attempt.recordPossibleRun();
-        else if (isRejectionStatus(response.status)) state.attempt.recordNotExecuted();
-      }
-      return response;
+      response = await send(url, init);
     } catch (error) {
-      // A `fetch` that is made of our own middleware throws a Hopwise error only for a request that did not run.
-      const isOurs = isHopwiseError(error);
-      for (const state of states) {
-        if (!isOurs) state.networkError = error;
-        if (isOurs || wasNeverSent(error)) state.attempt.recordNotExecuted();
-      }
+      // A `fetch` that is made of our own middleware throws a Hopwise error only for a request that did not run. The
+      // reason of an abort, such as our own TIMEOUT, proves nothing.
+      const isOurs = isHopwiseError(error) && !states.some(({ signal }) => signal.aborted);
+      if (!isOurs) for (const state of states) state.networkError = error;
+      if (isOurs || wasNeverSent(error)) recordVerdict('rejected');
       throw error;
     }
+    jar?.store(url, response);
+    for (const state of states) state.fetchedStatus = response.status;
+    if (!response.ok) recordVerdict(await verdictOn(response, { send, url, init }, states));
+    return response;
   };
+}
+
+/** Judges a response to the request of `states`. */
+export async function verdictOn(
+  response: Response,
+  exchange: Parameters<typeof judgeResponse>[1],
+  states: readonly HttpRequestState[],
+): Promise<Verdict> {
+  const attempts = states.map(({ attempt }) => attempt);
+  // A GET resumes a stream, or is what a redirect made of the POST.
+  const isIdempotent = exchange.init.method === 'GET' || attempts.every((attempt) => attempt.isIdempotent);
+  const ids = attempts.map(({ requestId }) => String(requestId));
+  return (await judgeResponse(response, exchange, { ids, isIdempotent })).verdict;
 }
 
 /**

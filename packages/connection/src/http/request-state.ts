@@ -1,4 +1,4 @@
-import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
+import { type HopwiseInit, REQUEST_STATES, USER_INTERACTION } from '@hopwise/core/internal/http';
 import type { Attempt } from '../call/attempt.ts';
 import type { CookieJar } from './cookie-jar.ts';
 
@@ -47,13 +47,11 @@ export interface HttpRequestState extends Route {
   networkError: unknown;
 }
 
-export const STATES: unique symbol = Symbol('hopwise.requestStates');
-
 /** Middleware keeps the states by spreading `init`. There is one, unless `restoreInit` could not tell which. */
-export type StatefulInit = InteractiveInit & { [STATES]?: readonly HttpRequestState[] };
+export type StatefulInit = HopwiseInit<HttpRequestState>;
 
 /**
- * Gives an `init` that middleware has built anew what the original had, by finding the request that it was made from.
+ * Returns an `init` that middleware has built anew what the original had, by finding the request that it was made from.
  * If it could be any of several, it counts as each of them. One that matches none is the middleware's own request.
  */
 export function restoreInit(
@@ -79,6 +77,6 @@ export function restoreInit(
     // Otherwise a later layer would follow a redirect, and take this origin's headers along.
     redirect: 'manual',
     [USER_INTERACTION]: only?.attempt.call.waitForUser ?? null,
-    [STATES]: states,
+    [REQUEST_STATES]: states,
   };
 }

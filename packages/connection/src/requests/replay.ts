@@ -1,9 +1,8 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { MAX_TIMER_MS, sleep } from '@hopwise/core/internal';
-import { Attempt, AttemptError, isOutage, unwrapError } from '../call/attempt.ts';
+import { amendError, backOff, MAX_TIMER_MS, sleep } from '@hopwise/core/internal';
+import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { quote } from '../call/redact.ts';
-import { backOff } from '../call/wait.ts';
 import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 
@@ -33,10 +32,9 @@ export async function withReplays<T>(
       call.signal.throwIfAborted();
       if (isOutcomeUnknown(attempt, failure)) throw outcomeUnknown(call, failure);
       if (!(failure instanceof AttemptError)) throw failure;
-      if (attempt.mayHaveRun && !call.idempotent) throw failure.error;
+      if (attempt.mayHaveRun && !call.idempotent) throw withOutcomeNote(failure.error, call);
 
-      // A server that we have reached before is probably restarting, so it gets more tries than `maxReplays`.
-      const isDown = sessions.hasConnected && isOutage(failure) && !attempt.mayHaveRun && call.settings.maxReplays > 0;
+      const isDown = isRestarting(sessions, attempt, failure);
       const delayMs = isDown ? delayDuringOutage(failure, outageDelays) : delayBeforeReplay(failure, failures, call);
       if (!failure.reason || delayMs >= Math.min(call.deadline.remainingMs, MAX_TIMER_MS)) throw failure.error;
       if (isDown) outageDelays.push(delayMs);
@@ -47,13 +45,25 @@ export async function withReplays<T>(
   }
 }
 
-/**
- * It does not matter what was thrown: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again.
- */
-function isOutcomeUnknown({ mayHaveRun, isAnswered, call }: Attempt, failure: unknown): boolean {
+/** It does not matter what was thrown: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again. */
+function isOutcomeUnknown(attempt: Attempt, failure: unknown): boolean {
+  if (!attempt.mayHaveRun || attempt.isAnswered || attempt.call.idempotent) return false;
+  // A refusal most likely is one, so its own error says more.
+  if (failure instanceof AttemptError) return !attempt.isRefusalUnproven;
   // An answer that is too large to read is still an answer.
-  const isTooLarge = failure instanceof HopwiseError && failure.code === 'LIMIT_EXCEEDED';
-  return mayHaveRun && !isAnswered && !call.idempotent && !isTooLarge;
+  return !(failure instanceof HopwiseError && failure.code === 'LIMIT_EXCEEDED');
+}
+
+function withOutcomeNote(error: Error, call: Call): Error {
+  return error instanceof HopwiseError ? amendError(error, { problem: error.problem + call.outcomeNote }) : error;
+}
+
+/** A server that is down, and that we have reached before, is probably restarting. It gets more tries than `maxReplays`. */
+function isRestarting(sessions: Sessions, attempt: Attempt, { reason }: AttemptError): boolean {
+  if (!sessions.hasConnected || attempt.call.settings.maxReplays === 0) return false;
+  // A server that the request has reached is up.
+  if (attempt.mayHaveRun) return false;
+  return reason === 'unavailable' || reason === 'cut';
 }
 
 function delayDuringOutage({ error }: AttemptError, earlier: readonly number[]): number {
@@ -62,7 +72,7 @@ function delayDuringOutage({ error }: AttemptError, earlier: readonly number[]):
   return Math.max(error.retryAfterMs ?? 0, backOff(100, earlier.length, MAX_OUTAGE_DELAY_MS));
 }
 
-/** Gives `Infinity` where no replay would help. */
+/** Returns `Infinity` where no replay would help. */
 function delayBeforeReplay({ reason, error }: AttemptError, earlier: readonly AttemptError[], call: Call): number {
   const { maxReplays, hasHeaderFunction } = call.settings;
   if (earlier.length >= maxReplays) return Infinity;
@@ -92,7 +102,6 @@ export function outcomeUnknown(
   return new HopwiseError('OUTCOME_UNKNOWN', `${call.method} ${what}. ${why}`, {
     advice: 'Check its effect before you repeat it, or pass "idempotent: true" if a repeat does no harm.',
     option: 'idempotent',
-    url: call.settings.url,
     serverText: known?.serverText,
     status: known?.status,
     retryAfterMs: known?.retryAfterMs,

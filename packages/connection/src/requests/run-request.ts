@@ -4,16 +4,14 @@ import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import type { Answers, RequestOptions } from '../call-options.ts';
-import type { Params } from '../options.ts';
-import type { Era } from '../protocol.ts';
+import type { Era, Params } from '../protocol.ts';
 import { questionsOf } from '../revisions/check-result.ts';
 import { withMeta } from '../rpc/rpc.ts';
 import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { isLastingMethod } from '../session/subscriptions.ts';
-import { createHandle, type PausedRequest } from './handle.ts';
-import { answerQuestions } from './questions.ts';
 import { withReplays } from './replay.ts';
+import { answerQuestions, createHandle, type PausedRequest } from './resuming.ts';
 import { followTask } from './tasks.ts';
 
 const MAX_ROUNDS = 100;
@@ -66,7 +64,7 @@ export async function runRequest(
     given = {};
   }
   const problem = `${method} on ${settings.server} still asks for input after ${MAX_ROUNDS} rounds.`;
-  throw new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Check the server.', url: settings.url });
+  throw new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Check the server.' });
 }
 
 async function withAnswers(

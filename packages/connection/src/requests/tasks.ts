@@ -3,19 +3,17 @@
 // Modern: https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md
 import { AsyncResource } from 'node:async_hooks';
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { amendError, isRecord, onAbort, sleep } from '@hopwise/core/internal';
+import { amendError, backOff, isRecord, isTransient, onAbort, retry, sleep } from '@hopwise/core/internal';
 import { ErrorCode, McpError, type Result } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import { bestEffort, Call } from '../call/call.ts';
 import { toMcpError } from '../call/redact.ts';
-import { backOff } from '../call/wait.ts';
 import type { Answers, ResumeHandle } from '../call-options.ts';
-import type { Params } from '../options.ts';
+import type { Params } from '../protocol.ts';
 import { checkResult, protocolError, questionsOf } from '../revisions/check-result.ts';
 import type { Sessions } from '../session/sessions.ts';
-import { createHandle, type RunningTask } from './handle.ts';
-import { answerQuestions } from './questions.ts';
 import { outcomeUnknown, withReplays } from './replay.ts';
+import { answerQuestions, createHandle, type RunningTask } from './resuming.ts';
 
 const DEFAULT_POLL_MS = 1000;
 const MIN_POLL_MS = 20;
@@ -133,7 +131,7 @@ class TaskPoller {
     this.#polling.end();
   }
 
-  /** Gives the first state whose status is not one of `statuses`. */
+  /** Returns the first state whose status is not one of `statuses`. */
   async #pollWhile(statuses: readonly unknown[], state: Result): Promise<Result> {
     while (statuses.includes(state.status)) {
       await sleep(this.#intervalOf(state), this.#polling.signal);
@@ -157,21 +155,17 @@ class TaskPoller {
     const parent = this.#polling;
     const { settings, headers, onElicit } = this.#call;
     const call = new Call(method, settings, { parent, headers, onElicit, idempotent: true, isInteractive: true });
+    const send = (): Promise<Result> =>
+      withReplays(this.#sessions, call, (session, attempt) => {
+        session.requireEra(this.#task.era);
+        return session.request(attempt, { taskId: this.#task.taskId, ...params });
+      });
+    const delayAfter = (error: unknown, failures: number): number | false => {
+      const delayMs = Math.max(backOff(250, failures, MAX_RETRY_MS), findHopwiseError(error)?.retryAfterMs ?? 0);
+      return isTransient(error) && delayMs < Math.min(call.deadline.remainingMs, MAX_WAIT_MS) && delayMs;
+    };
     try {
-      for (let failures = 0; ; failures++) {
-        try {
-          return await withReplays(this.#sessions, call, (session, attempt) => {
-            session.requireEra(this.#task.era);
-            return session.request(attempt, { taskId: this.#task.taskId, ...params });
-          });
-        } catch (error) {
-          const { code, status = 0, retryAfterMs = 0 } = findHopwiseError(error) ?? {};
-          const isTransient = code === 'UNREACHABLE' || code === 'AUTH_UNAVAILABLE' || status === 429 || status >= 500;
-          const delayMs = Math.max(backOff(250, failures, MAX_RETRY_MS), retryAfterMs);
-          if (!isTransient || delayMs >= Math.min(call.deadline.remainingMs, MAX_WAIT_MS)) throw error;
-          await sleep(delayMs, call.signal);
-        }
-      }
+      return await retry(send, delayAfter, call.signal);
     } finally {
       call.end();
     }

@@ -1,41 +1,28 @@
 import { HopwiseError } from '@hopwise/core';
 import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
-import {
-  CallToolResultSchema,
-  CompleteResultSchema,
-  GetPromptResultSchema,
-  InitializeResultSchema,
-  ListPromptsResultSchema,
-  ListResourcesResultSchema,
-  ListResourceTemplatesResultSchema,
-  ReadResourceResultSchema,
-  type Request,
-  type Result,
-  type ResultSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { Attempt } from '../call/attempt.ts';
 import { quote } from '../call/redact.ts';
-import type { Params } from '../options.ts';
-import type { Era } from '../protocol.ts';
+import type { Era, Params } from '../protocol.ts';
 import { coerceToolResult, normalizeResult } from '../quirks/results.ts';
 
 /** `tools/list` is left out: its schema rejects a whole list over one tool's valid but unusual JSON Schema. */
-const RESULT_SCHEMAS = new Map<string, typeof ResultSchema>([
-  ['initialize', InitializeResultSchema.partial({ serverInfo: true })],
-  ['tools/call', CallToolResultSchema],
-  ['prompts/list', ListPromptsResultSchema],
-  ['prompts/get', GetPromptResultSchema],
-  ['resources/list', ListResourcesResultSchema],
-  ['resources/templates/list', ListResourceTemplatesResultSchema],
-  ['resources/read', ReadResourceResultSchema],
-  ['completion/complete', CompleteResultSchema],
+const RESULT_SCHEMAS = new Map<string, typeof mcp.ResultSchema>([
+  ['initialize', mcp.InitializeResultSchema.partial({ serverInfo: true })],
+  ['tools/call', mcp.CallToolResultSchema],
+  ['prompts/list', mcp.ListPromptsResultSchema],
+  ['prompts/get', mcp.GetPromptResultSchema],
+  ['resources/list', mcp.ListResourcesResultSchema],
+  ['resources/templates/list', mcp.ListResourceTemplatesResultSchema],
+  ['resources/read', mcp.ReadResourceResultSchema],
+  ['completion/complete', mcp.CompleteResultSchema],
 ]);
 
 /**
  * Turns a raw result into a checked one. Fields that the schema does not know are kept. The result has a `resultType`
  * only if it is not the final one. @throws `PROTOCOL_ERROR`
  */
-export function checkResult(sent: unknown, attempt: Attempt, era: Era): Result {
+export function checkResult(sent: unknown, attempt: Attempt, era: Era): mcp.Result {
   const { method } = attempt;
   const result = normalizeResult(method, sent);
   if (!result) throw protocolError(attempt, 'it has no result object');
@@ -57,23 +44,23 @@ export function checkResult(sent: unknown, attempt: Attempt, era: Era): Result {
   return result;
 }
 
-/** Gives the task that a legacy server has answered a tool call with, if it has. */
+/** Returns the task that a legacy server has answered a tool call with, if it has. */
 export function startedTask({ task, content }: Params): Params | undefined {
   const hasContent = Array.isArray(content) && content.length > 0;
   return isRecord(task) && typeof task.taskId === 'string' && !hasContent ? task : undefined;
 }
 
-/** Gives the well-formed requests among a result's `inputRequests`. */
-export function questionsOf({ inputRequests }: Params): Record<string, Request> {
-  const isRequest = (entry: [string, unknown]): entry is [string, Request] =>
+/** Returns the well-formed requests among a result's `inputRequests`. */
+export function questionsOf({ inputRequests }: Params): Record<string, mcp.Request> {
+  const isRequest = (entry: [string, unknown]): entry is [string, mcp.Request] =>
     isRecord(entry[1]) && typeof entry[1].method === 'string';
   return Object.fromEntries(Object.entries(isRecord(inputRequests) ? inputRequests : {}).filter(isRequest));
 }
 
 export function protocolError({ method, call }: Attempt, detail: string): HopwiseError {
-  const { server, url } = call.settings;
+  const { server } = call.settings;
   const problem = `${method} on ${server} broke the protocol: ${detail}.`;
-  return new HopwiseError('PROTOCOL_ERROR', problem, { advice: 'Check the server.', url });
+  return new HopwiseError('PROTOCOL_ERROR', problem, { advice: 'Check the server.' });
 }
 
 function findIssue(method: string, result: Params): { path: PropertyKey[]; message: string } | undefined {
@@ -83,7 +70,7 @@ function findIssue(method: string, result: Params): { path: PropertyKey[]; messa
   return schema.safeParse(JSON.parse(stringifyExactJson(result))).error?.issues[0];
 }
 
-function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: Era): Result {
+function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: Era): mcp.Result {
   // The modern revision allows any JSON value here, where the SDK's schema wants an object.
   const { structuredContent } = sent;
   const isFreeForm = era === 'modern' && structuredContent !== undefined && !isRecord(structuredContent);
@@ -96,7 +83,7 @@ function checkToolResult(result: Params, sent: Params, attempt: Attempt, era: Er
   return checked;
 }
 
-function checkInterimResult(result: Params, attempt: Attempt, era: Era): Result {
+function checkInterimResult(result: Params, attempt: Attempt, era: Era): mcp.Result {
   const { resultType, requestState } = result;
   const canBeTask = era === 'modern' && attempt.method === 'tools/call';
   if (resultType === 'task' && canBeTask && typeof result.taskId === 'string') return result;

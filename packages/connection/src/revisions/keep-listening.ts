@@ -1,9 +1,8 @@
-import { isHopwiseError } from '@hopwise/core';
-import { abortable } from '@hopwise/core/internal';
+import { findHopwiseError } from '@hopwise/core';
+import { backOff, isTransient, sleep } from '@hopwise/core/internal';
 import { AttemptError, unwrapError } from '../call/attempt.ts';
 import { Call } from '../call/call.ts';
-import { backOff } from '../call/wait.ts';
-import type { Params } from '../options.ts';
+import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 
 /** How long to wait for a stream to open. Some servers hold back its headers until the first event. */
@@ -56,27 +55,20 @@ async function reopenForever(init: StreamInit, onOpen: (acknowledged?: Params) =
 
     const { reason, error } = failure instanceof AttemptError ? failure : ({} as Partial<AttemptError>);
     if (reason === 'session-lost') throw error;
-    if (hasOpened ? error?.status === 405 : !isTransient(failure)) {
+    if (isRefusal(unwrapError(failure), hasOpened)) {
       settings.emit({ type: 'stream-refused' });
       throw unwrapError(failure);
     }
 
     if (performance.now() - since > HEALTHY_MS) failures = 0;
     const askedMs = Math.min(error?.retryAfterMs ?? init.retryMs?.() ?? 0, MAX_WAIT_MS);
-    await wait(Math.max(backOff(250, failures), askedMs), init);
+    await sleep(Math.max(backOff(250, failures), askedMs), signal, init);
   }
 }
 
-function isTransient(failure: unknown): boolean {
-  if (failure instanceof AttemptError) return ['cut', 'unavailable', 'throttled'].includes(failure.reason ?? '');
-  return !failure || isHopwiseError(failure, 'AUTH_UNAVAILABLE') || isHopwiseError(failure, 'STORE_UNAVAILABLE');
-}
-
-function wait(ms: number, { signal, unref }: StreamInit): Promise<void> {
-  let timer: ReturnType<typeof setTimeout>;
-  const elapsed = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, ms);
-    if (unref) timer.unref();
-  });
-  return abortable(elapsed, signal).finally(() => clearTimeout(timer));
+function isRefusal(failure: unknown, hasOpened: boolean): boolean {
+  const status = findHopwiseError(failure)?.status;
+  if (hasOpened) return status === 405;
+  // A server that has no stream may fail on the request for one, and would fail every time.
+  return failure !== undefined && (!isTransient(failure) || status === 500 || status === 501);
 }

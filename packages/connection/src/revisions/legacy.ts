@@ -1,18 +1,10 @@
-import {
-  type ClientCapabilities,
-  type InitializeResult,
-  LATEST_PROTOCOL_VERSION,
-  McpError,
-  type Result,
-  SUPPORTED_PROTOCOL_VERSIONS,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
+import { abortable, waitAtMost } from '@hopwise/core/internal';
+import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { quote } from '../call/redact.ts';
-import { waitAtMost } from '../call/wait.ts';
-import type { Params } from '../options.ts';
-import { MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { allPages } from '../lists.ts';
+import { MODERN_VERSION, type Params, UNSUPPORTED_VERSION } from '../protocol.ts';
 import { olderVersionAfter } from '../quirks/http.ts';
 import type { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
@@ -20,7 +12,6 @@ import { checkResult, protocolError, startedTask } from './check-result.ts';
 import { STREAM_WAIT_MS } from './keep-listening.ts';
 import type { Handshake, Revision, RevisionContext } from './revision.ts';
 import { StandaloneStream } from './standalone-stream.ts';
-import { TaskSupport } from './task-support.ts';
 
 /**
  * Revisions up to 2025-11-25: `initialize` starts a session, and messages need no envelope.
@@ -42,7 +33,7 @@ export class LegacyRevision implements Revision {
     this.#stream = new StandaloneStream(context);
   }
 
-  async handshake(attempt: Attempt, version: string = LATEST_PROTOCOL_VERSION): Promise<Handshake> {
+  async handshake(attempt: Attempt, version: string = mcp.LATEST_PROTOCOL_VERSION): Promise<Handshake> {
     try {
       return await this.#initialize(attempt, version);
     } catch (error) {
@@ -56,7 +47,7 @@ export class LegacyRevision implements Revision {
     return this.notify(new Attempt(call, 'notifications/initialized'), undefined);
   }
 
-  async request(attempt: Attempt, params: Params | undefined): Promise<Result> {
+  async request(attempt: Attempt, params: Params | undefined): Promise<mcp.Result> {
     const { method, call } = attempt;
     if (method === 'resources/subscribe') await waitAtMost(this.#stream.open(true), STREAM_WAIT_MS);
     // A caller who asks for a task in `params` follows it too.
@@ -66,7 +57,7 @@ export class LegacyRevision implements Revision {
     }
 
     const result = checkResult(await this.#rpc.request(attempt, params), attempt, 'legacy');
-    if (method === 'tools/list') this.#taskSupport?.learn(result.tools as Tool[]);
+    if (method === 'tools/list') this.#taskSupport?.learn(result.tools as mcp.Tool[]);
     const task = managesTask && startedTask(result);
     return task ? { ...task, resultType: 'task' } : result;
   }
@@ -82,12 +73,12 @@ export class LegacyRevision implements Revision {
   async #initialize(attempt: Attempt, version: string): Promise<Handshake> {
     const { capabilities: declared, clientInfo } = this.#settings;
     const params = { protocolVersion: version, capabilities: inOldestForm(declared, version), clientInfo };
-    const result = (await this.request(attempt, params)) as InitializeResult;
+    const result = (await this.request(attempt, params)) as mcp.InitializeResult;
     const { protocolVersion, serverInfo, capabilities, instructions } = result;
     if (protocolVersion === MODERN_VERSION) {
-      throw new McpError(UNSUPPORTED_VERSION, `The server speaks ${MODERN_VERSION}. Leave "protocol" unset`);
+      throw new mcp.McpError(UNSUPPORTED_VERSION, `The server speaks ${MODERN_VERSION}. Leave "protocol" unset`);
     }
-    if (!SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)) {
+    if (!mcp.SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)) {
       throw protocolError(attempt, `it chose the unknown revision "${quote(protocolVersion, attempt.call)}"`);
     }
     if (capabilities.tasks?.requests?.tools?.call) this.#taskSupport = new TaskSupport(this.request.bind(this));
@@ -98,8 +89,49 @@ export class LegacyRevision implements Revision {
 /**
  * Modes of elicitation came in 2025-11-25, and older servers reject them. An empty object means forms in any revision.
  */
-function inOldestForm(capabilities: ClientCapabilities, version: string): ClientCapabilities {
+function inOldestForm(capabilities: mcp.ClientCapabilities, version: string): mcp.ClientCapabilities {
   const { form, url, ...others } = capabilities.elicitation ?? {};
   const needsModes = url && version >= '2025-11-25';
   return form && !needsModes ? { ...capabilities, elicitation: others } : capabilities;
+}
+
+/**
+ * Which tools of a legacy server run as tasks. The client has to ask for a task, and only the list of tools says when.
+ * An SDK server's error for a missing request looks like any tool's failure, so it is no ground for a second call.
+ * https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/tasks#tool-level-negotiation
+ */
+class TaskSupport {
+  readonly #request: (attempt: Attempt, params: Params | undefined) => Promise<mcp.Result>;
+  readonly #byTool = new Map<unknown, string | undefined>();
+  #listing: Promise<unknown> | undefined;
+
+  constructor(request: (attempt: Attempt, params: Params | undefined) => Promise<mcp.Result>) {
+    this.#request = request;
+  }
+
+  learn(tools: readonly mcp.Tool[]): void {
+    for (const { name, execution } of tools) this.#byTool.set(name, execution?.taskSupport);
+  }
+
+  /** Lists the tools first, if this one has not been listed on this session. */
+  async shouldStartTask(name: unknown, call: Call): Promise<boolean> {
+    if (!this.#byTool.has(name) && this.#listing) await abortable(this.#listing, call.signal);
+    if (!this.#byTool.has(name)) {
+      this.#listing = this.#list(name, call);
+      await this.#listing;
+    }
+    const support = this.#byTool.get(name);
+    return support === 'required' || (support === 'optional' && call.task === true);
+  }
+
+  /** Each page comes back through `learn`. */
+  async #list(name: unknown, call: Call): Promise<void> {
+    try {
+      await allPages('tools/list', call.settings, (params) => this.#request(new Attempt(call, 'tools/list'), params));
+      // A tool that the list lacks must not cost a list on each call.
+      if (!this.#byTool.has(name)) this.#byTool.set(name, undefined);
+    } catch {
+      // The tool is then called as an ordinary one. If the failure was not the list's own, that call reports it.
+    }
+  }
 }

@@ -1,14 +1,13 @@
-import { abortable, isRecord, onAbort } from '@hopwise/core/internal';
+import { abortable, followingController, isRecord } from '@hopwise/core/internal';
 import { ErrorCode, McpError, type ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
-import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { Attempt } from '../call/attempt.ts';
-import type { Call } from '../call/call.ts';
-import type { Params } from '../options.ts';
+import { type Call, runOutsideAsyncContext } from '../call/call.ts';
+import type { Params } from '../protocol.ts';
 import { keepListening } from './keep-listening.ts';
 import type { Revision, RevisionContext } from './revision.ts';
 
 interface ResourceWatch {
-  stop: () => void;
+  controller: AbortController;
   /** Resolves once the server has acknowledged the subscription. */
   opened: Promise<void>;
   subscribers: number;
@@ -53,22 +52,17 @@ export class ModernSubscriptions {
   }
 
   stopWatching(uri: string): void {
-    this.#resources.get(uri)?.stop();
+    this.#resources.get(uri)?.controller.abort();
     this.#resources.delete(uri);
   }
 
   #startWatching(uri: string, { headers }: Call): ResourceWatch {
-    const controller = new AbortController();
-    const stopFollowing = onAbort(this.#context.signal, (reason) => controller.abort(reason));
-    const stop = (): void => {
-      stopFollowing();
-      controller.abort();
-    };
+    const controller = followingController(this.#context.signal);
     const opened = this.#listen({ resourceSubscriptions: [uri] }, controller.signal, headers).then((acknowledged) => {
       if (isRecord(acknowledged?.notifications) && acknowledged.notifications.resourceSubscriptions) return;
       throw new McpError(ErrorCode.MethodNotFound, 'The server does not offer subscriptions to resources');
     });
-    const watch = { stop, opened, subscribers: 0 };
+    const watch = { controller, opened, subscribers: 0 };
     this.#resources.set(uri, watch);
     return watch;
   }

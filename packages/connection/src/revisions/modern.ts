@@ -1,19 +1,9 @@
 import { isRecord } from '@hopwise/core/internal';
-import {
-  type ClientCapabilities,
-  ErrorCode,
-  ImplementationSchema,
-  LoggingLevelSchema,
-  McpError,
-  type Result,
-  type ServerCapabilities,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
+import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { allPages } from '../lists.ts';
-import type { Params } from '../options.ts';
-import { HEADER_MISMATCH, MODERN_VERSION, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { HEADER_MISMATCH, MODERN_VERSION, type Params, UNSUPPORTED_VERSION } from '../protocol.ts';
 import { normalizeServerInfo } from '../quirks/results.ts';
 import { type Rpc, withMeta } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
@@ -39,7 +29,7 @@ export class ModernRevision implements Revision {
   readonly #settings: Settings;
   /** For each tool that has been listed with any, the arguments that are repeated as headers. */
   readonly #headerParams = new Map<unknown, HeaderParam[]>();
-  #offered: ServerCapabilities = {};
+  #offered: mcp.ServerCapabilities = {};
   #logLevel: unknown;
 
   constructor(context: RevisionContext) {
@@ -57,39 +47,38 @@ export class ModernRevision implements Revision {
       },
     );
     if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_VERSION)) {
-      throw new McpError(UNSUPPORTED_VERSION, `The server does not offer revision ${MODERN_VERSION}`);
+      throw new mcp.McpError(UNSUPPORTED_VERSION, `The server does not offer revision ${MODERN_VERSION}`);
     }
-    this.#offered = capabilities as ServerCapabilities;
-    const serverInfo = _meta?.['io.modelcontextprotocol/serverInfo'];
+    this.#offered = capabilities as mcp.ServerCapabilities;
     return {
       protocolVersion: MODERN_VERSION,
-      serverInfo: isRecord(serverInfo)
-        ? ImplementationSchema.safeParse(normalizeServerInfo(serverInfo)).data
-        : undefined,
+      serverInfo: normalizeServerInfo(_meta?.['io.modelcontextprotocol/serverInfo']),
       capabilities: this.#offered,
-      instructions: typeof instructions === 'string' ? instructions : undefined,
+      instructions: instructions as string | undefined,
     };
   }
 
-  async request(attempt: Attempt, params: Params | undefined): Promise<Result> {
+  async request(attempt: Attempt, params: Params | undefined): Promise<mcp.Result> {
     const { method } = attempt;
     if (REPLACED_METHODS.includes(method)) return this.#emulate(attempt, params);
     const headers = this.#headers(method, params);
     try {
       const answer = await this.#rpc.request(attempt, this.#withEnvelope(params, attempt), headers);
       const result = checkResult(answer, attempt, 'modern');
-      if (method === 'tools/list' && this.#settings.url) result.tools = this.#learnTools(result.tools as Tool[]);
+      if (method === 'tools/list' && this.#settings.url) result.tools = this.#learnTools(result.tools as mcp.Tool[]);
       return result;
     } catch (error) {
-      const isMismatch = error instanceof McpError && error.code === HEADER_MISMATCH && method === 'tools/call';
-      if (!isMismatch || attempt.mayHaveRun) throw error;
+      const isMismatch = error instanceof mcp.McpError && error.code === HEADER_MISMATCH && method === 'tools/call';
+      if (!isMismatch || attempt.errorResponse?.status !== 400) throw error;
 
       // Only a tool's schema says which headers it needs. If the list shows no others, the error was the tool's own.
       await allPages('tools/list', this.#settings, (page) =>
         this.request(new Attempt(attempt.call, 'tools/list'), page),
       );
       const isStale = JSON.stringify(this.#headers(method, params)) !== JSON.stringify(headers);
-      throw isStale ? new AttemptError(error, 'stale-schema') : error;
+      if (!isStale) throw error;
+      attempt.recordRejection();
+      throw new AttemptError(error, 'stale-schema');
     }
   }
 
@@ -101,11 +90,11 @@ export class ModernRevision implements Revision {
     return this.#subscriptions.watchLists(this.#offered);
   }
 
-  async #emulate({ method, call }: Attempt, params: Params | undefined): Promise<Result> {
+  async #emulate({ method, call }: Attempt, params: Params | undefined): Promise<mcp.Result> {
     if (method === 'resources/subscribe') await this.#subscriptions.watchResource(String(params?.uri), call);
     else if (method === 'resources/unsubscribe') this.#subscriptions.stopWatching(String(params?.uri));
-    else if (LoggingLevelSchema.safeParse(params?.level).success) this.#logLevel = params?.level;
-    else throw new McpError(ErrorCode.InvalidParams, 'The log level is unknown');
+    else if (mcp.LoggingLevelSchema.safeParse(params?.level).success) this.#logLevel = params?.level;
+    else throw new mcp.McpError(mcp.ErrorCode.InvalidParams, 'The log level is unknown');
     return {};
   }
 
@@ -120,7 +109,7 @@ export class ModernRevision implements Revision {
   }
 
   /** The connection itself can follow a task, and can hand a question to its caller as `INPUT_REQUIRED`. */
-  #capabilities({ task }: Call): ClientCapabilities {
+  #capabilities({ task }: Call): mcp.ClientCapabilities {
     const { capabilities, hasCapabilitiesOption } = this.#settings;
     const declared = hasCapabilitiesOption ? capabilities : { elicitation: {} };
     if (task === false) return declared;
@@ -132,7 +121,7 @@ export class ModernRevision implements Revision {
   }
 
   /** Notes each tool's header arguments. As the specification requires, a tool with illegal ones is left out. */
-  #learnTools(tools: Tool[]): Tool[] {
+  #learnTools(tools: mcp.Tool[]): mcp.Tool[] {
     return tools.filter(({ name, inputSchema }) => {
       const headerParams = findHeaderParams(inputSchema);
       if (headerParams?.length) this.#headerParams.set(name, headerParams);
@@ -143,6 +132,6 @@ export class ModernRevision implements Revision {
 }
 
 function listsModernVersion(error: unknown): boolean {
-  if (!(error instanceof McpError) || error.code !== UNSUPPORTED_VERSION || !isRecord(error.data)) return false;
+  if (!(error instanceof mcp.McpError) || error.code !== UNSUPPORTED_VERSION || !isRecord(error.data)) return false;
   return Array.isArray(error.data.supported) && error.data.supported.includes(MODERN_VERSION);
 }

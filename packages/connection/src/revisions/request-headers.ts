@@ -1,8 +1,7 @@
 // Revision 2026-07-28 repeats parts of each message as HTTP headers, so that gateways can route without reading it.
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata
 import { isRecord } from '@hopwise/core/internal';
-import type { Params } from '../options.ts';
-import { MODERN_VERSION } from '../protocol.ts';
+import { MODERN_VERSION, type Params } from '../protocol.ts';
 
 /** An argument that a tool's schema marks with `x-mcp-header`. */
 export interface HeaderParam {
@@ -42,7 +41,7 @@ export function requestHeaders(
   return headers;
 }
 
-/** Gives the arguments that `inputSchema` wants as headers, or `undefined` if one of its annotations is illegal. */
+/** Returns the arguments that `inputSchema` wants as headers, or `undefined` if one of its annotations is illegal. */
 export function findHeaderParams(inputSchema: unknown): HeaderParam[] | undefined {
   const found = new Map<string, string[]>();
 

@@ -1,8 +1,8 @@
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import type { Params, ServerInfo } from '../options.ts';
-import type { Era } from '../protocol.ts';
+import type { ServerInfo } from '../options.ts';
+import type { Era, Params } from '../protocol.ts';
 import type { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
 
@@ -28,7 +28,7 @@ export interface Revision {
   handshake(attempt: Attempt): Promise<Handshake>;
   /** Tells the server that the handshake is done, where the revision asks for that. */
   confirmHandshake?(call: Call): Promise<void>;
-  /** Gives a checked result. One that has started a task has the modern form: `resultType` and the task's fields. */
+  /** Returns a checked result. One that has started a task has the modern form: `resultType` and the task's fields. */
   request(attempt: Attempt, params: Params | undefined): Promise<Result>;
   notify(attempt: Attempt, params: Params | undefined): Promise<void>;
   /** Starts the stream for messages outside any call, if there is to be one. Resolves once it is open or refused. */

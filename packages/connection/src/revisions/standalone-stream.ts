@@ -1,7 +1,6 @@
-import { onAbort } from '@hopwise/core/internal';
-import { runOutsideAsyncContext } from '../call/async-context.ts';
+import { followingController } from '@hopwise/core/internal';
 import { Attempt } from '../call/attempt.ts';
-import type { Call } from '../call/call.ts';
+import { type Call, runOutsideAsyncContext } from '../call/call.ts';
 import { watchStreamSocket } from '../http/undici.ts';
 import { keepListening } from './keep-listening.ts';
 import type { RevisionContext } from './revision.ts';
@@ -35,12 +34,10 @@ export class StandaloneStream {
 
   #keepOpen(): Promise<unknown> {
     const { rpc, settings, signal } = this.#context;
-    const stop = new AbortController();
-    const stopFollowing = onAbort(signal, (reason) => stop.abort(reason));
+    const stop = followingController(signal);
     const giveUp = (): void => {
       if (this.#isNeeded) return;
       this.#opened = undefined;
-      stopFollowing();
       stop.abort();
     };
     return keepListening({

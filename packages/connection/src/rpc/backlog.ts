@@ -1,4 +1,4 @@
-import { isPromise } from '@hopwise/core/internal';
+import { type Deferred, deferred, isPromise } from '@hopwise/core/internal';
 
 /** Each message counts as at least this, so about a thousand small ones fill the backlog. */
 const MIN_MESSAGE_SIZE = 16 * 1024;
@@ -14,25 +14,20 @@ const MAX_SIZE = 16 * 2 ** 20;
 export class Backlog {
   readonly #countPending: () => number;
   #size = 0;
-  #ready: Promise<void> | undefined;
-  #markReady: (() => void) | undefined;
+  #ready: Deferred | undefined;
 
   constructor(countPending: () => number) {
     this.#countPending = countPending;
   }
 
-  /** Gives a promise to wait for before reading on, unless there is room. */
+  /** Returns a promise to wait for before reading on, unless there is room. */
   whenReady(): Promise<void> | undefined {
-    if (this.#hasRoom()) return undefined;
-    this.#ready ??= new Promise((resolve) => {
-      this.#markReady = resolve;
-    });
-    return this.#ready;
+    return this.#hasRoom() ? undefined : (this.#ready ??= deferred()).promise;
   }
 
   resumeIfRoom(): void {
     if (!this.#ready || !this.#hasRoom()) return;
-    this.#markReady?.();
+    this.#ready.resolve();
     this.#ready = undefined;
   }
 

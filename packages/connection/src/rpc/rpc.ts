@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { amendError, guessEnvelope, isRecord, parseExactJson } from '@hopwise/core/internal';
+import { guessEnvelope, isRecord, parseExactJson } from '@hopwise/core/internal';
 import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { toMcpError } from '../call/redact.ts';
 import type { Channel, Inbox } from '../channels/channel.ts';
-import type { Params } from '../options.ts';
-import { canCauseQuestion } from '../protocol.ts';
+import { canCauseQuestion, type Params } from '../protocol.ts';
+import { protocolError } from '../revisions/check-result.ts';
 import type { Settings } from '../settings.ts';
 import { Backlog } from './backlog.ts';
 import { ServerRequests } from './server-requests.ts';
@@ -60,11 +60,11 @@ export class Rpc implements Inbox {
     this.#serverRequests = new ServerRequests(this.channel, settings, signal);
   }
 
-  /** Gives the server's result, unchecked. @throws `McpError` for the server's error, and what the channel throws. */
+  /** Returns the server's result, unchecked. @throws `McpError` for the server's error, and what the channel throws. */
   request(attempt: Attempt, params: Params | undefined, headers?: Record<string, string>): Promise<unknown> {
     const { method } = attempt;
     const id = this.#nextId++;
-    attempt.setRequestId(id);
+    attempt.requestId = id;
     params = this.#askForProgress(attempt, params);
     return this.#track(String(id), attempt, ({ reject }) => {
       this.channel.send({ jsonrpc: '2.0', id, method, params }, attempt, headers).catch(reject);
@@ -166,8 +166,13 @@ export class Rpc implements Inbox {
     pending.attempt.recordAnswer();
     // Beside a result, an `error` with no code and no message is only a struct's zero value.
     const hasFailed = isRecord(error) && (error.code || error.message || !result);
-    if (hasFailed) pending.reject(toMcpError(error, pending.attempt.call));
-    else pending.resolve(result);
+    if (!hasFailed) return pending.resolve(result);
+    try {
+      pending.reject(toMcpError(error, pending.attempt.call));
+    } catch {
+      // On a pipe or a shared stream no caller is on the stack, and a throw would end the process.
+      pending.reject(protocolError(pending.attempt, 'its error cannot be read'));
+    }
   }
 
   /** Fails the call that the message was for. Other text, such as a line that a server has logged, is skipped. */
@@ -176,12 +181,12 @@ export class Rpc implements Inbox {
     const isTooDeep = error instanceof HopwiseError;
     if (!isResponse && !isTooDeep) return;
 
-    const { server, url } = this.#settings;
+    const { server } = this.#settings;
     const pending = this.#find(via?.requestId ?? (isResponse ? id?.replaceAll('"', '') : undefined));
-    if (isTooDeep) return pending?.reject(amendError(error, { url }));
+    if (isTooDeep) return pending?.reject(error);
     const problem = `${server} answered with a message that is not JSON.`;
     const advice = 'Check the server: it may have written NaN or Infinity.';
-    pending?.reject(new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, url })));
+    pending?.reject(new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice })));
   }
 
   /**
@@ -202,13 +207,13 @@ export class Rpc implements Inbox {
       });
     } catch (error) {
       // A tool waits for the answer to its question, but not for the one to a ping.
-      if (request.method === 'ping') return;
-      asker?.attempt.recordAbandonment();
-      asker?.reject(error);
+      if (request.method === 'ping' || !asker) return;
+      asker.attempt.isAbandoned = true;
+      asker.reject(error);
     }
   }
 
-  /** Gives what the handler returns, so that an async one counts towards the backlog. */
+  /** Returns what the handler returns, so that an async one counts towards the backlog. */
   #onNotification({ method, params }: Notification, via: Attempt | undefined): unknown {
     if (method === 'notifications/cancelled') {
       // A modern server ends one of our subscriptions this way, and a legacy one withdraws a request of its own.

@@ -1,9 +1,9 @@
-import { ErrorCode, type JSONRPCMessage, type JSONRPCRequest, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { isRecord, type RpcError, stringifyExactJson, unwrapMcpError, withTimeout } from '@hopwise/core/internal';
+import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import { Call } from '../call/call.ts';
 import type { Channel } from '../channels/channel.ts';
 import type { Settings } from '../settings.ts';
-import { answerRequest } from './answer-request.ts';
 
 /** Which of our calls a server's request concerns. */
 interface RequestOrigin {
@@ -28,7 +28,7 @@ export class ServerRequests {
   }
 
   /** Answers `request`. Rejects if the answer cannot be delivered. */
-  async serve(request: JSONRPCRequest, { owner, onElicit, waiting }: RequestOrigin): Promise<void> {
+  async serve(request: mcp.JSONRPCRequest, { owner, onElicit, waiting }: RequestOrigin): Promise<void> {
     const { id, method } = request;
     const call = new Call(method, this.#settings, {
       signal: this.#stop,
@@ -39,8 +39,8 @@ export class ServerRequests {
     this.#open.set(id, { call, owner });
     try {
       const response = answerRequest(request, call).then(
-        (result): JSONRPCMessage => ({ jsonrpc: '2.0', id, result }),
-        (error: unknown): JSONRPCMessage => ({ jsonrpc: '2.0', id, error: toWireError(error) }),
+        (result): mcp.JSONRPCMessage => ({ jsonrpc: '2.0', id, result }),
+        (error: unknown): mcp.JSONRPCMessage => ({ jsonrpc: '2.0', id, error: toWireError(error) }),
       );
       for (const { deadline } of [call, ...waiting]) void deadline.pauseFor(response);
       const message = await response;
@@ -63,10 +63,78 @@ export class ServerRequests {
 }
 
 /** Only an `McpError` is meant for the server. Anything else that a handler throws may hold a secret. */
-function toWireError(error: unknown): { code: number; message: string; data?: unknown } {
-  if (!(error instanceof McpError)) {
-    return { code: ErrorCode.InternalError, message: 'The client failed to get an answer' };
+function toWireError(error: unknown): RpcError {
+  return unwrapMcpError(error) ?? { code: mcp.ErrorCode.InternalError, message: 'The client failed to get an answer' };
+}
+
+const ELICIT = 'elicitation/create';
+/** The capability that a client must have declared to be sent each request. */
+const CAPABILITY_OF = new Map([
+  [ELICIT, 'elicitation'],
+  ['sampling/createMessage', 'sampling'],
+  ['roots/list', 'roots'],
+]);
+
+type Handler = (signal: AbortSignal) => mcp.Result | Promise<mcp.Result>;
+
+/**
+ * Asks the handler that serves a server's request, for at most `inputTimeoutMs`.
+ * @throws `McpError` for a request that is not served or is malformed, and whatever the handler throws.
+ */
+export async function answerRequest(request: mcp.Request, call: Call): Promise<mcp.Result> {
+  if (request.method === 'ping') return {};
+  const handler = findHandler(request, call);
+  if (!handler) throw new mcp.McpError(mcp.ErrorCode.MethodNotFound, 'The client has no handler for this request');
+  checkElicitationMode(request, call);
+
+  let expiry: Error | undefined;
+  const onTimeout = (): Error => (expiry = new DOMException('Nobody answered in time.', 'TimeoutError'));
+  try {
+    const answer = await withTimeout({ ms: call.settings.inputTimeoutMs, onTimeout, signals: [call.signal] }, handler);
+    if (!isRecord(answer)) throw new TypeError(`The handler of ${request.method} must give an object.`);
+    return answer;
+  } catch (error) {
+    if (!expiry) throw error;
+    if (request.method === ELICIT) return { action: 'cancel' };
+    throw new mcp.McpError(mcp.ErrorCode.RequestTimeout, 'The client got no answer in time');
   }
-  const { code, message, data } = error;
-  return { code, message: message.replace(`MCP error ${code}: `, ''), data };
+}
+
+export function findHandler({ method, params }: mcp.Request, { settings, onElicit }: Call): Handler | undefined {
+  const elicit = onElicit ?? settings.onElicit;
+  if (method === ELICIT && elicit) {
+    return async (signal) => withDefaults({ method, params }, await elicit(checkElicitation(params), { signal }));
+  }
+  const { onRequest, capabilities } = settings;
+  const capability = CAPABILITY_OF.get(method);
+  if (!onRequest || (capability && !Reflect.get(capabilities, capability))) return undefined;
+  return (signal) => onRequest(params ? { method, params } : { method }, { signal });
+}
+
+/** Returns the fields that an accepted form leaves out their defaults. Any other answer stays as it is. */
+export function withDefaults({ method, params }: mcp.Request, answer: mcp.Result): mcp.Result {
+  const fields = isRecord(params?.requestedSchema) && params.requestedSchema.properties;
+  if (method !== ELICIT || answer?.action !== 'accept' || !isRecord(fields)) return answer;
+  const { content } = answer as mcp.ElicitResult;
+  const defaults = Object.entries(fields).flatMap(([name, field]) =>
+    isRecord(field) && field.default !== undefined && content?.[name] === undefined ? [[name, field.default]] : [],
+  );
+  return { ...answer, content: { ...content, ...Object.fromEntries(defaults) } };
+}
+
+/** https://modelcontextprotocol.io/specification/2025-11-25/client/elicitation#capabilities */
+export function checkElicitationMode({ method, params }: mcp.Request, { settings }: Call): void {
+  if (method !== ELICIT) return;
+  const { form, url } = settings.capabilities.elicitation ?? {};
+  const isDeclared = params?.mode === 'url' ? url : (form ?? !url);
+  if (!isDeclared)
+    throw new mcp.McpError(mcp.ErrorCode.InvalidParams, 'The client did not declare this mode of elicitation');
+}
+
+/** Returns the original, since parsing drops schema keywords that a form can use. */
+function checkElicitation(params: mcp.Request['params']): mcp.ElicitRequestParams {
+  // The SDK's schema knows no `bigint`, and requires the `elicitationId` that revision 2026-07-28 removed.
+  const comparable: unknown = JSON.parse(stringifyExactJson({ elicitationId: '', ...params }));
+  if (mcp.ElicitRequestParamsSchema.safeParse(comparable).success) return params as mcp.ElicitRequestParams;
+  throw new mcp.McpError(mcp.ErrorCode.InvalidParams, 'The client was sent a malformed elicitation');
 }

@@ -1,7 +1,7 @@
-import { HopwiseError } from '@hopwise/core';
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { amendError } from '@hopwise/core/internal';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
-import { AttemptError, SseServerError } from '../call/attempt.ts';
+import { AttemptError, SseServerError, unwrapError } from '../call/attempt.ts';
 import { HEADER_MISMATCH, type Protocol, UNSUPPORTED_VERSION } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 import type { Session } from './session.ts';
@@ -52,6 +52,7 @@ function guessesAfter(failure: unknown): Protocol[] {
 
 /** Tells a wrong guess from a right one that then failed for a reason of its own, such as a missing login. */
 function isWrongGuess(failure: unknown): boolean {
+  if (failure instanceof SseServerError) return false;
   if (failure instanceof AttemptError) return ![401, 403, 429].includes(failure.error.status ?? 0);
   return hasCode(failure, [...NEWER_SERVER_CODES, ...BAD_REQUEST_CODES]);
 }
@@ -63,8 +64,8 @@ function hasCode(failure: unknown, codes: readonly number[]): boolean {
 /** The first failure is the one that counts. A server's own JSON-RPC error stays as it was worded. */
 function withNote(failure: unknown, sseFailure: unknown): unknown {
   if (!(failure instanceof AttemptError && failure.error instanceof HopwiseError)) return failure;
-  const { error } = sseFailure instanceof AttemptError ? sseFailure : { error: undefined };
-  const outcome = error?.status ? `got HTTP ${error.status}` : 'failed';
-  const problem = `${failure.error.problem} The older HTTP+SSE transport was tried too, and ${outcome}.`;
+  const sseError = findHopwiseError(unwrapError(sseFailure));
+  const outcome = sseError?.status ? `got HTTP ${sseError.status}.` : `failed. ${sseError?.problem ?? ''}`.trimEnd();
+  const problem = `${failure.error.problem} The older HTTP+SSE transport was tried too, and ${outcome}`;
   return new AttemptError(amendError(failure.error, { problem }));
 }

@@ -1,11 +1,10 @@
-import { UNREDACTED } from '@hopwise/core/internal';
+import { signOfLostSession, UNREDACTED } from '@hopwise/core/internal/http';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
-import { type Attempt, AttemptError, type ErrorReply } from '../call/attempt.ts';
+import { type Attempt, AttemptError, type ErrorResponse } from '../call/attempt.ts';
 import { UNSUPPORTED_VERSION } from '../protocol.ts';
-import { isRejectionStatus, signOfLostSession } from '../quirks/http.ts';
 
 /** A failure that could mean that the session is gone. */
-export interface LossSign extends ErrorReply {
+export interface LossSign extends ErrorResponse {
   /** Whether it reads as the session layer's own. */
   isStated: boolean;
   /** Whether the `isSessionLost` option recognised it. */
@@ -14,7 +13,7 @@ export interface LossSign extends ErrorReply {
 
 /** @param hasSession Without one, the only loss is that of a server which has dropped our revision. */
 export function findLossSign(attempt: Attempt, failure: unknown, hasSession: boolean): LossSign | undefined {
-  const reply = errorReplyOf(attempt, failure);
+  const reply = errorResponseOf(attempt, failure);
   if (!reply) return undefined;
   const { status, body, message, code } = reply;
   if (status === 400 && code === UNSUPPORTED_VERSION) return { ...reply, isStated: true, isRecognised: false };
@@ -35,15 +34,11 @@ export function provesNotExecuted(sign: LossSign, confirmation: LossSign): boole
   return withoutIds(sign.message) === withoutIds(confirmation.message);
 }
 
-/** Clears the attempt's last send, unless its status has done that already. */
-export function recordRejection(attempt: Attempt, { status }: LossSign): void {
-  if (!isRejectionStatus(status)) attempt.recordNotExecuted();
-}
-
-function errorReplyOf({ errorReply }: Attempt, failure: unknown): ErrorReply | undefined {
-  if (failure instanceof AttemptError) return failure.error.status === errorReply?.status ? errorReply : undefined;
+function errorResponseOf({ errorResponse }: Attempt, failure: unknown): ErrorResponse | undefined {
+  if (failure instanceof AttemptError)
+    return failure.error.status === errorResponse?.status ? errorResponse : undefined;
   if (!(failure instanceof McpError)) return undefined;
-  if (errorReply) return errorReply;
+  if (errorResponse) return errorResponse;
   const { code } = failure;
   const message: string = Reflect.get(failure, UNREDACTED) ?? '';
   return { status: 200, body: JSON.stringify({ jsonrpc: '2.0', error: { code, message } }), message, code };

@@ -1,19 +1,17 @@
 import { HopwiseError } from '@hopwise/core';
-import { abortable, sleep } from '@hopwise/core/internal';
+import { abortable, backOff, retry } from '@hopwise/core/internal';
 import type { Notification, Result } from '@modelcontextprotocol/sdk/types.js';
-import { runOutsideAsyncContext } from '../call/async-context.ts';
 import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
-import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
-import { backOff } from '../call/wait.ts';
+import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call, runOutsideAsyncContext } from '../call/call.ts';
 import type { ChannelFactory } from '../channels/channel-factory.ts';
-import type { Params, ServerInfo } from '../options.ts';
-import { type Era, MODERN_VERSION, type Protocol } from '../protocol.ts';
+import type { ServerInfo } from '../options.ts';
+import { type Era, MODERN_VERSION, type Params, type Protocol } from '../protocol.ts';
 import { LegacyRevision } from '../revisions/legacy.ts';
 import { ModernRevision } from '../revisions/modern.ts';
 import type { Revision } from '../revisions/revision.ts';
 import { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
-import { findLossSign, type LossSign, provesNotExecuted, recordRejection } from './lost-session.ts';
+import { findLossSign, type LossSign, provesNotExecuted } from './lost-session.ts';
 import { traced } from './tracing.ts';
 
 /** The stdio transport takes four seconds to get as far as killing a process that will not stop. */
@@ -108,10 +106,9 @@ export class Session {
   /** @throws an `AttemptError` that has the request replayed on the next session, if this one is retired. */
   requireLive(): void {
     if (!this.#isRetired) return;
-    const { server, url } = this.#init.settings;
+    const { server } = this.#init.settings;
     const error = new HopwiseError('UNREACHABLE', `${server} drops each session at once.`, {
       advice: 'Check the server.',
-      url,
     });
     throw new AttemptError(error, 'session-lost');
   }
@@ -122,11 +119,7 @@ export class Session {
     const { server, url } = this.#init.settings;
     const needed = era === 'modern' ? MODERN_VERSION : url ? 'streamable-http' : 'transport';
     const problem = `This call began in another revision than ${this.info.protocolVersion}, which ${server} now speaks to us.`;
-    throw new HopwiseError('CONFIG_INVALID', problem, {
-      advice: `Set "protocol" to "${needed}".`,
-      option: 'protocol',
-      url,
-    });
+    throw new HopwiseError('CONFIG_INVALID', problem, { advice: `Set "protocol" to "${needed}".`, option: 'protocol' });
   }
 
   retire(): void {
@@ -177,7 +170,7 @@ export class Session {
     if (!confirmation && !sign.isRecognised) return failure;
 
     this.#lose();
-    if (confirmation && provesNotExecuted(sign, confirmation)) recordRejection(attempt, sign);
+    if (confirmation && provesNotExecuted(sign, confirmation)) attempt.recordRejection();
     else if (!attempt.isIdempotent) return failure;
     return new AttemptError(unwrapError(failure) as Error, 'session-lost');
   }
@@ -211,17 +204,14 @@ export class Session {
     if (requestId === undefined || !mayHaveRun || isAnswered) return;
     if (this.#closing || this.#rpc.channel.cancelsByClosingStream) return;
     const init = { headers: call.headers, signal: this.#stop.signal };
-    await bestEffort('notifications/cancelled', this.#init.settings, init, async (cancellation) => {
-      for (let failures = 0; ; failures++) {
-        try {
-          return await this.revision.notify(new Attempt(cancellation), { requestId });
-        } catch (error) {
-          // Whatever kept a question's answer from the server may stop this too, and the tool would wait for good.
-          if (!isAbandoned) throw error;
-          await sleep(backOff(250, failures), cancellation.signal);
-        }
-      }
-    });
+    await bestEffort('notifications/cancelled', this.#init.settings, init, (cancellation) =>
+      retry(
+        () => this.revision.notify(new Attempt(cancellation), { requestId }),
+        // Whatever kept a question's answer from the server may stop this too, and the tool would wait for good.
+        (_, failures) => isAbandoned && backOff(250, failures),
+        cancellation.signal,
+      ),
+    );
   }
 
   #lose(): void {

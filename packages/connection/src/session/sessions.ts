@@ -1,14 +1,16 @@
-import { abortable, sleep } from '@hopwise/core/internal';
+import { AsyncResource } from 'node:async_hooks';
+import { abortable, backOff, sleep, waitAtMost } from '@hopwise/core/internal';
 import type { Notification, ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
-import { isOutage } from '../call/attempt.ts';
+import { AttemptError } from '../call/attempt.ts';
 import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
-import { backOff, waitAtMost } from '../call/wait.ts';
+import { Deadline } from '../call/deadline.ts';
 import { type ChannelFactory, channelFactory } from '../channels/channel-factory.ts';
 import type { McpConnectionOptions } from '../options.ts';
 import { MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';
 import type { Settings } from '../settings.ts';
 import { findProtocol } from './find-protocol.ts';
+import { identityOf } from './identity.ts';
 import { Session } from './session.ts';
 import { Subscriptions } from './subscriptions.ts';
 
@@ -18,16 +20,25 @@ const UPGRADE_TIMEOUT_MS = 5000;
 /** After this long with no reconnect, the back-off starts afresh. */
 const STABLE_MS = 60_000;
 
+/** A handshake that is under way, for other calls to join. */
+interface SharedHandshake {
+  session: Promise<Session>;
+  /** That of the call that started it. */
+  deadline: Deadline;
+  starterIdentity: () => Promise<string>;
+}
+
 /** A connection's sessions: the one that takes new calls, and replaced ones whose calls are still finishing. */
 export class Sessions {
   readonly subscriptions: Subscriptions;
   readonly #settings: Settings;
   readonly #href: string | undefined;
+  readonly #identityOf: (call: Call) => Promise<string>;
   readonly #newChannel: ChannelFactory;
   readonly #unclosed = new Set<Session>();
   readonly #lastRequests = new Set<Promise<void>>();
   #latest: Session | undefined;
-  #handshake: { starter: Call; session: Promise<Session> } | undefined;
+  #handshake: SharedHandshake | undefined;
   #expectsServerMessages: boolean;
   #reconnecting: AbortController | undefined;
   #reconnects = { count: 0, lastAt: 0 };
@@ -36,6 +47,7 @@ export class Sessions {
     this.subscriptions = new Subscriptions(settings);
     this.#settings = settings;
     this.#href = options.url && new URL(options.url).href;
+    this.#identityOf = (call) => identityOf(call, options.headers, String(options.url));
     this.#newChannel = channelFactory(options, settings);
     this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
   }
@@ -70,13 +82,12 @@ export class Sessions {
   /** Joins the handshake that is under way, or makes one as `call`. */
   async open(call: Call): Promise<Session> {
     while (this.#handshake) {
-      const { starter, session } = this.#handshake;
+      const handshake = this.#handshake;
       try {
-        return await call.deadline.follow(starter.deadline, abortable(session, call.signal));
+        return await call.deadline.follow(handshake.deadline, abortable(handshake.session, call.signal));
       } catch (error) {
         call.signal.throwIfAborted();
-        // Only an outage is the same for everyone. Another failure may be down to the starter's credential or deadline.
-        if (isOutage(error)) throw error;
+        if (await this.#sharesFailure(call, handshake, error)) throw error;
       }
     }
     if (this.current) return this.current;
@@ -84,7 +95,10 @@ export class Sessions {
     const session = this.#connect(call).finally(() => {
       this.#handshake = undefined;
     });
-    this.#handshake = { starter: call, session };
+    const context = new AsyncResource('hopwise.handshake');
+    let identity: Promise<string> | undefined;
+    const starterIdentity = (): Promise<string> => (identity ??= context.runInAsyncScope(() => this.#identityOf(call)));
+    this.#handshake = { session, deadline: call.deadline, starterIdentity };
     return session;
   }
 
@@ -100,6 +114,18 @@ export class Sessions {
     this.#reconnecting?.abort();
     if (this.#lastRequests.size > 0) await Promise.all(this.#lastRequests);
     await Promise.all([...this.#unclosed].map((session) => session.close()));
+  }
+
+  /** Tells whether the failure of a handshake that `call` has joined would be that of its own too. */
+  async #sharesFailure(call: Call, { starterIdentity }: SharedHandshake, failure: unknown): Promise<boolean> {
+    // Anything else is down to the starter: its deadline, its abort or its login.
+    if (!(failure instanceof AttemptError)) return false;
+    const { status } = failure.error;
+    if (status === undefined || status >= 500) return true;
+    // Middleware may give each caller a credential that we cannot see.
+    if (status === 401 || status === 403) return false;
+    const [own, starters] = await Promise.all([this.#identityOf(call), starterIdentity().catch(() => undefined)]);
+    return own === starters;
   }
 
   async #connect(call: Call): Promise<Session> {

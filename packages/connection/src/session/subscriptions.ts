@@ -1,11 +1,12 @@
 import { AsyncResource } from 'node:async_hooks';
-import { MAX_TIMER_MS, sleep } from '@hopwise/core/internal';
+import { backOff, isTransient, MAX_TIMER_MS, retry } from '@hopwise/core/internal';
 import type { ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
-import { Attempt, AttemptError } from '../call/attempt.ts';
+import { Attempt, unwrapError } from '../call/attempt.ts';
 import { bestEffort, type Call } from '../call/call.ts';
-import { backOff } from '../call/wait.ts';
-import type { Params, UpdateHandler } from '../options.ts';
+import type { UpdateHandler } from '../options.ts';
+import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
+import { Session } from './session.ts';
 
 /** A request whose effect lasts for a session, and what is needed to send it again as the same caller. */
 interface LastingRequest {
@@ -13,12 +14,6 @@ interface LastingRequest {
   params: Params | undefined;
   headers: Call['headers'];
   context: AsyncResource;
-}
-
-/** The part of a session that restoring needs. */
-interface Target {
-  readonly isRetired: boolean;
-  request(attempt: Attempt, params: Params | undefined): Promise<unknown>;
 }
 
 const LOG_LEVEL = Symbol('logLevel');
@@ -69,20 +64,20 @@ export class Subscriptions {
     return true;
   }
 
-  /** Gives the handlers of a resource. An update can also be for a part of the resource that was subscribed to. */
+  /** Returns the handlers of a resource. An update can also be for a part of the resource that was subscribed to. */
   handlersOf({ uri }: ResourceUpdatedNotificationParams): UpdateHandler[] {
     const isPartOf = (whole: string): boolean =>
       uri.startsWith(whole) && (whole.endsWith('/') || /^[/#?]|^$/.test(uri.slice(whole.length)));
     return [...this.#handlers].flatMap(([subscribed, handlers]) => (isPartOf(subscribed) ? [...handlers] : []));
   }
 
-  /** Gives the async context and headers of someone who is subscribed to a resource, if anyone is. */
+  /** Returns the async context and headers of someone who is subscribed to a resource, if anyone is. */
   get subscriber(): Pick<LastingRequest, 'context' | 'headers'> | undefined {
     return [...this.#requests.values()].find(({ method }) => method === 'resources/subscribe');
   }
 
   /** Sends each lasting request to a new session. It never rejects. */
-  restore(session: Target): Promise<unknown> | undefined {
+  restore(session: Session): Promise<unknown> | undefined {
     if (this.#requests.size === 0) return undefined;
     const restoring = Array.from(this.#requests, ([key, request]) => {
       const { method, headers, context } = request;
@@ -102,22 +97,17 @@ export class Subscriptions {
   }
 
   async #resend(
-    session: Target,
+    session: Session,
     call: Call,
     { method, params }: LastingRequest,
     isCurrent: () => boolean,
   ): Promise<void> {
-    for (let failures = 0; isCurrent(); failures++) {
-      try {
-        await session.request(new Attempt(call), params);
-        return;
-      } catch (error) {
-        const canRetry = error instanceof AttemptError && error.reason && failures < this.#settings.maxReplays;
-        if (!isCurrent()) return;
-        if (!canRetry) return this.#settings.emit({ type: 'restore-failed', method });
-        await sleep(backOff(250, failures), call.signal);
-      }
-    }
+    const send = async (): Promise<unknown> => isCurrent() && session.request(new Attempt(call), params);
+    const delayAfter = (error: unknown, failures: number): number | false =>
+      isTransient(unwrapError(error)) && failures < this.#settings.maxReplays && backOff(250, failures);
+    await retry(send, delayAfter, call.signal).catch(() => {
+      if (isCurrent()) this.#settings.emit({ type: 'restore-failed', method });
+    });
   }
 
   #letProgramExit(): void {

@@ -1,9 +1,24 @@
 import { findHopwiseError } from '@hopwise/core';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
+import type * as Api from '@opentelemetry/api';
 import type { Attributes } from '@opentelemetry/api';
 import { type Attempt, unwrapError } from '../call/attempt.ts';
-import { loadOpenTelemetry, type OpenTelemetry } from '../open-telemetry.ts';
-import type { Params } from '../options.ts';
+import type { Params } from '../protocol.ts';
+
+export type OpenTelemetry = typeof Api;
+
+/** Every copy of version 1 of the API keeps what is registered under this key. */
+const REGISTRY = Symbol.for('opentelemetry.js.api.1');
+
+let loading: Promise<OpenTelemetry> | undefined;
+
+/**
+ * Returns the OpenTelemetry API, or `undefined` while the program has registered nothing with it. No span would be
+ * recorded then, and the API's fifty modules would only slow the program's start.
+ */
+export function loadOpenTelemetry(): Promise<OpenTelemetry> | undefined {
+  return REGISTRY in globalThis ? (loading ??= import('@opentelemetry/api')) : undefined;
+}
 
 interface Operation {
   method: string;
@@ -32,7 +47,7 @@ function inSpan<T>(api: OpenTelemetry, operation: Operation, attempt: Attempt, w
   const active = trace.setSpan(context.active(), span);
   const traceContext = {};
   propagation.inject(active, traceContext);
-  attempt.setTraceContext(traceContext);
+  attempt.traceContext = traceContext;
 
   const end = (errorType?: string): void => {
     if (attempt.requestId !== undefined) span.setAttribute('jsonrpc.request.id', String(attempt.requestId));

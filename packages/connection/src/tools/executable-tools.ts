@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, propertiesOf, stringifyExactJson } from '@hopwise/core/internal';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { CallOptions, CallToolOptions, OutputSchema } from '../call-options.ts';
-import type { Params } from '../options.ts';
-import { toObjectSchema } from './input-schema.ts';
+import type { Params } from '../protocol.ts';
 
 /** Options of `tools()`. The call options apply to the listing. */
 export interface ToolsOptions extends CallOptions {
@@ -80,4 +79,26 @@ function withHash(legal: string, original: string): string {
 
 function hash(text: string): string {
   return createHash('sha256').update(text).digest('hex');
+}
+
+/**
+ * Returns the one object schema that model APIs require: they reject `anyOf`, `oneOf` and `allOf` at the top, and some
+ * reject a schema with no `properties`. It has every branch's properties, and the server still checks the arguments.
+ */
+function toObjectSchema(root: Tool['inputSchema']): Tool['inputSchema'] {
+  const { anyOf, oneOf, allOf, $ref, ...rest } = root;
+  if (!(anyOf ?? oneOf ?? allOf ?? $ref)) return { properties: {}, ...root, type: 'object' };
+
+  const { schemas, required } = propertiesOf(root);
+  return {
+    ...rest,
+    type: 'object',
+    properties: Object.fromEntries(Array.from(schemas, ([name, each]) => [name, toOneSchema(each)])),
+    required: [...required] as string[],
+  };
+}
+
+function toOneSchema(schemas: unknown[]): object {
+  const distinct = [...new Map(schemas.map((schema) => [stringifyExactJson(schema), schema])).values()];
+  return distinct.length === 1 ? (distinct[0] as object) : { anyOf: distinct };
 }

@@ -1,5 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
-import { isRecord, quoteServerText } from '@hopwise/core/internal';
+import { isRecord } from '@hopwise/core/internal';
+import { quoteServerText } from '@hopwise/core/internal/http';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { OutputSchema, ToolResult } from '../call-options.ts';
@@ -27,7 +28,11 @@ export async function withOutputCheck<Schema extends OutputSchema | undefined>(
   if (!checked.issues) return { ...result, structuredContent: checked.value } as ToolResult<Schema>;
   const what = result.structuredContent === undefined ? 'it has no structured content' : describe(checked.issues);
   const problem = `The tool ran, but its output does not match the schema: ${what}.`;
-  throw new HopwiseError('OUTPUT_INVALID', problem, { advice: 'The error\'s "result" has what it gave.', result });
+  throw new HopwiseError('OUTPUT_INVALID', problem, {
+    advice: 'The error\'s "result" has what it gave.',
+    result,
+    mayHaveRun: true,
+  });
 }
 
 async function compile(schema: object): Promise<Validate> {
@@ -48,7 +53,7 @@ async function compile(schema: object): Promise<Validate> {
     return validate;
   } catch (cause) {
     const problem = '"outputSchema" must be a Standard Schema, such as zod\'s, or a valid JSON Schema.';
-    throw new HopwiseError('CONFIG_INVALID', problem, { option: 'outputSchema', cause });
+    throw new HopwiseError('CONFIG_INVALID', problem, { option: 'outputSchema', cause, mayHaveRun: false });
   }
 }
 

@@ -56,7 +56,7 @@ export function stringifyExactJson(value: unknown, indent?: number): string {
   return text;
 }
 
-/** Gives `undefined` for a value that `JSON.stringify` cannot write. */
+/** Returns `undefined` for a value that `JSON.stringify` cannot write. */
 export function stringifyPlainJson(value: unknown, indent?: number): string | undefined {
   try {
     return JSON.stringify(value, undefined, indent) ?? 'null';

@@ -1,21 +1,12 @@
-// Shared by the Hopwise packages. Not public API: it may change in any release.
-export { amendError, BRAND, fieldsOf, toRpcError } from '../errors.ts';
-export { abortable, isPromise, sleep } from './abort.ts';
-export { ADDED_HEADERS, type RecordingInit } from './added-headers.ts';
-export { discardBody, isReplayable } from './body.ts';
-export { callObserver } from './call-observer.ts';
-export { invalidConfig, invalidOption } from './config-errors.ts';
-export { formatDuration } from './duration.ts';
+// The kit that the Hopwise packages share. Not public API: it may change in any release.
+export { amendError, BRAND, fieldsOf, throwAsNotRun, withOutcome } from '../errors.ts';
+export * from './abort.ts';
 export * from './exact-json.ts';
-export { checkHeaders, copyHeaders, type HeaderRecord, type HeaderValues } from './headers.ts';
 export * from './json.ts';
-export { onAbort } from './on-abort.ts';
-export { quoteServerText, redactor, secretsInRequest } from './redact.ts';
-export { acceptRequest } from './request.ts';
+export * from './options.ts';
+export * from './retry.ts';
+export * from './rpc-peer.ts';
+export * from './schema.ts';
+export * from './semaphore.ts';
 export * from './shell.ts';
-export { checkSpelling, foldName } from './spelling.ts';
 export * from './timeout.ts';
-export { MAX_TIMER_MS, setIoTimeout } from './timer.ts';
-export { UNREDACTED } from './unredacted.ts';
-export { displayUrl, parseHttpUrl } from './url.ts';
-export { type InteractiveInit, USER_INTERACTION, type WaitForUser } from './user-interaction.ts';

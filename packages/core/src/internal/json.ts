@@ -3,7 +3,15 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Gives `undefined` for text that is not JSON. The parser's own error would quote it, and it may hold a secret. */
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+export function asArray(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** Returns `undefined` for text that is not JSON. The parser's own error would quote it, and it may hold a secret. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

@@ -1,3 +1,78 @@
 // The part of the shared kit that needs Node. Not public API: it may change in any release.
-export * from './files.ts';
-export * from './line-buffer.ts';
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { HopwiseError } from '../errors.ts';
+import { invalidConfig } from './options.ts';
+
+/** Reads a text file, without its byte order mark. @throws `CONFIG_INVALID` if it cannot be read, or is not UTF-8. */
+export async function readTextFile(path: string): Promise<string> {
+  const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
+    const problem = `Cannot read ${path} (${cause.code}).`;
+    throw new HopwiseError('CONFIG_INVALID', problem, { advice: 'Check the path.', cause });
+  });
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw invalidConfig(`${path} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
+  }
+}
+
+/** No shell expands the `~` of a path that comes from a config file. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, homedir);
+}
+
+const NEWLINE = 0x0a;
+/** How much is kept of each end of a line that is too long. */
+const END_BYTES = 1000;
+
+export interface Line {
+  /** If the line is too long, only its start and its end, where a JSON-RPC message has its `id`. */
+  text: string;
+  isTooLong: boolean;
+}
+
+/** Splits a stream of bytes into lines, in linear time, and holds no more than `maxBytes` of one. */
+export class LineBuffer {
+  readonly #maxBytes: number;
+  #parts: Buffer[] = [];
+  #bytes = 0;
+
+  constructor(maxBytes: number) {
+    this.#maxBytes = maxBytes;
+  }
+
+  /** Whether the unfinished line is already over the limit. */
+  get isTooLong(): boolean {
+    return this.#bytes > this.#maxBytes;
+  }
+
+  /** Returns the lines that `chunk` completes. */
+  push(chunk: Buffer): Line[] {
+    const lines: Line[] = [];
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+      this.#add(chunk.subarray(start, end));
+      lines.push(this.endLine());
+      start = end + 1;
+    }
+    this.#add(chunk.subarray(start));
+    return lines;
+  }
+
+  /** Returns what has come since the last newline, and starts a new line. */
+  endLine(): Line {
+    const line = { text: Buffer.concat(this.#parts).toString(), isTooLong: this.isTooLong };
+    this.#parts = [];
+    this.#bytes = 0;
+    return line;
+  }
+
+  #add(part: Buffer): void {
+    this.#parts.push(part);
+    this.#bytes += part.length;
+    if (!this.isTooLong) return;
+    const kept = Buffer.concat(this.#parts);
+    this.#parts = [kept.subarray(0, END_BYTES), kept.subarray(-END_BYTES)];
+  }
+}

@@ -52,7 +52,7 @@ export class LoginRecords {
     });
   }
 
-  /** Gives `logOut` the logins to `server`, or all of them, and takes them off the list once it has succeeded. */
+  /** Returns `logOut` the logins to `server`, or all of them, and takes them off the list once it has succeeded. */
   remove<T>(server: string | undefined, logOut: (records: LoginRecord[]) => Promise<T>): Promise<T> {
     return this.#locked(async (records, lock) => {
       const kept = records.filter((record) => server !== undefined && record.server !== server);
@@ -63,18 +63,15 @@ export class LoginRecords {
   }
 
   /** The lock keeps a logout on one replica from unlisting a login that another replica is about to save. */
-  async #locked<T>(work: (records: LoginRecord[], lock: StoreLock) => Promise<T>): Promise<T> {
+  #locked<T>(work: (records: LoginRecord[], lock: StoreLock) => Promise<T>): Promise<T> {
     const key = recordKey(this.#userId);
-    const lock = await this.#store.lock(key);
-    try {
+    return this.#store.withLock(key, async (lock) => {
       const { version = VERSION, logins = [] } = (await this.#store.read(key)) ?? {};
       if (version === VERSION && Array.isArray(logins)) return await work(logins, lock);
       throw new HopwiseError('STORE_UNREADABLE', "This user's list of logins is damaged, or from a later release.", {
         advice: `Upgrade Hopwise, or delete the entry "${key}".`,
       });
-    } finally {
-      await this.#store.release(lock);
-    }
+    });
   }
 
   #write(logins: LoginRecord[], lock: StoreLock): Promise<void> {

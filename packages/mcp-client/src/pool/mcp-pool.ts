@@ -1,11 +1,11 @@
 import type { CloseOptions } from '@hopwise/connection';
-import { HopwiseError } from '@hopwise/core';
+import { invalidConfig } from '@hopwise/core/internal';
 import { Clients } from './clients.ts';
 import type { McpPoolOptions } from './options.ts';
 import { PoolUser } from './pool-user.ts';
 import { Servers } from './servers.ts';
 import { toSettings } from './settings.ts';
-import { type PoolParts, UserTools } from './user-tools.ts';
+import { UserTools } from './user-tools.ts';
 
 /**
  * Holds many MCP servers for many users. Users never share a login, a session or a tool list. Clients are made on
@@ -17,23 +17,20 @@ import { type PoolParts, UserTools } from './user-tools.ts';
  * const pool = new McpPool({ servers: { github: { url, oauth: true } }, store, redirectUri });
  * const { tools, problems } = await pool.user(userId).tools();
  */
-export class McpPool extends UserTools implements AsyncDisposable {
-  readonly #parts: PoolParts;
-
+export class McpPool extends UserTools<undefined> implements AsyncDisposable {
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option. */
   constructor(options: McpPoolOptions) {
     const settings = toSettings(options);
-    const parts = { settings, servers: new Servers(settings), clients: new Clients(settings) };
-    super(parts, undefined);
-    this.#parts = parts;
+    super({ settings, servers: new Servers(settings), clients: new Clients(settings) }, undefined);
   }
 
-  /** Gives one user's servers and logins. The id may hold any characters. @throws `CONFIG_INVALID` if it is empty. */
+  /** Returns one user's servers and logins. The id may hold any characters. @throws `CONFIG_INVALID` if it is empty. */
   user(userId: string): PoolUser {
-    if (typeof userId === 'string' && userId !== '') return new PoolUser(this.#parts, userId);
-    throw new HopwiseError('CONFIG_INVALID', 'A user id must be a string that is not empty.', {
-      advice: 'Take it from the session of a user who has signed in.',
-    });
+    if (typeof userId === 'string' && userId !== '') return new PoolUser(this.parts, userId);
+    throw invalidConfig(
+      'A user id must be a string that is not empty.',
+      'Take it from the session of a user who has signed in.',
+    );
   }
 
   /**
@@ -43,7 +40,7 @@ export class McpPool extends UserTools implements AsyncDisposable {
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved. Every client is closed all the same.
    */
   close(options?: CloseOptions): Promise<void> {
-    return this.#parts.clients.close(options);
+    return this.parts.clients.close(options);
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -7,20 +7,20 @@ const PLAIN_PREFIX = /^[a-z][a-z\d-]*(_[a-z\d-]+)*$/i;
 const HASH_SUFFIX = /-[\da-f]{10}$/;
 
 /**
- * Gives the `serverName` that a user's login is stored under. Stored logins depend on it, so it must never change.
+ * Returns the `serverName` that a user's login is stored under. Stored logins depend on it, so it must never change.
  * A server that the user added has other names than a configured one, and so can never reach that one's login.
  */
 export function loginName(userId: string, server: string, isUserServer: boolean): string {
   return joinKey('user', userId, isUserServer ? 'added' : 'configured', server);
 }
 
-/** Gives the key of a user's list of logins, or with `state` of a pending login. `listLogins` skips the prefix. */
+/** Returns the key of a user's list of logins, or with `state` of a pending login. `listLogins` skips the prefix. */
 export function recordKey(userId: string, ...state: [string] | []): string {
   return joinKey('hopwise', 'pool', userId, ...state.map(sha256));
 }
 
 /**
- * Gives what a server's tool names begin with. Its only `__` is at its end, and different servers get different ones,
+ * Returns what a server's tool names begin with. Its only `__` is at its end, and different servers get different ones,
  * so tool names never collide, and none depends on what the other servers list.
  */
 export function toolPrefix(server: string): string {

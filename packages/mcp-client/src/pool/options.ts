@@ -8,7 +8,7 @@ export interface McpPoolOptions {
   /** The servers that every user has: `McpClient` options by name, as `loadConfig` gives them. */
   servers?: Readonly<Record<string, McpClientOptions>>;
   /**
-   * Gives the servers that a user has added, by name. They are untrusted: https only, on public addresses only, and
+   * Returns the servers that a user has added, by name. They are untrusted: https only, on public addresses only, and
    * at most 100. It is asked each time that they are needed, so an edit takes effect at once on every replica.
    */
   userServers?: (userId: string) => UserServers | Promise<UserServers>;

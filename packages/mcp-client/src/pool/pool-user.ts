@@ -1,24 +1,16 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import type { BeginLoginOptions, LogoutResult } from '@hopwise/oauth';
+import { callbackParams } from '@hopwise/oauth/internal';
 import { McpClient } from '../mcp-client.ts';
 import { type LoginRecord, LoginRecords } from './login-records.ts';
 import type { ServerStatus } from './options.ts';
-import type { Server, ServerEntry } from './servers.ts';
+import type { PoolServer, ServerEntry } from './servers.ts';
 import { missingStore } from './settings.ts';
 import { CALLBACK_PARAM, callbackId } from './user-servers.ts';
-import { type PoolParts, toProblem, UserTools, withServer } from './user-tools.ts';
+import { toProblem, UserTools, withServer } from './user-tools.ts';
 
 /** One user's view of a pool. It holds nothing open, so ask `pool.user()` for one on each request. */
-export class PoolUser extends UserTools {
-  readonly #parts: PoolParts;
-  readonly #userId: string;
-
-  constructor(parts: PoolParts, userId: string) {
-    super(parts, userId);
-    this.#parts = parts;
-    this.#userId = userId;
-  }
-
+export class PoolUser extends UserTools<string> {
   /**
    * Begins a web login to one server, and gives the URL to send the user's browser to.
    *
@@ -59,8 +51,8 @@ export class PoolUser extends UserTools {
 
   /** Tells what the store holds for each of the user's servers. It sends them no request, and gives no token. */
   async status(): Promise<ServerStatus[]> {
-    this.#parts.clients.assertOpen();
-    const entries = await this.#parts.servers.list(this.#userId);
+    this.parts.clients.assertOpen();
+    const entries = await this.parts.servers.list(this.userId);
     return Promise.all(entries.map((entry) => this.#statusOf(entry)));
   }
 
@@ -71,7 +63,7 @@ export class PoolUser extends UserTools {
    * @throws A store's error, or what `userServers` throws. Calling it again finishes the job.
    */
   async logout(server?: string): Promise<LogoutResult> {
-    const entries = await this.#parts.servers.list(this.#userId);
+    const entries = await this.parts.servers.list(this.userId);
     const chosen = entries.filter(({ name }) => server === undefined || name === server);
     const results = await this.#records().remove(server, async (records) => [
       // The pool's own clients go first, since they have the sessions to end and the secret to revoke with.
@@ -84,7 +76,7 @@ export class PoolUser extends UserTools {
   async #statusOf({ name, resolve }: ServerEntry): Promise<ServerStatus> {
     try {
       const server = await resolve();
-      return await this.#parts.clients.use(server, async ({ client }) =>
+      return await this.parts.clients.use(server, async ({ client }) =>
         server.options.oauth ? { server: name, login: await client.status() } : { server: name },
       );
     } catch (error) {
@@ -96,7 +88,7 @@ export class PoolUser extends UserTools {
   async #logOutOfCurrent({ resolve }: ServerEntry): Promise<LogoutResult | undefined> {
     const server = await resolve().catch(() => undefined);
     if (!server?.options.oauth) return undefined;
-    return this.#parts.clients
+    return this.parts.clients
       .use(server, ({ client }) => client.logout())
       .catch((error: unknown) => {
         if (isHopwiseError(error, 'CONFIG_INVALID') || isHopwiseError(error, 'HEADER_INVALID')) return undefined;
@@ -105,35 +97,26 @@ export class PoolUser extends UserTools {
   }
 
   async #logOutOfFormer({ server, url, is_user_server }: LoginRecord): Promise<LogoutResult> {
-    const { options } = await this.#parts.servers.former(this.#userId, server, url, is_user_server);
+    const { options } = await this.parts.servers.former(this.userId, server, url, is_user_server);
     await using client = new McpClient(options);
     return await client.logout();
   }
 
-  async #withClient<T>(name: string, work: (client: McpClient, server: Server) => Promise<T>): Promise<T> {
+  async #withClient<T>(name: string, work: (client: McpClient, server: PoolServer) => Promise<T>): Promise<T> {
     try {
-      const server = await this.#parts.servers.find(this.#userId, name);
-      return await this.#parts.clients.use(server, ({ client }) => work(client, server));
+      const server = await this.parts.servers.find(this.userId, name);
+      return await this.parts.clients.use(server, ({ client }) => work(client, server));
     } catch (error) {
       throw withServer(error, name);
     }
   }
 
   #records(): LoginRecords {
-    const { clients, settings } = this.#parts;
+    const { clients, settings } = this.parts;
     clients.assertOpen();
     if (!settings.store) throw missingStore();
-    return new LoginRecords(settings.store, this.#userId);
+    return new LoginRecords(settings.store, this.userId);
   }
-}
-
-function callbackParams(callbackUrl: string | URL): URLSearchParams {
-  // The base lets a path and query parse, as a server sees them.
-  const base = 'http://localhost';
-  const isText = typeof callbackUrl === 'string' || callbackUrl instanceof URL;
-  if (isText && URL.canParse(callbackUrl, base)) return new URL(callbackUrl, base).searchParams;
-  const problem = 'completeLogin() takes the URL that the browser came back to, such as request.url.';
-  throw new HopwiseError('CONFIG_INVALID', problem);
 }
 
 function invalidCallback(problem: string): HopwiseError {

@@ -1,12 +1,13 @@
-import { HopwiseError } from '@hopwise/core';
-import { invalidOption, isRecord, quoteServerText } from '@hopwise/core/internal';
-import type { ClientOAuthOptions, McpClientOptions } from '../options.ts';
+import { invalidConfig, invalidOption, isRecord } from '@hopwise/core/internal';
+import { quoteServerText } from '@hopwise/core/internal/http';
+import type { McpClientOptions } from '../options.ts';
+import { oauthSettings } from '../wire-oauth.ts';
 import { loginName } from './names.ts';
 import { missingStore, type PoolSettings } from './settings.ts';
 import { UserServers } from './user-servers.ts';
 
 /** One server as one user has it: all that a client is made from. */
-export interface Server {
+export interface PoolServer {
   /** Absent in a program with one user. */
   userId: string | undefined;
   name: string;
@@ -17,7 +18,7 @@ export interface Server {
 /** A server's name, and a function that gives its options. Each is resolved alone, so a bad one fails no other. */
 export interface ServerEntry {
   name: string;
-  resolve: () => Promise<Server>;
+  resolve: () => Promise<PoolServer>;
 }
 
 /** Knows which servers each user has, and under which options. */
@@ -32,7 +33,7 @@ export class Servers {
     this.#userServers = new UserServers(settings);
   }
 
-  /** Gives the configured servers, and then those that the user has added. */
+  /** Returns the configured servers, and then those that the user has added. */
   async list(userId: string | undefined, signal?: AbortSignal): Promise<ServerEntry[]> {
     const added = await this.#userServers.entriesOf(userId, signal);
     return [
@@ -42,7 +43,7 @@ export class Servers {
   }
 
   /** @throws `CONFIG_INVALID` if the user has no such server, or it cannot be used. */
-  async find(userId: string | undefined, name: string, signal?: AbortSignal): Promise<Server> {
+  async find(userId: string | undefined, name: string, signal?: AbortSignal): Promise<PoolServer> {
     const options = this.#configured.get(name);
     if (this.#configured.has(name)) {
       if (!isRecord(options)) throw invalidOption('servers', 'must have an object of options for each name');
@@ -50,29 +51,27 @@ export class Servers {
     }
     const added = await this.#userServers.entriesOf(userId, signal);
     if (added.has(name)) return this.#resolveAdded(userId, name, added.get(name));
-    throw new HopwiseError('CONFIG_INVALID', `There is no server named "${quoteServerText(String(name), [])}".`);
+    throw invalidConfig(`There is no server named "${quoteServerText(String(name), [])}".`);
   }
 
-  /** Gives a server that has since been edited or removed, with only what a logout needs: no headers, no secret. */
-  async former(userId: string, name: string, url: string, isUserServer: boolean): Promise<Server> {
+  /** Returns a server that has since been edited or removed, with only what a logout needs: no headers, no secret. */
+  async former(userId: string, name: string, url: string, isUserServer: boolean): Promise<PoolServer> {
     const { fetch } = this.#configured.get(name) ?? {};
     const options = isUserServer ? await this.#userServers.toOptions({ url }) : { url, fetch, oauth: true };
     return this.#withLogin({ userId, name, isUserServer, options });
   }
 
-  async #resolveAdded(userId: string | undefined, name: string, entry: unknown): Promise<Server> {
+  async #resolveAdded(userId: string | undefined, name: string, entry: unknown): Promise<PoolServer> {
     if (this.#configured.has(name)) {
-      throw new HopwiseError('CONFIG_INVALID', 'A server that a user adds cannot have the name of a configured one.', {
-        advice: 'Rename it.',
-      });
+      throw invalidConfig('A server that a user adds cannot have the name of a configured one.', 'Rename it.');
     }
     return this.#withLogin({ userId, name, isUserServer: true, options: await this.#userServers.toOptions(entry) });
   }
 
   /** Decides where the server's login is kept. */
-  #withLogin(server: Server): Server {
+  #withLogin(server: PoolServer): PoolServer {
     const { userId, name, isUserServer, options } = server;
-    const own = oauthSettings(options);
+    const own = oauthSettings(options.oauth);
     if (!own) return server;
     const { store, redirectUri } = this.#settings;
 
@@ -92,10 +91,4 @@ export class Servers {
     };
     return { ...server, options: { ...options, serverName: loginName(userId, name, isUserServer), oauth } };
   }
-}
-
-/** Gives a server's OAuth options, if it uses OAuth. Anything else, such as a provider, is left for the client to reject. */
-export function oauthSettings({ oauth }: McpClientOptions): ClientOAuthOptions | undefined {
-  if (oauth === true) return {};
-  return oauth && isRecord(oauth) && !('onUnauthorized' in oauth) ? oauth : undefined;
 }

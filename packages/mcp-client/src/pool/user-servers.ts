@@ -1,16 +1,10 @@
 // The servers that users type in. Nothing in them is trusted.
 import { HopwiseError, type Next } from '@hopwise/core';
-import {
-  abortable,
-  checkHeaders,
-  formatDuration,
-  invalidOption,
-  parseHttpUrl,
-  setIoTimeout,
-} from '@hopwise/core/internal';
+import { formatDuration, invalidConfig, invalidOption, isPlainObject, withTimeout } from '@hopwise/core/internal';
+import { checkHeaders, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { McpClientOptions } from '../options.ts';
 import { sha256 } from './names.ts';
-import { isNamedValues, type PoolSettings } from './settings.ts';
+import type { PoolSettings } from './settings.ts';
 
 const MAX_USER_SERVERS = 100;
 /** Stands for an entry past that limit. */
@@ -29,22 +23,15 @@ export class UserServers {
     this.#settings = settings;
   }
 
-  /** Gives a user's entries, unchecked. @throws What `userServers` throws, or `TIMEOUT`. */
+  /** Returns a user's entries, unchecked. @throws What `userServers` throws, or `TIMEOUT`. */
   async entriesOf(userId: string | undefined, signal?: AbortSignal): Promise<Map<string, unknown>> {
     const { userServers, listTimeoutMs } = this.#settings;
     if (!userServers || userId === undefined) return new Map();
 
-    let cancelTimeout = (): void => {};
-    const timeout = new Promise<never>((_, reject) => {
-      cancelTimeout = setIoTimeout(() => reject(tooSlow(listTimeoutMs)), listTimeoutMs);
-    });
-    try {
-      const entries = (await abortable(Promise.race([userServers(userId), timeout]), signal)) ?? {};
-      if (!isNamedValues(entries)) throw invalidOption('userServers', 'must give a plain object of servers by name');
-      return new Map(Object.entries(entries).map(markPastLimit));
-    } finally {
-      cancelTimeout();
-    }
+    const limit = { ms: listTimeoutMs, onTimeout: () => tooSlow(listTimeoutMs), signals: [signal] };
+    const entries = (await withTimeout(limit, () => userServers(userId))) ?? {};
+    if (!isPlainObject(entries)) throw invalidOption('userServers', 'must give a plain object of servers by name');
+    return new Map(Object.entries(entries).map(markPastLimit));
   }
 
   /** @throws `CONFIG_INVALID`, `HEADER_INVALID` or `LIMIT_EXCEEDED`. */
@@ -73,7 +60,7 @@ export class UserServers {
   }
 }
 
-/** Gives the value of {@link CALLBACK_PARAM} for a server. */
+/** Returns the value of {@link CALLBACK_PARAM} for a server. */
 export function callbackId(url: string | URL): string {
   return sha256(new URL(url).origin).slice(0, 16);
 }
@@ -97,8 +84,8 @@ function checkEntry(entry: unknown): { url: URL; headers: Record<string, string>
     const problem = `A user can add at most ${MAX_USER_SERVERS} servers.`;
     throw new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Remove some.' });
   }
-  if (!isNamedValues(entry) || Object.keys(entry).some((field) => field !== 'url' && field !== 'headers')) {
-    throw new HopwiseError('CONFIG_INVALID', 'A server that a user adds must have "url", "headers" and nothing else.');
+  if (!isPlainObject(entry) || Object.keys(entry).some((field) => field !== 'url' && field !== 'headers')) {
+    throw invalidConfig('A server that a user adds must have "url", "headers" and nothing else.');
   }
   if (typeof entry.url !== 'string' || !/^\s*https:/i.test(entry.url)) {
     throw invalidOption('url', 'of a server that a user adds must be https, such as https://example.com/mcp');

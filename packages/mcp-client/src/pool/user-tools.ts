@@ -7,11 +7,11 @@ import type {
   ToolResult,
 } from '@hopwise/connection';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { abortable, amendError } from '@hopwise/core/internal';
+import { abortable, amendError, invalidConfig, withOutcome } from '@hopwise/core/internal';
 import type { McpClient } from '../mcp-client.ts';
 import type { Clients } from './clients.ts';
 import type { PoolProblem, PoolTool, PoolTools } from './options.ts';
-import type { Server, ServerEntry, Servers } from './servers.ts';
+import type { PoolServer, ServerEntry, Servers } from './servers.ts';
 import type { PoolSettings } from './settings.ts';
 
 /** The parts of a pool, which all its users share. */
@@ -22,13 +22,15 @@ export interface PoolParts {
 }
 
 /** Lists and calls the tools of one user, who has no id in a program with one user. It holds no state of its own. */
-export class UserTools {
-  readonly #parts: PoolParts;
-  readonly #userId: string | undefined;
+export class UserTools<UserId extends string | undefined> {
+  /** @internal */
+  protected readonly parts: PoolParts;
+  /** @internal */
+  protected readonly userId: UserId;
 
-  constructor(parts: PoolParts, userId: string | undefined) {
-    this.#parts = parts;
-    this.#userId = userId;
+  constructor(parts: PoolParts, userId: UserId) {
+    this.parts = parts;
+    this.userId = userId;
   }
 
   /**
@@ -38,9 +40,9 @@ export class UserTools {
    * @throws `CLOSED`, the signal's reason, or what `userServers` throws.
    */
   async tools({ signal }: { signal?: AbortSignal } = {}): Promise<PoolTools> {
-    this.#parts.clients.assertOpen();
+    this.parts.clients.assertOpen();
     signal?.throwIfAborted();
-    const entries = await this.#parts.servers.list(this.#userId, signal);
+    const entries = await this.parts.servers.list(this.userId, signal);
     // An abort ends only this wait, since other callers may share the listings.
     const lists = await abortable(Promise.all(entries.map((entry) => this.#toolsOf(entry))), signal);
     return { tools: lists.flatMap(({ tools }) => tools), problems: lists.flatMap(({ problems }) => problems) };
@@ -70,7 +72,7 @@ export class UserTools {
   }
 
   async #toolsOf({ name, resolve }: ServerEntry): Promise<PoolTools> {
-    const { clients, settings } = this.#parts;
+    const { clients, settings } = this.parts;
     try {
       const server = await resolve();
       const tools = await clients.use(server, (pooled) => pooled.tools(settings.listTimeoutMs));
@@ -81,7 +83,7 @@ export class UserTools {
   }
 
   /** The tool finds its client anew for each call, since the one that listed it may have been closed. */
-  #toPoolTool(entry: ExecutableTool, listedBy: Server): PoolTool {
+  #toPoolTool(entry: ExecutableTool, listedBy: PoolServer): PoolTool {
     return {
       ...entry,
       server: listedBy.name,
@@ -92,22 +94,25 @@ export class UserTools {
 
   /** `target` has `options` if it is the server as it was when a tool was listed. */
   async #call<T>(
-    target: Pick<Server, 'name'> & Partial<Server>,
+    target: Pick<PoolServer, 'name'> & Partial<PoolServer>,
     signal: AbortSignal | undefined,
     send: (client: McpClient) => Promise<T>,
   ): Promise<T> {
-    const { servers, clients } = this.#parts;
+    const { servers, clients } = this.parts;
+    let hasStarted = false;
     try {
-      const server = await servers.find(this.#userId, target.name, signal);
+      const server = await servers.find(this.userId, target.name, signal);
       if (target.options && target.options.url !== server.options.url) throw movedSinceListing();
-      return await clients.use(server, (pooled) =>
-        send(pooled.client).catch((error: unknown) => {
+      return await clients.use(server, (pooled) => {
+        hasStarted = true;
+        return send(pooled.client).catch((error: unknown) => {
           if (isHopwiseError(error, 'LOGIN_REQUIRED')) pooled.forgetTools();
           throw error;
-        }),
-      );
+        });
+      });
     } catch (error) {
-      throw error === signal?.reason ? error : withServer(error, target.name);
+      if (error === signal?.reason) throw error;
+      throw withServer(hasStarted ? error : withOutcome(error, false), target.name);
     }
   }
 }
@@ -124,7 +129,5 @@ export function toProblem(server: string, thrown: unknown): PoolProblem {
 
 /** The call was chosen, and perhaps approved, for the server that listed the tool. */
 function movedSinceListing(): HopwiseError {
-  return new HopwiseError('CONFIG_INVALID', "The server's URL was changed after this tool was listed.", {
-    advice: 'List the tools again.',
-  });
+  return invalidConfig("The server's URL was changed after this tool was listed.", 'List the tools again.');
 }

@@ -1,22 +1,11 @@
 import { McpError } from '@hopwise/connection';
 import { HopwiseError } from '@hopwise/core';
-import { callObserver, isRecord } from '@hopwise/core/internal';
+import { callObserver, isRecord, RpcPeer } from '@hopwise/core/internal';
 import type { Transport, TransportSendOptions } from '@modelcontextprotocol/sdk/shared/transport.js';
-import {
-  type CallToolResult,
-  ErrorCode,
-  type InitializeRequestParams,
-  type JSONRPCMessage,
-  type ListToolsResult,
-  type Notification,
-  type Request,
-  type Result,
-} from '@modelcontextprotocol/sdk/types.js';
+import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { McpClient } from '../mcp-client.ts';
 import type { McpClientOptions } from '../options.ts';
-import { HostPeer } from './host-peer.ts';
-import { toInitializeResult, withElicitationId, withObjectOutput } from './legacy-host.ts';
-import { toStrictToolList } from './tool-list.ts';
+import { toInitializeResult, toStrictToolList, withElicitationId, withObjectOutput } from './host-compatibility.ts';
 
 /** The host has its own deadline, and cancels when that passes. This one is for a host that has none. */
 const DEFAULT_TIMEOUT_MS = 3_600_000;
@@ -34,11 +23,11 @@ const DEFAULT_TIMEOUT_MS = 3_600_000;
  */
 export class McpClientTransport implements Transport, AsyncDisposable {
   /** Set by the host. If it is async and falls about a thousand notifications behind, reading stops until it catches up. */
-  onmessage?: (message: JSONRPCMessage) => unknown;
+  onmessage?: (message: mcp.JSONRPCMessage) => unknown;
   onerror?: (error: Error) => void;
   onclose?: () => void;
 
-  readonly #host: HostPeer;
+  readonly #host: RpcPeer;
   /** `initialize` replaces it with one that has the host's capabilities. */
   #client: McpClient;
   readonly #options: McpClientOptions;
@@ -54,8 +43,10 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     // Made from the options as they are, so that a bad one is reported here.
     this.#client = new McpClient(options);
     this.#options = options;
-    this.#host = new HostPeer({
-      deliver: (message) => this.#deliver(message),
+    this.#host = new RpcPeer({
+      McpError,
+      isHost: true,
+      deliver: (message) => this.#deliver(message as mcp.JSONRPCMessage),
       onRequest: (request, signal) => this.#answer(request, signal),
       onNotification: (notification) => this.#forwardNotification(notification),
     });
@@ -68,8 +59,9 @@ export class McpClientTransport implements Transport, AsyncDisposable {
    * Takes a message from the host. The answer to a request, or its failure, goes to `onmessage`.
    * @throws `CLOSED`, or the error of a notification that could not be sent.
    */
-  async send(message: JSONRPCMessage, options?: TransportSendOptions & { signal?: AbortSignal }): Promise<void> {
-    if (this.#closing) throw new HopwiseError('CLOSED', 'The transport is closed.', { advice: 'Make a new one.' });
+  async send(message: mcp.JSONRPCMessage, options?: TransportSendOptions & { signal?: AbortSignal }): Promise<void> {
+    if (this.#closing)
+      throw new HopwiseError('CLOSED', 'The transport is closed.', { advice: 'Make a new one.', mayHaveRun: false });
     // The AI SDK cancels a request by this signal.
     await this.#host.receive(message, options?.signal);
   }
@@ -90,7 +82,7 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     return this.close();
   }
 
-  async #answer({ method, params }: Request, signal: AbortSignal): Promise<Result> {
+  async #answer({ method, params }: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
     switch (method) {
       case 'initialize':
         return this.#initialize(params, signal);
@@ -99,9 +91,9 @@ export class McpClientTransport implements Transport, AsyncDisposable {
         return {};
       // A host that tries revision 2026-07-28 first takes this as the cue to send `initialize`.
       case 'server/discover':
-        throw new McpError(ErrorCode.MethodNotFound, 'Send "initialize". The server may speak any revision.');
+        throw new McpError(mcp.ErrorCode.MethodNotFound, 'Send "initialize". The server may speak any revision.');
       case 'tools/list':
-        return toStrictToolList((await this.#forward(method, params, signal)) as ListToolsResult);
+        return toStrictToolList((await this.#forward(method, params, signal)) as mcp.ListToolsResult);
       case 'tools/call':
         return this.#callTool(params, signal);
       default:
@@ -109,9 +101,9 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     }
   }
 
-  async #initialize(params: Request['params'], signal: AbortSignal): Promise<Result> {
-    const { capabilities = {}, clientInfo, protocolVersion } = (params ?? {}) as Partial<InitializeRequestParams>;
-    if (!isRecord(capabilities)) throw new McpError(ErrorCode.InvalidParams, '"capabilities" must be an object.');
+  async #initialize(params: mcp.Request['params'], signal: AbortSignal): Promise<mcp.Result> {
+    const { capabilities = {}, clientInfo, protocolVersion } = (params ?? {}) as Partial<mcp.InitializeRequestParams>;
+    if (!isRecord(capabilities)) throw new McpError(mcp.ErrorCode.InvalidParams, '"capabilities" must be an object.');
 
     const options = this.#options;
     const previous = this.#client;
@@ -130,18 +122,18 @@ export class McpClientTransport implements Transport, AsyncDisposable {
   }
 
   /** A host that sends `task` polls that task by itself. For any other, the connection runs a task to its end. */
-  async #callTool(params: Request['params'], signal: AbortSignal): Promise<Result> {
+  async #callTool(params: mcp.Request['params'], signal: AbortSignal): Promise<mcp.Result> {
     // Under 2026-07-28 only the server decides on a task.
     if (params?.task && (await this.#isServerModern(signal))) params = { ...params, task: undefined };
-    return withObjectOutput((await this.#forward('tools/call', params, signal)) as CallToolResult);
+    return withObjectOutput((await this.#forward('tools/call', params, signal)) as mcp.CallToolResult);
   }
 
-  #forward(method: string, params: Request['params'], signal: AbortSignal): Promise<Result> {
+  #forward(method: string, params: mcp.Request['params'], signal: AbortSignal): Promise<mcp.Result> {
     const timeoutMs = this.#options.timeoutMs ?? this.#options.maxTotalTimeoutMs ?? DEFAULT_TIMEOUT_MS;
     return this.#client.request(method, params, { signal, timeoutMs });
   }
 
-  async #forwardNotification({ method, params }: Notification): Promise<void> {
+  async #forwardNotification({ method, params }: mcp.Notification): Promise<void> {
     // The connection has sent its own.
     if (method === 'notifications/initialized') return;
     // Revision 2026-07-28 removed this one: its servers ask for the roots each time that they need them.
@@ -153,7 +145,7 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     return (await this.#client.connect({ signal })).protocol === '2026-07-28';
   }
 
-  async #deliver(message: JSONRPCMessage): Promise<void> {
+  async #deliver(message: mcp.JSONRPCMessage): Promise<void> {
     try {
       await this.onmessage?.(message);
     } catch (error) {

@@ -1,6 +1,7 @@
 import { HopwiseError } from '@hopwise/core';
-import { amendError, displayUrl, loginCommand } from '@hopwise/core/internal';
-import { formatScope } from '../protocol/scope.ts';
+import { amendError, loginCommand } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import { formatScope } from '../protocol/fields.ts';
 import { shownUrl } from '../store/keys.ts';
 import type { ProviderConfig } from './provider-config.ts';
 

@@ -1,8 +1,7 @@
 import type { HopwiseError, Next } from '@hopwise/core';
 import type { Lookup } from '../protocol/address-guard.ts';
-import type { PrivateKey } from '../protocol/client-assertion.ts';
+import type { PrivateKey } from '../protocol/client-auth.ts';
 import type { TokenStore } from '../store/token-store.ts';
-import type { LoginHandler } from './login-handler.ts';
 
 /** What an assertion is wanted for. */
 export interface AssertionContext {
@@ -15,7 +14,7 @@ export interface AssertionContext {
   fetch: Next;
 }
 
-/** Gives a JWT to trade for an access token (RFC 7523). It is called for every token, so it can give a fresh one. */
+/** Returns a JWT to trade for an access token (RFC 7523). It is called for every token, so it can give a fresh one. */
 export type AssertionSource = (context: AssertionContext) => string | Promise<string>;
 
 /** How tokens are obtained. The first two need the user; the others are machine grants. */
@@ -28,15 +27,14 @@ export type OAuthEvent = {
   url: string;
   /** The `serverName` option, if it was given. */
   serverName: string | undefined;
-} & OAuthEventDetails;
-
-export type OAuthEventDetails =
+} & (
   | { type: 'login'; canRefresh: boolean }
   | { type: 'logout' }
   | { type: 'login-changed'; loggedIn: boolean }
   | { type: 'refresh'; durationMs: number }
   | { type: 'refresh-failed'; error: HopwiseError; durationMs: number }
-  | { type: 'save-failed'; error: HopwiseError };
+  | { type: 'save-failed'; error: HopwiseError }
+);
 
 /** Options of `OAuthTokenProvider`. */
 export interface OAuthOptions {
@@ -110,4 +108,36 @@ export interface OAuthOptions {
   loginTimeoutMs?: number;
   /** The size limit for one OAuth reply. Default: 1 MiB. */
   maxReplyBytes?: number;
+}
+
+/** One run of the authorization code flow, as a {@link LoginHandler} drives it. */
+export interface CodeFlow {
+  /** The MCP server that the login is for, without its query. */
+  serverUrl: string;
+  /** The provider's `redirectUri` option. If it is set, use it. */
+  redirectUri: string | undefined;
+  /** Aborted when the login is given up. */
+  signal: AbortSignal;
+  /** Returns the URL for the user to open. Call it once you can receive the callback at `redirectUri`. */
+  begin: (redirectUri: string) => Promise<string>;
+  /** Checks the callback, trades its code and saves the login. */
+  complete: (callbackUrl: string | URL) => Promise<void>;
+}
+
+/** What the user needs for the device grant. */
+export interface DevicePrompt {
+  /** The page to open, on any device. It holds the code if the server offers that. */
+  url: string;
+  /** The code to enter or confirm there. */
+  userCode: string;
+  /** Aborted when the login is given up. */
+  signal: AbortSignal;
+}
+
+/** The part of a login that deals with the user. `loopbackLogin` makes one for programs that run on Node. */
+export interface LoginHandler {
+  /** For the code flow: calls `begin`, sends the user there, and calls `complete` with the callback. */
+  authorize?: (flow: CodeFlow) => Promise<void>;
+  /** For the device grant: shows the URL and the code. Polling does not wait for it, but stops if it fails. */
+  showCode?: (prompt: DevicePrompt) => unknown;
 }

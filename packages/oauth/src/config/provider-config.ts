@@ -1,12 +1,15 @@
-import type { Next } from '@hopwise/core';
-import { callObserver, displayUrl, parseHttpUrl } from '@hopwise/core/internal';
+import { HopwiseError, type Next } from '@hopwise/core';
+import { callObserver } from '@hopwise/core/internal';
+import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
+import { isIssuerOf } from '../protocol/authorization-server.ts';
+import type { Discovery } from '../protocol/discovery.ts';
 import { DpopProver } from '../protocol/dpop.ts';
-import { parseScope } from '../protocol/scope.ts';
+import { covers, parseScope } from '../protocol/fields.ts';
+import { canRefresh, ENTRY_VERSION, type Entry, type PendingLogin } from '../store/entry.ts';
 import { memoryStore } from '../store/memory-store.ts';
 import type { TokenStore } from '../store/token-store.ts';
-import { assertConfig, checkStore, secureUrl } from './check-options.ts';
-import type { GrantFlow } from './grant-flow.ts';
-import type { OAuthEventDetails, OAuthOptions } from './options.ts';
+import { checkStore, secureUrl } from './check-options.ts';
+import type { LoginHandler, OAuthEvent, OAuthOptions } from './options.ts';
 
 type UrlOption =
   | 'authorizationServerUrl'
@@ -62,18 +65,92 @@ export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderC
   };
 }
 
+type EventDetails<Event = OAuthEvent> = Event extends unknown ? Omit<Event, 'url' | 'serverName'> : never;
+
 /** Tells `onEvent`, whose errors must not fail a refresh. */
-export function emit({ onEvent, url, serverName }: ProviderConfig, details: OAuthEventDetails): void {
+export function emit({ onEvent, url, serverName }: ProviderConfig, details: EventDetails): void {
   callObserver(onEvent, { ...details, url: displayUrl(url), serverName });
 }
 
 function optionalUrl(options: OAuthOptions, name: UrlOption): string | undefined {
-  const value = options[name];
-  return value === undefined ? undefined : secureUrl(value, name);
+  return options[name] === undefined ? undefined : secureUrl(options[name], name);
 }
 
 function limit(options: OAuthOptions, name: keyof typeof DEFAULT_LIMITS): number {
-  const value = options[name] ?? DEFAULT_LIMITS[name];
-  assertConfig(value > 0, `"${name}" must be a number above 0.`);
-  return Math.min(value, MAX_LIMIT);
+  return Math.min(options[name] ?? DEFAULT_LIMITS[name], MAX_LIMIT);
+}
+
+/** All that differs from one grant to another. A provider picks one, from `grants/`, when it is made. */
+export interface GrantFlow {
+  /** Whether a login needs the user. Without one, any request may start a login, and the store is optional. */
+  needsUser: boolean;
+  /** The method that a login handler must have for this grant. */
+  handlerMethod?: keyof LoginHandler;
+  /** With the name and the server, these make the key of a login whose name another login has taken. */
+  keyParts: [grantType?: string, clientId?: string];
+  /** Tells whether this grant, with this client, wrote the entry. Each keeps its own login. */
+  owns(entry: Entry): boolean;
+  /** Runs the grant, and saves the login through `attempt.save`. */
+  logIn(attempt: LoginAttempt): Promise<void>;
+  /** Asks once for a new access token. */
+  renew(config: ProviderConfig, login: PendingLogin): Promise<RefreshResult>;
+}
+
+/** One login in progress. */
+export interface LoginAttempt {
+  config: ProviderConfig;
+  handler: LoginHandler | undefined;
+  found: Discovery;
+  signal: AbortSignal;
+  /** Takes the login's lock, and then saves what `obtain` gives. */
+  save: (obtain: () => Entry | Promise<Entry>) => Promise<void>;
+}
+
+/** How an attempt to get a new access token went. */
+export type RefreshResult =
+  | { outcome: 'renewed'; changes: Entry }
+  /** The login is kept. There are `changes` if the server rotated the refresh token all the same. */
+  | { outcome: 'failed'; error: HopwiseError; changes?: Entry }
+  | LoginEnded;
+
+/** The server says that the login is over, and perhaps that it does not know the client that we registered. */
+export interface LoginEnded {
+  outcome: 'ended';
+  error: HopwiseError;
+  isClientGone: boolean;
+}
+
+/** Tells whether a later release wrote an entry. Another tool's `version` means nothing to us. */
+export function isTooNew({ version = ENTRY_VERSION, server_url }: Entry): boolean {
+  return server_url !== undefined && version > ENTRY_VERSION;
+}
+
+/** @throws `STORE_UNREADABLE` if a later release wrote the entry. */
+export function assertReadable({ url }: ProviderConfig, entry: Entry | undefined): void {
+  if (!entry || !isTooNew(entry)) return;
+  const problem = `The stored login for ${displayUrl(url)} has format version ${entry.version}, which is too new.`;
+  throw new HopwiseError('STORE_UNREADABLE', problem, { advice: 'Upgrade Hopwise, or log in again to replace it.' });
+}
+
+/**
+ * Tells whether an entry holds a login that these options may use.
+ * @throws `STORE_UNREADABLE` if a later release wrote it.
+ */
+export function isUsable(config: ProviderConfig, entry: Entry): boolean {
+  assertReadable(config, entry);
+  if (isFromAnotherServer(config, entry)) return false;
+  if (entry.grant_type && !covers(entry.requested_scope, config.scopes)) return false;
+  return Boolean(entry.access_token ?? entry.refresh_token);
+}
+
+/** Tells whether the options name another authorization server than the entry's, which must not get their secret. */
+export function isFromAnotherServer(config: ProviderConfig, { issuer, token_endpoint }: Entry): boolean {
+  const { tokenEndpoint, authorizationServerUrl } = config;
+  if (tokenEndpoint && token_endpoint && new URL(token_endpoint).href !== new URL(tokenEndpoint).href) return true;
+  return Boolean(authorizationServerUrl && issuer && !isIssuerOf(config, authorizationServerUrl, issuer));
+}
+
+/** Tells whether a login can be refreshed, and it is known where: never at an endpoint that the MCP server names. */
+export function isRenewable({ tokenEndpoint, authorizationServerUrl }: ProviderConfig, login: Entry): boolean {
+  return canRefresh(login) && Boolean(login.token_endpoint ?? tokenEndpoint ?? authorizationServerUrl);
 }

@@ -1,17 +1,18 @@
 // The authorization code grant with PKCE: https://www.rfc-editor.org/rfc/rfc6749#section-4.1 and RFC 7636
-import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import type { LoginAttempt } from '../config/grant-flow.ts';
-import type { ProviderConfig } from '../config/provider-config.ts';
+import { HopwiseError, type LoginFailureReason } from '@hopwise/core';
+import { assertConfig } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts';
 import { nameOf } from '../protocol/authorization-server.ts';
+import { secretParams } from '../protocol/client-auth.ts';
 import type { Discovery } from '../protocol/discovery.ts';
-import { isEntraEndpoint } from '../protocol/entra.ts';
-import { toParams } from '../protocol/fields.ts';
+import { readErrorReply } from '../protocol/error-reply.ts';
+import { OFFLINE_ACCESS, toParams } from '../protocol/fields.ts';
+import { displayUntrusted, printableIssuer } from '../protocol/metadata.ts';
 import { type Registration, register } from '../protocol/registration.ts';
-import { OFFLINE_ACCESS } from '../protocol/scope.ts';
-import type { Entry } from '../store/entry.ts';
-import { callbackParams, type PendingCode, readCode, unknownCallback } from './callback.ts';
-import { createPendingLogin, exchange, toLogin, userClient } from './exchange.ts';
+import { maySupportPkce, needsPromptForOfflineAccess } from '../quirks/providers.ts';
+import type { Entry, PendingLogin } from '../store/entry.ts';
+import { adviceFor, createPendingLogin, exchange, toLogin, userClient } from './exchange.ts';
 
 /** Runs the code flow in one process, through the login handler. */
 export async function logInWithCode({ config, save, handler, found, signal }: LoginAttempt): Promise<void> {
@@ -57,8 +58,7 @@ export function authorizationEndpoint({ server }: Discovery): string {
       advice: 'Set "authorizationEndpoint" if it has one, or use another "grant".',
     });
   }
-  // A server that lists no methods is tried all the same: Entra and Cognito do PKCE and do not say so.
-  if (!methods || methods.includes('S256')) return authorization_endpoint;
+  if (maySupportPkce(methods)) return authorization_endpoint;
   throw new HopwiseError('LOGIN_FAILED', `${nameOf(server)} does not support PKCE with S256.`, {
     advice: "Tell the server's owner.",
   });
@@ -76,8 +76,7 @@ export async function beginCode(
   const state = oauth.generateRandomState();
   const code_verifier = oauth.generateRandomCodeVerifier();
   const url = new URL(authorizationEndpoint(found));
-  // OpenID Connect ignores `offline_access` without a prompt. Entra needs none, and blocks it in some tenants.
-  const needsPrompt = found.scopes.includes(OFFLINE_ACCESS) && !isEntraEndpoint(url.href);
+  const needsPrompt = found.scopes.includes(OFFLINE_ACCESS) && needsPromptForOfflineAccess(url.href);
   const params = toParams({
     response_type: 'code',
     client_id: draft.client_id,
@@ -105,4 +104,80 @@ export async function finishCode(
   const code = readCode(config, pending, params);
   const reply = await exchange(config, draft, { grant_type: 'authorization_code', code, code_verifier, redirect_uri });
   return toLogin(config, draft, reply, 'the authorization code');
+}
+
+/** A code flow that waits for its callback. It is stored as it is, so that another replica can finish it. */
+export interface PendingCode {
+  /** The login that the code completes. Stored entries have it under this name. */
+  draft: PendingLogin;
+  state: string;
+  code_verifier: string;
+  redirect_uri: string;
+  requires_iss: boolean;
+}
+
+/** Takes a whole callback URL, or just its path and query as a server sees them. @throws `CONFIG_INVALID` */
+export function callbackParams(callbackUrl: string | URL): URLSearchParams {
+  const isUrl = typeof callbackUrl === 'string' || URL.canParse(callbackUrl);
+  assertConfig(isUrl, 'completeLogin() takes the URL that the browser came back to, such as request.url.');
+  return new URLSearchParams(/\?([^#\s]*)/.exec(String(callbackUrl))?.[1]);
+}
+
+/** Makes the error for a callback that matches no login in progress. */
+export function unknownCallback(): HopwiseError {
+  const problem =
+    'The callback does not belong to a login in progress: its state is wrong, used, expired, or for another server ' +
+    'or user.';
+  return new HopwiseError('LOGIN_FAILED', problem, { reason: 'invalid', advice: 'Begin the login again.' });
+}
+
+/** Returns a callback's authorization code. @throws `LOGIN_FAILED`, with a `reason`, if it has none that is safe to use. */
+function readCode(config: ProviderConfig, pending: PendingCode, params: URLSearchParams): string {
+  // With a repeated parameter, a check could read one value and the exchange another.
+  const isRepeated = ['state', 'iss', 'code', 'error'].some((name) => params.getAll(name).length > 1);
+  if (isRepeated || params.get('state') !== pending.state) throw unknownCallback();
+  // The issuer comes before the error, since another server's words must not be shown or acted on.
+  checkIssuer(config, pending, params.get('iss'));
+  if (params.get('error')) throw authorizationError(config, pending, params);
+
+  const code = params.get('code');
+  if (code) return code;
+  throw new HopwiseError('LOGIN_FAILED', 'The callback has no code.', {
+    reason: 'invalid',
+    advice: 'Log in again, and use the whole URL that the browser ends on.',
+  });
+}
+
+/** Stops a mix-up attack: https://www.rfc-editor.org/rfc/rfc9207#section-2.4 */
+function checkIssuer(
+  { trustedIssuer }: ProviderConfig,
+  { draft, requires_iss }: PendingCode,
+  iss: string | null,
+): void {
+  // With configured endpoints and no issuer there is nothing to compare, and only one server that could have answered.
+  const isAccepted = iss ? !draft.issuer || iss === draft.issuer || iss === trustedIssuer : !requires_iss;
+  if (isAccepted) return;
+
+  const named = iss ? `the issuer ${displayUntrusted(iss)}` : 'no issuer';
+  const problem =
+    `The callback names ${named}, and not exactly ${displayUntrusted(draft.issuer)}, so another server may have ` +
+    'sent it. Its code was not used.';
+  const issuer = printableIssuer(iss ?? '');
+  const advice = issuer
+    ? { issuer, option: 'trustedIssuer', advice: `If that is the same provider, set "trustedIssuer" to "${issuer}".` }
+    : { advice: "Tell the server's owner." };
+  throw new HopwiseError('LOGIN_FAILED', problem, { reason: 'invalid', ...advice });
+}
+
+function authorizationError(config: ProviderConfig, pending: PendingCode, params: URLSearchParams): HopwiseError {
+  const sent = secretParams(Object.entries(config.authorizationParams ?? {}));
+  const error = readErrorReply({ body: Object.fromEntries(params) }, sent);
+  const reason: LoginFailureReason = error.code === 'access_denied' ? 'denied' : 'invalid';
+  const fallback =
+    reason === 'denied' ? 'Log in again, with an account that has access, and approve the request.' : 'Log in again.';
+  return new HopwiseError('LOGIN_FAILED', `The authorization server refused the login (${error.summary}).`, {
+    reason,
+    serverText: error.serverText,
+    ...(adviceFor(config, pending.draft, error) ?? { advice: fallback }),
+  });
 }

@@ -1,17 +1,16 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { sleep } from '@hopwise/core/internal';
-import type { LoginAttempt } from '../config/grant-flow.ts';
-import type { ProviderConfig } from '../config/provider-config.ts';
+import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts';
 import { addressProblem } from '../protocol/address-guard.ts';
 import { nameOf } from '../protocol/authorization-server.ts';
 import { postAsClient } from '../protocol/client-auth.ts';
 import { loginError } from '../protocol/error-reply.ts';
 import { headerText, number, text } from '../protocol/fields.ts';
-import { isOutage } from '../protocol/http.ts';
+import { isTransientReply } from '../protocol/http.ts';
 import { DEVICE_GRANT, register } from '../protocol/registration.ts';
+import { VERIFICATION_PAGE_FIELDS } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
-import { adviceFor } from './advice.ts';
-import { createPendingLogin, exchange, toLogin, userClient } from './exchange.ts';
+import { adviceFor, createPendingLogin, exchange, toLogin, userClient } from './exchange.ts';
 
 /** A device login that waits for the user (RFC 8628 3.2). */
 interface PendingDevice {
@@ -58,8 +57,7 @@ async function requestCodes(
   const params = { scope: pending.requested_scope, resource: pending.resource, ...config.authorizationParams };
   const reply = await postAsClient(config, pending, endpoint, params, { signal });
   const { body } = reply;
-  // Google calls it `verification_url`.
-  const page = text(body.verification_uri_complete) ?? text(body.verification_uri) ?? text(body.verification_url);
+  const page = VERIFICATION_PAGE_FIELDS.map((name) => text(body[name])).find(Boolean);
   const userCode = headerText(body.user_code);
   const deviceCode = text(body.device_code);
   if (!page || !userCode || !deviceCode) {
@@ -90,7 +88,7 @@ async function pollForToken(
     const reply = await exchange(config, pending, grant, signal).catch((error: unknown) => {
       if (!isHopwiseError(error, 'AUTH_UNAVAILABLE')) throw error;
     });
-    if (!reply || isOutage(reply) || reply.body.error === 'slow_down') waitMs += POLL_STEP_MS;
+    if (!reply || isTransientReply(reply) || reply.body.error === 'slow_down') waitMs += POLL_STEP_MS;
     else if (reply.body.error !== 'authorization_pending') return toLogin(config, pending, reply, 'the device code');
   }
 }

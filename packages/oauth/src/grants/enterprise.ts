@@ -1,8 +1,8 @@
-import { assertConfig, secureUrl } from '../config/check-options.ts';
+import { assertConfig, checkOptions } from '@hopwise/core/internal';
+import { secureUrl } from '../config/check-options.ts';
 import type { AssertionSource } from '../config/options.ts';
 import { DEFAULT_LIMITS } from '../config/provider-config.ts';
-import type { PrivateKey } from '../protocol/client-assertion.ts';
-import { postAsClient } from '../protocol/client-auth.ts';
+import { type PrivateKey, postAsClient } from '../protocol/client-auth.ts';
 import { loginError } from '../protocol/error-reply.ts';
 import { readTokens } from '../protocol/token-reply.ts';
 
@@ -20,7 +20,7 @@ export interface EnterpriseAssertionOptions {
 }
 
 /**
- * Gives the `assertion` for enterprise-managed authorization: the identity provider trades the user's ID token for a
+ * Returns the `assertion` for enterprise-managed authorization: the identity provider trades the user's ID token for a
  * grant to the MCP server's authorization server (RFC 8693), so the user sees no second login.
  *
  * @throws `CONFIG_INVALID` for a bad option. A request fails with `LOGIN_FAILED` if the trade is refused.
@@ -28,8 +28,15 @@ export interface EnterpriseAssertionOptions {
  * const grant = { assertion: enterpriseAssertion({ tokenEndpoint, clientId: 'portal', idToken }) };
  */
 export function enterpriseAssertion(options: EnterpriseAssertionOptions): AssertionSource {
+  checkOptions(options, {
+    tokenEndpoint: 'any',
+    idToken: 'any',
+    clientId: 'string',
+    clientSecret: 'string',
+    privateKey: 'any',
+  });
   assertConfig(
-    options?.clientId && options.idToken,
+    options.clientId && options.idToken,
     'enterpriseAssertion() needs "tokenEndpoint", "clientId" and "idToken".',
   );
   const { idToken, clientId, clientSecret, privateKey } = options;

@@ -1,15 +1,15 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import { type FormReply, postAsClient } from '../protocol/client-auth.ts';
 import type { Discovery } from '../protocol/discovery.ts';
 import { generateDpopKey } from '../protocol/dpop.ts';
-import { loginError } from '../protocol/error-reply.ts';
+import { type Advice, type ErrorReply, loginError } from '../protocol/error-reply.ts';
+import { formatScope, OFFLINE_ACCESS, parseScope } from '../protocol/fields.ts';
 import { configuredClient, type Registration } from '../protocol/registration.ts';
-import { formatScope } from '../protocol/scope.ts';
 import { readTokens, type Tokens } from '../protocol/token-reply.ts';
+import { refusesResource } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
-import { adviceFor } from './advice.ts';
 
 /** The token endpoint's answer. */
 export type TokenReply = FormReply & { tokens: Tokens };
@@ -65,8 +65,45 @@ export function toLogin(config: ProviderConfig, pending: PendingLogin, reply: To
   throw loginError(step, pending.token_endpoint, reply, adviceFor(config, pending, error) ?? fallback);
 }
 
-/** Gives the configured client with its secret, to store, so that a program that was not given it can refresh too. */
+/** Returns the configured client with its secret, to store, so that a program that was not given it can refresh too. */
 export function userClient(config: ProviderConfig, { server }: Discovery): Registration | undefined {
   const client = configuredClient(config, server);
   return client && { ...client, client_secret: config.clientSecret };
+}
+
+/** Returns the next step that an error code points to, for this client and these options, if it points to one. */
+export function adviceFor(config: ProviderConfig, login: Entry, error: ErrorReply): Advice | undefined {
+  switch (refusesResource(error.serverText) ? 'invalid_target' : error.code) {
+    case 'invalid_target':
+      return { option: 'resource', advice: 'Set "resource" to what it expects, or to false to send none.' };
+    case 'invalid_scope':
+      return scopeAdvice(config, login);
+    case 'invalid_client':
+    case 'unauthorized_client':
+      return clientAdvice(config, login);
+    default:
+      return undefined;
+  }
+}
+
+function scopeAdvice(config: ProviderConfig, login: Entry): Advice {
+  const isOurAddition =
+    parseScope(login.requested_scope).includes(OFFLINE_ACCESS) && !config.scopes.includes(OFFLINE_ACCESS);
+  if (!isOurAddition) {
+    return { option: 'scope', advice: 'Set "scope" to scopes that this client may have.' };
+  }
+  return {
+    option: 'offlineAccess',
+    advice: 'The next try leaves out the scope offline_access. To leave it out always, set "offlineAccess" to false.',
+  };
+}
+
+function clientAdvice({ clientId, clientSecret }: ProviderConfig, login: Entry): Advice {
+  if (!clientId || clientId !== login.client_id) {
+    return { advice: "It does not accept this client. Log in again, and if that fails too, tell the server's owner." };
+  }
+  const advice = 'Check "clientId", its secret or key, and the grants that the client is allowed.';
+  if (!clientSecret || login.token_endpoint_auth_method === 'client_secret_post') return { option: 'clientId', advice };
+  const inForm = "clientMetadata: { token_endpoint_auth_method: 'client_secret_post' }";
+  return { option: 'clientId', advice: `${advice} If the server reads only the form, add ${inForm}.` };
 }

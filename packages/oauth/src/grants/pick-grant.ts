@@ -1,10 +1,13 @@
-import { assertConfig } from '../config/check-options.ts';
-import type { GrantFlow } from '../config/grant-flow.ts';
-import type { OAuthOptions } from '../config/options.ts';
+import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { assertConfig, formatDuration, withTimeout } from '@hopwise/core/internal';
+import type { AssertionSource, OAuthOptions } from '../config/options.ts';
+import type { GrantFlow, ProviderConfig } from '../config/provider-config.ts';
 import { text } from '../protocol/fields.ts';
+import { configuredClient } from '../protocol/registration.ts';
+import type { Entry, PendingLogin } from '../store/entry.ts';
 import { logInWithCode } from './code.ts';
 import { logInOnDevice } from './device.ts';
-import { machineFlow } from './machine.ts';
+import { createPendingLogin, exchange, toLogin } from './exchange.ts';
 import { redeemRefreshToken } from './refresh.ts';
 
 /** A user's login is the same whichever grant made it: it stores no `grant_type`, and lives on its refresh token. */
@@ -15,7 +18,7 @@ const USER_LOGIN: Omit<GrantFlow, 'logIn'> = {
   renew: redeemRefreshToken,
 };
 
-/** Gives the flow for the `grant` option. @throws `CONFIG_INVALID` if it is not a grant that these options can run. */
+/** Returns the flow for the `grant` option. @throws `CONFIG_INVALID` if it is not a grant that these options can run. */
 export function pickGrant({
   grant = 'authorization_code',
   clientId,
@@ -40,4 +43,63 @@ export function pickGrant({
       );
       return machineFlow(clientId, grant.assertion);
   }
+}
+
+const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
+
+/**
+ * A grant that needs no user, and that is simply repeated to renew a token. It is client credentials
+ * (https://www.rfc-editor.org/rfc/rfc6749#section-4.4) or, with `source`, a JWT assertion
+ * (https://www.rfc-editor.org/rfc/rfc7523#section-2.1).
+ */
+function machineFlow(clientId: string | undefined, source?: string | AssertionSource): GrantFlow {
+  const grant_type = source ? JWT_BEARER : 'client_credentials';
+
+  async function requestToken(config: ProviderConfig, pending: PendingLogin): Promise<Entry> {
+    const assertion = source && (await getAssertion(config, pending, source));
+    const reply = await exchange(config, pending, { grant_type, scope: pending.requested_scope, assertion });
+    // The grant itself can be repeated, so a refresh token would be one more secret to keep, for nothing.
+    return {
+      ...toLogin(config, pending, reply, source ? 'the assertion' : "the client's credentials"),
+      grant_type,
+      refresh_token: undefined,
+    };
+  }
+
+  return {
+    needsUser: false,
+    keyParts: [grant_type, clientId],
+    owns: (entry) => entry.grant_type === grant_type && entry.client_id === clientId,
+    async logIn({ config, found, save }) {
+      const pending = await createPendingLogin(found, configuredClient(config, found.server) ?? {});
+      await save(() => requestToken(config, pending));
+    },
+    async renew(config, login) {
+      try {
+        return { outcome: 'renewed', changes: await requestToken(config, login) };
+      } catch (thrown) {
+        const error = findHopwiseError(thrown, 'LOGIN_FAILED');
+        if (!error) throw thrown;
+        return { outcome: 'ended', error, isClientGone: false };
+      }
+    },
+  };
+}
+
+async function getAssertion(
+  { timeoutMs, fetch }: ProviderConfig,
+  { token_endpoint, issuer = token_endpoint, resource, requested_scope: scope }: PendingLogin,
+  source: string | AssertionSource,
+): Promise<string> {
+  const onTimeout = (): Error =>
+    new HopwiseError('AUTH_UNAVAILABLE', `The assertion function took more than ${formatDuration(timeoutMs)}.`, {
+      advice: 'Try again later.',
+    });
+  const given = await withTimeout({ ms: timeoutMs, onTimeout }, (signal) =>
+    typeof source === 'function' ? source({ issuer, resource, scope, signal, fetch }) : source,
+  );
+  // A token read from a file ends with a line break.
+  const assertion = text(given)?.trim();
+  assertConfig(assertion, '"assertion" must give a JWT, as a string.');
+  return assertion;
 }

@@ -1,16 +1,14 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import type { RefreshResult } from '../config/grant-flow.ts';
+import { displayUrl, isSecure } from '@hopwise/core/internal/http';
 import { howToLogIn } from '../config/login-advice.ts';
-import type { ProviderConfig } from '../config/provider-config.ts';
-import { isSecure } from '../protocol/address.ts';
+import type { ProviderConfig, RefreshResult } from '../config/provider-config.ts';
 import { discover } from '../protocol/discovery.ts';
 import { generateDpopKey } from '../protocol/dpop.ts';
-import { entraCode, isEntraEndpoint } from '../protocol/entra.ts';
-import { formatScope } from '../protocol/scope.ts';
+import { formatScope } from '../protocol/fields.ts';
+import { isTransientReply, unavailable } from '../protocol/http.ts';
+import * as quirks from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
-import { exchange, type TokenReply } from './exchange.ts';
-import { classifyRefreshError, refreshFailed } from './refresh-error.ts';
+import { adviceFor, exchange, type TokenReply } from './exchange.ts';
 
 /** Asks for a new access token, once. Nothing can abort it but its own time limit, `timeoutMs`. */
 export async function refresh(
@@ -35,13 +33,12 @@ export async function redeemRefreshToken(config: ProviderConfig, login: PendingL
   return { outcome: 'failed', error: await refreshFailed(config, login, reply), changes: kept };
 }
 
-/** Sends no `scope`, which some servers do not allow in a refresh, except to Entra, which can need one. */
+/** Sends a `scope` only to a server that needs one. */
 async function requestRefresh(config: ProviderConfig, login: PendingLogin): Promise<TokenReply> {
   const grant = { grant_type: 'refresh_token', refresh_token: login.refresh_token };
-  if (!isEntraEndpoint(login.token_endpoint)) {
+  if (!quirks.needsScopeInRefresh(login.token_endpoint)) {
     const reply = await exchange(config, login, grant);
-    // Behind a facade, Entra shows itself only by this error, which spends no token.
-    if (entraCode(reply.error) !== 'AADSTS90009') return reply;
+    if (!quirks.asksForScopeInRefresh(reply.error.serverText)) return reply;
   }
   return exchange(config, login, {
     ...grant,
@@ -55,4 +52,41 @@ async function tokenEndpoint(config: ProviderConfig, login: Entry): Promise<stri
   if (isSecure(new URL(endpoint))) return endpoint;
   const message = `The stored token_endpoint for ${displayUrl(config.url)} is not https, so it gets no token.`;
   throw new HopwiseError('LOGIN_REQUIRED', message, { advice: await howToLogIn(config) });
+}
+
+// What an error reply to a refresh says about the login. Dropping a good refresh token loses the login, so it is
+// dropped only on a reply that nothing but the authorization server would give.
+
+/** Decides whether a reply with no token has ended the login. */
+async function classifyRefreshError(
+  config: ProviderConfig,
+  login: PendingLogin,
+  reply: TokenReply,
+): Promise<RefreshResult> {
+  const { code = '', summary, serverText } = reply.error;
+  // For a configured client, the same codes can mean a wrong secret, and fixing that brings the login back.
+  const isClientGone = quirks.CLIENT_REJECTED.test(code) && login.client_id_issued_at !== undefined;
+  const hasEnded =
+    isClientGone || quirks.GRANT_ENDED.test(code) || (reply.status !== 401 && quirks.TOKEN_ENDED.test(code));
+  if (isTransientReply(reply) || !(hasEnded || quirks.PROBABLY_ENDED.test(code))) {
+    return { outcome: 'failed', error: await refreshFailed(config, login, reply) };
+  }
+  const problem = `The login for ${displayUrl(config.url)} has ended: its refresh was refused (${summary}).`;
+  const error = new HopwiseError('LOGIN_REQUIRED', problem, { serverText, advice: await howToLogIn(config) });
+  return hasEnded ? { outcome: 'ended', error, isClientGone } : { outcome: 'failed', error };
+}
+
+/** Makes the error for a refresh that gave no token, and that leaves the login as it is. */
+async function refreshFailed(config: ProviderConfig, login: PendingLogin, reply: TokenReply): Promise<HopwiseError> {
+  const { summary, serverText } = reply.error;
+  if (isTransientReply(reply))
+    return unavailable(login.token_endpoint, `failed during a refresh (${summary})`, { serverText });
+  const wanted = reply.tokens.bearer ? 'ID token' : 'access token';
+  const problem = `${displayUrl(login.token_endpoint)} gave no ${wanted} for a refresh (${summary}). The login is kept.`;
+  // A refresh asks for the scopes that the login has, so only a new login can change them.
+  const advice = reply.error.code === 'invalid_scope' ? undefined : adviceFor(config, login, reply.error);
+  return new HopwiseError('AUTH_UNAVAILABLE', problem, {
+    serverText,
+    ...(advice ?? { advice: `If this lasts, log in again. ${await howToLogIn(config)}` }),
+  });
 }

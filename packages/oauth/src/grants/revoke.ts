@@ -1,9 +1,9 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { amendError, displayUrl } from '@hopwise/core/internal';
-import type { ProviderConfig } from '../config/provider-config.ts';
-import { isFromAnotherServer } from '../config/usable.ts';
-import { isSecure } from '../protocol/address.ts';
+import { amendError } from '@hopwise/core/internal';
+import { displayUrl, isSecure } from '@hopwise/core/internal/http';
+import { isFromAnotherServer, type ProviderConfig } from '../config/provider-config.ts';
 import { type FormReply, postAsClient } from '../protocol/client-auth.ts';
+import { lacksSecretField } from '../quirks/providers.ts';
 import type { Entry } from '../store/entry.ts';
 
 /** How a revocation went. */
@@ -31,7 +31,7 @@ export async function revoke(config: ProviderConfig, login: Entry): Promise<Revo
   return error ? { revoked: false, error } : { revoked: true };
 }
 
-/** Gives the reason if the token was not revoked. */
+/** Returns the reason if the token was not revoked. */
 async function revokeToken(
   config: ProviderConfig,
   login: Entry,
@@ -43,7 +43,7 @@ async function revokeToken(
   let reply: FormReply;
   try {
     reply = await postAsClient(config, login, endpoint, params);
-    if (lacksSecretField(reply)) {
+    if (lacksSecretField(reply.body)) {
       reply = await postAsClient(config, login, endpoint, { ...params, client_secret: null });
     }
   } catch (thrown) {
@@ -54,9 +54,4 @@ async function revokeToken(
   const { summary, serverText } = reply.error;
   const problem = `${displayUrl(endpoint)} did not revoke the login (${summary}).`;
   return new HopwiseError('HTTP_ERROR', problem, { status: reply.status, serverText, advice });
-}
-
-/** The Python MCP SDK requires a `client_secret` field even of a public client, and accepts an empty one. */
-function lacksSecretField({ body }: FormReply): boolean {
-  return body.error === 'invalid_request' && String(body.error_description).includes('client_secret');
 }

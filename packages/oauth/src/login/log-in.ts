@@ -1,12 +1,14 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { displayUrl, formatDuration, withTimeout } from '@hopwise/core/internal';
-import { assertConfig } from '../config/check-options.ts';
-import type { LoginAttempt } from '../config/grant-flow.ts';
-import type { LoginHandler } from '../config/login-handler.ts';
-import type { ProviderConfig } from '../config/provider-config.ts';
-import type { Discovery } from '../protocol/discovery.ts';
+import { assertConfig, formatDuration, withTimeout } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import type { LoginHandler } from '../config/options.ts';
+import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts';
+import { type Discovery, discover } from '../protocol/discovery.ts';
+import { OFFLINE_ACCESS, union } from '../protocol/fields.ts';
+import { contains, displayUntrusted, printableIssuer } from '../protocol/metadata.ts';
+import type { Challenge } from '../protocol/protected-resource.ts';
+import type { Entry } from '../store/entry.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import { type LoginTerms, prepareLogin, withoutOfflineAccess } from './prepare.ts';
 
 /** A login that is run from start to end in this process. */
 export interface LoginRequest extends LoginTerms {
@@ -56,4 +58,75 @@ function saveUnlessAborted(tokens: TokenManager, signal: AbortSignal): LoginAtte
       signal.throwIfAborted();
       return login;
     });
+}
+
+/** What a login is asked for, beside what the options say. */
+export interface LoginTerms {
+  /** The challenge that led to it, if one did. */
+  challenge?: Challenge;
+  /** Scopes to ask for, beside those that the options or the server call for. */
+  scopes?: string[];
+  signal?: AbortSignal;
+}
+
+/**
+ * The first step of every login: finds where to log in and which scopes to ask for.
+ * @throws `CONFIG_INVALID` if a configured credential would go to an issuer that the user never named.
+ */
+export async function prepareLogin(
+  config: ProviderConfig,
+  tokens: TokenManager,
+  { challenge, scopes = [], signal }: LoginTerms,
+): Promise<Discovery> {
+  // Reading first also reports a damaged store before the user is asked to do anything.
+  const stored = await tokens.storedLogin.peek();
+  const found = guardCredentials(config, await discover(config, challenge, signal), stored);
+
+  const wanted = union(scopes, found.scopes, config.bearer === 'id_token' ? ['openid'] : []);
+  const canAddOffline = config.grant.needsUser && found.server.scopes_supported?.includes(OFFLINE_ACCESS);
+  const prepared = { ...found, scopes: union(wanted, canAddOffline ? [OFFLINE_ACCESS] : []) };
+  // Alone, it would take the place of the server's default scope.
+  const isAlone = prepared.scopes.length === 1;
+  return isAlone || config.offlineAccess === false ? withoutOfflineAccess(config, prepared) : prepared;
+}
+
+/** Leaves out `offline_access`, unless the `scope` option has it. */
+export function withoutOfflineAccess(config: ProviderConfig, found: Discovery): Discovery {
+  if (config.scopes.includes(OFFLINE_ACCESS)) return found;
+  return { ...found, scopes: found.scopes.filter((scope) => scope !== OFFLINE_ACCESS) };
+}
+
+/**
+ * The MCP server names its issuer, so without this it could collect a secret that belongs to another. Returns `found`
+ * with only the endpoints that a configured credential may go to.
+ */
+function guardCredentials(config: ProviderConfig, found: Discovery, stored: Entry = {}): Discovery {
+  const { server, issuerUrl } = found;
+  const hasCredential = config.clientSecret || config.privateKey || !config.grant.needsUser;
+  if (!hasCredential || config.authorizationServerUrl) return found;
+  if (new URL(server.token_endpoint).origin === config.url.origin) return found;
+
+  // Metadata can claim any issuer, so only the endpoint itself and the URL that was looked up count.
+  const isSameClient = stored.client_id === (config.clientId ?? config.clientMetadataUrl);
+  if (isSameClient && issuerUrl && stored.issuer === issuerUrl) return found;
+  const isKnownEndpoint = config.tokenEndpoint || (isSameClient && stored.token_endpoint === server.token_endpoint);
+  if (!isKnownEndpoint) throw issuerNotConfigured(config, issuerUrl);
+  if (issuerUrl && contains(issuerUrl, server.token_endpoint)) return found;
+
+  // Any issuer can name a token endpoint that we trust, and put its other endpoints in another realm on that host.
+  const device_authorization_endpoint = config.deviceAuthorizationEndpoint;
+  const revocation_endpoint = stored.token_endpoint === server.token_endpoint ? stored.revocation_endpoint : undefined;
+  return { ...found, server: { ...server, device_authorization_endpoint, revocation_endpoint } };
+}
+
+function issuerNotConfigured(config: ProviderConfig, issuerUrl: string | undefined): HopwiseError {
+  const issuer = printableIssuer(issuerUrl ?? '');
+  const problem =
+    `${displayUrl(config.url)} names the authorization server ${issuer ?? displayUntrusted(issuerUrl)}, and nothing says ` +
+    "that the client's credentials belong there. They were not sent.";
+  return new HopwiseError('CONFIG_INVALID', problem, {
+    issuer,
+    option: 'authorizationServerUrl',
+    advice: `If they do, add this to the OAuth options: authorizationServerUrl: "${issuer ?? '<the issuer>'}"`,
+  });
 }

@@ -1,16 +1,15 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { amendError, formatDuration } from '@hopwise/core/internal';
-import { assertConfig } from '../config/check-options.ts';
+import { amendError, assertConfig, formatDuration } from '@hopwise/core/internal';
 import type { ProviderConfig } from '../config/provider-config.ts';
-import { callbackParams, type PendingCode, unknownCallback } from '../grants/callback.ts';
-import { authorizationEndpoint, beginCode, finishCode } from '../grants/code.ts';
+import type { PendingCode } from '../grants/code.ts';
+import { authorizationEndpoint, beginCode, callbackParams, finishCode, unknownCallback } from '../grants/code.ts';
+import { parseScope } from '../protocol/fields.ts';
 import { configuredClient } from '../protocol/registration.ts';
-import { parseScope } from '../protocol/scope.ts';
 import { ENTRY_VERSION } from '../store/entry.ts';
 import { reservedKey } from '../store/keys.ts';
 import { sharedClient } from '../tokens/shared-client.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import { prepareLogin, withoutOfflineAccess } from './prepare.ts';
+import { prepareLogin, withoutOfflineAccess } from './log-in.ts';
 
 /** Options of `beginLogin`. */
 export interface BeginLoginOptions {
@@ -72,11 +71,9 @@ export async function completeWebLogin(
   tokens: TokenManager,
   callbackUrl: string | URL,
 ): Promise<unknown> {
-  const isUrl = typeof callbackUrl === 'string' || URL.canParse(callbackUrl);
-  assertConfig(isUrl, 'completeLogin() takes the URL that the browser came back to, such as request.url.');
+  const params = callbackParams(callbackUrl);
   assertUserIsNamed(config);
   const { store } = tokens.storedLogin;
-  const params = callbackParams(callbackUrl);
   const key = await pendingKey(tokens, params.get('state') ?? '');
   let pending: StoredPending | undefined;
   try {
@@ -126,7 +123,7 @@ function expired({ loginTimeoutMs }: ProviderConfig): HopwiseError {
 }
 
 /**
- * Gives the key of the pending login with this `state`, or without one the key of the user's last try. The name and
+ * Returns the key of the pending login with this `state`, or without one the key of the user's last try. The name and
  * server are part of it, so another user's callback finds nothing, and cannot use this one up.
  */
 async function pendingKey({ storedLogin }: TokenManager, ...state: [string] | []): Promise<string> {

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
+import { invalidConfig } from '@hopwise/core/internal';
 import { expandHome } from '@hopwise/core/internal/node';
 import envPaths from 'env-paths';
 import type { TokenStore } from '../store/token-store.ts';
@@ -24,7 +25,7 @@ export function defaultStorePath(): string {
  */
 export function fileStore(path: string = defaultStorePath()): TokenStore & { readonly path: string } {
   if (typeof path !== 'string' || !path.trim()) {
-    throw new HopwiseError('CONFIG_INVALID', 'The path of a token store must name a file, such as ./tokens.json.');
+    throw invalidConfig('The path of a token store must name a file, such as ./tokens.json.');
   }
   const file = resolve(expandHome(path));
 

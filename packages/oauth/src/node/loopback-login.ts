@@ -1,11 +1,10 @@
 import type { Server, ServerResponse } from 'node:http';
 import { findHopwiseError, type HopwiseError } from '@hopwise/core';
-import { abortable, amendError, callObserver } from '@hopwise/core/internal';
-import { assertConfig } from '../config/check-options.ts';
-import type { CodeFlow, LoginHandler } from '../config/login-handler.ts';
-import { callbackParams } from '../grants/callback.ts';
-import { sendPage } from './callback-page.ts';
-import { listen } from './loopback-listener.ts';
+import type { Rules } from '@hopwise/core/internal';
+import { abortable, amendError, assertConfig, callObserver, checkOptions, wholeNumber } from '@hopwise/core/internal';
+import type { CodeFlow, LoginHandler } from '../config/options.ts';
+import { callbackParams } from '../grants/code.ts';
+import { listen, sendPage } from './loopback-listener.ts';
 
 /** Options of {@link loopbackLogin}. */
 export interface LoopbackLoginOptions {
@@ -35,6 +34,11 @@ interface Callback {
 
 type Matcher = (url: string | URL) => boolean;
 
+const RULES: Rules<LoopbackLoginOptions> = {
+  openUrl: 'function',
+  readCallback: 'function',
+  port: wholeNumber(0, 65_535),
+};
 const MAX_PASTES = 3;
 const WRONG_PASTE = "That is not this login's callback URL. Copy the whole address that the browser ended on.";
 
@@ -47,13 +51,9 @@ const WRONG_PASTE = "That is not this login's callback URL. Copy the whole addre
  * await provider.login(loopbackLogin({ openUrl: (url) => console.log(`Open ${url}`) }));
  */
 export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
-  assertConfig(
-    typeof options?.openUrl === 'function',
-    '"openUrl" must be a function that shows the login URL to the user.',
-  );
-  const { openUrl, readCallback, port = 0 } = options;
-  assertConfig(!readCallback || typeof readCallback === 'function', '"readCallback" must be a function.');
-  assertConfig(Number.isInteger(port) && port >= 0 && port <= 65_535, '"port" must be a whole number from 0 to 65535.');
+  checkOptions(options, RULES);
+  const { openUrl } = options;
+  assertConfig(openUrl, '"openUrl" must be a function that shows the login URL to the user.');
   return {
     authorize: (flow) => authorize(flow, options),
     showCode: ({ url, userCode }) => callObserver(openUrl, url, { userCode }),

@@ -2,9 +2,9 @@
 // https://modelcontextprotocol.io/specification/2025-11-25/basic/security_best_practices#server-side-request-forgery-ssrf
 
 import { withTimeout } from '@hopwise/core/internal';
-import { isLoopback, isSecure } from './address.ts';
+import { isLoopback, isSecure, type Network, networkOf } from '@hopwise/core/internal/http';
 
-/** Gives all the IP addresses of a host name. */
+/** Returns all the IP addresses of a host name. */
 export type Lookup = (hostname: string) => Promise<readonly string[]>;
 
 /** The URLs that the user chose, and how to resolve the names of others. */
@@ -17,8 +17,6 @@ export interface GuardOptions {
   lookup?: Lookup;
   timeoutMs: number;
 }
-
-type Network = 'loopback' | 'private' | 'public';
 
 /** A name with no dot, or under a suffix that public DNS does not have, can only be on the local network. */
 const PRIVATE_NAME = /^[^.]+\.?$|\.(internal|intranet|local|localdomain|lan|home|corp|private|svc|home\.arpa)\.?$/;
@@ -47,27 +45,19 @@ function isConfiguredOrigin(options: GuardOptions, { origin }: URL): boolean {
   return configured.some((other) => other && new URL(other).origin === origin);
 }
 
-/** Gives the network of each address that a URL's host stands for. */
+/** Returns the network of each address that a URL's host stands for. */
 async function networksOf({ lookup, timeoutMs }: GuardOptions, url: URL): Promise<Network[]> {
   if (isLoopback(url)) return ['loopback'];
   const { hostname } = url;
-  if (/^\[|^[\d.]+$/.test(hostname)) return [await networkOf(hostname.replace(/[[\]]/g, ''))];
+  if (/^\[|^[\d.]+$/.test(hostname)) return classify([hostname.replace(/[[\]]/g, '')]);
   if (PRIVATE_NAME.test(hostname)) return ['private'];
 
   // Behind a proxy this machine may resolve no public name at all, so a failed lookup counts for nothing.
-  const limit = { ms: timeoutMs, onTimeout: () => new Error('The lookup took too long.') };
-  const addresses = lookup && (await withTimeout(limit, () => lookup(hostname)).catch(() => undefined));
-  return addresses?.length ? Promise.all(addresses.map(networkOf)) : ['public'];
+  const addresses = lookup && (await withTimeout({ ms: timeoutMs }, () => lookup(hostname)).catch(() => undefined));
+  return addresses?.length ? classify(addresses) : ['public'];
 }
 
-async function networkOf(address: string): Promise<Network> {
+async function classify(addresses: readonly string[]): Promise<Network[]> {
   const { default: ipaddr } = await import('ipaddr.js');
-  const parsed = ipaddr.process(address);
-  const range = parsed.range();
-  // NAT64 carries an IPv4 address in the last four bytes.
-  if (range === 'rfc6052') return networkOf(parsed.toByteArray().slice(-4).join('.'));
-  if (range === 'loopback' || range === 'unspecified') return 'loopback';
-  // ipaddr.js also calls unassigned IPv6 space unicast, such as ::10.0.0.1.
-  const isAssigned = parsed.kind() === 'ipv4' || parsed.match(ipaddr.parseCIDR('2000::/3'));
-  return range === 'unicast' && isAssigned ? 'public' : 'private';
+  return addresses.map((address) => networkOf(address, ipaddr));
 }

@@ -1,10 +1,10 @@
 // Authorization server metadata: https://www.rfc-editor.org/rfc/rfc8414
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import { contains } from './address.ts';
+import { displayUrl } from '@hopwise/core/internal/http';
 import { addressProblem, type GuardOptions } from './address-guard.ts';
 import { text, texts } from './fields.ts';
-import { type Document, displayUntrusted, type MetadataSearch, printableIssuer, wellKnown } from './metadata.ts';
+import type { Document, MetadataSearch } from './metadata.ts';
+import { contains, displayUntrusted, printableIssuer, wellKnown } from './metadata.ts';
 
 /** An authorization server: the fields of its metadata that are used. Its endpoints are safe to visit. */
 export interface AuthorizationServer {

@@ -1,12 +1,11 @@
 // https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization#authorization-server-discovery
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import { contains } from './address.ts';
+import { displayUrl } from '@hopwise/core/internal/http';
 import { type AuthorizationServer, findServer, toServer } from './authorization-server.ts';
-import type { Challenge } from './challenge.ts';
 import type { ClientOptions } from './client-auth.ts';
-import { displayUntrusted, MetadataSearch } from './metadata.ts';
-import { askForChallenge, findProtectedResource, type ProtectedResource } from './protected-resource.ts';
+import { contains, displayUntrusted, MetadataSearch } from './metadata.ts';
+import type { Challenge, ProtectedResource } from './protected-resource.ts';
+import { askForChallenge, findProtectedResource } from './protected-resource.ts';
 
 /** The options that steer discovery. */
 export interface DiscoveryOptions extends ClientOptions {
@@ -66,7 +65,7 @@ export async function discover(
   };
 }
 
-/** Gives the server that the options describe, if they name every endpoint that the grant needs. */
+/** Returns the server that the options describe, if they name every endpoint that the grant needs. */
 async function configuredEndpoints(options: DiscoveryOptions): Promise<Found | undefined> {
   const { authorizationServerUrl: issuer, authorizationEndpoint, deviceAuthorizationEndpoint, tokenEndpoint } = options;
   const isComplete = {
@@ -101,7 +100,7 @@ async function readPublished(
   });
 }
 
-/** Gives the first issuer that can serve this login, or else the first that has metadata, for its error to show. */
+/** Returns the first issuer that can serve this login, or else the first that has metadata, for its error to show. */
 async function chooseServer(options: DiscoveryOptions, search: MetadataSearch, issuers: string[]): Promise<Found> {
   const { origin } = options.url;
   let unsuitable: Found | undefined;

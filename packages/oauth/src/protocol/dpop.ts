@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
 
 const ES256 = { name: 'ECDSA', namedCurve: 'P-256' };
 
@@ -32,7 +32,7 @@ export class DpopProver {
   readonly #nonces: { authorization?: string; resource?: string } = {};
   #imported?: { key: JsonWebKey; pair: Promise<CryptoKeyPair> };
 
-  /** Gives the `DPoP` header for one request: to the resource server with `accessToken`, else for a token. */
+  /** Returns the `DPoP` header for one request: to the resource server with `accessToken`, else for a token. */
   async prove(key: JsonWebKey, method: string, url: string | URL, accessToken?: string): Promise<string> {
     const { generateProof } = await import('dpop');
     if (this.#imported?.key !== key) this.#imported = { key, pair: importKeyPair(key) };

@@ -1,8 +1,10 @@
 // Error replies: https://www.rfc-editor.org/rfc/rfc6749#section-5.2
 import { type ErrorDetails, HopwiseError } from '@hopwise/core';
-import { displayUrl, isRecord, quoteServerText, redactor } from '@hopwise/core/internal';
+import { isRecord } from '@hopwise/core/internal';
+import { displayUrl, quoteServerText, redactor } from '@hopwise/core/internal/http';
+import { ERROR_CODE_FIELDS } from '../quirks/providers.ts';
 import { text } from './fields.ts';
-import { isOutage, type Reply, unavailable } from './http.ts';
+import { isTransientReply, type OAuthReply, unavailable } from './http.ts';
 
 /** A next step, and the option that it is about. */
 export type Advice = Pick<ErrorDetails, 'advice' | 'option'>;
@@ -18,7 +20,7 @@ export interface ErrorReply {
 }
 
 /** What can be read of an error reply. A callback has only its parameters, as `body`. */
-type ReplyOrCallback = Pick<Reply, 'body'> & Partial<Reply>;
+type ReplyOrCallback = Pick<OAuthReply, 'body'> & Partial<OAuthReply>;
 
 /** A reply can hold credentials that are new to us, such as a rotated token beside an error. */
 const CREDENTIAL_FIELD = /token$|secret$|assertion$|password$|^(device_)?code$|^state$/i;
@@ -32,8 +34,7 @@ const MAX_ITEMS = 20;
 /** Reads an error reply or callback. Nothing that it gives to show holds any of `secrets`, or of the reply's own. */
 export function readErrorReply(reply: ReplyOrCallback, secrets: readonly (string | undefined)[] = []): ErrorReply {
   const { status, body } = reply;
-  // Supabase gives its code as `error_code`.
-  const code = [text(body.error), text(body.error_code)].find((name) => /^[a-z_]{1,40}$/.test(name ?? ''));
+  const code = ERROR_CODE_FIELDS.map((name) => text(body[name])).find((name) => /^[a-z_]{1,40}$/.test(name ?? ''));
   const fields = textFields(body);
   const credentials = fields.filter(([name]) => CREDENTIAL_FIELD.test(name)).map(([, value]) => value);
   const hidden = [...secrets, ...(reply.secrets ?? []), ...credentials].filter((value) => value !== undefined);
@@ -58,11 +59,11 @@ export function readErrorReply(reply: ReplyOrCallback, secrets: readonly (string
 export function loginError(
   step: string,
   url: string,
-  reply: Reply & { error: ErrorReply },
+  reply: OAuthReply & { error: ErrorReply },
   advice: Advice,
 ): HopwiseError {
   const { code, summary, serverText } = reply.error;
-  if (isOutage(reply)) return unavailable(url, `failed during ${step} (${summary})`, { serverText });
+  if (isTransientReply(reply)) return unavailable(url, `failed during ${step} (${summary})`, { serverText });
   if (reply.status < 300 && !code) {
     return unavailable(url, `got a reply to ${step} that cannot be used`, { serverText });
   }
@@ -87,7 +88,7 @@ function otherReason(
   return [...new Set(reasons.map(([, value]) => value))].filter((value) => value !== code).join('; ');
 }
 
-/** Gives the text in a JSON value, each piece with the name of the field that holds it. */
+/** Returns the text in a JSON value, each piece with the name of the field that holds it. */
 function textFields(value: unknown, name = '', depth = 0): [name: string, value: string][] {
   if (typeof value === 'string') return [[name, value]];
   if (depth === MAX_DEPTH) return [];

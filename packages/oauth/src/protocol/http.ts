@@ -1,16 +1,9 @@
 import { type ErrorDetails, findHopwiseError, HopwiseError, type Next } from '@hopwise/core';
-import {
-  ADDED_HEADERS,
-  displayUrl,
-  formatDuration,
-  type HeaderRecord,
-  isRecord,
-  parseJson,
-  type RecordingInit,
-  secretsInRequest,
-  withTimeout,
-} from '@hopwise/core/internal';
+import { formatDuration, isTransientStatus, withTimeout } from '@hopwise/core/internal';
+import type { HeaderRecord, HopwiseInit } from '@hopwise/core/internal/http';
+import { ADDED_HEADERS, displayUrl, readBody, secretsInRequest } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
+import { parseReplyBody } from '../quirks/providers.ts';
 import { addressProblem, type GuardOptions } from './address-guard.ts';
 
 /** What an OAuth request needs to know. */
@@ -20,7 +13,7 @@ export interface Transport extends GuardOptions {
 }
 
 /** An OAuth reply, read whole. */
-export interface Reply {
+export interface OAuthReply {
   status: number;
   headers: Headers;
   /** The body as it came. */
@@ -36,7 +29,7 @@ export interface Reply {
  * no redirect off its origin; any other follows those that the address guard allows.
  * @throws `AUTH_UNAVAILABLE` when no whole reply came.
  */
-export async function request(transport: Transport, url: string, init: RequestInit = {}): Promise<Reply> {
+export async function request(transport: Transport, url: string, init: RequestInit = {}): Promise<OAuthReply> {
   const { fetch, timeoutMs, maxReplyBytes } = transport;
   const send = followRedirects({
     async onHop({ from, to }) {
@@ -51,11 +44,11 @@ export async function request(transport: Transport, url: string, init: RequestIn
   const onTimeout = (): Error => unavailable(url, `took more than ${formatDuration(timeoutMs)}`);
   try {
     return await withTimeout({ ms: timeoutMs, onTimeout, signals: [init.signal] }, async (signal) => {
-      const recording: RecordingInit = { ...init, headers, signal, [ADDED_HEADERS]: added };
+      const recording: HopwiseInit = { ...init, headers, signal, [ADDED_HEADERS]: added };
       const response = await send(url, recording);
       const text = await readText(response, maxReplyBytes);
       const secrets = [headers, ...added].flatMap((sent) => secretsInRequest(url, sent));
-      return { status: response.status, headers: response.headers, text, body: parseBody(text), secrets };
+      return { status: response.status, headers: response.headers, text, body: parseReplyBody(text), secrets };
     });
   } catch (error) {
     init.signal?.throwIfAborted();
@@ -64,9 +57,9 @@ export async function request(transport: Transport, url: string, init: RequestIn
 }
 
 /** Tells whether a reply reports a temporary failure, and not a decision about the request. */
-export function isOutage({ status, body }: Reply): boolean {
+export function isTransientReply({ status, body }: OAuthReply): boolean {
   const saysSo = body.error === 'temporarily_unavailable' || body.error === 'server_error';
-  return status >= 500 || status === 408 || status === 429 || saysSo;
+  return isTransientStatus(status) || saysSo;
 }
 
 /** Says that the authorization server at `url` had trouble that may be temporary. */
@@ -93,25 +86,9 @@ function translate(url: string, error: unknown): HopwiseError {
 }
 
 async function readText(response: Response, maxBytes: number): Promise<string> {
-  const decoder = new TextDecoder();
-  let content = '';
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.byteLength;
-    if (bytes > maxBytes) {
-      throw new HopwiseError('LIMIT_EXCEEDED', `The reply is over ${maxBytes} bytes.`, {
-        advice: 'Raise "maxReplyBytes".',
-        option: 'maxReplyBytes',
-      });
-    }
-    content += decoder.decode(chunk, { stream: true });
-  }
-  return content + decoder.decode();
-}
-
-/** Goes by the content, since its stated type is often wrong. GitHub answers with a form unless it is told not to. */
-function parseBody(content: string): Record<string, unknown> {
-  if (/^\w+=/.test(content)) return Object.fromEntries(new URLSearchParams(content.trimEnd()));
-  const json = parseJson(content);
-  return isRecord(json) ? json : {};
+  const { text, end, error } = await readBody(response, maxBytes);
+  if (end === 'whole') return text;
+  if (end === 'cut') throw error;
+  const details = { advice: 'Raise "maxReplyBytes".', option: 'maxReplyBytes' };
+  throw new HopwiseError('LIMIT_EXCEEDED', `The reply is over ${maxBytes} bytes.`, details);
 }

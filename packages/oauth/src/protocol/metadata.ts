@@ -1,7 +1,8 @@
 import { findHopwiseError, type HopwiseError, isHopwiseError } from '@hopwise/core';
-import { displayUrl, parseJson } from '@hopwise/core/internal';
+import { parseJson } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
 import { addressProblem } from './address-guard.ts';
-import { isOutage, request, type Transport, unavailable } from './http.ts';
+import { isTransientReply, request, type Transport, unavailable } from './http.ts';
 
 /** A metadata document, and where it was found. */
 export interface Document {
@@ -14,7 +15,7 @@ export function displayUntrusted(url: unknown): string {
   return typeof url === 'string' && /^https?:/i.test(url) && URL.canParse(url) ? displayUrl(url) : 'an invalid URL';
 }
 
-/** Gives an issuer that a server named, for an error's `issuer`, if it is safe to show and to paste into a config. */
+/** Returns an issuer that a server named, for an error's `issuer`, if it is safe to show and to paste into a config. */
 export function printableIssuer(issuer: string): string | undefined {
   return /^https?:\/\/[\w.:[\]-]+(\/[\w.~%:/{}+-]*)?$/i.test(issuer) ? issuer : undefined;
 }
@@ -49,7 +50,7 @@ export class MetadataSearch {
   }
 
   /**
-   * Gives the first document that `problemWith` has nothing against. One bad candidate does not end the search.
+   * Returns the first document that `problemWith` has nothing against. One bad candidate does not end the search.
    * @throws `AUTH_UNAVAILABLE` if there is none and a candidate was down, since it may be the one that has it.
    */
   async find(urls: string[], problemWith: (document: Document) => string | undefined): Promise<Document | undefined> {
@@ -73,16 +74,23 @@ export class MetadataSearch {
     return undefined;
   }
 
-  /** Gives the document, or says why there is none. */
+  /** Returns the document, or says why there is none. */
   async #read(url: string): Promise<Document | string> {
     const problem = await addressProblem(this.#transport, url);
     if (problem) return `not visited: ${problem}`;
     const reply = await request(this.#transport, url, { signal: this.#signal });
-    if (isOutage(reply)) throw unavailable(url, `failed (HTTP ${reply.status})`);
+    if (isTransientReply(reply)) throw unavailable(url, `failed (HTTP ${reply.status})`);
     if (reply.status !== 200) return `HTTP ${reply.status}`;
     // A site may answer every path with its home page.
     if (!reply.text.trimStart().startsWith('{')) return 'not a JSON object';
     this.#hasSeenDocument = true;
     return parseJson(reply.text) ? { url, fields: reply.body } : 'not valid JSON';
   }
+}
+
+/** Tells whether `parent` is `child`, or lies above it on the same origin by whole path segments. */
+export function contains(parent: string, child: string | URL): boolean {
+  if (!URL.canParse(parent) || !URL.canParse(child)) return false;
+  const asFolder = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/?$/, '/');
+  return asFolder(new URL(child)).startsWith(asFolder(new URL(parent)));
 }

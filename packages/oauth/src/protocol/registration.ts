@@ -1,14 +1,13 @@
 // Dynamic client registration: https://www.rfc-editor.org/rfc/rfc7591
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import { isLoopback } from './address.ts';
+import { displayUrl, isLoopback } from '@hopwise/core/internal/http';
+import { REGISTERED_METHODS } from '../quirks/providers.ts';
 import { type AuthorizationServer, nameOf } from './authorization-server.ts';
 import type { Client, ClientOptions } from './client-auth.ts';
 import type { Discovery } from './discovery.ts';
 import { loginError, readErrorReply } from './error-reply.ts';
-import { number, text } from './fields.ts';
-import { isOutage, request } from './http.ts';
-import { formatScope } from './scope.ts';
+import { formatScope, number, text } from './fields.ts';
+import { isTransientReply, request } from './http.ts';
 
 /** A client that was registered dynamically, under the names that a stored entry uses. */
 export interface Registration extends Client {
@@ -34,10 +33,8 @@ const USE_OTHER_REDIRECT = {
 
 /** How a configured secret is sent, best first. Every server must take Basic from a client that it knows. */
 const CONFIGURED_METHODS = ['client_secret_basic', 'client_secret_post', 'none'];
-/** How a new client asks to authenticate, best first. The Python SDK lists Basic, yet reads only the form. */
-const REGISTERED_METHODS = ['none', 'client_secret_post', 'client_secret_basic'];
 
-/** Gives the client that the options name, if the server can take it. Its secret stays in the options. */
+/** Returns the client that the options name, if the server can take it. Its secret stays in the options. */
 export function configuredClient(options: ClientOptions, server: AuthorizationServer): Client | undefined {
   const { clientId, clientSecret, clientMetadataUrl } = options;
   if (clientId) {
@@ -95,7 +92,7 @@ export async function register(
   }
 
   const error = readErrorReply(reply, [text(options.clientMetadata?.software_statement)]);
-  if (!guessedAfter || isOutage(reply) || /^invalid_(client_metadata|redirect_uri)$/.test(error.code ?? '')) {
+  if (!guessedAfter || isTransientReply(reply) || /^invalid_(client_metadata|redirect_uri)$/.test(error.code ?? '')) {
     const advice = error.code === 'invalid_redirect_uri' ? USE_OTHER_REDIRECT : USE_OWN_CLIENT;
     throw loginError('the registration of a client', endpoint, { ...reply, error }, advice);
   }
@@ -112,7 +109,7 @@ export function registrableScopes({ scopes_supported }: AuthorizationServer, sco
   return scopes.filter((scope) => supported.has(scope));
 }
 
-/** Gives the first of `preferred` that the server lists, or the very first if it lists none of them. */
-function pickMethod(preferred: string[], server: AuthorizationServer): string | undefined {
+/** Returns the first of `preferred` that the server lists, or the very first if it lists none of them. */
+function pickMethod(preferred: readonly string[], server: AuthorizationServer): string | undefined {
   return preferred.find((method) => server.token_endpoint_auth_methods_supported?.includes(method)) ?? preferred[0];
 }

@@ -1,8 +1,7 @@
 import { isRecord } from '@hopwise/core/internal';
-import { headerText, number, text } from './fields.ts';
-import type { Reply } from './http.ts';
-import { unverifiedClaims } from './jwt.ts';
-import { formatScope, parseScope } from './scope.ts';
+import { standardTokenFields } from '../quirks/providers.ts';
+import { formatScope, headerText, number, parseScope, text } from './fields.ts';
+import type { OAuthReply } from './http.ts';
 
 /** What a token reply held, under the names that a stored entry uses. */
 export interface Tokens {
@@ -26,9 +25,8 @@ const MAX_LIFETIME_SECONDS = 100 * 365 * 24 * 3600;
  * Reads a token reply as real servers send it, and never throws. `sentAt` is in Unix seconds.
  * https://www.rfc-editor.org/rfc/rfc6749#section-5.1
  */
-export function readTokens({ status, body }: Reply, sentAt: number, bearer?: string): Tokens {
-  // Slack nests a user's token.
-  const fields = !body.access_token && isRecord(body.authed_user) ? body.authed_user : body;
+export function readTokens({ status, body }: OAuthReply, sentAt: number, bearer?: string): Tokens {
+  const fields = standardTokenFields(body);
   const isIdToken = bearer === 'id_token';
   const token = isIdToken ? fields.id_token : fields.access_token;
   const access_token = status < 300 && !body.error ? headerText(token) : undefined;
@@ -41,8 +39,7 @@ export function readTokens({ status, body }: Reply, sentAt: number, bearer?: str
     bearer: isIdToken ? bearer : undefined,
     refresh_token: text(fields.refresh_token),
     token_type: text(fields.token_type)?.toLowerCase() === 'dpop' ? 'DPoP' : 'Bearer',
-    // GitHub and Slack put commas between scopes.
-    scope: formatScope(parseScope(text(fields.scope)?.replaceAll(',', ' '))),
+    scope: formatScope(parseScope(text(fields.scope))),
     issued_at: sentAt,
     expires_at: lifetime === undefined ? undefined : sentAt + Math.min(lifetime, MAX_LIFETIME_SECONDS),
   };
@@ -53,4 +50,15 @@ function jwtLifetime(token: string | undefined, now: number): number | undefined
   const { exp, iat } = unverifiedClaims(token);
   const lifetime = (number(exp) ?? 0) - (number(iat) ?? now);
   return lifetime > 0 ? lifetime : undefined;
+}
+
+/** Returns a token's claims, or none if it is not a JWT. The signature is not checked, so they are only hints. */
+export function unverifiedClaims(token: string = ''): Record<string, unknown> {
+  try {
+    const [, payload = ''] = token.split('.');
+    const claims: unknown = JSON.parse(atob(payload.replaceAll('-', '+').replaceAll('_', '/')));
+    return isRecord(claims) ? claims : {};
+  } catch {
+    return {};
+  }
 }

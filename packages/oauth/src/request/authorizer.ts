@@ -1,26 +1,27 @@
 import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
+import { amendError } from '@hopwise/core/internal';
 import {
   ADDED_HEADERS,
-  amendError,
   copyHeaders,
   discardBody,
   type HeaderRecord,
-  type InteractiveInit,
+  type HopwiseInit,
   isReplayable,
+  judgeResponse,
   quoteServerText,
-  type RecordingInit,
   secretsInRequest,
+  signOfLostSession,
   USER_INTERACTION,
-} from '@hopwise/core/internal';
+} from '@hopwise/core/internal/http';
 import type { ProviderConfig } from '../config/provider-config.ts';
-import type { Challenge } from '../protocol/challenge.ts';
+import { text } from '../protocol/fields.ts';
+import { type Challenge, parseChallenge } from '../protocol/protected-resource.ts';
 import { type Entry, proofKey } from '../store/entry.ts';
-import { tokenRejected } from '../tokens/backoff.ts';
+import type { LoginSessions, OutgoingRequest } from '../tokens/login-sessions.ts';
+import { addToken, hasSession, sessionEnded } from '../tokens/login-sessions.ts';
+import { tokenRejected } from '../tokens/rejection-limit.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import { addToken } from './add-token.ts';
 import { bindToLogin, opensStream } from './login-stream.ts';
-import { readRejection } from './rejection.ts';
-import { hasSession, type OutgoingRequest, type Sessions, sessionEnded } from './sessions.ts';
 import type { RequestAuthState, TokenSource } from './token-source.ts';
 
 const MAX_REJECTIONS = 2;
@@ -32,9 +33,9 @@ export class Authorizer {
   readonly #config: ProviderConfig;
   readonly #tokens: TokenManager;
   readonly #source: TokenSource;
-  readonly #sessions: Sessions;
+  readonly #sessions: LoginSessions;
 
-  constructor(config: ProviderConfig, tokens: TokenManager, source: TokenSource, sessions: Sessions) {
+  constructor(config: ProviderConfig, tokens: TokenManager, source: TokenSource, sessions: LoginSessions) {
     this.#config = config;
     this.#tokens = tokens;
     this.#source = source;
@@ -42,7 +43,7 @@ export class Authorizer {
   }
 
   /** Sends one hop of a request. */
-  async send(next: Next, url: string | URL, init: InteractiveInit = {}): Promise<Response> {
+  async send(next: Next, url: string | URL, init: HopwiseInit = {}): Promise<Response> {
     const { href, origin } = this.#config.url;
     if (String(url) !== href && new URL(url).origin !== origin) return next(url, init);
 
@@ -59,26 +60,26 @@ export class Authorizer {
     let login = this.#source.ready(init) ?? (await this.#source.obtain(state));
 
     for (let replays = 0; ; replays++) {
-      const loginId = login?.login_id ?? this.#tokens.loginId;
+      const loginId = login?.login_id ?? this.#tokens.state.loginId;
       if (!this.#sessions.admit(request, loginId)) return sessionEnded(request);
       const signing = addToken(this.#config, request, login);
       if (signing) await signing;
       this.#source.throwIfAborted(init);
       sentHeaders.push(request.headers);
-      const hop: RecordingInit = { ...init, headers: request.headers, [ADDED_HEADERS]: sentHeaders };
+      const hop: HopwiseInit = { ...init, headers: request.headers, [ADDED_HEADERS]: sentHeaders };
       const response = await next(url, hop);
 
       const { status } = response;
       const hasNewNonce = proofKey(login) && this.#config.prover.noteNonce('resource', response.headers);
       if (status !== 401 && login) this.#tokens.resetRejections();
-      const rejection = (status === 401 || status === 403) && (await readRejection(response, request, init.body));
+      const rejection = (status === 401 || status === 403) && (await readRejection(response, request, hop));
       if (!rejection) {
         if (response.ok) this.#source.confirmStepUp(state);
         this.#sessions.observe(request, response, loginId);
         return isStream && loginId ? bindToLogin(response, loginId, this.#tokens, this.#sessions) : response;
       }
 
-      const { challenge, reason } = rejection;
+      const { challenge, reason, isSafeToRepeat } = rejection;
       state.serverText = reason && quoteServerText(reason, knownSecrets(url, sentHeaders, login));
       try {
         if (replays === MAX_REPLAYS) throw tokenRejected(this.#config);
@@ -88,13 +89,15 @@ export class Authorizer {
           login = await this.#source.recover(state, login, challenge);
         }
       } catch (error) {
+        // An error such as `LOGIN_REQUIRED` would invite its caller to run the tool again.
+        if (!isSafeToRepeat) return response;
         if (await this.#isNotAboutOAuth(error, state, request, challenge)) return response;
         discardBody(response);
         const rejected = findHopwiseError(error, 'TOKEN_REJECTED');
         throw rejected ? amendError(rejected, { serverText: state.serverText }) : error;
       }
-      // A streamed body cannot be sent again, so its sender gets the rejection. Its next request has the new token.
-      if (!isReplayable(init.body)) return response;
+      // Its sender then gets the rejection, and its next request has the new token.
+      if (!isSafeToRepeat || !isReplayable(init.body)) return response;
       discardBody(response);
       request.headers = { ...request.headers };
     }
@@ -114,8 +117,51 @@ export class Authorizer {
   }
 }
 
-/** Gives the values that the server could echo. If it is its own authorization server, it knows the login's too. */
+/** Returns the values that the server could echo. If it is its own authorization server, it knows the login's too. */
 function knownSecrets(url: string | URL, sentHeaders: HeaderRecord[], login: Entry | undefined): string[] {
   const stored = [login?.refresh_token, login?.client_secret].filter((secret) => secret !== undefined);
   return [...sentHeaders.flatMap((headers) => secretsInRequest(url, headers)), ...stored];
+}
+
+/** A 401 or 403 that asks for a token, or for one with more scopes. */
+interface Rejection {
+  challenge: Challenge;
+  /** The server's own words, not yet redacted. */
+  reason: string | undefined;
+  /** False if the request may have run all the same. */
+  isSafeToRepeat: boolean;
+}
+
+/** These only repeat the status. */
+const SAYS_NOTHING = /^(invalid_token|insufficient_scope|unauthorized|forbidden)$/i;
+
+/**
+ * Reads a 401 or a 403 without consuming it. It returns `undefined` if the response is not about the token, and is the
+ * caller's to read: servers also send a tool's own answer under a 401.
+ */
+async function readRejection(
+  response: Response,
+  request: OutgoingRequest,
+  init: RequestInit,
+): Promise<Rejection | undefined> {
+  const challenge = parseChallenge(response.headers);
+  if (response.status === 403 && challenge.error !== 'insufficient_scope') return undefined;
+
+  const exchange = { send: request.next, url: request.url, init };
+  const { verdict, isSafeToRepeat, body, message } = await judgeResponse(response, exchange);
+  if (verdict === 'answered' || verdict === 'unknown') return undefined;
+
+  const texts = [challenge.description, ...reasonsIn(message), plainText(body)];
+  const reason = texts.map(text).find((said) => said && !SAYS_NOTHING.test(said));
+  const isAboutSession = hasSession(request) && signOfLostSession(response.status, reason ?? '') === 'stated';
+  return isAboutSession && !challenge.isOAuth ? undefined : { challenge, reason, isSafeToRepeat };
+}
+
+function reasonsIn({ error_description, error, message, detail }: Record<string, unknown> = {}): unknown[] {
+  return [error_description, Object(error).message, message, detail, error];
+}
+
+/** A page or a document says nothing useful in one line. */
+function plainText(content: string): string | undefined {
+  return /^\s*[<{[]/.test(content) ? undefined : text(content.trim());
 }

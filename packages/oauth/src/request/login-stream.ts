@@ -1,5 +1,5 @@
+import type { LoginSessions, OutgoingRequest } from '../tokens/login-sessions.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import type { OutgoingRequest, Sessions } from './sessions.ts';
 
 /** Tells whether a request opens a stream of notifications, which no call waits for. */
 export function opensStream({ method, headers }: Pick<OutgoingRequest, 'method' | 'headers'>): boolean {
@@ -8,10 +8,15 @@ export function opensStream({ method, headers }: Pick<OutgoingRequest, 'method' 
 }
 
 /**
- * Gives a copy of a stream's response that ends when its login does. Before each delivery it checks the store if that
+ * Returns a copy of a stream's response that ends when its login does. Before each delivery it checks the store if that
  * is due, so it notices a logout by another process with no timer.
  */
-export function bindToLogin(response: Response, loginId: string, tokens: TokenManager, sessions: Sessions): Response {
+export function bindToLogin(
+  response: Response,
+  loginId: string,
+  tokens: TokenManager,
+  sessions: LoginSessions,
+): Response {
   if (!response.ok || !(response.body instanceof ReadableStream)) return response;
   const reader = response.body.getReader();
   let output!: ReadableStreamDefaultController<Uint8Array>;
@@ -32,7 +37,7 @@ export function bindToLogin(response: Response, loginId: string, tokens: TokenMa
   async function pull(): Promise<void> {
     const { value } = await reader.read();
     if (value) await tokens.checkStore();
-    if (value && isOpen && tokens.loginId === loginId) output.enqueue(value);
+    if (value && isOpen && tokens.state.loginId === loginId) output.enqueue(value);
     else close();
   }
 
@@ -45,6 +50,6 @@ export function bindToLogin(response: Response, loginId: string, tokens: TokenMa
     output.error(error);
     release();
   });
-  if (tokens.loginId !== loginId) close();
+  if (tokens.state.loginId !== loginId) close();
   return Object.defineProperty(new Response(body, response), 'url', { value: response.url, configurable: true });
 }

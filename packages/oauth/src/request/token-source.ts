@@ -1,19 +1,19 @@
 import { isHopwiseError } from '@hopwise/core';
-import { abortable, amendError, type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
+import { abortable, amendError } from '@hopwise/core/internal';
+import { type HopwiseInit, USER_INTERACTION } from '@hopwise/core/internal/http';
 import { loginRequired, scopesRequired } from '../config/login-advice.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import { type LoginRequest, logIn } from '../login/log-in.ts';
-import type { Challenge } from '../protocol/challenge.ts';
 import { type Discovery, discover } from '../protocol/discovery.ts';
-import { parseScope, union } from '../protocol/scope.ts';
+import { parseScope, union } from '../protocol/fields.ts';
+import type { Challenge } from '../protocol/protected-resource.ts';
 import { type Entry, isSameToken } from '../store/entry.ts';
-import { tokenRejected } from '../tokens/backoff.ts';
+import { tokenRejected } from '../tokens/rejection-limit.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import { SharedLogin } from './shared-login.ts';
 
 /** One request's progress in getting a token that the server accepts. */
 export interface RequestAuthState {
-  init: InteractiveInit;
+  init: HopwiseInit;
   /** How many tokens in a row may be rejected before the next has to wait. */
   maxRejections: number;
   /** Whether the program may exit without waiting for this request. */
@@ -41,13 +41,13 @@ export class TokenSource {
     this.#tokens = tokens;
   }
 
-  /** Gives the login in memory if it can be used at once. */
+  /** Returns the login in memory if it can be used at once. */
   ready(init: RequestInit): Entry | undefined {
     this.throwIfAborted(init);
     return this.#tokens.ready;
   }
 
-  /** Gives the login to send a request with. A machine logs in for it. A user is asked only after a 401. */
+  /** Returns the login to send a request with. A machine logs in for it. A user is asked only after a 401. */
   async obtain(state: RequestAuthState): Promise<Entry | undefined> {
     try {
       const login = await abortable(this.#tokens.current(state), state.init.signal);
@@ -58,7 +58,7 @@ export class TokenSource {
     return this.#logIn(state, {});
   }
 
-  /** Gives the login to replay with after a 401 to `sent`. @throws `LOGIN_REQUIRED`, `TOKEN_REJECTED` and the like. */
+  /** Returns the login to replay with after a 401 to `sent`. @throws `LOGIN_REQUIRED`, `TOKEN_REJECTED` and the like. */
   async recover(state: RequestAuthState, sent: Entry | undefined, challenge?: Challenge): Promise<Entry | undefined> {
     const tokens = this.#tokens;
     const { signal } = state.init;
@@ -70,10 +70,9 @@ export class TokenSource {
       if (!hasMoved) throw tokenRejected(this.#config);
     } else {
       try {
-        const renewal = sent && (await abortable(tokens.renew(sent, state.maxRejections), signal));
-        if (renewal?.wasIssued) {
+        if (sent && (await abortable(tokens.renew(sent, state.maxRejections), signal))) {
           state.issuedBy = 'refresh';
-          return renewal.login;
+          return tokens.state.login;
         }
         const current = await abortable(tokens.current(state), signal);
         if (current?.access_token && !isSameToken(current, sent)) return current;
@@ -85,7 +84,7 @@ export class TokenSource {
   }
 
   /**
-   * Gives the login to replay with after a 403 for lack of scope. A refresh cannot widen a token's scope, so only a new
+   * Returns the login to replay with after a 403 for lack of scope. A refresh cannot widen a token's scope, so only a new
    * login helps: https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization#scope-challenge-handling
    */
   async stepUp(state: RequestAuthState, sent: Entry, challenge: Challenge): Promise<Entry | undefined> {
@@ -99,7 +98,7 @@ export class TokenSource {
     const lacking = amendError(await scopesRequired(this.#config, scopes), { serverText: state.serverText });
     if (!this.#mayLogIn(state)) throw lacking;
     // The login may have been replaced while the error was made.
-    if (!isSameToken(this.#tokens.latest, sent)) return this.#tokens.latest;
+    if (!isSameToken(this.#tokens.state.login, sent)) return this.#tokens.state.login;
     return this.#logIn(state, { challenge, scopes }, () => {
       const count = this.#stepUps.get(wanted) ?? 0;
       if (count === MAX_STEP_UPS) throw lacking;
@@ -117,7 +116,7 @@ export class TokenSource {
    * challenge alone does not show it, since servers that want an API key send one too.
    */
   async lacksOAuth(state: RequestAuthState, challenge: Challenge): Promise<boolean> {
-    if (challenge.resourceMetadata || this.#tokens.loginId) return false;
+    if (challenge.resourceMetadata || this.#tokens.state.loginId) return false;
     return Boolean((await this.#discover(state, challenge))?.guessedAfter);
   }
 
@@ -137,7 +136,7 @@ export class TokenSource {
     if (this.#mayLogIn(state)) {
       return this.#logIn(state, { challenge }, () => sent && tokens.countRejection(state.maxRejections));
     }
-    if (tokens.endReason) throw tokens.endReason;
+    if (tokens.state.endReason) throw tokens.state.endReason;
     const { scopes } = this.#config;
     const reason = sent ? 'no longer accepts the stored login' : 'needs a login';
     const error = await loginRequired(this.#config, reason, scopes.length ? scopes : scopesIn(challenge, sent));
@@ -158,7 +157,7 @@ export class TokenSource {
     const { login: handler, grant } = this.#config;
     const tokens = this.#tokens;
     // The user logs in so that this request can go on, so its session stays.
-    const { loginId } = tokens;
+    const { loginId } = tokens.state;
     const save: LoginRequest['save'] = (obtain) => tokens.establish(obtain, loginId);
     const done = this.#sharedLogin.join((signal) => {
       admit?.();
@@ -167,7 +166,7 @@ export class TokenSource {
     const waitForUser = grant.needsUser ? state.init[USER_INTERACTION] : undefined;
     await (waitForUser ? waitForUser(done) : done);
     state.issuedBy = 'login';
-    return tokens.latest;
+    return tokens.state.login;
   }
 
   /** The old authorization server may go on refreshing tokens that the MCP server no longer accepts. */
@@ -188,4 +187,28 @@ export class TokenSource {
 function scopesIn(challenge: Challenge | undefined, sent: Entry | undefined): string[] {
   const token = sent?.access_token;
   return challenge?.scopes.filter((scope) => !token || !scope.includes(token)) ?? [];
+}
+
+/** One login for all the requests that need one at the same time. It is given up when the last of them gives up. */
+class SharedLogin {
+  #run?: { done: Promise<void>; controller: AbortController; waiters: number };
+
+  /** Waits for the login in progress, or for the one that `start` begins. */
+  async join(start: (signal: AbortSignal) => Promise<void>, signal: AbortSignal | null | undefined): Promise<void> {
+    signal?.throwIfAborted();
+    if (!this.#run) {
+      const controller = new AbortController();
+      this.#run = { done: start(controller.signal), controller, waiters: 0 };
+    }
+    const run = this.#run;
+    run.waiters++;
+    try {
+      await abortable(run.done, signal);
+    } finally {
+      if (--run.waiters === 0) {
+        this.#run = undefined;
+        run.controller.abort();
+      }
+    }
+  }
 }

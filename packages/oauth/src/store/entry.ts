@@ -1,6 +1,8 @@
 import { isRecord } from '@hopwise/core/internal';
 import { headerText, number, text } from '../protocol/fields.ts';
 import type { Registration } from '../protocol/registration.ts';
+import { unverifiedClaims } from '../protocol/token-reply.ts';
+import { hash } from './keys.ts';
 import type { StoreEntry } from './token-store.ts';
 
 export const ENTRY_VERSION = 1;
@@ -25,7 +27,7 @@ export interface Entry extends Registration {
   token_endpoint?: string;
   revocation_endpoint?: string;
   dpop_key?: JsonWebKey;
-  /** Names one login through all its refreshes. See lineage.ts for this field and the next two. */
+  /** Names one login through all its refreshes. See {@link parseWithLineage} for this field and the next two. */
   login_id?: string;
   generation?: number;
   token_hash?: string;
@@ -85,7 +87,7 @@ const FIELDS: { [Name in keyof Required<Entry>]: (value: unknown) => Entry[Name]
   token_hash: text,
 };
 
-/** Gives every field that we know. One that is missing or of the wrong type is `undefined`. */
+/** Returns every field that we know. One that is missing or of the wrong type is `undefined`. */
 export function parseEntry(stored: StoreEntry): Entry {
   return Object.fromEntries(Object.entries(FIELDS).map(([name, read]) => [name, read(stored[name])]));
 }
@@ -107,7 +109,7 @@ export function canRefresh({ refresh_token, grant_type, access_token }: Entry): 
   return Boolean(refresh_token || (grant_type && access_token));
 }
 
-/** Gives the key that the access token is bound to. A server may answer a proof with a bearer token all the same. */
+/** Returns the key that the access token is bound to. A server may answer a proof with a bearer token all the same. */
 export function proofKey(login: Entry | undefined): JsonWebKey | undefined {
   return login?.token_type === 'DPoP' ? login.dpop_key : undefined;
 }
@@ -122,4 +124,46 @@ export function refreshTime({ access_token, issued_at = -Infinity, expires_at }:
   if (!access_token) return 0;
   if (expires_at === undefined) return Infinity;
   return (expires_at - Math.min(60, Math.max(0, expires_at - issued_at) / 4)) * 1000;
+}
+
+// An entry's lineage is its `login_id` and its `generation`. The id tells a refresh from a new login, and the
+// generation tells which of two copies of one login is the newer.
+
+/**
+ * Parses an entry, with a `login_id` and a `generation` that can be trusted.
+ *
+ * Release 0.1.0 and other tools keep fields that they do not know, even when they store another account's tokens. So
+ * the stored lineage counts only while `token_hash` matches. Otherwise the entry is a new login, with an id that every
+ * reader derives alike.
+ */
+export async function parseWithLineage(stored: StoreEntry): Promise<Entry> {
+  const entry = parseEntry(stored);
+  const actual = await tokenHash(entry);
+  const isTrusted = actual === undefined || (entry.login_id && entry.token_hash === actual);
+  return isTrusted ? entry : { ...entry, login_id: actual, generation: 0 };
+}
+
+/** Returns the `token_hash` of an entry, if it has a token. */
+export async function tokenHash({ access_token, refresh_token, issued_at }: Entry): Promise<string | undefined> {
+  const token = access_token ?? refresh_token;
+  return token && hash(JSON.stringify([token, issued_at]), 16);
+}
+
+/** Returns the lineage of the tokens that replace those of `entry` within the same login. */
+export function nextGeneration({ login_id, generation = 0 }: Entry): Entry {
+  return { login_id, generation: generation + 1 };
+}
+
+/** Tells whether `stored` is an earlier state of the login in `ours`. */
+export function isOlderGeneration(stored: Entry, ours: Entry): boolean {
+  // When 0.1.0 ends a login that has no stored id, it removes the tokens that the id was derived from.
+  const isSameLogin = stored.login_id
+    ? stored.login_id === ours.login_id
+    : stored.token_endpoint === ours.token_endpoint && (stored.issued_at ?? 0) <= (ours.issued_at ?? 0);
+  return isSameLogin && (stored.generation ?? 0) < (ours.generation ?? 0);
+}
+
+/** Returns the account that an access token names, if it is a JWT (RFC 9068). The claim is not verified. */
+export function subjectOf({ access_token }: Entry): string | undefined {
+  return JSON.stringify(unverifiedClaims(access_token).sub);
 }

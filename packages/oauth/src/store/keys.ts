@@ -1,4 +1,4 @@
-import { displayUrl } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
 
 /** Every key that is not a `serverName` begins with this. */
 export const RESERVED_PREFIX = 'hopwise:';
@@ -16,7 +16,7 @@ export function isLoginKey(key: string): boolean {
 }
 
 /**
- * Gives a server's URL in a form that can be shown: with a hash in place of a query, which can hold a key. A command
+ * Returns a server's URL in a form that can be shown: with a hash in place of a query, which can hold a key. A command
  * that is given this form finds the same entry.
  */
 export async function shownUrl(url: URL): Promise<string> {
@@ -31,7 +31,7 @@ export function serverId(url: string | URL): Promise<string> {
   return shownUrl(bare);
 }
 
-/** Gives the first `bytes` of the SHA-256 of `content`, in hex. */
+/** Returns the first `bytes` of the SHA-256 of `content`, in hex. */
 export async function hash(content: string, bytes: number): Promise<string> {
   const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(content));
   return Array.from(new Uint8Array(digest, 0, bytes), (byte) => byte.toString(16).padStart(2, '0')).join('');

@@ -41,16 +41,16 @@ export interface LockOptions {
 export interface TokenStore {
   /** The file behind the store, if there is one. Errors use it to name the login command that writes there. */
   readonly path?: string;
-  /** Gives a copy of the entry as it is now, or `undefined` if there is none. */
+  /** Returns a copy of the entry as it is now, or `undefined` if there is none. */
   read(key: string): Promise<StoreEntry | undefined>;
   /** Replaces the entry, all at once and durably. Other entries stay as they are. */
   write(key: string, entry: StoreEntry, options?: ChangeOptions): Promise<void>;
   /** Removes the entry, if there is one. */
   delete(key: string, options?: ChangeOptions): Promise<void>;
-  /** Gives every key. */
+  /** Returns every key. */
   list(): Promise<string[]>;
   /**
-   * Gives every entry by its key, for a store that can do so faster than by one `read` for each. A damaged entry is
+   * Returns every entry by its key, for a store that can do so faster than by one `read` for each. A damaged entry is
    * given as its `STORE_UNREADABLE` error. `listLogins` uses it where it exists.
    */
   readAll?(): Promise<Map<string, StoreEntry | HopwiseError>>;

@@ -1,8 +1,7 @@
-import { HopwiseError } from '@hopwise/core';
+import { assertConfig, checkOptions } from '@hopwise/core/internal';
 import type { TokenStore } from '../store/token-store.ts';
 import { ENTRY_CASES } from './entry-cases.ts';
-import { type LockAndStall, lapsedLockCases } from './lapsed-lock-cases.ts';
-import { LOCK_CASES } from './lock-cases.ts';
+import { LOCK_CASES, type LockAndStall, lapsedLockCases } from './lock-cases.ts';
 
 type StorePair = readonly [store: TokenStore, other: TokenStore];
 
@@ -35,10 +34,10 @@ export interface StoreContractOptions {
  *   },
  * });
  */
-export function testStoreContract({ test, open, lockAndStall }: StoreContractOptions): void {
-  if (typeof test !== 'function' || typeof open !== 'function') {
-    throw new HopwiseError('CONFIG_INVALID', 'testStoreContract takes { test, open }, and both must be functions.');
-  }
+export function testStoreContract(options: StoreContractOptions): void {
+  checkOptions(options, { test: 'function', open: 'function', lockAndStall: 'function' });
+  const { test, open, lockAndStall } = options;
+  assertConfig([test, open].every(Boolean), 'testStoreContract takes { test, open }, and both must be functions.');
   const cases = { ...ENTRY_CASES, ...LOCK_CASES, ...(lockAndStall && lapsedLockCases(lockAndStall)) };
   for (const [name, run] of Object.entries(cases)) {
     test(name, async () => run(...(await open())));

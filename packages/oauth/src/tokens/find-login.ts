@@ -1,7 +1,6 @@
 import type { ProviderConfig } from '../config/provider-config.ts';
-import { type Entry, parseEntry } from '../store/entry.ts';
+import { type Entry, parseEntry, parseWithLineage } from '../store/entry.ts';
 import { reservedKey, serverId, shownUrl } from '../store/keys.ts';
-import { parseWithLineage } from '../store/lineage.ts';
 import type { StoreEntry } from '../store/token-store.ts';
 import type { GuardedStore } from './guarded-store.ts';
 
@@ -42,17 +41,25 @@ export async function findLogin(
   { name, id }: Identity,
   lastKey: string = name,
 ): Promise<Snapshot> {
-  const underLastKey = await store.read(lastKey);
-  if (lastKey !== name && underLastKey) return toSnapshot(lastKey, underLastKey);
+  if (lastKey !== name) {
+    const stored = await store.read(lastKey);
+    if (stored) return toSnapshot(lastKey, stored);
+  }
 
-  const underName = lastKey === name ? underLastKey : await store.read(name);
+  const underName = await store.read(name);
   const entry = parseEntry(underName ?? {});
-  const { server_url: boundTo } = entry;
-  const isSameServer = boundTo && URL.canParse(boundTo) && (await serverId(boundTo)) === id;
-  if (isSameServer && grant.owns(entry)) return toSnapshot(name, underName);
+  if ((await isBoundTo(entry, id)) && grant.owns(entry)) return toSnapshot(name, underName);
 
   const otherKey = await reservedKey('login', name, id, ...grant.keyParts);
+  // If that was the last key, it has just been found empty.
   const underOtherKey = lastKey === name ? await store.read(otherKey) : undefined;
-  const isNameFree = !underName || (!boundTo && grant.needsUser);
-  return isNameFree && !underOtherKey ? toSnapshot(name, underName) : toSnapshot(otherKey, underOtherKey);
+  if (underOtherKey) return toSnapshot(otherKey, underOtherKey);
+
+  // An entry that names no server is another tool's, and a user's login takes it over.
+  const isNameFree = !underName || (!entry.server_url && grant.needsUser);
+  return isNameFree ? toSnapshot(name, underName) : toSnapshot(otherKey, undefined);
+}
+
+async function isBoundTo({ server_url = '' }: Entry, id: string): Promise<boolean> {
+  return URL.canParse(server_url) && (await serverId(server_url)) === id;
 }

@@ -1,127 +1,163 @@
-import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import type { LoginEnded } from '../config/grant-flow.ts';
-import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { isRenewable, isUsable } from '../config/usable.ts';
-import { refresh } from '../grants/refresh.ts';
-import { type Entry, isExpired, isSameToken } from '../store/entry.ts';
-import { nextGeneration } from '../store/lineage.ts';
-import type { Backoff } from './backoff.ts';
-import { forgetSharedClient } from './shared-client.ts';
-import type { LockedEntry, StoredLogin } from './stored-login.ts';
-
 // The steps of a refresh: lock, read again, prove the store writable, exchange, save, use.
 // CONTRIBUTING.md has the diagram and the invariants. Read them before you change the order of anything here.
 
+import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
+import { deferred, onAbort, retry, setIoTimeout } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import { emit, isRenewable, isUsable, type LoginEnded, type ProviderConfig } from '../config/provider-config.ts';
+import { refresh } from '../grants/refresh.ts';
+import { type Entry, isExpired, isSameToken, nextGeneration } from '../store/entry.ts';
+import { LoginState } from './login-state.ts';
+import { RejectionLimit } from './rejection-limit.ts';
+import { forgetSharedClient } from './shared-client.ts';
+import { type LockedEntry, StoredLogin } from './stored-login.ts';
+
+/** How long a request with a good token waits for the store. */
+export const STORE_WAIT_MS = 1000;
 /** How much longer than its callers an exchange waits. A late reply may hold the only good refresh token. */
 const LATE_REPLY_MS = 120_000;
-/** How often to lock again when the entry changes under the lock, before anything was sent. */
-const MAX_CONFLICTS = 3;
+/** How often to lock when the entry changes under the lock, before anything was sent. */
+const MAX_LOCKS = 3;
 
-/** One refresh: what it works with, and why it is wanted. */
+/** What one refresh works with, and why it is wanted. */
 export interface RefreshJob {
   config: ProviderConfig;
+  state: LoginState;
   storedLogin: StoredLogin;
-  backoff: Backoff;
+  rejections: RejectionLimit;
   /** The login whose access token is to be replaced. */
   stale: Entry;
   /** Whether that token is still good, so that the refresh can be put off. */
   isEarly: boolean;
-  /** Set when the server rejected that token: see {@link Backoff.check}. */
+  /** Set when the server rejected that token: see {@link RejectionLimit.check}. */
   maxRejections?: number;
   /** Stops the refresh, but only before the token request is sent. */
   signal: AbortSignal;
-  /** Called when the token request is sent. */
-  onExchange: (reply: Promise<unknown>) => void;
-  /** Called with the reason why the login ended, before any request can find it gone. */
-  onEnded: (reason: HopwiseError) => void;
 }
 
-/**
- * Refreshes a login, unless another process has. It tells whether a new token was issued.
- * @throws `AUTH_UNAVAILABLE` when the login is kept but cannot be refreshed now. `TOKEN_REJECTED` from the backoff.
- */
-export async function refreshLogin(job: RefreshJob): Promise<boolean> {
-  const { config, storedLogin, backoff, maxRejections, isEarly, signal } = job;
-  const startedAt = performance.now();
-  const elapsedMs = (): number => performance.now() - startedAt;
-  try {
-    // Most processes that share a login find here that another has done the work, and never queue for the lock.
-    if (!needsRefresh(job, await storedLogin.load())) return false;
-    if (maxRejections) backoff.check(maxRejections);
-    // A silent holder of the lock may only be paused, with the refresh token already spent.
-    const request = { isRefresh: true, takeOver: !isEarly, signal };
-    const outcome = await retryOnConflict(() => storedLogin.locked((locked) => refreshLocked(job, locked), request));
-    if (outcome === 'issued') emit(config, { type: 'refresh', durationMs: elapsedMs() });
-    else if (outcome) emit(config, { type: 'refresh-failed', error: outcome, durationMs: elapsedMs() });
-    return outcome === 'issued';
-  } catch (thrown) {
-    const error = asRefreshError(config, thrown);
-    const ours = findHopwiseError(error);
-    if (ours && ours.code !== 'CLOSED') emit(config, { type: 'refresh-failed', error: ours, durationMs: elapsedMs() });
-    throw error;
+/** The token request of a refresh. `reply` never rejects. */
+export interface Exchange {
+  reply: Promise<unknown>;
+}
+
+/** Refreshes a login, unless another process has. It starts when it is made, and runs whether or not anyone waits. */
+export class Refresh {
+  readonly job: RefreshJob;
+  /** Resolves when the token request is sent, or to `undefined` if the refresh ends or is put off without one. */
+  readonly exchange: Promise<Exchange | undefined>;
+  /**
+   * Tells whether a token was issued, once the result is saved and the lock released. It rejects with `AUTH_UNAVAILABLE`
+   * when the login is kept but cannot be refreshed now, and with `TOKEN_REJECTED` from the limit on rejections.
+   */
+  readonly done: Promise<boolean>;
+  readonly #stop = new AbortController();
+  readonly #sent = deferred<Exchange | undefined>();
+  #cancelPutOff?: () => void;
+
+  constructor(job: RefreshJob) {
+    this.job = job;
+    this.exchange = this.#sent.promise;
+    const stopListening = onAbort(job.signal, (reason) => this.#stop.abort(reason));
+    if (job.isEarly) this.#cancelPutOff = setIoTimeout(() => this.#putOff(), STORE_WAIT_MS);
+    this.done = this.#run().finally(() => {
+      this.#cancelPutOff?.();
+      stopListening();
+      this.#sent.resolve(undefined);
+    });
   }
-}
 
-/** Gives the reason if the login has ended, and `undefined` if there was nothing to do. */
-async function refreshLocked(job: RefreshJob, locked: LockedEntry): Promise<'issued' | HopwiseError | undefined> {
-  const { config, signal } = job;
-  const login = locked.entry;
-  if (!needsRefresh(job, login)) return undefined;
+  /**
+   * An exchange that began after its caller had gone on could be cut off by the program's exit. So an early refresh
+   * that the store or the lock holds up is left for a later request to try.
+   */
+  #putOff(): void {
+    this.#stop.abort();
+    this.#sent.resolve(undefined);
+  }
 
-  // A machine grant spends nothing: it can simply be repeated.
-  const spendsToken = login.refresh_token !== undefined;
-  if (spendsToken) await locked.proveWritable();
-  signal.throwIfAborted();
+  async #run(): Promise<boolean> {
+    const { config, storedLogin, rejections, maxRejections, isEarly } = this.job;
+    const startedAt = performance.now();
+    const elapsedMs = (): number => performance.now() - startedAt;
+    try {
+      // Most processes that share a login find here that another has done the work, and never queue for the lock.
+      if (!this.#isNeeded(await storedLogin.load())) return false;
+      if (maxRejections) rejections.check(maxRejections);
+      // A silent holder of the lock may only be paused, with the refresh token already spent.
+      const request = { isRefresh: true, takeOver: !isEarly, signal: this.#stop.signal };
+      const outcome = await retry(
+        () => storedLogin.locked((locked) => this.#runLocked(locked), request),
+        afterConflict,
+      );
+      if (outcome === 'issued') emit(config, { type: 'refresh', durationMs: elapsedMs() });
+      else if (outcome) emit(config, { type: 'refresh-failed', error: outcome, durationMs: elapsedMs() });
+      return outcome === 'issued';
+    } catch (thrown) {
+      const error = asRefreshError(config, thrown);
+      const ours = findHopwiseError(error);
+      if (ours && ours.code !== 'CLOSED')
+        emit(config, { type: 'refresh-failed', error: ours, durationMs: elapsedMs() });
+      throw error;
+    }
+  }
 
-  const reply = refresh(config, login, { timeoutMs: config.timeoutMs + (spendsToken ? LATE_REPLY_MS : 0) });
-  job.onExchange(reply);
-  const result = await reply;
-  if (result.outcome === 'ended') return endLogin(job, locked, login, result);
+  /** Returns the reason if the login has ended, and `undefined` if there was nothing to do. */
+  async #runLocked(locked: LockedEntry): Promise<'issued' | HopwiseError | undefined> {
+    const { config, rejections, maxRejections } = this.job;
+    const login = locked.entry;
+    if (!this.#isNeeded(login)) return undefined;
 
-  if (result.changes) await locked.writeOrRetry({ ...result.changes, ...nextGeneration(login) });
-  if (result.outcome === 'failed') throw result.error;
-  if (job.maxRejections) job.backoff.noteReplacement();
-  return 'issued';
-}
+    // A machine grant spends nothing: it can simply be repeated.
+    const spendsToken = login.refresh_token !== undefined;
+    if (spendsToken) await locked.proveWritable();
+    this.#stop.signal.throwIfAborted();
 
-function needsRefresh({ config, stale }: RefreshJob, entry: Entry | undefined): entry is Entry {
-  if (!entry || !isUsable(config, entry) || !isRenewable(config, entry)) return false;
-  return isSameToken(entry, stale) || isExpired(entry);
-}
+    const reply = refresh(config, login, { timeoutMs: config.timeoutMs + (spendsToken ? LATE_REPLY_MS : 0) });
+    this.#cancelPutOff?.();
+    this.#sent.resolve({ reply: reply.catch(() => {}) });
+    const result = await reply;
+    if (result.outcome === 'ended') return this.#endLogin(locked, login, result);
 
-/** Removes the tokens of a login that the server has ended. The rest of its entry stays. */
-async function endLogin(
-  job: RefreshJob,
-  locked: LockedEntry,
-  login: Entry,
-  { error, isClientGone }: LoginEnded,
-): Promise<HopwiseError | undefined> {
-  // A tool that takes no lock may have rotated the token meanwhile, and its login is alive.
-  const stored = await locked.read();
-  if (stored?.refresh_token !== login.refresh_token || !isSameToken(stored, login)) return undefined;
+    if (result.changes) await locked.writeOrRetry({ ...result.changes, ...nextGeneration(login) });
+    if (result.outcome === 'failed') throw result.error;
+    if (maxRejections) rejections.noteReplacement();
+    return 'issued';
+  }
 
-  const isMachine = !job.config.grant.needsUser;
-  // An access token that is still good serves until the server rejects it.
-  const keepsAccessToken = !isMachine && !job.maxRejections && !isExpired(login);
-  if (!isMachine) job.onEnded(error);
-  const changes = { refresh_token: undefined, access_token: keepsAccessToken ? login.access_token : undefined };
-  // A conflict means that someone else has saved a login. After any other failure, the next refresh ends this one.
-  await locked.write(changes).catch(() => locked.read().catch(() => {}));
-  if (isClientGone) await forgetSharedClient(job.storedLogin.store, login, job.signal);
-  if (isMachine) throw error;
-  return error;
+  #isNeeded(entry: Entry | undefined): entry is Entry {
+    const { config, stale } = this.job;
+    if (!entry || !isUsable(config, entry) || !isRenewable(config, entry)) return false;
+    return isSameToken(entry, stale) || isExpired(entry);
+  }
+
+  /** Removes the tokens of a login that the server has ended. The rest of its entry stays. */
+  async #endLogin(
+    locked: LockedEntry,
+    login: Entry,
+    { error, isClientGone }: LoginEnded,
+  ): Promise<HopwiseError | undefined> {
+    const { config, state, storedLogin, maxRejections } = this.job;
+    // A tool that takes no lock may have rotated the token meanwhile, and its login is alive.
+    const stored = await locked.read();
+    if (stored?.refresh_token !== login.refresh_token || !isSameToken(stored, login)) return undefined;
+
+    const isMachine = !config.grant.needsUser;
+    // An access token that is still good serves until the server rejects it.
+    const keepsAccessToken = !isMachine && !maxRejections && !isExpired(login);
+    // The reason comes first, so that no request finds the login gone without one.
+    if (!isMachine) state.endReason = error;
+    const changes = { refresh_token: undefined, access_token: keepsAccessToken ? login.access_token : undefined };
+    // A conflict means that someone else has saved a login. After any other failure, the next refresh ends this one.
+    await locked.write(changes).catch(() => locked.read().catch(() => {}));
+    if (isClientGone) await forgetSharedClient(storedLogin.store, login, this.#stop.signal);
+    if (isMachine) throw error;
+    return error;
+  }
 }
 
 /** Only `proveWritable` lets a conflict out, and no token has been sent by then. */
-async function retryOnConflict<T>(attempt: () => Promise<T>): Promise<T> {
-  for (let conflicts = 1; ; conflicts++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!isHopwiseError(error, 'STORE_CONFLICT') || conflicts === MAX_CONFLICTS) throw error;
-    }
-  }
+function afterConflict(error: unknown, failures: number): 0 | false {
+  return isHopwiseError(error, 'STORE_CONFLICT') && failures + 1 < MAX_LOCKS && 0;
 }
 
 /** To a caller, a store that fails during a refresh is one more outage that the login survives. */

@@ -1,8 +1,8 @@
 import { isHopwiseError } from '@hopwise/core';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import type { Discovery } from '../protocol/discovery.ts';
+import { covers, parseScope, union } from '../protocol/fields.ts';
 import { type Registration, register, registrableScopes } from '../protocol/registration.ts';
-import { covers, parseScope, union } from '../protocol/scope.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, parseEntry } from '../store/entry.ts';
 import { hash, reservedKey } from '../store/keys.ts';
 import type { StoreLock } from '../store/token-store.ts';
@@ -18,7 +18,7 @@ export interface ClientRequest {
 }
 
 /**
- * Gives the client that all users of a store share at an issuer and redirect URI. The first to ask registers it.
+ * Returns the client that all users of a store share at an issuer and redirect URI. The first to ask registers it.
  * Replacing it ends no login, since each keeps a copy of the client that it was made with.
  */
 export async function sharedClient(

@@ -1,14 +1,12 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal';
-import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { isUsable } from '../config/usable.ts';
-import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry } from '../store/entry.ts';
-import { tokenHash } from '../store/lineage.ts';
+import { backOff } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import { emit, isUsable, type ProviderConfig } from '../config/provider-config.ts';
+import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry, tokenHash } from '../store/entry.ts';
 import type { StoreLock } from '../store/token-store.ts';
 import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
-import { GuardedStore } from './guarded-store.ts';
-import { type EntryListener, KnownEntry } from './known-entry.ts';
-import { takeRefreshSlot } from './refresh-slots.ts';
+import { GuardedStore, takeRefreshSlot } from './guarded-store.ts';
+import { LoginState } from './login-state.ts';
 
 /** The right to change a login. In `changes`, `undefined` removes a field. */
 export interface LockedEntry {
@@ -44,25 +42,27 @@ interface HeldLock {
 
 const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 5000;
+/** So many retries keep a finished program alive. A store that stays broken must not do so for ever. */
+const AWAITED_RETRIES = 7;
 
 /** Keeps one login's entry in memory and in the store alike: it reads, locks, saves, and retries a failed save. */
 export class StoredLogin {
   readonly store: GuardedStore;
   readonly #config: ProviderConfig;
   readonly #closing: AbortSignal;
-  readonly #known: KnownEntry;
+  readonly #state: LoginState;
   #identity?: Promise<Identity>;
   /** This provider's changes take turns, so that they can share a lock that is kept for a retry. */
   #queue: Promise<unknown> = Promise.resolve();
   #held?: HeldLock;
-  #retryMs = FIRST_RETRY_MS;
+  #retries = 0;
   #retryTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(config: ProviderConfig, closing: AbortSignal, onEntry: EntryListener) {
+  constructor(config: ProviderConfig, closing: AbortSignal, state: LoginState) {
     this.store = new GuardedStore(config);
     this.#config = config;
     this.#closing = closing;
-    this.#known = new KnownEntry(onEntry);
+    this.#state = state;
   }
 
   identity(): Promise<Identity> {
@@ -70,22 +70,25 @@ export class StoredLogin {
     return this.#identity;
   }
 
-  /** Gives the newer of the stored entry and the one in memory, and changes neither. */
+  /** Returns the newer of the stored entry and the one in memory, and changes neither. */
   async peek(): Promise<Entry | undefined> {
-    if (this.#held?.saveError) return this.#known.entry;
+    if (this.#held?.saveError) return this.#state.entry;
     const found = await this.#find();
-    return this.#known.isRolledBack(found) ? this.#known.entry : found.entry;
+    return this.#state.isRolledBack(found) ? this.#state.entry : found.entry;
   }
 
   /** Brings the entry in memory up to date. While this provider holds the lock, it already is. */
   async load(): Promise<Entry | undefined> {
-    if (this.#held) return this.#known.entry;
-    const readNumber = this.#known.beginRead();
+    if (this.#held) return this.#state.entry;
+    const readNumber = this.#state.beginRead();
     const found = await this.#find();
-    const isCurrent = (): boolean => !this.#held && !this.#known.isOvertaken(readNumber);
-    if (isCurrent() && (this.#known.isRolledBack(found) || this.#needsBinding(found))) await this.#repair();
-    if (isCurrent() && !this.#known.isRolledBack(found)) this.#known.adopt(found, { isOwn: false, readNumber });
-    return this.#known.entry;
+    if (this.#isOutdated(readNumber)) return this.#state.entry;
+
+    const isRolledBack = this.#state.isRolledBack(found);
+    if (isRolledBack || this.#needsBinding(found)) await this.#repair();
+    // A repair that got the lock has read the entry again. After one that did not, this read is still the newest.
+    if (!isRolledBack && !this.#isOutdated(readNumber)) this.#state.adopt(found, { isOwn: false, readNumber });
+    return this.#state.entry;
   }
 
   /** Runs `work` under the store's lock. @throws `CLOSED` if the provider closes before it has the lock. */
@@ -118,7 +121,7 @@ export class StoredLogin {
 
   /** Taking the lock reads the entry, so there is always one while the lock is held. */
   get #current(): Snapshot {
-    return this.#known.snapshot as Snapshot;
+    return this.#state.snapshot as Snapshot;
   }
 
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
@@ -128,20 +131,26 @@ export class StoredLogin {
     return result;
   }
 
+  #isOutdated(readNumber: number): boolean {
+    return this.#held !== undefined || this.#state.isOvertaken(readNumber);
+  }
+
   async #find(): Promise<Snapshot> {
-    return findLogin(this.store, this.#config, await this.identity(), this.#known.snapshot?.key);
+    return findLogin(this.store, this.#config, await this.identity(), this.#state.snapshot?.key);
   }
 
   /** Another tool's entry is bound to our server before its first use, so that no other server with this name gets it. */
   #needsBinding({ entry }: Snapshot): boolean {
     if (!entry || entry.server_url) return false;
-    return isUsable(this.#config, entry) && !isSameToken(entry, this.#known.entry);
+    return isUsable(this.#config, entry) && !isSameToken(entry, this.#state.entry);
   }
 
   /** Binds the entry, if it needs that. Taking the lock is enough to undo a rollback. */
   async #repair(): Promise<void> {
     try {
-      await this.locked(async ({ entry, ...locked }) => entry && !entry.server_url && locked.write({}));
+      await this.locked(async ({ entry, ...locked }) => {
+        if (entry && !entry.server_url) await locked.write({});
+      });
     } catch (error) {
       this.#closing.throwIfAborted();
       emit(this.#config, { type: 'save-failed', error: error as HopwiseError });
@@ -154,8 +163,8 @@ export class StoredLogin {
       const { lock, found } = await this.#lockAndRead({ takeOver, signal });
       const held = { lock, releaseSlot };
       this.#held = held;
-      if (this.#known.isRolledBack(found)) await this.#save(held, this.#current);
-      else this.#known.adopt(found, { isOwn: false });
+      if (this.#state.isRolledBack(found)) await this.#save(held, this.#current);
+      else this.#state.adopt(found, { isOwn: false });
       return held;
     } catch (error) {
       releaseSlot?.();
@@ -165,7 +174,7 @@ export class StoredLogin {
 
   /** Another server's login may take the name while we wait for its lock, and ours then has another key. */
   async #lockAndRead(options: LockRequest): Promise<{ lock: StoreLock; found: Snapshot }> {
-    let { key } = this.#known.snapshot ?? (await this.#find());
+    let { key } = this.#state.snapshot ?? (await this.#find());
     for (;;) {
       const lock = await this.store.lock(key, options);
       const found = await this.#find().catch(async (error: unknown) => {
@@ -182,15 +191,16 @@ export class StoredLogin {
     const commit = async (snapshot: Snapshot): Promise<void> => {
       await this.#put(held, snapshot);
       held.saveError = undefined;
-      this.#known.adopt(snapshot, { isOwn: true });
+      this.#state.adopt(snapshot, { isOwn: true });
     };
     return {
       entry: this.#current.entry,
       read: async () => {
-        const found = held.saveError ? undefined : await this.#find();
-        if (found?.key === this.#current.key && !this.#known.isRolledBack(found)) {
-          this.#known.adopt(found, { isOwn: false });
-        }
+        // After a failed save, the store is behind.
+        if (held.saveError) return this.#current.entry;
+        const found = await this.#find();
+        const isOurs = found.key === this.#current.key;
+        if (isOurs && !this.#state.isRolledBack(found)) this.#state.adopt(found, { isOwn: false });
         return this.#current.entry;
       },
       proveWritable: async () => {
@@ -233,7 +243,7 @@ export class StoredLogin {
       held.saveError = error as HopwiseError;
       emit(this.#config, { type: 'save-failed', error: held.saveError });
     }
-    this.#known.adopt(winner, { isOwn: winner === ours });
+    this.#state.adopt(winner, { isOwn: winner === ours });
   }
 
   /**
@@ -244,7 +254,7 @@ export class StoredLogin {
     await this.store.release(held.lock);
     const { lock, found } = await this.#lockAndRead({});
     held.lock = lock;
-    if (!this.#known.isRolledBack(found, ours)) return found;
+    if (!this.#state.isRolledBack(found, ours)) return found;
     await this.#put(held, ours);
     return ours;
   }
@@ -254,20 +264,19 @@ export class StoredLogin {
     clearTimeout(this.#retryTimer);
     if (held.saveError) return this.#retryLater(held);
     this.#held = undefined;
-    this.#retryMs = FIRST_RETRY_MS;
+    this.#retries = 0;
     await this.store.release(held.lock);
     held.releaseSlot?.();
   }
 
   #retryLater(held: HeldLock): void {
-    const retry = async (): Promise<void> => {
+    const saveAgain = async (): Promise<void> => {
       if (!held.saveError) return;
       await this.#save(held, this.#current);
       await this.#releaseIfSaved(held);
     };
-    this.#retryTimer = setTimeout(() => void this.#enqueue(retry), this.#retryMs);
-    // The first retries keep a finished program alive. A store that stays broken must not do so for ever.
-    if (this.#retryMs === MAX_RETRY_MS) this.#retryTimer.unref?.();
-    this.#retryMs = Math.min(2 * this.#retryMs, MAX_RETRY_MS);
+    const delayMs = backOff(FIRST_RETRY_MS, this.#retries++, MAX_RETRY_MS);
+    this.#retryTimer = setTimeout(() => void this.#enqueue(saveAgain), delayMs);
+    if (this.#retries > AWAITED_RETRIES) this.#retryTimer.unref?.();
   }
 }

@@ -1,17 +1,21 @@
 import { HopwiseError } from '@hopwise/core';
-import { withTimeout } from '@hopwise/core/internal';
-import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { assertReadable, isRenewable, isTooNew, isUsable } from '../config/usable.ts';
+import { formatDuration, waitAtMost, withTimeout } from '@hopwise/core/internal';
+import { displayUrl } from '@hopwise/core/internal/http';
+import { assertReadable, emit, isRenewable, type ProviderConfig } from '../config/provider-config.ts';
 import { type Revocation, revoke } from '../grants/revoke.ts';
-import { BLANK_ENTRY, canRefresh, type Entry, isExpired, isSameToken, refreshTime } from '../store/entry.ts';
-import { nextGeneration, subjectOf } from '../store/lineage.ts';
-import { Backoff } from './backoff.ts';
+import type { Entry } from '../store/entry.ts';
+import { BLANK_ENTRY, canRefresh, isExpired, isSameToken, nextGeneration, subjectOf } from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
-import { Renewal, STORE_WAIT_MS } from './renewal.ts';
+import { LoginSessions } from './login-sessions.ts';
+import { LoginState } from './login-state.ts';
+import { Refresh, STORE_WAIT_MS } from './refresh-login.ts';
+import { RejectionLimit } from './rejection-limit.ts';
 import { StoredLogin } from './stored-login.ts';
 
 /** How long a token that is still good is used before its early refresh is tried again. */
 const EARLY_RETRY_MS = 5000;
+/** How long the request that starts an early refresh waits for the exchange and the save. */
+const EARLY_WAIT_MS = 10_000;
 /** How long the login in memory is used before the store is checked for a logout or another login. */
 const CHECK_INTERVAL_MS = 5000;
 
@@ -21,48 +25,26 @@ export interface LogoutResult extends Revocation {
   wasLoggedIn: boolean;
 }
 
-/** How a renewal ended. */
-export interface RenewalOutcome {
-  /** Whether this provider got a new token. If not, `login` is another process's, the same as before, or gone. */
-  wasIssued: boolean;
-  login: Entry | undefined;
-}
-
-/** The MCP sessions and streams that were opened under a login, and must not outlive it. */
-export interface LoginSessions {
-  hasOpen(loginId: string | undefined): boolean;
-  /** Closes the streams at once. With `login`, it also asks the server to end the sessions. It never rejects. */
-  end(loginId: string, login?: Entry): Promise<void>;
-}
-
-/** Holds one login in memory, keeps it fresh, and notices when another process replaces or removes it. */
+/** Decides when a login is read, refreshed or replaced, and how long each caller waits for that. */
 export class TokenManager {
+  readonly state: LoginState;
   readonly storedLogin: StoredLogin;
   readonly #config: ProviderConfig;
   readonly #sessions: LoginSessions;
-  readonly #backoff: Backoff;
+  readonly #rejections: RejectionLimit;
   readonly #closing = new AbortController();
 
-  #hasLoaded = false;
-  /** The stored entry, which may hold no usable login. */
-  #entry?: Entry;
-  #login?: Entry;
-  /** The account that the login's last token named. It outlasts the tokens of a login that has ended. */
-  #subject?: string;
-  #endReason?: HopwiseError;
-
-  #refreshDue = new Countdown(0);
   #checkDue = new Countdown(0);
   #loading?: Promise<Entry | undefined>;
   #checking?: Promise<void>;
-  #renewal?: Renewal;
-  #endingSessions?: Promise<void>;
+  #refresh?: Refresh;
 
   constructor(config: ProviderConfig, sessions: LoginSessions) {
     this.#config = config;
     this.#sessions = sessions;
-    this.#backoff = new Backoff(config);
-    this.storedLogin = new StoredLogin(config, this.closing, (entry, isOwn) => this.#adopt(entry, isOwn));
+    this.#rejections = new RejectionLimit(config);
+    this.state = new LoginState(config, sessions);
+    this.storedLogin = new StoredLogin(config, this.closing, this.state);
   }
 
   /** Aborted by `close()`. */
@@ -72,38 +54,19 @@ export class TokenManager {
 
   /** The login, if it needs no refresh and no check. This is all that a warm request costs. */
   get ready(): Entry | undefined {
-    return this.#refreshDue.isOver || this.#checkDue.isOver ? undefined : this.#login;
-  }
-
-  /** The login in memory, however old. */
-  get latest(): Entry | undefined {
-    return this.#login;
-  }
-
-  /** The id of the login in memory. A login that the server has ended keeps it until the next one. */
-  get loginId(): string | undefined {
-    return this.#entry?.login_id;
-  }
-
-  get issuer(): string | undefined {
-    return this.#entry?.issuer;
-  }
-
-  /** Why the last login ended, until there is a new one. */
-  get endReason(): HopwiseError | undefined {
-    return this.#endReason;
+    return this.state.refreshDue.isOver || this.#checkDue.isOver ? undefined : this.state.login;
   }
 
   /**
-   * Gives the login to use now, if there is one, refreshed if it is near expiry. A background request starts no early
+   * Returns the login to use now, if there is one, refreshed if it is near expiry. A background request starts no early
    * refresh, since the program may exit without waiting for it.
    */
   async current({ isBackground }: { isBackground?: boolean }): Promise<Entry | undefined> {
-    if (!this.#login) await this.load();
-    else if (!isExpired(this.#login)) await this.checkStore();
+    if (!this.state.login) await this.load();
+    else if (!isExpired(this.state.login)) await this.checkStore();
     if (!isBackground) await this.#refreshEarly();
-    if (this.#login && isExpired(this.#login)) await this.renew(this.#login);
-    return this.#login;
+    if (this.state.login && isExpired(this.state.login)) await this.renew(this.state.login);
+    return this.state.login;
   }
 
   /** Reads the store, once for all concurrent callers, and so picks up a login, refresh or logout made elsewhere. */
@@ -118,36 +81,37 @@ export class TokenManager {
   checkStore(): Promise<void> | undefined {
     if (!this.#checkDue.isOver) return undefined;
     const nextCheck = new Countdown(CHECK_INTERVAL_MS);
-    this.#checking ??= withTimeout({ ms: STORE_WAIT_MS, onTimeout: () => 'slow' }, () => this.storedLogin.load())
-      .catch(() => {})
-      .then(() => {
-        this.#checkDue = nextCheck;
-        this.#checking = undefined;
-      });
+    this.#checking ??= waitAtMost(this.storedLogin.load(), STORE_WAIT_MS).then(() => {
+      this.#checkDue = nextCheck;
+      this.#checking = undefined;
+    });
     return this.#checking;
   }
 
-  /** Replaces `stale`, once for all concurrent callers. Pass `maxRejections` when the server has rejected it. */
-  async renew(stale: Entry, maxRejections?: number): Promise<RenewalOutcome> {
-    while (isSameToken(this.#login, stale)) {
-      const renewal = this.#renewal ?? this.#startRenewal(stale, { isEarly: false, maxRejections });
+  /**
+   * Replaces `stale`, once for all concurrent callers, and tells whether it was this provider that got a new token.
+   * Pass `maxRejections` when the server has rejected it.
+   */
+  async renew(stale: Entry, maxRejections?: number): Promise<boolean> {
+    while (isSameToken(this.state.login, stale)) {
+      const refresh = this.#refresh ?? this.#startRefresh(stale, { isEarly: false, maxRejections });
       // An early refresh may be put off, and this caller then starts one that cannot be.
-      if (renewal.isEarly && !(await renewal.started)) continue;
-      if (isSameToken(renewal.stale, stale)) return { wasIssued: await renewal.wait(), login: this.#login };
-      await renewal.done.catch(() => {});
+      if (refresh.job.isEarly && !(await refresh.exchange)) continue;
+      if (isSameToken(refresh.job.stale, stale)) return this.#waitFor(refresh);
+      await refresh.done.catch(() => {});
     }
-    return { wasIssued: false, login: this.#login };
+    return false;
   }
 
   /** Notes that the server accepted a token, or that the user asked for a login. Either ends a run of rejections. */
   resetRejections(): void {
-    this.#backoff.reset();
+    this.#rejections.reset();
   }
 
-  /** Counts a login that is to replace a rejected token. @throws `TOKEN_REJECTED`, as {@link Backoff.check} does. */
+  /** Counts a login that is to replace a rejected token. @throws `TOKEN_REJECTED`, as {@link RejectionLimit.check} does. */
   countRejection(maxRejections: number): void {
-    this.#backoff.check(maxRejections);
-    this.#backoff.noteReplacement();
+    this.#rejections.check(maxRejections);
+    this.#rejections.noteReplacement();
   }
 
   /**
@@ -162,18 +126,18 @@ export class TokenManager {
       await locked.write({ ...BLANK_ENTRY, ...login, ...lineage });
       emit(this.#config, { type: 'login', canRefresh: canRefresh(login) });
     });
-    await this.#endingSessions;
+    await this.state.endingSessions;
   }
 
   /** Removes the login, ends its sessions while its token is still valid, and then revokes it. */
   async logout(): Promise<LogoutResult> {
     // An idle client's token may have expired, and the server would not end a session for that.
-    if (this.#sessions.hasOpen(this.loginId)) await this.current({ isBackground: true }).catch(() => {});
+    if (this.#sessions.hasOpen(this.state.loginId)) await this.current({ isBackground: true }).catch(() => {});
     return this.storedLogin.locked(async ({ entry, ...locked }) => {
       if (entry) await locked.delete();
       if (!entry?.access_token && !entry?.refresh_token) return { wasLoggedIn: false, revoked: false };
       emit(this.#config, { type: 'logout' });
-      await this.#endingSessions;
+      await this.state.endingSessions;
       return { wasLoggedIn: true, ...(await revoke(this.#config, entry)) };
     });
   }
@@ -187,66 +151,61 @@ export class TokenManager {
     const nextCheck = new Countdown(CHECK_INTERVAL_MS);
     assertReadable(this.#config, await this.storedLogin.load());
     this.#checkDue = nextCheck;
-    return this.#login;
-  }
-
-  /** The one place where the login in memory changes. */
-  #adopt(entry: Entry | undefined, isOwn: boolean): void {
-    const before = this.#login;
-    const beforeId = this.loginId;
-    const hadLoaded = this.#hasLoaded;
-    const login = entry && !isTooNew(entry) && isUsable(this.#config, entry) ? entry : undefined;
-    this.#login = login;
-    this.#entry = entry;
-    this.#hasLoaded = true;
-    if (login && !(before && isSameToken(login, before))) {
-      this.#refreshDue = new Countdown(refreshTime(login) - Date.now());
-      this.#subject = subjectOf(login);
-      this.#endReason = undefined;
-    }
-    if (this.loginId === beforeId) return;
-
-    this.#endReason = undefined;
-    // A token that another process has logged out is not sent again, not even to end its sessions.
-    if (beforeId) this.#endingSessions = this.#sessions.end(beforeId, isOwn ? before : undefined);
-    if (hadLoaded && !isOwn) emit(this.#config, { type: 'login-changed', loggedIn: login !== undefined });
+    return this.state.login;
   }
 
   /** A machine's login is always the same client's. A token that names another account never continues a login. */
   #continues(stored: Entry, login: Entry, continuesId: string | undefined): boolean {
     const subject = subjectOf(login);
-    if (!stored.login_id || (subject && this.#subject && subject !== this.#subject)) return false;
+    const isOtherAccount = subject && this.state.subject && subject !== this.state.subject;
+    if (!stored.login_id || isOtherAccount) return false;
     return !this.#config.grant.needsUser || stored.login_id === continuesId;
   }
 
   /** Only the request that starts an early refresh waits for it. The others go on with the token that they have. */
-  #refreshEarly(): Promise<void> | undefined {
-    const login = this.#login;
-    if (!login || isExpired(login) || !this.#refreshDue.isOver) return undefined;
+  async #refreshEarly(): Promise<void> {
+    const login = this.state.login;
+    if (!login || isExpired(login) || !this.state.refreshDue.isOver) return;
     const lifeLeftMs = (login.expires_at ?? Infinity) * 1000 - Date.now();
-    this.#refreshDue = new Countdown(Math.min(EARLY_RETRY_MS, lifeLeftMs));
-    if (this.#renewal || !isRenewable(this.#config, login)) return undefined;
-    return this.#startRenewal(login, { isEarly: true }).waitBriefly();
+    this.state.refreshDue = new Countdown(Math.min(EARLY_RETRY_MS, lifeLeftMs));
+    if (this.#refresh || !isRenewable(this.#config, login)) return;
+    const refresh = this.#startRefresh(login, { isEarly: true });
+    // Its failure fails no request, since the token is still good.
+    if (await refresh.exchange) await waitAtMost(refresh.done, EARLY_WAIT_MS);
   }
 
-  #startRenewal(stale: Entry, reason: { isEarly: boolean; maxRejections?: number }): Renewal {
-    const renewal = new Renewal({
+  /**
+   * Waits as a request that has no good token, and tells whether one was issued. Giving up never stops the exchange.
+   * @throws `AUTH_UNAVAILABLE` if the reply takes longer than `timeoutMs`.
+   */
+  async #waitFor({ exchange, done }: Refresh): Promise<boolean> {
+    const { url, timeoutMs: ms } = this.#config;
+    const onTimeout = (): Error => {
+      const problem = `The refresh of the login for ${displayUrl(url)} took more than ${formatDuration(ms)}.`;
+      return new HopwiseError('AUTH_UNAVAILABLE', problem, { advice: 'The login is kept. Try again later.' });
+    };
+    const sent = await exchange;
+    if (sent) await withTimeout({ ms, onTimeout }, () => sent.reply);
+    return done;
+  }
+
+  #startRefresh(stale: Entry, reason: { isEarly: boolean; maxRejections?: number }): Refresh {
+    const { state, storedLogin, closing: signal } = this;
+    const refresh = new Refresh({
       ...reason,
       stale,
       config: this.#config,
-      storedLogin: this.storedLogin,
-      backoff: this.#backoff,
-      signal: this.closing,
-      onEnded: (error) => {
-        this.#endReason = error;
-      },
+      state,
+      storedLogin,
+      rejections: this.#rejections,
+      signal,
     });
     const forget = (): void => {
-      if (this.#renewal === renewal) this.#renewal = undefined;
+      if (this.#refresh === refresh) this.#refresh = undefined;
     };
-    void renewal.started.then((wasSent) => wasSent || forget());
-    void renewal.done.then(forget, forget);
-    this.#renewal = renewal;
-    return renewal;
+    void refresh.exchange.then((sent) => sent || forget());
+    void refresh.done.then(forget, forget);
+    this.#refresh = refresh;
+    return refresh;
   }
 }

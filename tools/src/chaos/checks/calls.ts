@@ -7,6 +7,8 @@ export interface Outcome {
   code: string;
   /** The result's text, or the error's message. */
   text?: string;
+  /** What one of our errors says of that. */
+  mayHaveRun?: boolean;
   /** The errors and events that its process has printed since the last outcome. */
   printed?: string;
 }
@@ -16,24 +18,22 @@ interface CallRecord {
   runs: number;
   /** The faults that struck it, for the evidence. */
   faults: string[];
-  /** Whether a gateway put a 4xx in the place of its answer, which no client can tell from a rejection. */
-  wasBlocked?: boolean;
   outcome?: Outcome;
 }
 
-/** How often the tool can have run, by what the caller was told. No fault here accounts for any other outcome. */
+/** How often the tool can have run, by the code that the caller got. No fault here accounts for any other outcome. */
 const POSSIBLE_RUNS: Record<string, number[]> = {
   ok: [1],
   "the tool's own error": [1],
   // Any other is the session layer's, on a session whose loss could not be confirmed.
   'JSON-RPC error': [0],
   AUTH_UNAVAILABLE: [0],
-  HTTP_ERROR: [0],
   LOGIN_REQUIRED: [0],
   STORE_UNAVAILABLE: [0],
   TOKEN_REJECTED: [0],
   UNREACHABLE: [0],
   CLOSED: [0, 1],
+  HTTP_ERROR: [0, 1],
   OUTCOME_UNKNOWN: [0, 1],
   TIMEOUT: [0, 1],
   aborted: [0, 1],
@@ -74,11 +74,6 @@ export class Calls {
     this.#records[id]!.faults.push(fault);
   }
 
-  /** Notes that the caller will be told that the call was rejected, though it has run. */
-  block(id: number): void {
-    this.#records[id]!.wasBlocked = true;
-  }
-
   /** Runs the tool, and gives its result. */
   run(id: number): string {
     this.#report.count('run', 'tool runs');
@@ -88,19 +83,22 @@ export class Calls {
     return resultOf(id);
   }
 
-  end(id: number, { code: given, text }: Outcome): void {
+  end(id: number, { code: given, text, mayHaveRun }: Outcome): void {
     const code = given === 'JSON-RPC error' && text?.endsWith(errorMarkOf(id)) ? "the tool's own error" : given;
     this.#report.count('outcomes', code);
     if (code === 'unsettled') return this.#report.fail('settled', `${this.#describe(id)} never settled. ${text ?? ''}`);
     if (code === 'ok' && text !== resultOf(id)) this.#report.fail('truthful', `call ${id} got ${text}`);
-    this.#records[id]!.outcome = { code, text };
+    this.#records[id]!.outcome = { code, text, mayHaveRun };
     this.#compare(id);
   }
 
   #compare(id: number): void {
-    const { runs, outcome, wasBlocked } = this.#records[id]!;
-    if (!outcome || runs > 1 || POSSIBLE_RUNS[outcome.code]?.includes(runs)) return;
-    if (wasBlocked && outcome.code === 'HTTP_ERROR') return;
+    const { runs, outcome } = this.#records[id]!;
+    if (!outcome || runs > 1) return;
+    // Each of our errors must say whether the call may have run, and "no" must be true.
+    const isOurError = /^[A-Z_]+$/.test(outcome.code);
+    const isFlagRight = !isOurError || outcome.mayHaveRun === true || (outcome.mayHaveRun === false && runs === 0);
+    if (isFlagRight && POSSIBLE_RUNS[outcome.code]?.includes(runs)) return;
     const record = runs ? 'ran' : 'did not run';
     this.#report.fail('truthful', `${this.#describe(id)} ${record}, and ended with ${outcome.code}: ${outcome.text}`);
   }

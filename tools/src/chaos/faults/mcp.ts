@@ -10,8 +10,8 @@ const STREAM = { 'content-type': 'text/event-stream' };
 const JSON_BODY = { 'content-type': 'application/json' };
 
 /**
- * A 404 is what nginx makes of a 502 or 504 when its error page is missing, and a 200 is a sign-in page. 401 and 429 are
- * left out: when a gateway says one of those after the work, no client can tell.
+ * A 404 is what nginx makes of a 502 or 504 when its error page is missing, and a 200 is a sign-in page. 429 is
+ * left out: when a gateway says that after the work, no client can tell.
  */
 const GATEWAY_STATUSES = [200, 404, 404, 404, 408, 409, 424, 444, 460, 499, 500, 502, 503, 504, 520, 524];
 const TOOL_STATUSES = [200, 200, 400, 401, 401, 403, 404, 404, 409, 422, 429, 429, 500, 503];
@@ -105,8 +105,7 @@ export const CALL_FAULTS: Faults<Scenes['call']> = {
     10,
     (scene) => {
       scene.run();
-      scene.calls.block(scene.id);
-      answerAsGateway(scene, scene.pick([400, 403, 413]));
+      answerAsGateway(scene, scene.pick([400, 401, 403, 413]));
     },
   ],
   "the tool's own error, under any status": [

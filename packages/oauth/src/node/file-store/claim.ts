@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { open, rename, stat, unlink } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { ifPresent, retryWhileBusy } from './files.ts';
-import { tryOsLock } from './os-lock.ts';
-import { isRunning, thisProcess } from './owner.ts';
+import { isRunning, thisProcess, tryOsLock } from './owner.ts';
 
 // A claim is an empty file, `<lock>.<kernel>.<namespace>.<pid>.<startedAt>.<random>.<os|plain>`. No name is used
 // twice, so removing a dead claim can never remove a live one that took its place.
@@ -57,7 +56,7 @@ export async function removeClaim(path: string): Promise<void> {
   await ifPresent(() => unlink(scratchPathOf(path)));
 }
 
-/** Tells whether a claim's owner is alive. Gives `undefined` where only its heartbeat can tell. */
+/** Tells whether a claim's owner is alive. Returns `undefined` where only its heartbeat can tell. */
 export async function isOwnerAlive(path: string): Promise<boolean | undefined> {
   const [, kernel = '', namespace = '', pid = '', startedAt = '', , kind] = basename(path).split('.');
   if (kind === 'os') {

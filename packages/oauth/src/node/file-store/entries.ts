@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { formatDuration } from '@hopwise/core/internal';
+import { formatDuration, withTimeout } from '@hopwise/core/internal';
 import type { ChangeOptions, LockOptions, StoreEntry, StoreLock } from '../../store/token-store.ts';
-import { batchByPath } from './batch.ts';
-import { followLinks, readIfPresent } from './files.ts';
+import { batchByPath, followLinks, readIfPresent } from './files.ts';
 import { type FileLock, lockFile } from './lock.ts';
 import { replaceFile } from './replace-file.ts';
 import { type EntryChange, TokenFile } from './token-file.ts';
@@ -82,7 +81,7 @@ export async function changeEntry(
 
 const writeInBatch = batchByPath(writeChanges);
 
-/** Gives the error of each change that was left out. It rejects if the file cannot be read or written. */
+/** Returns the error of each change that was left out. It rejects if the file cannot be read or written. */
 async function writeChanges(path: string, changes: Change[]): Promise<Map<Change, unknown>> {
   const target = await followLinks(path);
   const writeLock = await lockForWrite(target);
@@ -120,15 +119,17 @@ async function writeChanges(path: string, changes: Change[]): Promise<Map<Change
   }
 }
 
-async function lockForWrite(path: string): Promise<FileLock> {
-  const signal = AbortSignal.timeout(WRITE_WAIT_MS);
-  try {
-    return await lockFile(path, 'write', { signal });
-  } catch (error) {
-    if (error !== signal.reason) throw error;
+function lockForWrite(path: string): Promise<FileLock> {
+  const onTimeout = (): Error => {
     const problem = `Other processes have been writing the token store ${path} for ${formatDuration(WRITE_WAIT_MS)}.`;
-    throw new HopwiseError('STORE_UNAVAILABLE', problem, { advice: 'If one of them is stopped, resume or end it.' });
-  }
+    return new HopwiseError('STORE_UNAVAILABLE', problem, { advice: 'If one of them is stopped, resume or end it.' });
+  };
+  return withTimeout({ ms: WRITE_WAIT_MS, onTimeout }, async (signal) => {
+    const lock = await lockFile(path, 'write', { signal });
+    // Nobody is left to release a lock that came too late.
+    if (signal.aborted) await lock.release();
+    return lock;
+  });
 }
 
 async function assertNoConflict(path: string, holder: Holder | undefined, currentJson?: string): Promise<void> {

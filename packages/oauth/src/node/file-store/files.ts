@@ -1,10 +1,11 @@
 import { chown, open, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { HopwiseError } from '@hopwise/core';
-import { sleep } from '@hopwise/core/internal';
+import { backOff, retry } from '@hopwise/core/internal';
 
 const BUSY_CODES = ['EPERM', 'EBUSY', ...(process.platform === 'win32' ? ['EACCES'] : [])];
-const LAST_BUSY_PAUSE_MS = 1280;
+/** Their pauses add up to between two and four seconds. */
+const MAX_BUSY_RETRIES = 9;
 
 /** The code of a system error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
@@ -12,15 +13,11 @@ export function systemCode(error: unknown): string | undefined {
 }
 
 /** Retries a file operation for some seconds, since Windows denies access while a reader or scanner has the file. */
-export async function retryWhileBusy<T>(operation: () => Promise<T>): Promise<T> {
-  for (let pauseMs = 5; ; pauseMs *= 2) {
-    try {
-      return await operation();
-    } catch (error) {
-      if (pauseMs > LAST_BUSY_PAUSE_MS || !BUSY_CODES.includes(systemCode(error) ?? '')) throw error;
-      await sleep(pauseMs);
-    }
-  }
+export function retryWhileBusy<T>(operation: () => Promise<T>): Promise<T> {
+  return retry(operation, (error, failures) => {
+    const isBusy = BUSY_CODES.includes(systemCode(error) ?? '');
+    return isBusy && failures < MAX_BUSY_RETRIES && backOff(8, failures);
+  });
 }
 
 /** Like {@link retryWhileBusy}, but gives `undefined` where the file does not exist. */
@@ -73,9 +70,38 @@ export async function readIfPresent<T>(path: string, use: (bytes: Uint8Array) =>
   }
 }
 
-/** Gives `path` to the owner of `model`, so that one run as root does not shut a user out of their own logins. */
+/** Returns `path` to the owner of `model`, so that one run as root does not shut a user out of their own logins. */
 export async function copyOwner(model: string, path: string): Promise<void> {
   await stat(model)
     .then(({ uid, gid }) => chown(path, uid, gid))
     .catch(() => {});
+}
+
+/**
+ * Makes concurrent calls for one file share their work. Calls that arrive while `run` is busy with that file form its
+ * next batch. None joins a run that has started, since that run may have read the file before the call was made.
+ */
+export function batchByPath<Item, Result>(
+  run: (path: string, items: Item[]) => Promise<Result>,
+): (path: string, item: Item) => Promise<Result> {
+  const latest = new Map<string, { items: Item[]; result: Promise<Result>; hasStarted: boolean }>();
+
+  return (path, item) => {
+    const previous = latest.get(path);
+    if (previous && !previous.hasStarted) {
+      previous.items.push(item);
+      return previous.result;
+    }
+    const start = async (): Promise<Result> => {
+      batch.hasStarted = true;
+      try {
+        return await run(path, batch.items);
+      } finally {
+        if (latest.get(path) === batch) latest.delete(path);
+      }
+    };
+    const batch = { items: [item], result: Promise.resolve(previous?.result).then(start, start), hasStarted: false };
+    latest.set(path, batch);
+    return batch.result;
+  };
 }

@@ -1,19 +1,11 @@
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { sleep } from '@hopwise/core/internal';
-import { keyMutex } from '../../store/key-mutex.ts';
+import { backOff, sleep } from '@hopwise/core/internal';
+import { keyMutex } from '../../store/memory-store.ts';
 import type { LockOptions } from '../../store/token-store.ts';
-import { batchByPath } from './batch.ts';
-import {
-  type Claim,
-  createClaim,
-  type Heartbeats,
-  hasHeartbeat,
-  isOwnerAlive,
-  removeClaim,
-  scratchPathOf,
-} from './claim.ts';
-import { copyOwner, ifPresent, retryWhileBusy } from './files.ts';
+import type { Claim, Heartbeats } from './claim.ts';
+import { createClaim, hasHeartbeat, isOwnerAlive, removeClaim, scratchPathOf } from './claim.ts';
+import { batchByPath, copyOwner, ifPresent, retryWhileBusy } from './files.ts';
 
 const MAX_PAUSE_MS = 50;
 
@@ -45,7 +37,7 @@ export async function lockFile(
   const isLive = async (claimPath: string): Promise<boolean> =>
     (await isOwnerAlive(claimPath)) ?? (!takeOver || (await hasHeartbeat(claimPath, heartbeats)));
 
-  for (let pauseMs = 4; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
+  for (let tries = 0; ; tries++) {
     // Held for one try at a time, so that a caller who will not take over does not hold up one who will.
     const unlock = await mutex(lockPath, signal);
     let claim: Claim | undefined;
@@ -56,7 +48,7 @@ export async function lockFile(
     } finally {
       if (!claim) unlock();
     }
-    await sleep(Math.random() * pauseMs, signal);
+    await sleep(backOff(4, tries, MAX_PAUSE_MS), signal);
   }
 }
 

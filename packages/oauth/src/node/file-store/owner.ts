@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readFile, readlink } from 'node:fs/promises';
+import { type FileHandle, readFile, readlink } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { systemCode } from './files.ts';
 
 /** Identifies a process, in fields that are safe in a file name. Without Linux's /proc, only `kernel` is known. */
@@ -33,7 +34,7 @@ export function thisProcess(): Promise<Owner> {
   return self;
 }
 
-/** Tells whether a process still runs, stopped or not. Gives `undefined` where this process cannot see it. */
+/** Tells whether a process still runs, stopped or not. Returns `undefined` where this process cannot see it. */
 export async function isRunning(owner: Owner): Promise<boolean | undefined> {
   if (!owner.namespace || owner.namespace !== (await thisProcess()).namespace) return undefined;
   return readStatus(owner.pid).then(
@@ -50,4 +51,35 @@ async function readStatus(pid: string): Promise<{ pid: string; isZombie: boolean
 
 function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}
+
+interface Addon {
+  tryLock(fd: number): boolean;
+}
+
+let addon: Addon | null | undefined;
+
+function loadAddon(): Addon | null {
+  // Deno loads the addon, then dies on the first call, and nothing can catch that.
+  if (process.versions.deno) return null;
+  try {
+    return createRequire(import.meta.url)('fs-native-extensions');
+  } catch {
+    // There is no build for musl (Alpine), and a bundle or `--no-addons` leaves it out.
+    return null;
+  }
+}
+
+/**
+ * Takes the operating system's lock on an open file, which lasts until the file is closed or the process dies.
+ * Returns `undefined` where the runtime or the file system has no such lock.
+ */
+export function tryOsLock(file: FileHandle): boolean | undefined {
+  if (addon === undefined) addon = loadAddon();
+  try {
+    return addon?.tryLock(file.fd);
+  } catch (error) {
+    // EBUSY is how Windows says that the lock is taken.
+    return systemCode(error) === 'EBUSY' ? false : undefined;
+  }
 }

@@ -49,7 +49,7 @@ async function overwrite(path: string, bytes: Uint8Array, spareBytes: number): P
   await flush(path, 'r+');
 }
 
-/** Gives the bytes and then spaces, as parts, which spares a copy of the whole file. */
+/** Returns the bytes and then spaces, as parts, which spares a copy of the whole file. */
 function padded(bytes: Uint8Array, size: number): Uint8Array[] {
   const blocks = Array.from({ length: Math.ceil((size - bytes.length) / SPACES.length) }, (_, index) =>
     SPACES.subarray(0, size - bytes.length - index * SPACES.length),

@@ -46,17 +46,17 @@ export class TokenFile {
     return entry;
   }
 
-  /** Gives every entry, or for a damaged one its error. */
+  /** Returns every entry, or for a damaged one its error. */
   readAll(): Map<string, StoreEntry | HopwiseError> {
     const present = [...this.#properties.values()].filter((property) => !isAbsent(property));
     return new Map(present.map((property) => [property.key, this.#toEntry(property)]));
   }
 
-  /** Gives the file with `changes` made, and without the entries that have expired. */
+  /** Returns the file with `changes` made, and without the entries that have expired. */
   with(changes: ReadonlyMap<string, EntryChange>): TokenFile {
     const values = new Map<string, StoreEntry | undefined>();
     for (const [key, property] of this.#properties) {
-      if (isExpired(property) && !this.#repeatedKeys.has(key)) values.set(key, undefined);
+      if (isPastTtl(property) && !this.#repeatedKeys.has(key)) values.set(key, undefined);
     }
     for (const [key, { entry, ttlMs }] of changes) {
       const expiry = ttlMs === undefined ? {} : { [DROP_AFTER]: new Date(Date.now() + ttlMs) };
@@ -114,10 +114,10 @@ function parseValue({ value }: Property): StoreEntry {
 }
 
 function isAbsent(property: Property): boolean {
-  return property.value === 'null' || isExpired(property);
+  return property.value === 'null' || isPastTtl(property);
 }
 
-function isExpired(property: Property): boolean {
+function isPastTtl(property: Property): boolean {
   // Every write asks this of every entry, so only the few that mention the field are parsed.
   return property.value.includes(DROP_AFTER) && Date.parse(String(parseValue(property)[DROP_AFTER])) <= Date.now();
 }

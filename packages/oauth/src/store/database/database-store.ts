@@ -1,10 +1,8 @@
 import { HopwiseError } from '@hopwise/core';
-import { checkSpelling, MAX_TIMER_MS } from '@hopwise/core/internal';
+import { MAX_TIMER_MS, type Rules, wholeNumber } from '@hopwise/core/internal';
 import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
-import type { Database } from './database.ts';
-import { type EncryptionKey, parseKeys } from './encryption.ts';
-import { describeEntry, ValueFormat } from './format.ts';
-import { takeLease } from './lease.ts';
+import { type Database, takeLease } from './database.ts';
+import { describeEntry, type EncryptionKey, parseKeys, ValueFormat } from './format.ts';
 
 /** The options that the Redis and PostgreSQL stores share. */
 export interface DatabaseStoreOptions {
@@ -16,6 +14,12 @@ export interface DatabaseStoreOptions {
   timeoutMs?: number;
 }
 
+export const DATABASE_STORE_RULES: Rules<DatabaseStoreOptions> = {
+  encryptionKey: 'any',
+  leaseMs: wholeNumber(1, MAX_TIMER_MS),
+  timeoutMs: wholeNumber(1, MAX_TIMER_MS),
+};
+
 /**
  * For each lock, the JSON that its entry can have unless someone else has changed it. Entries are compared and not
  * stored values, since an entry that is written back unchanged is encrypted with a new nonce.
@@ -24,13 +28,10 @@ const expectedEntries = new WeakMap<StoreLock, Set<string | undefined>>();
 
 /**
  * Makes a store of a database: a lock is a lease, and a change is a compare-and-set.
- * @throws `CONFIG_INVALID` for a bad option.
+ * @throws `CONFIG_INVALID` for a bad key.
  */
 export function databaseStore(open: (timeoutMs: number) => Database, options: DatabaseStoreOptions): TokenStore {
-  // Ignoring a misspelled key would store tokens in plain text.
-  checkSpelling(Object.keys(options), ['encryptionKey']);
   const { encryptionKey, leaseMs = 10_000, timeoutMs = 5000 } = options;
-  checkDurations({ leaseMs, timeoutMs });
   const encryptionKeys = encryptionKey === undefined ? [] : parseKeys(encryptionKey);
   const database = open(timeoutMs);
   const format = new ValueFormat(database, encryptionKeys);
@@ -79,12 +80,4 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
       new Map([...(await getAll())].map(([key, value]) => [key, format.tryDecode(key, value)]));
   }
   return store;
-}
-
-function checkDurations(durations: Record<string, number>): void {
-  for (const [option, ms] of Object.entries(durations)) {
-    if (Number.isInteger(ms) && ms >= 1 && ms <= MAX_TIMER_MS) continue;
-    const problem = `"${option}" must be a whole number of milliseconds, from 1 to ${MAX_TIMER_MS}.`;
-    throw new HopwiseError('CONFIG_INVALID', problem);
-  }
 }

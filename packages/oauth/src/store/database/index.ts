@@ -1,5 +1,5 @@
 // Shared by the Redis and PostgreSQL stores. Not public API: it may change in any release.
 export { type Database, LEASE_EXPIRY_MS, type LeaseRequest, LONGEST_LEASE_STEP_MS } from './database.ts';
-export { type DatabaseStoreOptions, databaseStore } from './database-store.ts';
-export type { EncryptionKey } from './encryption.ts';
+export { DATABASE_STORE_RULES, type DatabaseStoreOptions, databaseStore } from './database-store.ts';
+export type { EncryptionKey } from './format.ts';
 export { type Fault, runWithRetries, unavailable } from './retry.ts';

@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { abortable, formatDuration, setIoTimeout, sleep } from '@hopwise/core/internal';
+import { backOff, formatDuration, retry, withTimeout } from '@hopwise/core/internal';
 
 const MAX_PAUSE_MS = 400;
 
@@ -24,30 +24,27 @@ export interface RetryOptions {
  * Runs a command that is safe to run twice, and retries it after a transient fault. The signal aborts at `timeoutMs`.
  * @throws `STORE_UNAVAILABLE`, with no cause: a database's error can quote the command, tokens included.
  */
-export async function runWithRetries<Reply>(
-  command: (signal: AbortSignal) => Promise<Reply>,
+export async function runWithRetries<T>(
+  command: (signal: AbortSignal) => Promise<T>,
   options: RetryOptions,
-): Promise<Reply> {
+): Promise<T> {
   const { timeoutMs, classify } = options;
-  const deadline = new AbortController();
-  const { signal } = deadline;
-  const cancelTimer = setIoTimeout(() => deadline.abort(), timeoutMs);
   let fault: Fault | undefined;
+  const delayAfter = (error: unknown, failures: number): number | false => {
+    fault = classify(error as Error);
+    return fault.isTransient && backOff(50, failures, MAX_PAUSE_MS);
+  };
   try {
-    for (let pauseMs = 50; !signal.aborted; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
-      try {
-        return await abortable(command(signal), signal);
-      } catch (error) {
-        if (signal.aborted) break;
-        fault = classify(error as Error);
-        if (!fault.isTransient) break;
-        await sleep(pauseMs, signal).catch(() => {});
-      }
-    }
-  } finally {
-    cancelTimer();
+    return await withTimeout({ ms: timeoutMs }, (signal) =>
+      retry(
+        () => command(signal),
+        (error, failures) => !signal.aborted && delayAfter(error, failures),
+        signal,
+      ),
+    );
+  } catch {
+    throw unavailable(options, fault);
   }
-  throw unavailable(options, fault);
 }
 
 /** Makes the error for a command that failed with `fault`, or without one got no answer in time. */

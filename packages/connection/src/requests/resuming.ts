@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto';
+import { HopwiseError } from '@hopwise/core';
+import { invalidOption, isRecord, parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
+import type { Request, Result } from '@modelcontextprotocol/sdk/types.js';
+import type { Call } from '../call/call.ts';
+import type { Answers, ResumeHandle } from '../call-options.ts';
+import type { Era, Params } from '../protocol.ts';
+import { answerRequest, checkElicitationMode, findHandler, withDefaults } from '../rpc/server-requests.ts';
+import type { Sessions } from '../session/sessions.ts';
+import type { Settings } from '../settings.ts';
+
+/** A request that the server has answered with questions. */
+export interface PausedRequest {
+  method: string;
+  params: Params | undefined;
+  questions: Record<string, Request>;
+  requestState: unknown;
+}
+
+export interface RunningTask {
+  taskId: string;
+  era: Era;
+}
+
+/**
+ * The state is JSON text, so that no store can reorder its keys or round its numbers. The checksum is not a signature:
+ * it catches a handle that was mixed up or damaged, and the server protects its own state.
+ */
+export function createHandle(
+  work: PausedRequest | RunningTask,
+  sessions: Sessions,
+  { server }: Settings,
+): ResumeHandle {
+  const fields = { server, ...('taskId' in work && { taskId: work.taskId }), state: stringifyExactJson(work) };
+  return { ...fields, checksum: checksumOf(fields, sessions) };
+}
+
+/** @throws `CONFIG_INVALID` for what is no handle, is for another server, or was changed. */
+export function readHandle(handle: unknown, sessions: Sessions, { server }: Settings): PausedRequest | RunningTask {
+  const invalid = (problem: string, advice: string): HopwiseError =>
+    new HopwiseError('CONFIG_INVALID', problem, { advice });
+  if (!isRecord(handle) || typeof handle.state !== 'string') {
+    throw invalid('This is not a handle.', 'Give the object from "onTask", or the "handle" of an error.');
+  }
+  if (handle.server !== server) {
+    throw invalid(
+      `The handle is for another server than ${server}.`,
+      'Resume it on a connection to the server that it names.',
+    );
+  }
+  if (handle.checksum !== checksumOf(handle, sessions)) {
+    throw invalid(
+      'The handle was changed, or is for another server.',
+      'Give it as it was, to a connection with the same address.',
+    );
+  }
+  return parseExactJson(handle.state) as PausedRequest | RunningTask;
+}
+
+/** The URL's query can choose a tenant, so it counts. It can also hold a key, so it is only in this hash. */
+function checksumOf({ taskId, state }: Params, { serverIdentity }: Sessions): string {
+  return createHash('sha256')
+    .update(stringifyExactJson([serverIdentity, taskId, state]))
+    .digest('base64url');
+}
+
+/**
+ * Answers the questions of revision 2026-07-28, from `given` or else through the handlers, with the deadline paused.
+ * @throws `INPUT_REQUIRED` if any has neither. Nobody is asked then, since the other answers would be lost.
+ */
+export async function answerQuestions(
+  questions: Record<string, Request>,
+  given: Answers,
+  call: Call,
+  createHandle: () => ResumeHandle,
+): Promise<Answers> {
+  const entries = Object.entries(questions);
+  const open = entries.filter(([key]) => !Object.hasOwn(given, key)).map(([, question]) => question);
+  for (const question of open) checkElicitationMode(question, call);
+  if (open.some((question) => !findHandler(question, call))) {
+    const { server } = call.settings;
+    throw new HopwiseError(
+      'INPUT_REQUIRED',
+      `${call.method} on ${server} has a question that nobody was there to answer.`,
+      {
+        advice: 'Answer the error\'s "questions" with resume(handle, { answers }), or give "onElicit".',
+        option: 'onElicit',
+        handle: createHandle(),
+        questions,
+      },
+    );
+  }
+
+  const answers: [string, Result][] = [];
+  for (const [key, question] of entries) {
+    const answer = Object.hasOwn(given, key) && withDefaults(question, given[key] as Result);
+    answers.push([key, answer || (await call.deadline.pauseFor(answerRequest(question, call)))]);
+  }
+  return Object.fromEntries(answers);
+}
+
+/** @throws `CONFIG_INVALID` unless `answers` has an object for each key, and only the keys of `questions`, if given. */
+export function checkAnswers(answers: Answers, questions?: Record<string, Request>): void {
+  if (!isRecord(answers) || !Object.values(answers).every(isRecord)) {
+    throw invalidOption(
+      'answers',
+      "must have an answer, such as { action: 'accept', content }, under each question's key",
+    );
+  }
+  const unknown = questions && Object.keys(answers).find((key) => !Object.hasOwn(questions, key));
+  if (unknown !== undefined) throw invalidOption('answers', `has "${unknown}", which is not the key of a question`);
+}

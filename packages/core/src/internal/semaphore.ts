@@ -1,0 +1,83 @@
+import { onAbort } from './abort.ts';
+import { setIoTimeout } from './timeout.ts';
+
+export interface SlotRequest {
+  /** Those of one group, such as one server's, hold at most `maxPerGroup` slots. */
+  group?: string;
+  /** The wait has no time limit while the queue moves. It fails with `onStall` once it has not moved for this long. */
+  stallMs: number;
+  onStall: () => Error;
+  signal?: AbortSignal;
+}
+
+/** Frees a slot. Work that has failed does not count as a move of the queue. */
+export type ReleaseSlot = (outcome?: { hasFailed: boolean }) => void;
+
+interface Waiter {
+  group: string | undefined;
+  admit: () => void;
+}
+
+/** Lets a number of callers in at a time, in the order in which they came. */
+export class Semaphore {
+  readonly #size: number;
+  readonly #maxPerGroup: number;
+  readonly #holders = new Set<Waiter>();
+  readonly #queue = new Set<Waiter>();
+  #movedAt = -Infinity;
+
+  constructor(size: number, maxPerGroup: number = size) {
+    this.#size = size;
+    this.#maxPerGroup = maxPerGroup;
+  }
+
+  get isIdle(): boolean {
+    return this.#holders.size === 0;
+  }
+
+  /** Waits for a slot. @throws The error of `onStall`, or the signal's reason. */
+  acquire({ group, stallMs, onStall, signal }: SlotRequest): Promise<ReleaseSlot> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const leaveQueue = (): void => {
+        this.#queue.delete(waiter);
+        cancelTimer();
+        stopListening?.();
+      };
+      const giveUp = (reason: unknown): void => {
+        leaveQueue();
+        reject(reason);
+      };
+      const checkProgress = (): void => {
+        const leftMs = this.#movedAt + stallMs - performance.now();
+        if (leftMs > 0) cancelTimer = setIoTimeout(checkProgress, leftMs);
+        else giveUp(onStall());
+      };
+      const admit = (): void => {
+        leaveQueue();
+        this.#holders.add(waiter);
+        resolve((outcome) => this.#release(waiter, outcome?.hasFailed));
+      };
+
+      const waiter = { group, admit };
+      let cancelTimer = setIoTimeout(checkProgress, stallMs);
+      const stopListening = signal && onAbort(signal, giveUp);
+      if (this.#hasRoomFor(waiter)) admit();
+      else this.#queue.add(waiter);
+    });
+  }
+
+  /** The slot goes to the first in line whose group may have it. */
+  #release(holder: Waiter, hasFailed = false): void {
+    this.#holders.delete(holder);
+    if (!hasFailed) this.#movedAt = performance.now();
+    for (const waiter of this.#queue) {
+      if (this.#hasRoomFor(waiter)) return waiter.admit();
+    }
+  }
+
+  #hasRoomFor({ group }: Waiter): boolean {
+    if (this.#holders.size >= this.#size) return false;
+    return [...this.#holders].filter((holder) => holder.group === group).length < this.#maxPerGroup;
+  }
+}
