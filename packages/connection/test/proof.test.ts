@@ -2,7 +2,7 @@
 import type { ServerResponse } from 'node:http';
 import { McpError } from '@hopwise/connection';
 import { HopwiseError, type Next } from '@hopwise/core';
-import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
+import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal/http';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import type { McpReceived } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';

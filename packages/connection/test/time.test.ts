@@ -1,6 +1,6 @@
 import { getEventListeners } from 'node:events';
 import type { Next } from '@hopwise/core';
-import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal';
+import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal/http';
 import { startEverything } from '@hopwise/testkit/everything';
 import { createSdkServer, type TestTool } from '@hopwise/testkit/mcp-server';
 import { autoClose, deferred, failureOf, fakeClock, never, textOf } from '@hopwise/testkit/test-utils';

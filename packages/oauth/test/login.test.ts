@@ -1,4 +1,4 @@
-import { USER_INTERACTION } from '@hopwise/core/internal';
+import { USER_INTERACTION } from '@hopwise/core/internal/http';
 import type { CodeFlow } from '@hopwise/oauth';
 import { deferred, failureOf, never, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
