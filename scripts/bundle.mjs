@@ -29,7 +29,7 @@ for (const name of readdirSync('packages').filter((name) => !manifestOf(name).pr
   for (const entry of readdirSync(dist, { recursive: true }).filter((entry) => /\.[jt]s$/.test(entry))) {
     const file = posix.join(dist, entry.replaceAll('\\', '/'));
     const linked = readFileSync(file, 'utf8').replace(
-      /(?<=(?:from |import\()["'])@hopwise\/([\w-]+)([^"']*)/g,
+      /(?<=(?:from |import |import\()["'])@hopwise\/([\w-]+)([^"']*)/g,
       (_, sibling, subpath) => {
         const target = posix.join('bundle', sibling, manifestOf(sibling).exports[`.${subpath}`].default);
         return posix.relative(posix.dirname(file), target);

@@ -1,6 +1,5 @@
 import { type ErrorCode, type ErrorDetails, findHopwiseError } from '@hopwise/core';
-import { editDistance, fieldsOf, foldName, invalidConfig, unwrapMcpError } from '@hopwise/core/internal';
-import { oneLine } from './terminal/text.ts';
+import { fieldsOf, invalidConfig, unwrapMcpError } from '@hopwise/core/internal';
 
 export const EXIT = { usage: 1, tool: 2, network: 3, authorization: 4, bug: 70 } as const;
 
@@ -64,28 +63,3 @@ export function ignoreUnsupported(error: unknown): undefined {
 
 /** Makes the error for a mistake in what the user typed. */
 export const usage: typeof invalidConfig = invalidConfig;
-
-/** Returns the name that `typed` is most likely a typo of, if any is close. */
-export function closestName(typed: string, names: Iterable<string>): string | undefined {
-  const word = foldName(typed);
-  let best: { name: string; edits: number } | undefined;
-  for (const name of names) {
-    const candidate = foldName(name);
-    const edits = Math.min(editDistance(word, candidate), isAnagram(word, candidate) ? 1 : Infinity);
-    const isClose =
-      edits <= Math.max(word.length, candidate.length) / 3 || (word.length > 2 && candidate.includes(word));
-    if (isClose && edits < (best?.edits ?? Infinity)) best = { name, edits };
-  }
-  return best?.name;
-}
-
-/** Two swapped letters are one typo, though they count as two edits. */
-function isAnagram(first: string, second: string): boolean {
-  return first.length === second.length && first.split('').sort().join() === second.split('').sort().join();
-}
-
-/** Suggests the closest of `names` for one that is not among them, or else gives `otherwise`. */
-export function didYouMean(typed: string, names: Iterable<string>, otherwise: string): string {
-  const closest = closestName(typed, names);
-  return closest === undefined ? otherwise : `Did you mean "${oneLine(closest)}"?`;
-}

@@ -247,3 +247,14 @@ test.for([
   const { stderr } = await (await sandbox()).run(['call', server.url, 'echo', '--json']);
   expect(JSON.parse(stderr).error).toMatchObject({ code: 'HTTP_ERROR', mayHaveRun });
 });
+
+test('a branch that only refines an argument leaves it its type', async () => {
+  const inputSchema = {
+    type: 'object',
+    properties: { id: { type: 'integer' } },
+    anyOf: [{ properties: { id: { minimum: 1 } } }, {}],
+  };
+  await using server = await startMcpServer(answering({ 'tools/list': { tools: [{ name: 'echo', inputSchema }] } }));
+  await (await sandbox()).run(['call', server.url, 'echo', 'id=5']);
+  expect(server.executions).toMatchObject([{ args: { id: 5 } }]);
+});

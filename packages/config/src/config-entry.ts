@@ -3,7 +3,7 @@ import { findHopwiseError } from '@hopwise/core';
 import { amendError, invalidConfig } from '@hopwise/core/internal';
 import { disablingField, type Entry, field, toEntry } from './entry.ts';
 import { type Program, readLocalEntry } from './local-entry.ts';
-import { Expander, placeholdersIn, type Sources } from './placeholders.ts';
+import { askingOnce, Expander, placeholdersIn, type Sources } from './placeholders.ts';
 import { type ConfigFile, readConfigFile } from './read-file.ts';
 import { type HelperServer, type RemoteServer, readRemoteEntry } from './remote-entry.ts';
 
@@ -75,7 +75,7 @@ export class ConfigEntry {
   /** Fills it in. Nothing is started or sent. @throws `CONFIG_INVALID` */
   async read(sources: Sources): Promise<RemoteServer | HelperServer | Program> {
     const entry = this.fields();
-    const expand = new Expander(sources, this.#file);
+    const expand = new Expander(askingOnce(sources), this.#file);
     try {
       if (entry.kind === 'stdio') return await readLocalEntry(entry, expand, this.#file.workspace);
       return await readRemoteEntry(this.name, entry, expand, this.#file);

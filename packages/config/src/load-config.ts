@@ -3,7 +3,7 @@ import { checkOptions, invalidConfig } from '@hopwise/core/internal';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { entriesAt } from './config-entry.ts';
 import { transportFor } from './local-entry.ts';
-import type { Sources } from './placeholders.ts';
+import { askingOnce, type Sources } from './placeholders.ts';
 import type { HelperServer, RemoteServer } from './remote-entry.ts';
 
 /** Options of {@link loadConfig}. */
@@ -39,13 +39,14 @@ export async function readConfig(path: string, options: LoadConfigOptions): Prom
   if (typeof path !== 'string') throw invalidConfig('The path of a config file must be a string.');
   checkOptions(options, { env: 'object', input: 'function', onStderr: 'function' });
   const { onStderr } = options;
+  const sources = askingOnce(options);
   // With no prototype, looking up a name such as "constructor" finds nothing.
   const config: Config = { servers: Object.create(null), problems: [] };
 
   for (const entry of await entriesAt(path)) {
     const { name } = entry;
     try {
-      const server = await entry.read(options);
+      const server = await entry.read(sources);
       const onLine = onStderr && ((line: string) => onStderr(line, name));
       config.servers[name] = 'url' in server ? server : { transport: transportFor(server, onLine) };
     } catch (error) {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { foldName, invalidConfig, isRecord } from '@hopwise/core/internal';
+import { foldName, invalidConfig, isRecord, unknownOption } from '@hopwise/core/internal';
 import type { OAuthOptions } from '@hopwise/oauth';
 import { asBoolean, asObject } from './entry.ts';
 import { Expander } from './placeholders.ts';
@@ -29,9 +29,7 @@ export async function readOAuthBlock(block: object, expand: Expander, folder: st
   const settings: EntryOAuthOptions = {};
   for (const [key, value] of Object.entries(block)) {
     const [, read] = readers.find(([name]) => foldName(name) === foldName(key)) ?? [];
-    if (!read) {
-      throw invalidConfig(`"oauth.${key}" is not a setting.`, `Use ${readers.map(([name]) => name).join(', ')}.`);
-    }
+    if (!read) throw unknownOption(key, Object.fromEntries(readers.map(([name]) => [name, 'any'])), 'oauth.');
     if (value !== null) Object.assign(settings, await read(value, `oauth.${key}`, settings));
   }
   return settings;

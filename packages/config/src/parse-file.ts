@@ -2,8 +2,8 @@ import { extname } from 'node:path';
 import { invalidConfig } from '@hopwise/core/internal';
 import { readTextFile } from '@hopwise/core/internal/node';
 import { parse, TomlError } from 'smol-toml';
-import { createScanner, getNodeValue, type ParseError, parseTree, printParseErrorCode } from '#jsonc-parser';
 // The package's main file crashes in a bundle and its ESM build does not run in Node, so package.json picks one.
+import { createScanner, getNodeValue, type ParseError, parseTree, printParseErrorCode } from '#jsonc-parser';
 
 /** Parses a TOML file, or a JSON file with comments and trailing commas. @throws `CONFIG_INVALID` */
 export async function parseFile(path: string): Promise<unknown> {

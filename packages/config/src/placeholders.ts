@@ -31,8 +31,6 @@ export interface PlaceholderContext {
   /** What `${workspaceFolder}` gives, and where the file's programs start. */
   workspace: string;
   inputs: ConfigInput[];
-  /** The answers so far, so that entries which share an input ask for it once. */
-  answers: Map<string, string | undefined>;
   /** Whether `$NAME` is a placeholder, as it is in Gemini CLI's files. */
   hasBareVariables: boolean;
 }
@@ -68,9 +66,15 @@ export function expandPlaceholders(value: string, name: string, sources: Sources
 export function expandPlaceholders(values: object, name: string, sources: Sources): Promise<Record<string, string>>;
 export function expandPlaceholders(given: unknown, name: string, sources: Sources): Promise<unknown> {
   const folder = process.cwd();
-  const context = { folder, workspace: folder, inputs: [], answers: new Map(), hasBareVariables: false };
-  const expand = new Expander(sources, context);
+  const context = { folder, workspace: folder, inputs: [], hasBareVariables: false };
+  const expand = new Expander(askingOnce(sources), context);
   return typeof given === 'string' ? expand.text(given, name) : expand.record(given, name);
+}
+
+/** Returns sources that ask for each input once, however many values name it. */
+export function askingOnce({ env, input }: Sources): Sources {
+  const answers = new Map<string, ReturnType<NonNullable<Sources['input']>>>();
+  return { env, input: (id, asked) => (answers.has(id) ? answers : answers.set(id, input?.(id, asked))).get(id) };
 }
 
 /** Fills in the placeholders of a config file's values. */
@@ -183,10 +187,8 @@ export class Expander {
   }
 
   async #answer(id: string, name: string): Promise<string> {
-    const { inputs, answers } = this.#context;
-    const input = inputs.find((candidate) => candidate.id === id) ?? { id };
-    if (!answers.has(id)) answers.set(id, (await this.#sources.input?.(id, input)) ?? input.default);
-    const answer = answers.get(id);
+    const input = this.#context.inputs.find((candidate) => candidate.id === id) ?? { id };
+    const answer = (await this.#sources.input?.(id, input)) ?? input.default;
     if (answer !== undefined) return answer;
     throw invalidConfig(
       `"${name}" needs the input "${id}".`,

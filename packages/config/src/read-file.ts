@@ -40,7 +40,6 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
     folder: dirname(path),
     workspace: workspaceOf(path),
     inputs: Array.isArray(inputs) ? inputs.filter(isInput) : [],
-    answers: new Map(),
     hasBareVariables: isGeminiFile(path, root, general ?? []),
   };
 }

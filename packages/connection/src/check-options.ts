@@ -43,8 +43,10 @@ const HTTP_RULES: Rules<Omit<UrlOptions, keyof CommonOptions | 'transport'>> = {
   isSessionLost: 'function',
 };
 
-/** The options of the SDKs' transports, and what does their job here. */
-const SDK_OPTIONS = {
+/** The options of `McpClient` and of the SDKs' transports, and what does their job here. */
+const FOREIGN_OPTIONS = {
+  oauth: { advice: 'Give these options to an McpClient, which has a login.' },
+  serverName: { advice: 'Give these options to an McpClient, which has a login.' },
   authProvider: { advice: 'Give an McpClient "oauth: true", or put oauth(provider) in "middleware".' },
   requestInit: { advice: 'Give "headers". For the other fields of a request, give a "fetch" that sets them.' },
   eventSourceInit: { advice: 'Give "headers" or "fetch", which apply to every request.' },
@@ -58,7 +60,7 @@ export const CONNECTION_OPTIONS: OptionTable = {
   ...COMMON_RULES,
   ...HTTP_RULES,
   transport: 'function',
-  ...SDK_OPTIONS,
+  ...FOREIGN_OPTIONS,
 };
 
 /** Other names pass, since a framework may hand its own context to a tool's `execute`. */

@@ -1,5 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
-import { throwAsNotRun } from '@hopwise/core/internal';
+import { withOutcome } from '@hopwise/core/internal';
 import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { ActiveCalls } from './call/active-calls.ts';
 import type { Call } from './call/call.ts';
@@ -118,7 +118,9 @@ export class McpConnection implements AsyncDisposable {
     handle: Readonly<Partial<ResumeHandle>> | undefined,
     { answers = {}, ...options }: ResumeOptions<Schema> = {},
   ): Promise<ToolResult<Schema>> {
-    const work = await this.#readHandle(handle, answers, options).catch(throwAsNotRun);
+    const work = await this.#readHandle(handle, answers, options).catch((error: unknown) => {
+      throw withOutcome(error, false, this.#settings.url);
+    });
     if (!('era' in work) || work.era === 'modern') this.#sessions.expectServerMessages();
 
     return withOutputCheck(options.outputSchema, () => {

@@ -1,9 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setTimeout } from 'node:timers/promises';
 import { listen } from '@hopwise/testkit/http';
 import { autoClose, failureOf, times } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { connect, intercept, openStream, sent, serve, status, withResult } from './support.ts';
+import { connect, forgetting, intercept, openStream, sent, serve, status, withResult } from './support.ts';
 
 describe('calls that wait for a handshake that is throttled', () => {
   const throttle = status(429, { 'retry-after': '120' });
@@ -11,6 +12,7 @@ describe('calls that wait for a handshake that is throttled', () => {
 
   test.for([
     ['fixed headers', { 'x-api-key': 'k' }],
+    ['an async header function', () => setTimeout(1, { 'x-api-key': 'k' })],
     ['a header function', () => ({ 'x-api-key': 'k', 'x-request-id': String(requests++) })],
   ] as const)('share its failure, with %s', async ([, headers]) => {
     const server = await serve({ guard: intercept('initialize', throttle) });
@@ -22,10 +24,14 @@ describe('calls that wait for a handshake that is throttled', () => {
     expect(sent(server, 'initialize')).toHaveLength(1);
   });
 
-  test('make their own if they have another credential', async () => {
+  test.for([
+    ['a 429', throttle],
+    ['a 500', status(500)],
+    ['a sign-in page', status(200, { 'content-type': 'text/html' })],
+  ] as const)('make their own after %s to another credential', async ([, refuse]) => {
     const user = new AsyncLocalStorage<string>();
     const server = await serve({
-      guard: ({ headers }, response) => headers['x-api-key'] === 'ada' && throttle(response),
+      guard: ({ headers }, response) => headers['x-api-key'] === 'ada' && refuse(response),
     });
     const connection = connect({ url: server.url, headers: () => ({ 'x-api-key': user.getStore() }) });
     const calls = ['ada', 'ada', 'bob'].map((name) => user.run(name, () => connection.callTool('echo')));
@@ -102,4 +108,10 @@ describe('a fallback to HTTP+SSE that fails gives its own cause', () => {
   test('an endpoint on another origin', async () => {
     expect((await failureWith('http://localhost/messages')).problem).toContain('named no endpoint on its own origin');
   });
+});
+
+test('a session that is lost under a 401 with no challenge is replaced, and the call replayed', async () => {
+  const server = await serve({ guard: forgetting(status(401, {}, 'Session expired')) });
+  await connect({ url: server.url }).callTool('echo');
+  expect([sent(server, 'initialize').length, server.executions.length]).toEqual([2, 1]);
 });

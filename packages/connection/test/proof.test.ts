@@ -2,7 +2,7 @@
 import type { ServerResponse } from 'node:http';
 import { McpError } from '@hopwise/connection';
 import { HopwiseError, type Next } from '@hopwise/core';
-import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal/http';
+import { type HopwiseInit, USER_INTERACTION } from '@hopwise/core/internal/http';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import type { McpReceived } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
@@ -281,7 +281,7 @@ describe.for<[string, (init: any) => RequestInit]>([
     let canWait: unknown;
     const login =
       (next: Next): Next =>
-      (url, init?: InteractiveInit) => {
+      (url, init?: HopwiseInit) => {
         canWait = init?.[USER_INTERACTION];
         return next(url, init);
       };

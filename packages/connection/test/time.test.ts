@@ -1,6 +1,6 @@
 import { getEventListeners } from 'node:events';
 import type { Next } from '@hopwise/core';
-import { type InteractiveInit, USER_INTERACTION } from '@hopwise/core/internal/http';
+import { type HopwiseInit, USER_INTERACTION } from '@hopwise/core/internal/http';
 import { startEverything } from '@hopwise/testkit/everything';
 import { createSdkServer, type TestTool } from '@hopwise/testkit/mcp-server';
 import { autoClose, deferred, failureOf, fakeClock, never, textOf } from '@hopwise/testkit/test-utils';
@@ -149,7 +149,7 @@ describe('the deadline', () => {
     const [asked, loggedIn] = [deferred(), deferred()];
     const login =
       (next: Next): Next =>
-      async (url, init?: InteractiveInit) => {
+      async (url, init?: HopwiseInit) => {
         asked.resolve();
         await init?.[USER_INTERACTION]?.(loggedIn.promise);
         return next(url, init);
@@ -215,7 +215,7 @@ test('only requests that someone waits for may start a login', async () => {
   const interactions: Record<string, unknown> = {};
   const spy =
     (next: Next): Next =>
-    (url, init?: InteractiveInit) => {
+    (url, init?: HopwiseInit) => {
       const waitForUser = init?.[USER_INTERACTION];
       interactions[init?.body ? JSON.parse(init.body as string).method : init?.method] =
         waitForUser && typeof waitForUser;

@@ -1,4 +1,4 @@
-import { redactor } from '@hopwise/core/internal/http';
+import { redactor, secretsInRequest } from '@hopwise/core/internal/http';
 import { expect, test } from 'vitest';
 
 test('a secret is found wherever it stands in a long text', () => {
@@ -30,4 +30,9 @@ test('a short password that is escaped twice is redacted whole', () => {
 
 test('a plain word of a value is not redacted elsewhere', () => {
   expect(redactor(['production-eu'])('No production-eu in production')).toBe('No [redacted] in production');
+});
+
+test('a base64 token is redacted with its padding and without', () => {
+  const redact = redactor(secretsInRequest('https://a.example', { authorization: 'Bearer ab+cd/ef12+gh/ij34==' }));
+  expect(redact('ab+cd/ef12+gh/ij34 or ab%2Bcd%2Fef12%2Bgh%2Fij34%3D%3D')).toBe('[redacted] or [redacted]');
 });

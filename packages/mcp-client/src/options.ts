@@ -18,6 +18,6 @@ export type McpClientOptions = McpConnectionOptions & {
 
 /** Options of `McpClient.login`. Without `openUrl` it uses `oauth.login`; a machine grant needs neither. */
 export interface LoginOptions extends Partial<LoopbackLoginOptions> {
-  /** Returns the login up. */
+  /** Gives the login up. */
   signal?: AbortSignal;
 }

@@ -140,7 +140,7 @@ describe('a bad entry', () => {
     [{ command: 'node', env: { KEY: '{env:KEY}' } }, /needs the variable KEY/],
     [{ url, headers: { 'X-Key': '{file:missing}' } }, /Cannot read .*missing/],
     [{ url, headers: { authorization: 'secret' }, oauth: {} }, /both an Authorization header and "oauth"/],
-    [{ url, oauth: { tokenStorPath: 'secret' } }, /"oauth.tokenStorPath" is not a setting. Use .*tokenStorePath/],
+    [{ url, oauth: { tokenStorPath: 'secret' } }, /"oauth.tokenStorPath".*Did you mean "(oauth\.)?tokenStorePath"/],
     [{ url, oauth: { grant: 'password' } }, /"oauth.grant" must be/],
     [{ url, oauth: { clientId: 2 ** 60 } }, /"oauth.clientId" must be text/],
     [{ command: 'node', args: '--key secret' }, /"args" must be a list/],

@@ -17,6 +17,8 @@ const BODIES = {
   'broken JSON': (id) => rpc({ id, result: { content: [] } }).slice(0, -3),
   "another request's result": () => rpc({ id: 'other', result: {} }),
   'its own result': (id) => rpc({ id, result: { content: [] } }),
+  'its own result, large and with the id last': (id) =>
+    JSON.stringify({ result: { text: 'x'.repeat(100_000) }, jsonrpc: '2.0', id }),
   'its own error': (id) => rpc({ id, error: ERROR }),
   'its own error as an event': (id) => `event: message\ndata: ${rpc({ id, error: ERROR })}\n\n`,
   'an error with no id': () => rpc({ id: null, error: ERROR }),
@@ -52,6 +54,7 @@ const replies = fc.record({
 const onlyARejectionSays = ({ status, body, hasChallenge }) =>
   status >= 400 &&
   status < 500 &&
+  !body.includes('result') &&
   (hasChallenge || status === 429 || (body === 'an error with no id' && status !== 401));
 
 describe.for(['fixed headers', 'a header function', 'OAuth'])('with %s', (kind) => {
@@ -168,20 +171,38 @@ describe('mayHaveRun', () => {
     });
   });
 
-  test('stays false when middleware holds a request past its timeout, under a signal of its own', async () => {
-    await using server = await startMcpServer();
-    const [released, finished] = [deferred(), deferred()];
-    const hold = (next) => async (url, init) => {
-      if (!String(init.body).includes('tools/call')) return next(url, init);
-      await released.promise;
-      return next(url, { ...init, signal: new AbortController().signal }).finally(() => finished.resolve());
-    };
-    await using client = new McpClient({ url: server.url, middleware: [hold] });
+  test.for<[string, (next) => any]>([
+    ['with the global fetch', () => (url, init) => fetch(url, init)],
+    [
+      'in a form that cannot be matched',
+      (next) =>
+        (url, { method, headers, body }) =>
+          next(`${url}?sig=1`, { method, headers, body: body && Buffer.from(body) }),
+    ],
+  ])('is true for a call that times out in middleware that sends it %s', async ([, wrap]) => {
+    await using client = new McpClient({ url: (await behindGateway(never)).url, middleware: [wrap], listen: false });
     await client.connect();
-    expect(await failureOf(client.callTool('echo', {}, { timeoutMs: 20 }))).toMatchObject({ mayHaveRun: false });
+    expect(await failureOf(client.callTool('echo', {}, { timeoutMs: 200 }))).toMatchObject({
+      code: 'TIMEOUT',
+      mayHaveRun: true,
+    });
+  });
+
+  test('is false for a call that times out while it waits for a refresh', async () => {
+    await using auth = await startAuthServer();
+    await using server = await startMcpServer({ guard: auth.guard });
+    const store = memoryStore();
+    await store.write(server.url, { ...auth.seed() });
+    const released = deferred();
+    const slowly = async (url, init) => (await released.promise, fetch(url, init));
+    await using client = new McpClient({ url: server.url, oauth: { store, fetch: slowly }, listen: false });
+    await client.connect();
+    auth.expireAccessTokens();
+    expect(await failureOf(client.callTool('echo', {}, { timeoutMs: 500 }))).toMatchObject({
+      code: 'TIMEOUT',
+      mayHaveRun: false,
+    });
     released.resolve();
-    await finished.promise;
-    expect(methodsOf(server)).toEqual([]);
   });
 
   test('remembers an earlier attempt of an idempotent call', async () => {

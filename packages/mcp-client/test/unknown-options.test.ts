@@ -34,6 +34,18 @@ test.for<[string, string, string, (extra: any) => unknown]>([
     (extra) => new McpPool({ servers: {}, userServerOptions: extra }),
   ],
   ['OAuthTokenProvider', 'client_secret', 'clientSecret', (extra) => new OAuthTokenProvider({ url, ...extra })],
+  [
+    'McpPool',
+    'userServerOptions.network.tsl',
+    'userServerOptions.network.tls',
+    (network) => new McpPool({ servers: {}, userServerOptions: { network } }),
+  ],
+  [
+    'OAuthTokenProvider',
+    'privateKey.kID',
+    'privateKey.kid',
+    (privateKey) => new OAuthTokenProvider({ url, privateKey }),
+  ],
   ['followRedirects', 'maxRedirects', 'maxHops', (extra) => hopwise.followRedirects(extra)],
   ['originHeaders', 'header', 'headers', (extra) => hopwise.originHeaders({ url, ...extra })],
   ['loopbackLogin', 'openURL', 'openUrl', (extra) => hopwise.loopbackLogin(extra)],
@@ -63,4 +75,18 @@ test("a call refuses the SDK's names for its options, and lets a framework's con
   const call = (options) => errorOf(() => client.callTool('echo', {}, options));
   expect(await call({ timeout: 5 })).toMatchObject({ option: 'timeout', advice: 'Did you mean "timeoutMs"?' });
   expect(await call({ toolCallId: 'a' })).toMatchObject({ message: 'Sent.' });
+});
+
+test('a store that cannot encrypt refuses a key', async () => {
+  for (const make of [
+    (options) => (memoryStore as any)(options),
+    (options) => (hopwise.fileStore as any)('a.json', options),
+  ]) {
+    expect(await errorOf(() => make({ encryptionKey: 'hush' }))).toMatchObject({ option: 'encryptionKey' });
+  }
+});
+
+test("a log of a pool, or of one of its users, shows no server's credential", () => {
+  const pool = new McpPool({ servers: { work: { url, headers: { 'x-api-key': 'hush' } } } });
+  expect(printed(pool) + printed(pool.user('ada'))).not.toContain('hush');
 });

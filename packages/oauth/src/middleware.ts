@@ -1,5 +1,6 @@
 import type { Middleware } from '@hopwise/core';
 import { assertConfig } from '@hopwise/core/internal';
+import { OWN_MIDDLEWARE } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
 import type { OAuthTokenProvider } from './provider.ts';
 
@@ -17,5 +18,6 @@ export function oauth(provider: OAuthTokenProvider): Middleware {
     typeof provider?.send === 'function',
     'oauth() takes a provider: oauth(new OAuthTokenProvider(options)).',
   );
-  return (next) => followRedirects()((url, init) => provider.send(next, url, init));
+  const middleware: Middleware = (next) => followRedirects()((url, init) => provider.send(next, url, init));
+  return Object.assign(middleware, { [OWN_MIDDLEWARE]: true });
 }

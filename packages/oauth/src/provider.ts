@@ -3,8 +3,9 @@ import { amendError } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { checkOAuthOptions } from './config/check-options.ts';
 import type { LoginHandler, OAuthOptions } from './config/options.ts';
-import { createConfig, isUsable, type ProviderConfig } from './config/provider-config.ts';
-import { pickGrant } from './grants/pick-grant.ts';
+import { createConfig, type ProviderConfig } from './config/provider-config.ts';
+import { isUsable } from './config/usable.ts';
+import { pickGrant } from './grants/grant-flows.ts';
 import { logIn } from './login/log-in.ts';
 import { type BeginLoginOptions, beginWebLogin, completeWebLogin } from './login/web-login.ts';
 import { parseChallenge } from './protocol/protected-resource.ts';
@@ -69,7 +70,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
       logIn(this.#config, this.#tokens, { handler: handler ?? this.#config.login, signal }),
       signal,
     );
-    this.#tokens.resetRejections();
+    this.#tokens.rejections.reset();
   }
 
   /**
@@ -86,7 +87,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    */
   async completeLogin(callbackUrl: string | URL): Promise<{ data: unknown }> {
     const data = await this.#withContext(completeWebLogin(this.#config, this.#tokens, callbackUrl));
-    this.#tokens.resetRejections();
+    this.#tokens.rejections.reset();
     return { data };
   }
 
@@ -106,7 +107,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
   }
 
   /**
-   * Returns up any login in progress, and waits for a refresh in progress to be saved, even one whose reply is late.
+   * Gives up any login in progress, and waits for a refresh in progress to be saved, even one whose reply is late.
    * Later requests fail with `CLOSED`.
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved.
    */
@@ -133,7 +134,8 @@ export class OAuthTokenProvider implements AsyncDisposable {
   /** Every error leaves through here. The reason of the caller's own abort stays as it is. */
   #withContext<T>(work: Promise<T>, signal?: AbortSignal | null): Promise<T> {
     return work.catch((error: unknown) => {
-      if (error === signal?.reason || !isProviderError(error)) throw error;
+      const isOurs = error instanceof HopwiseError && PROVIDER_CODE.test(error.code);
+      if (!isOurs || error === signal?.reason) throw error;
       throw addContext(error, this.#config, this.#tokens.state.entry?.issuer);
     });
   }
@@ -143,10 +145,6 @@ export class OAuthTokenProvider implements AsyncDisposable {
 const PROVIDER_CODE = /^(AUTH_UNAVAILABLE|CLOSED|CONFIG_INVALID|LOGIN_.+|STORE_.+|TOKEN_REJECTED)$/;
 /** These are about the stored login. A failed login may have gone to another issuer. */
 const ABOUT_THE_LOGIN = /^(AUTH_UNAVAILABLE|LOGIN_REQUIRED|TOKEN_REJECTED)$/;
-
-function isProviderError(error: unknown): error is HopwiseError {
-  return error instanceof HopwiseError && PROVIDER_CODE.test(error.code);
-}
 
 /** Adds to one of the provider's errors which server, name and issuer it is about. */
 function addContext(error: HopwiseError, config: ProviderConfig, storedIssuer?: string): HopwiseError {

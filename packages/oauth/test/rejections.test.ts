@@ -43,6 +43,11 @@ describe('a 401', () => {
     ['a result', RESULT, {}],
     ['a result and a challenge', RESULT, BEARER],
     ['a result as an event', `event: message\r\ndata: ${JSON.stringify(RESULT)}\r\n\r\n`, BEARER],
+    [
+      'a large result whose envelope comes last',
+      { result: { text: 'x'.repeat(500_000) }, jsonrpc: '2.0', id: 7 },
+      BEARER,
+    ],
     ['a large result', { ...RESULT, result: { text: 'x'.repeat(500_000) } }, BEARER],
   ])('with %s goes to the caller, and costs no replay or refresh', async (_, body, headers) => {
     expect(await after401(body, headers, IN_SESSION)).toEqual({ isUntouched: true, sent: [MCP] });

@@ -5,7 +5,7 @@ import type { InitializeHook, LoadHook } from 'node:module';
 type Break = [packageName: string, code: string, brokenCode: string];
 
 export const BREAKS: Record<string, Break> = {
-  replay: ['connection', '|| wasNeverSent(error)', '|| true'],
+  replay: ['connection', ': wasNeverSent(error)', ': true'],
   'session-proof': ['connection', '&& provesNotExecuted(sign, confirmation)', ''],
   'own-error': ['core', '? "unproven" : "answered"', '? "unproven" : "rejected"'],
   'plain-401': ['core', 'await isPingRefused(send, url, init)', 'true'],

@@ -45,11 +45,12 @@ export async function checkTarballs(): Promise<string> {
   const bin = (name: string): string => join(root, 'tools/node_modules/.bin', name);
   for (const tarball of tarballsFor(...PACKAGE_NAMES)) {
     await run(root, [bin('publint'), 'run', tarball, '--strict']);
-    // The packages are ESM, which every Node that we support can `require`.
-    await run(root, [bin('attw'), tarball, '--no-definitely-typed', '--ignore-rules', 'cjs-resolves-to-esm']);
+    // The packages are ESM, which every Node that we support can `require`. The command has nothing to import.
+    const attw = [bin('attw'), tarball, '--no-definitely-typed', '--ignore-rules', 'cjs-resolves-to-esm'];
+    if (!tarball.includes('hopwise-cli-')) await run(root, attw);
     const files = (await run(root, ['tar', '-tzf', tarball])).trim().split('\n');
     const others = files.filter((file) => !/^package\/(bin|dist)\//.test(file) || file.includes('.test.'));
     assert.deepEqual(others.sort(), ['package/LICENSE', 'package/README.md', 'package/package.json']);
   }
-  return `publint and attw pass on ${PACKAGE_NAMES.length} tarballs`;
+  return `publint passes on ${PACKAGE_NAMES.length} tarballs, and attw on those with types`;
 }

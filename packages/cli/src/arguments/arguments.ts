@@ -2,9 +2,9 @@ import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { abortable, isRecord, parseExactJson } from '@hopwise/core/internal';
 import { expandHome, readTextFile } from '@hopwise/core/internal/node';
-import { closestName, didYouMean, usage } from '../failure.ts';
+import { usage } from '../failure.ts';
 import { warn } from '../terminal/output.ts';
-import { oneLine } from '../terminal/text.ts';
+import { closestName, didYouMean, oneLine } from '../terminal/text.ts';
 import { Schema } from './schema.ts';
 
 /** One `key` with its value, as the command line gave it. */

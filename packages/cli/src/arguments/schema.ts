@@ -59,8 +59,11 @@ export class Schema {
   fields(): Map<string, Field> {
     const { schemas, required } = propertiesOf(this.#schema, this.#root);
     const fields = new Map<string, Field>();
-    for (const [name, anyOf] of schemas) {
-      fields.set(name, { schema: new Schema({ anyOf }, this.#root), isRequired: required.has(name) });
+    for (const [name, parts] of schemas) {
+      // A part that names no type only refines the others. As an alternative, it would allow anything.
+      const isTyped = (part: unknown): boolean => new Schema(part, this.#root).describe(MAX_TYPE_DEPTH) !== 'any';
+      const joined = { anyOf: parts.filter(isTyped), allOf: parts.filter((part) => !isTyped(part)) };
+      fields.set(name, { schema: new Schema(joined, this.#root), isRequired: required.has(name) });
     }
     return fields;
   }
@@ -106,6 +109,7 @@ function merge(outer: Keywords, inner: Keywords): Keywords {
   const merged = { ...inner, ...outer };
   // The title of a constant names that choice, where the outer one names the field.
   if ('const' in inner) merged.title = inner.title;
+  if (inner.properties && outer.properties) merged.properties = { ...inner.properties, ...outer.properties };
   return merged;
 }
 

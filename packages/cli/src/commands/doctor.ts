@@ -1,6 +1,6 @@
 import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { amendError, parseJson } from '@hopwise/core/internal';
-import { displayUrl, redactor, secretsInRequest, withoutUrlSecrets } from '@hopwise/core/internal/http';
+import { challengeOf, displayUrl, redactor, secretsInRequest, withoutUrlSecrets } from '@hopwise/core/internal/http';
 import type { LoginHandler, McpClient } from '@hopwise/mcp-client';
 import { describeProblem, exitCodeOf, type Failure, ignoreUnsupported, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
@@ -59,14 +59,16 @@ function reportSetup({ options: { url }, entry, program }: Target, report: Repor
 /** Connects with each request reported. After a failure it looks one step further, for a better fix. */
 async function diagnose(server: Target, run: Invocation, report: Report): Promise<void> {
   const { options } = server;
-  const traced = { ...server, options: { ...options } };
+  const observed = { ...server, options: { ...options } };
   if (options.url && options.fetch) {
-    traced.options.fetch = traceHops(options.url, (hop) => report({ step: 'request', ...hop }))(options.fetch);
+    observed.options.fetch = traceRequests(options.url, (traced) => report({ step: 'request', ...traced }))(
+      options.fetch,
+    );
   }
   try {
-    await withClient(traced, run, (client) => examine(client, server, report, run.signal));
+    await withClient(observed, run, (client) => examine(client, server, report, run.signal));
   } catch (error) {
-    if (isHopwiseError(error, 'LOGIN_REQUIRED')) await checkLoginCanStart(traced, run, report);
+    if (isHopwiseError(error, 'LOGIN_REQUIRED')) await checkLoginCanStart(observed, run, report);
     const httpError = findHopwiseError(error, 'HTTP_ERROR');
     if (httpError?.status !== 404 && httpError?.status !== 405) throw error;
     report({ step: 'discovery', detail: 'trying the usual paths, /mcp and /sse' });
@@ -172,7 +174,7 @@ interface TracedRequest {
 const PLAIN_HEADERS = /^(accept|content-type|mcp-(protocol-version|method|name))$/;
 
 /** Wraps the fetch under all middleware, which sees each real request, and reports it once it is answered. */
-function traceHops(serverUrl: string | URL, onHop: (hop: TracedRequest) => void): (next: Next) => Next {
+function traceRequests(serverUrl: string | URL, onRequest: (traced: TracedRequest) => void): (next: Next) => Next {
   const { origin } = new URL(serverUrl);
   const credentials = new Set<string>();
   const secrets = new Set<string>();
@@ -187,27 +189,23 @@ function traceHops(serverUrl: string | URL, onHop: (hop: TracedRequest) => void)
       for (const [name] of own) credentials.add(name);
       for (const secret of secretsInRequest(url, own)) secrets.add(secret);
     }
-    const hop: TracedRequest = {
+    const traced: TracedRequest = {
       method: init?.method ?? 'GET',
       url: redact(displayUrl(url)),
-      message: messageOf(init?.body),
+      message: typeof init?.body === 'string' ? Object(parseJson(init.body)).method : undefined,
       sent: [...headers.keys()],
       withheld: target === origin ? [] : [...credentials].filter((name) => !headers.has(name)),
     };
     try {
       const response = await next(url, init);
       const location = response.headers.get('location');
-      const challenge = response.headers.get('www-authenticate');
-      hop.status = response.status;
-      if (location && URL.canParse(location, url)) hop.location = redact(displayUrl(new URL(location, url)));
-      if (challenge) hop.challenge = withoutUrlSecrets(redact(challenge));
+      const challenge = challengeOf(response.headers);
+      traced.status = response.status;
+      if (location && URL.canParse(location, url)) traced.location = redact(displayUrl(new URL(location, url)));
+      if (challenge) traced.challenge = withoutUrlSecrets(redact(challenge));
       return response;
     } finally {
-      onHop(hop);
+      onRequest(traced);
     }
   };
-}
-
-function messageOf(body: unknown): string | undefined {
-  return typeof body === 'string' ? Object(parseJson(body)).method : undefined;
 }

@@ -2,14 +2,14 @@ import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
 import { type Argument, applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
-import { didYouMean, ignoreUnsupported, usage } from '../failure.ts';
+import { ignoreUnsupported, usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { commandFor, findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { printTable } from '../terminal/layout.ts';
 import { bold, note, print, printJson, printText } from '../terminal/output.ts';
-import { firstParagraph, oneLine } from '../terminal/text.ts';
+import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function prompts(run: Invocation, target: string): Promise<void> {
   const { flags, signal } = run;

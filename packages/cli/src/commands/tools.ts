@@ -3,7 +3,7 @@ import type { McpClient } from '@hopwise/mcp-client';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
-import { didYouMean, EXIT, ignoreUnsupported, toFailure, usage } from '../failure.ts';
+import { EXIT, ignoreUnsupported, toFailure, usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
 import { checkToolAllowed, commandFor, findServer, isToolAllowed, type Target } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
@@ -11,7 +11,7 @@ import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { describeTool, exampleArguments } from '../terminal/describe.ts';
 import { printTable } from '../terminal/layout.ts';
 import { note, printJson, printText, red, say, warn, withProgress } from '../terminal/output.ts';
-import { firstParagraph, oneLine } from '../terminal/text.ts';
+import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
   const { flags, signal } = run;

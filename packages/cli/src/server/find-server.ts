@@ -1,15 +1,21 @@
 import type { ConfigInput } from '@hopwise/config';
-import type { ConfigEntry, LocalEntry, Sources, Variables } from '@hopwise/config/editors';
-import { expandPlaceholders, findEntries } from '@hopwise/config/editors';
+import {
+  type ConfigEntry,
+  expandPlaceholders,
+  findEntries,
+  type LocalEntry,
+  type Sources,
+  type Variables,
+} from '@hopwise/config/editors';
 import { HopwiseError } from '@hopwise/core';
 import { shellQuote, throwAsNotRun } from '@hopwise/core/internal';
 import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { ClientOAuthOptions } from '@hopwise/mcp-client';
-import { didYouMean, usage } from '../failure.ts';
+import { usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
 import { ask, canAsk } from '../terminal/ask.ts';
 import { warn } from '../terminal/output.ts';
-import { oneLine } from '../terminal/text.ts';
+import { didYouMean, oneLine } from '../terminal/text.ts';
 import { requireConsent } from './consent.ts';
 import { LocalProgram, mergeFlags, proxiedBy } from './local-program.ts';
 import { remoteOptions, type ServerOptions } from './remote-options.ts';

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
+import { editDistance, foldName } from '@hopwise/core/internal';
 import { wrapAnsi } from 'fast-wrap-ansi';
 
 /** Control characters other than tab and line ends, and the marks that reorder text. */
@@ -59,4 +60,29 @@ export function shortPath(path: string): string {
   const absolute = isInHome ? `~${sep}${fromHome}` : path;
   const fromHere = relative('.', path);
   return fromHere.length < absolute.length - 2 ? fromHere : absolute;
+}
+
+/** Returns the name that `typed` is most likely a typo of, if any is close. */
+export function closestName(typed: string, names: Iterable<string>): string | undefined {
+  const word = foldName(typed);
+  let best: { name: string; edits: number } | undefined;
+  for (const name of names) {
+    const candidate = foldName(name);
+    const edits = Math.min(editDistance(word, candidate), isAnagram(word, candidate) ? 1 : Infinity);
+    const isClose =
+      edits <= Math.max(word.length, candidate.length) / 3 || (word.length > 2 && candidate.includes(word));
+    if (isClose && edits < (best?.edits ?? Infinity)) best = { name, edits };
+  }
+  return best?.name;
+}
+
+/** Two swapped letters are one typo, though they count as two edits. */
+function isAnagram(first: string, second: string): boolean {
+  return first.length === second.length && first.split('').sort().join() === second.split('').sort().join();
+}
+
+/** Suggests the closest of `names` for one that is not among them, or else gives `otherwise`. */
+export function didYouMean(typed: string, names: Iterable<string>, otherwise: string): string {
+  const closest = closestName(typed, names);
+  return closest === undefined ? otherwise : `Did you mean "${oneLine(closest)}"?`;
 }

@@ -29,6 +29,8 @@ export class Attempt {
   errorResponse: ErrorResponse | undefined;
   /** Whether the server waits for an answer from us that could not be delivered. */
   isAbandoned = false;
+  /** Whether it is in someone else's middleware, which could be sending it by itself. */
+  isOutOfSight = false;
   /** One for each time that the message left. Middleware can send it again. */
   readonly #sends: Send[] = [];
   #showedSignOfRunning = false;
@@ -42,7 +44,7 @@ export class Attempt {
   }
 
   get mayHaveRun(): boolean {
-    return this.#showedSignOfRunning || this.#sends.some(({ verdict }) => verdict !== 'rejected');
+    return this.#showedSignOfRunning || this.isOutOfSight || this.#sends.some(({ verdict }) => verdict !== 'rejected');
   }
 
   /** Whether it was refused, and only the lack of a proof suggests that it may have run. */

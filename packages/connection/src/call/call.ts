@@ -118,9 +118,8 @@ export class Call {
   }
 
   #timeoutError(limit: keyof TimeLimits): HopwiseError {
-    const { server } = this.settings;
     const duration = formatDuration(this.deadline.limits[limit]);
-    const problem = `${this.method} got no answer from ${server} within ${duration}.${this.outcomeNote}`;
+    const problem = `${this.method} got no answer from ${this.settings.server} within ${duration}.${this.outcomeNote}`;
     return new HopwiseError('TIMEOUT', problem, { advice: `Check the server, or raise "${limit}".`, option: limit });
   }
 }

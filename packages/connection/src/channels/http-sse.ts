@@ -55,8 +55,7 @@ export class HttpSseChannel implements Channel {
     // The endpoint's URL holds the session id, so it has to be on the origin that issued it.
     const postUrl = named !== undefined && URL.canParse(named, reply.url) ? new URL(named, reply.url) : undefined;
     if (postUrl?.origin !== new URL(reply.url).origin) {
-      const { server } = call.settings;
-      const problem = `The event stream of ${server} named no endpoint on its own origin.`;
+      const problem = `The event stream of ${call.settings.server} named no endpoint on its own origin.`;
       const advice = 'Check the server and "url".';
       throw new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, option: 'url' }));
     }

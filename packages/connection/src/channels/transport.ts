@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { HopwiseError, isHopwiseError } from '@hopwise/core';
+import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { stringifyExactJson, stringifyPlainJson } from '@hopwise/core/internal';
 import { LineBuffer } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
@@ -53,7 +53,7 @@ export class TransportChannel implements Channel {
     } catch (error) {
       // Neither of these is a fault of the transport, so it stays in use.
       if (isHopwiseError(error) || !isSerializable(message)) {
-        attempt.recordRejection();
+        if (findHopwiseError(error)?.mayHaveRun === false || !isSerializable(message)) attempt.recordRejection();
         throw error;
       }
       const cause = describeFailure(error, call);

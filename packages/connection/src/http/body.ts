@@ -7,8 +7,6 @@ import type { Call } from '../call/call.ts';
 import { formatSize, type Settings } from '../settings.ts';
 import { classifyBodyFailure } from './network-failure.ts';
 
-type Reader = ReadableStreamDefaultReader<Uint8Array> | undefined;
-
 /** The parser keeps some fifty bytes for each line of an event, so many short lines cost far more than their size. */
 const MAX_EVENT_LINES = 1_000_000;
 
@@ -27,7 +25,7 @@ export async function readText(response: Response, call: Call): Promise<string> 
 
 /** A body of server-sent events. */
 export class EventStream {
-  readonly #reader: Reader;
+  readonly #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   readonly #call: Call;
   readonly #position: StreamPosition;
   readonly #notAStream: ((json: string) => Error) | undefined;
@@ -44,7 +42,7 @@ export class EventStream {
    * Resolves when it ends or is cancelled. After each chunk, it waits for the promise that `whenReady` may give.
    * @throws `LIMIT_EXCEEDED` for too long an event, and an `AttemptError` if it is cut.
    */
-  read(onEvent: (event: EventSourceMessage) => void, whenReady: () => Promise<void> | undefined): Promise<void> {
+  async read(onEvent: (event: EventSourceMessage) => void, whenReady: () => Promise<void> | undefined): Promise<void> {
     const call = this.#call;
     const { maxMessageBytes } = call.settings;
     // Several times cheaper to make than a streaming `TextDecoder`.
@@ -66,37 +64,26 @@ export class EventStream {
         if (type === 'max-buffer-size-exceeded') throw messageTooLarge(call.settings);
       },
     });
-    return readChunks(this.#reader, call, (chunk) => {
-      const text = isFirstChunk ? decoder.write(chunk).replace(/^\uFEFF/, '') : decoder.write(chunk);
-      if (isFirstChunk && this.#notAStream && /^\s*[{[]\s*["{]/.test(text)) throw this.#notAStream(text);
-      if (!isFirstChunk) dataLines += text.match(/^data/gm)?.length ?? 0;
-      if (chunk.length > 0) isFirstChunk = false;
-      parser.feed(text);
-      if (dataLines > MAX_EVENT_LINES) throw tooManyLines(call.settings);
-      return whenReady();
-    });
+    // A plain loop: piping through transform streams, as the SDKs do, costs more than the rest of a small call.
+    try {
+      for (let next = await this.#reader?.read(); next?.value; next = await this.#reader?.read()) {
+        const text = isFirstChunk ? decoder.write(next.value).replace(/^\uFEFF/, '') : decoder.write(next.value);
+        if (isFirstChunk && this.#notAStream && /^\s*[{[]\s*["{]/.test(text)) throw this.#notAStream(text);
+        if (!isFirstChunk) dataLines += text.match(/^data/gm)?.length ?? 0;
+        if (next.value.length > 0) isFirstChunk = false;
+        parser.feed(text);
+        if (dataLines > MAX_EVENT_LINES) throw tooManyLines(call.settings);
+        const ready = whenReady();
+        if (ready) await ready;
+      }
+    } catch (error) {
+      this.cancel();
+      throw toBodyFailure(error, call);
+    }
   }
 
   cancel(): void {
     this.#reader?.cancel().catch(() => {});
-  }
-}
-
-/** A plain loop: piping through transform streams, as the SDKs do, costs more than the rest of a small call. */
-async function readChunks(
-  reader: Reader,
-  call: Call,
-  onChunk: (chunk: Uint8Array) => Promise<void> | undefined,
-): Promise<void> {
-  if (!reader) return;
-  try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      const ready = onChunk(next.value);
-      if (ready) await ready;
-    }
-  } catch (error) {
-    reader.cancel().catch(() => {});
-    throw toBodyFailure(error, call);
   }
 }
 

@@ -1,5 +1,12 @@
 import { compose, type Next } from '@hopwise/core';
-import { acceptRequest, displayUrl, parseHttpUrl, REQUEST_STATES, USER_INTERACTION } from '@hopwise/core/internal/http';
+import {
+  acceptRequest,
+  displayUrl,
+  OWN_MIDDLEWARE,
+  parseHttpUrl,
+  REQUEST_STATES,
+  USER_INTERACTION,
+} from '@hopwise/core/internal/http';
 import { originHeaders } from '@hopwise/origin-headers';
 import { followRedirects } from '@hopwise/redirects';
 import type { Attempt } from '../call/attempt.ts';
@@ -7,8 +14,13 @@ import type { UrlOptions } from '../options.ts';
 import type { Settings } from '../settings.ts';
 import { classifyNetworkFailure } from './network-failure.ts';
 import { recordingFetch, verdictOn } from './recording-fetch.ts';
-import type { HttpRequest, HttpRequestState, Route, StatefulInit } from './request-state.ts';
-import { restoreInit } from './request-state.ts';
+import {
+  type HttpRequest,
+  type HttpRequestState,
+  type Route,
+  restoreInit,
+  type StatefulInit,
+} from './request-state.ts';
 
 /** A response, and how it was reached. */
 export interface Reply extends Route {
@@ -28,14 +40,19 @@ export class Endpoint {
   constructor({ url, headers, middleware = [], fetch }: UrlOptions, settings: Settings) {
     ({ href: this.#url, origin: this.#origin } = parseHttpUrl(url));
     this.#settings = settings;
-    const keepState = (next: Next): Next =>
-      acceptRequest((target, init?: StatefulInit) =>
-        next(target, init?.[REQUEST_STATES] ? init : restoreInit(this.#inFlight, target, init)),
-      );
+    /** Stands before each middleware, and after the last. */
+    const before = (wrap?: object) => (next: Next) =>
+      acceptRequest((target, given?: StatefulInit) => {
+        const init = given?.[REQUEST_STATES] ? given : restoreInit(this.#inFlight, target, given);
+        for (const { attempt } of init[REQUEST_STATES] ?? [])
+          attempt.isOutOfSight = !!wrap && !(OWN_MIDDLEWARE in wrap);
+        return next(target, init);
+      });
     this.#fetch = compose(
       followRedirects(),
       (next) => (target, init) => this.#sendHop(next, String(target), init as StatefulInit),
-      ...middleware.flatMap((wrap) => [wrap, keepState]),
+      ...middleware.flatMap((wrap) => [before(wrap), wrap]),
+      before(),
       ...(headers === undefined ? [] : [originHeaders({ url, headers })]),
     )(recordingFetch(fetch));
   }
@@ -76,6 +93,7 @@ export class Endpoint {
       throw error && error === state.networkError ? classifyNetworkFailure(error, state.url, call) : error;
     } finally {
       this.#inFlight.delete(state);
+      if (!signal.aborted) attempt.isOutOfSight = false;
     }
   }
 
@@ -104,7 +122,7 @@ export class Endpoint {
     return response;
   }
 
-  /** Returns a hop only the headers that its origin may see. */
+  /** Gives a hop only the headers that its origin may see. */
   #headersFor(url: string, { attempt, request, isOriginal }: HttpRequestState): Record<string, string> {
     const origin = url === this.#url ? this.#origin : new URL(url).origin;
     const { session, lastEventId } = request;

@@ -25,7 +25,7 @@ const REASONS: Record<number, ReplayReason> = {
 };
 const CHECK_URL: ErrorDetails = { advice: 'Check that "url" is an MCP endpoint.', option: 'url' };
 const ADVICE: Record<number, ErrorDetails> = {
-  401: { advice: 'Check the credential in "headers".', option: 'headers' },
+  401: { advice: 'Check the credential in "headers", or that there is a login.', option: 'headers' },
   403: { advice: 'Check what the credential in "headers" is allowed to do.', option: 'headers' },
   404: CHECK_URL,
   405: CHECK_URL,

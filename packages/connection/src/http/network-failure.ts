@@ -65,11 +65,10 @@ export function classifyNetworkFailure(error: unknown, target: string, call: Cal
 
 /** Names a failure that came after the request was sent. */
 export function classifyBodyFailure(error: unknown, call: Call): AttemptError {
-  const { server } = call.settings;
   const cause = describeFailure(error, call);
   const malformed = MALFORMED_RESPONSES.find(({ pattern }) => matches(error, pattern));
   if (!malformed) return connectionLost(call, cause.message, cause);
-  const problem = `${server} answered with ${malformed.what}: ${cause.message}.`;
+  const problem = `${call.settings.server} answered with ${malformed.what}: ${cause.message}.`;
   const advice = 'Check any proxy in front of the server.';
   return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, cause }));
 }

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { isHopwiseError, type Next } from '@hopwise/core';
+import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { copyHeaders, judgeResponse, REQUEST_STATES, type Verdict } from '@hopwise/core/internal/http';
 import { wasNeverSent } from './network-failure.ts';
 import type { HttpRequestState, StatefulInit } from './request-state.ts';
@@ -48,7 +48,7 @@ export function recordingFetch(custom: Next | undefined): Next {
       // reason of an abort, such as our own TIMEOUT, proves nothing.
       const isOurs = isHopwiseError(error) && !states.some(({ signal }) => signal.aborted);
       if (!isOurs) for (const state of states) state.networkError = error;
-      if (isOurs || wasNeverSent(error)) recordVerdict('rejected');
+      if (isOurs ? !findHopwiseError(error)?.mayHaveRun : wasNeverSent(error)) recordVerdict('rejected');
       throw error;
     }
     jar?.store(url, response);
@@ -65,8 +65,9 @@ export async function verdictOn(
   states: readonly HttpRequestState[],
 ): Promise<Verdict> {
   const attempts = states.map(({ attempt }) => attempt);
-  // A GET resumes a stream, or is what a redirect made of the POST.
-  const isIdempotent = exchange.init.method === 'GET' || attempts.every((attempt) => attempt.isIdempotent);
+  // Only a POST can run a tool. A GET resumes a stream, or is what a redirect made of the POST.
+  const isIdempotent =
+    exchange.init.method?.toUpperCase() !== 'POST' || attempts.every((attempt) => attempt.isIdempotent);
   const ids = attempts.map(({ requestId }) => String(requestId));
   return (await judgeResponse(response, exchange, { ids, isIdempotent })).verdict;
 }

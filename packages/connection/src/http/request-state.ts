@@ -51,7 +51,7 @@ export interface HttpRequestState extends Route {
 export type StatefulInit = HopwiseInit<HttpRequestState>;
 
 /**
- * Returns an `init` that middleware has built anew what the original had, by finding the request that it was made from.
+ * Gives an `init` that middleware has built anew what the original had, by finding the request that it was made from.
  * If it could be any of several, it counts as each of them. One that matches none is the middleware's own request.
  */
 export function restoreInit(

@@ -52,7 +52,7 @@ export function isConnectError(error: object): boolean {
 const SEND_HEADERS = 'undici:client:sendHeaders';
 const socketWatchers = new Map<string, (socket: Socket) => void>();
 
-/** Returns `onSocket` the socket of each GET that is sent with this session id, until the returned function is called. */
+/** Gives `onSocket` the socket of each GET that is sent with this session id, until the returned function is called. */
 export function watchStreamSocket(sessionId: string, onSocket: (socket: Socket) => void): () => void {
   // Undici does extra work for each request while the channel has a subscriber.
   if (socketWatchers.size === 0) subscribe(SEND_HEADERS, onSendHeaders);

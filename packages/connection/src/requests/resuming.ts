@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { invalidOption, isRecord, parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
+import { invalidConfig, invalidOption, isRecord, parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
 import type { Request, Result } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../call/call.ts';
 import type { Answers, ResumeHandle } from '../call-options.ts';
@@ -37,19 +37,17 @@ export function createHandle(
 
 /** @throws `CONFIG_INVALID` for what is no handle, is for another server, or was changed. */
 export function readHandle(handle: unknown, sessions: Sessions, { server }: Settings): PausedRequest | RunningTask {
-  const invalid = (problem: string, advice: string): HopwiseError =>
-    new HopwiseError('CONFIG_INVALID', problem, { advice });
   if (!isRecord(handle) || typeof handle.state !== 'string') {
-    throw invalid('This is not a handle.', 'Give the object from "onTask", or the "handle" of an error.');
+    throw invalidConfig('This is not a handle.', 'Give the object from "onTask", or the "handle" of an error.');
   }
   if (handle.server !== server) {
-    throw invalid(
+    throw invalidConfig(
       `The handle is for another server than ${server}.`,
       'Resume it on a connection to the server that it names.',
     );
   }
   if (handle.checksum !== checksumOf(handle, sessions)) {
-    throw invalid(
+    throw invalidConfig(
       'The handle was changed, or is for another server.',
       'Give it as it was, to a connection with the same address.',
     );
@@ -78,10 +76,9 @@ export async function answerQuestions(
   const open = entries.filter(([key]) => !Object.hasOwn(given, key)).map(([, question]) => question);
   for (const question of open) checkElicitationMode(question, call);
   if (open.some((question) => !findHandler(question, call))) {
-    const { server } = call.settings;
     throw new HopwiseError(
       'INPUT_REQUIRED',
-      `${call.method} on ${server} has a question that nobody was there to answer.`,
+      `${call.method} on ${call.settings.server} has a question that nobody was there to answer.`,
       {
         advice: 'Answer the error\'s "questions" with resume(handle, { answers }), or give "onElicit".',
         option: 'onElicit',

@@ -58,8 +58,7 @@ export function questionsOf({ inputRequests }: Params): Record<string, mcp.Reque
 }
 
 export function protocolError({ method, call }: Attempt, detail: string): HopwiseError {
-  const { server } = call.settings;
-  const problem = `${method} on ${server} broke the protocol: ${detail}.`;
+  const problem = `${method} on ${call.settings.server} broke the protocol: ${detail}.`;
   return new HopwiseError('PROTOCOL_ERROR', problem, { advice: 'Check the server.' });
 }
 

@@ -181,10 +181,9 @@ export class Rpc implements Inbox {
     const isTooDeep = error instanceof HopwiseError;
     if (!isResponse && !isTooDeep) return;
 
-    const { server } = this.#settings;
     const pending = this.#find(via?.requestId ?? (isResponse ? id?.replaceAll('"', '') : undefined));
     if (isTooDeep) return pending?.reject(error);
-    const problem = `${server} answered with a message that is not JSON.`;
+    const problem = `${this.#settings.server} answered with a message that is not JSON.`;
     const advice = 'Check the server: it may have written NaN or Infinity.';
     pending?.reject(new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice })));
   }

@@ -1,9 +1,12 @@
-import { isRecord, type RpcError, stringifyExactJson, unwrapMcpError, withTimeout } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson, unwrapMcpError, withTimeout } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import { Call } from '../call/call.ts';
 import type { Channel } from '../channels/channel.ts';
 import type { Settings } from '../settings.ts';
+
+/** Only an `McpError` is meant for the server. Anything else that a handler throws may hold a secret. */
+const HANDLER_FAILED = { code: mcp.ErrorCode.InternalError, message: 'The client failed to get an answer' };
 
 /** Which of our calls a server's request concerns. */
 interface RequestOrigin {
@@ -40,7 +43,11 @@ export class ServerRequests {
     try {
       const response = answerRequest(request, call).then(
         (result): mcp.JSONRPCMessage => ({ jsonrpc: '2.0', id, result }),
-        (error: unknown): mcp.JSONRPCMessage => ({ jsonrpc: '2.0', id, error: toWireError(error) }),
+        (error: unknown): mcp.JSONRPCMessage => ({
+          jsonrpc: '2.0',
+          id,
+          error: unwrapMcpError(error) ?? HANDLER_FAILED,
+        }),
       );
       for (const { deadline } of [call, ...waiting]) void deadline.pauseFor(response);
       const message = await response;
@@ -60,11 +67,6 @@ export class ServerRequests {
   withdrawFrom(attempt: Attempt): void {
     for (const [id, { owner }] of this.#open) if (owner === attempt) this.withdraw(id);
   }
-}
-
-/** Only an `McpError` is meant for the server. Anything else that a handler throws may hold a secret. */
-function toWireError(error: unknown): RpcError {
-  return unwrapMcpError(error) ?? { code: mcp.ErrorCode.InternalError, message: 'The client failed to get an answer' };
 }
 
 const ELICIT = 'elicitation/create';
@@ -111,7 +113,7 @@ export function findHandler({ method, params }: mcp.Request, { settings, onElici
   return (signal) => onRequest(params ? { method, params } : { method }, { signal });
 }
 
-/** Returns the fields that an accepted form leaves out their defaults. Any other answer stays as it is. */
+/** Gives the fields that an accepted form leaves out their defaults. Any other answer stays as it is. */
 export function withDefaults({ method, params }: mcp.Request, answer: mcp.Result): mcp.Result {
   const fields = isRecord(params?.requestedSchema) && params.requestedSchema.properties;
   if (method !== ELICIT || answer?.action !== 'accept' || !isRecord(fields)) return answer;

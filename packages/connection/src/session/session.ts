@@ -106,11 +106,8 @@ export class Session {
   /** @throws an `AttemptError` that has the request replayed on the next session, if this one is retired. */
   requireLive(): void {
     if (!this.#isRetired) return;
-    const { server } = this.#init.settings;
-    const error = new HopwiseError('UNREACHABLE', `${server} drops each session at once.`, {
-      advice: 'Check the server.',
-    });
-    throw new AttemptError(error, 'session-lost');
+    const problem = `${this.#init.settings.server} drops each session at once.`;
+    throw new AttemptError(new HopwiseError('UNREACHABLE', problem, { advice: 'Check the server.' }), 'session-lost');
   }
 
   /** A task or a question can go on only in the era in which it began. @throws `CONFIG_INVALID` */
@@ -142,11 +139,8 @@ export class Session {
     this.requireLive();
     this.#inFlight++;
     try {
-      return await traced(
-        { method: attempt.method, params, protocolVersion: this.info.protocolVersion },
-        attempt,
-        work,
-      );
+      const { protocolVersion } = this.info;
+      return await traced({ method: attempt.method, params, protocolVersion }, attempt, work);
     } catch (error) {
       throw await this.#explainFailure(attempt, error);
     } finally {
@@ -170,8 +164,9 @@ export class Session {
     if (!confirmation && !sign.isRecognised) return failure;
 
     this.#lose();
+    const isProvenRejection = sign.status === 401 && !attempt.mayHaveRun;
     if (confirmation && provesNotExecuted(sign, confirmation)) attempt.recordRejection();
-    else if (!attempt.isIdempotent) return failure;
+    else if (!attempt.isIdempotent && !isProvenRejection) return failure;
     return new AttemptError(unwrapError(failure) as Error, 'session-lost');
   }
 
@@ -190,7 +185,8 @@ export class Session {
     // A server that checks the session above the HTTP layer may let a ping through with none.
     const method = status === 200 && this.info.capabilities.tools ? 'tools/list' : this.revision.probeMethod;
     let sign: LossSign | undefined;
-    await bestEffort(method, this.#init.settings, { timeoutMs: PROBE_TIMEOUT_MS, headers, signal }, async (call) => {
+    const init = { timeoutMs: PROBE_TIMEOUT_MS, headers, signal, idempotent: true };
+    await bestEffort(method, this.#init.settings, init, async (call) => {
       const attempt = new Attempt(call);
       await this.revision.request(attempt, undefined).catch((failure: unknown) => {
         sign = findLossSign(attempt, failure, this.#rpc.channel.hasSession);

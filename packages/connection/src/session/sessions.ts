@@ -1,5 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
-import { abortable, backOff, sleep, waitAtMost } from '@hopwise/core/internal';
+import { abortable, backOff, isTransient, sleep, waitAtMost } from '@hopwise/core/internal';
 import type { Notification, ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
 import { AttemptError } from '../call/attempt.ts';
 import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
@@ -33,7 +33,7 @@ export class Sessions {
   readonly subscriptions: Subscriptions;
   readonly #settings: Settings;
   readonly #href: string | undefined;
-  readonly #identityOf: (call: Call) => Promise<string>;
+  readonly #identityOf: (call: Call, signal?: AbortSignal) => Promise<string>;
   readonly #newChannel: ChannelFactory;
   readonly #unclosed = new Set<Session>();
   readonly #lastRequests = new Set<Promise<void>>();
@@ -47,7 +47,7 @@ export class Sessions {
     this.subscriptions = new Subscriptions(settings);
     this.#settings = settings;
     this.#href = options.url && new URL(options.url).href;
-    this.#identityOf = (call) => identityOf(call, options.headers, String(options.url));
+    this.#identityOf = (call, signal) => identityOf(call, options, signal);
     this.#newChannel = channelFactory(options, settings);
     this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
   }
@@ -118,13 +118,11 @@ export class Sessions {
 
   /** Tells whether the failure of a handshake that `call` has joined would be that of its own too. */
   async #sharesFailure(call: Call, { starterIdentity }: SharedHandshake, failure: unknown): Promise<boolean> {
-    // Anything else is down to the starter: its deadline, its abort or its login.
-    if (!(failure instanceof AttemptError)) return false;
-    const { status } = failure.error;
-    if (status === undefined || status >= 500) return true;
-    // Middleware may give each caller a credential that we cannot see.
-    if (status === 401 || status === 403) return false;
-    const [own, starters] = await Promise.all([this.#identityOf(call), starterIdentity().catch(() => undefined)]);
+    // Any other failure may be down to the starter: its deadline, or a credential that middleware adds unseen.
+    if (!(failure instanceof AttemptError) || !isTransient(failure.error)) return false;
+    if (failure.reason === 'unavailable' || failure.reason === 'cut') return true;
+    const identities = Promise.all([this.#identityOf(call, call.signal), starterIdentity().catch(() => undefined)]);
+    const [own, starters] = await abortable(identities, call.signal);
     return own === starters;
   }
 

@@ -1,7 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
-import { backOff, isTransient, MAX_TIMER_MS, retry } from '@hopwise/core/internal';
+import { backOff, MAX_TIMER_MS, retry } from '@hopwise/core/internal';
 import type { ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
-import { Attempt, unwrapError } from '../call/attempt.ts';
+import { Attempt, AttemptError } from '../call/attempt.ts';
 import { bestEffort, type Call } from '../call/call.ts';
 import type { UpdateHandler } from '../options.ts';
 import type { Params } from '../protocol.ts';
@@ -104,7 +104,10 @@ export class Subscriptions {
   ): Promise<void> {
     const send = async (): Promise<unknown> => isCurrent() && session.request(new Attempt(call), params);
     const delayAfter = (error: unknown, failures: number): number | false =>
-      isTransient(unwrapError(error)) && failures < this.#settings.maxReplays && backOff(250, failures);
+      error instanceof AttemptError &&
+      error.reason !== undefined &&
+      failures < this.#settings.maxReplays &&
+      backOff(250, failures);
     await retry(send, delayAfter, call.signal).catch(() => {
       if (isCurrent()) this.#settings.emit({ type: 'restore-failed', method });
     });

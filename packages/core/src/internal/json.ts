@@ -23,15 +23,8 @@ export function parseJson(text: string): unknown {
 // Python writes `NaN` and `Infinity` into JSON, and other servers forget to escape a character. Such a message cannot
 // be parsed, but the call that waits for it must still end.
 
-/** What can be told about a JSON-RPC message without parsing it. */
-export interface Envelope {
-  /** As it was written: a string has its quotes. */
-  id: string | undefined;
-  isResponse: boolean;
-}
-
-/** Reads the fields that stand before a message's first nested value, or after its last. */
-export function guessEnvelope(text: string): Envelope {
+/** Reads the fields that stand before a message's first nested value, or after its last. A string id keeps its quotes. */
+export function guessEnvelope(text: string): { id: string | undefined; isResponse: boolean } {
   const head = /^\s*\{[^{[]*/.exec(text.slice(0, 1000))?.[0];
   if (!head) return { id: undefined, isResponse: false };
   const tail = /[^{}[\]]*\}\s*$/.exec(text.slice(-1000))?.[0] ?? '';

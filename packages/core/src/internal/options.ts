@@ -89,8 +89,10 @@ function testOfType(type: string): Test {
   return [`a ${type}`, (value) => type === 'any' || typeof value === type];
 }
 
-function unknownOption(name: string, table: OptionTable, path: string): HopwiseError {
-  const [nearest = ''] = Object.keys(table).sort((one, other) => editDistance(name, one) - editDistance(name, other));
+export function unknownOption(name: string, table: OptionTable, path: string): HopwiseError {
+  // A name that is itself no option counts only if it is the one given.
+  const distanceTo = (known: string): number => editDistance(name, known) * (Object(table[known]).advice ? 100 : 1);
+  const [nearest = ''] = Object.keys(table).sort((one, other) => distanceTo(one) - distanceTo(other));
   const { advice = `Did you mean "${path}${nearest}"?` } = Object(table[nearest]);
   return new HopwiseError('CONFIG_INVALID', `"${path}${name}" is not an option.`, { advice, option: path + name });
 }

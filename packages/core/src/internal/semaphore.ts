@@ -1,4 +1,4 @@
-import { onAbort } from './abort.ts';
+import { abortable, deferred, onAbort } from './abort.ts';
 import { setIoTimeout } from './timeout.ts';
 
 export interface SlotRequest {
@@ -80,4 +80,25 @@ export class Semaphore {
     if (this.#holders.size >= this.#size) return false;
     return [...this.#holders].filter((holder) => holder.group === group).length < this.#maxPerGroup;
   }
+}
+
+/** A first-in, first-out mutex for each key. Locking returns the function that unlocks. A free key costs no memory. */
+export function keyMutex(): (key: string, signal?: AbortSignal) => Promise<() => void> {
+  const queueTails = new Map<string, Promise<unknown>>();
+
+  return async (key, signal) => {
+    const previous = queueTails.get(key);
+    const { promise: unlocked, resolve: unlock } = deferred();
+    const done = Promise.all([previous, unlocked]).then(() => {
+      if (queueTails.get(key) === done) queueTails.delete(key);
+    });
+    queueTails.set(key, done);
+    try {
+      await abortable(previous, signal);
+      return unlock;
+    } catch (reason) {
+      unlock();
+      throw reason;
+    }
+  };
 }

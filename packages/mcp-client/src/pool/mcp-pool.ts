@@ -17,7 +17,7 @@ import { UserTools } from './user-tools.ts';
  * const pool = new McpPool({ servers: { github: { url, oauth: true } }, store, redirectUri });
  * const { tools, problems } = await pool.user(userId).tools();
  */
-export class McpPool extends UserTools<undefined> implements AsyncDisposable {
+export class McpPool extends UserTools implements AsyncDisposable {
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option. */
   constructor(options: McpPoolOptions) {
     const settings = toSettings(options);

@@ -7,10 +7,17 @@ import type { ServerStatus } from './options.ts';
 import type { PoolServer, ServerEntry } from './servers.ts';
 import { missingStore } from './settings.ts';
 import { CALLBACK_PARAM, callbackId } from './user-servers.ts';
-import { toProblem, UserTools, withServer } from './user-tools.ts';
+import { type PoolParts, toProblem, UserTools, withServer } from './user-tools.ts';
 
 /** One user's view of a pool. It holds nothing open, so ask `pool.user()` for one on each request. */
-export class PoolUser extends UserTools<string> {
+export class PoolUser extends UserTools {
+  readonly #userId: string;
+
+  constructor(parts: PoolParts, userId: string) {
+    super(parts, userId);
+    this.#userId = userId;
+  }
+
   /**
    * Begins a web login to one server, and gives the URL to send the user's browser to.
    *
@@ -52,7 +59,7 @@ export class PoolUser extends UserTools<string> {
   /** Tells what the store holds for each of the user's servers. It sends them no request, and gives no token. */
   async status(): Promise<ServerStatus[]> {
     this.parts.clients.assertOpen();
-    const entries = await this.parts.servers.list(this.userId);
+    const entries = await this.parts.servers.list(this.#userId);
     return Promise.all(entries.map((entry) => this.#statusOf(entry)));
   }
 
@@ -63,7 +70,7 @@ export class PoolUser extends UserTools<string> {
    * @throws A store's error, or what `userServers` throws. Calling it again finishes the job.
    */
   async logout(server?: string): Promise<LogoutResult> {
-    const entries = await this.parts.servers.list(this.userId);
+    const entries = await this.parts.servers.list(this.#userId);
     const chosen = entries.filter(({ name }) => server === undefined || name === server);
     const results = await this.#records().remove(server, async (records) => [
       // The pool's own clients go first, since they have the sessions to end and the secret to revoke with.
@@ -97,14 +104,14 @@ export class PoolUser extends UserTools<string> {
   }
 
   async #logOutOfFormer({ server, url, is_user_server }: LoginRecord): Promise<LogoutResult> {
-    const { options } = await this.parts.servers.former(this.userId, server, url, is_user_server);
+    const { options } = await this.parts.servers.former(this.#userId, server, url, is_user_server);
     await using client = new McpClient(options);
     return await client.logout();
   }
 
   async #withClient<T>(name: string, work: (client: McpClient, server: PoolServer) => Promise<T>): Promise<T> {
     try {
-      const server = await this.parts.servers.find(this.userId, name);
+      const server = await this.parts.servers.find(this.#userId, name);
       return await this.parts.clients.use(server, ({ client }) => work(client, server));
     } catch (error) {
       throw withServer(error, name);
@@ -115,7 +122,7 @@ export class PoolUser extends UserTools<string> {
     const { clients, settings } = this.parts;
     clients.assertOpen();
     if (!settings.store) throw missingStore();
-    return new LoginRecords(settings.store, this.userId);
+    return new LoginRecords(settings.store, this.#userId);
   }
 }
 

@@ -15,6 +15,13 @@ const RULES: Rules<McpPoolOptions> = {
   onEvent: 'function',
 };
 
+const NETWORK_RULES: Rules<Required<UserServerOptions>['network']> = {
+  proxyEnforcesAddresses: 'any',
+  tls: 'any',
+  lookup: 'any',
+  dispatcher: 'any',
+};
+
 /** A pool's options, checked, with their defaults filled in. */
 export type PoolSettings = McpPoolOptions & Record<'listTimeoutMs' | 'idleMs' | 'maxClients', number>;
 
@@ -33,6 +40,8 @@ export function toSettings(options: McpPoolOptions): PoolSettings {
     network: 'object',
   };
   checkOptions(userServerOptions, userServerRules, 'userServerOptions.');
+  // `undiciFetch` checks the values, but is loaded only for the first user who has a server.
+  checkOptions(userServerOptions.network ?? {}, NETWORK_RULES, 'userServerOptions.network.');
   return { ...options, listTimeoutMs, idleMs: Math.min(idleMs, MAX_TIMER_MS), maxClients };
 }
 

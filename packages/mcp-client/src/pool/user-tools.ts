@@ -22,15 +22,19 @@ export interface PoolParts {
 }
 
 /** Lists and calls the tools of one user, who has no id in a program with one user. It holds no state of its own. */
-export class UserTools<UserId extends string | undefined> {
-  /** @internal */
-  protected readonly parts: PoolParts;
-  /** @internal */
-  protected readonly userId: UserId;
+export class UserTools {
+  /** Private, since the parts hold every server's credentials, which a log of a pool must not show. */
+  readonly #parts: PoolParts;
+  readonly #userId: string | undefined;
 
-  constructor(parts: PoolParts, userId: UserId) {
-    this.parts = parts;
-    this.userId = userId;
+  constructor(parts: PoolParts, userId: string | undefined) {
+    this.#parts = parts;
+    this.#userId = userId;
+  }
+
+  /** @internal */
+  protected get parts(): PoolParts {
+    return this.#parts;
   }
 
   /**
@@ -42,7 +46,7 @@ export class UserTools<UserId extends string | undefined> {
   async tools({ signal }: { signal?: AbortSignal } = {}): Promise<PoolTools> {
     this.parts.clients.assertOpen();
     signal?.throwIfAborted();
-    const entries = await this.parts.servers.list(this.userId, signal);
+    const entries = await this.parts.servers.list(this.#userId, signal);
     // An abort ends only this wait, since other callers may share the listings.
     const lists = await abortable(Promise.all(entries.map((entry) => this.#toolsOf(entry))), signal);
     return { tools: lists.flatMap(({ tools }) => tools), problems: lists.flatMap(({ problems }) => problems) };
@@ -101,7 +105,7 @@ export class UserTools<UserId extends string | undefined> {
     const { servers, clients } = this.parts;
     let hasStarted = false;
     try {
-      const server = await servers.find(this.userId, target.name, signal);
+      const server = await servers.find(this.#userId, target.name, signal);
       if (target.options && target.options.url !== server.options.url) throw movedSinceListing();
       return await clients.use(server, (pooled) => {
         hasStarted = true;

@@ -5,17 +5,13 @@ import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 
-/** Returns the host the revision that it asked for, if we know it, whichever one the server speaks. */
-function negotiateVersion(requested: unknown): string {
-  return mcp.SUPPORTED_PROTOCOL_VERSIONS.find((version) => version === requested) ?? mcp.LATEST_PROTOCOL_VERSION;
-}
-
-export function toInitializeResult(server: ServerInfo, requestedVersion: unknown): mcp.InitializeResult {
+export function toInitializeResult(server: ServerInfo, asked: unknown): mcp.InitializeResult {
   const { serverInfo, capabilities, instructions, protocol } = server;
   // The tasks of 2026-07-28 have other methods. The connection runs them, and the host gets the final result.
   const { tasks: _, ...withoutTasks } = capabilities;
   return {
-    protocolVersion: negotiateVersion(requestedVersion),
+    // The host gets the revision that it asked for, if we know it, whichever one the server speaks.
+    protocolVersion: mcp.SUPPORTED_PROTOCOL_VERSIONS.find((known) => known === asked) ?? mcp.LATEST_PROTOCOL_VERSION,
     serverInfo: { name: 'unknown', version: 'unknown', ...serverInfo },
     capabilities: protocol === '2026-07-28' ? withoutTasks : capabilities,
     ...(instructions !== undefined && { instructions }),

@@ -109,7 +109,7 @@ export class McpClientTransport implements Transport, AsyncDisposable {
     const previous = this.#client;
     this.#client = new McpClient({
       ...options,
-      clientInfo: options.clientInfo ?? clientInfo,
+      clientInfo: options.clientInfo ?? clientInfo ?? undefined,
       capabilities: { ...capabilities, ...options.capabilities },
       onRequest: options.onRequest ?? ((request, { signal }) => this.#host.request(withElicitationId(request), signal)),
       onNotification: (notification) => {

@@ -1,5 +1,13 @@
-import type { Rule, Rules } from '@hopwise/core/internal';
-import { assertConfig, checkOptions, oneOf, PLAIN_OBJECT, POSITIVE } from '@hopwise/core/internal';
+import {
+  assertConfig,
+  checkOptions,
+  isPlainObject,
+  oneOf,
+  PLAIN_OBJECT,
+  POSITIVE,
+  type Rule,
+  type Rules,
+} from '@hopwise/core/internal';
 import { isLoopback, isSecure, parseHttpUrl } from '@hopwise/core/internal/http';
 import { RESERVED_PREFIX } from '../store/keys.ts';
 import type { TokenStore } from '../store/token-store.ts';
@@ -52,6 +60,9 @@ export function checkOAuthOptions(options: OAuthOptions): void {
   checkOptions(options, OAUTH_RULES);
   const { serverName, clientId, clientSecret, privateKey, clientMetadataUrl } = options;
   assertConfig(!serverName?.startsWith(RESERVED_PREFIX), `"serverName" must not begin with "${RESERVED_PREFIX}".`);
+  if (isPlainObject(privateKey))
+    checkOptions(privateKey, { key: 'any', kid: 'string', certificate: 'string' }, 'privateKey.');
+  if (isPlainObject(options.grant)) checkOptions(options.grant, { assertion: 'any' }, 'grant.');
   assertConfig(!(clientSecret && privateKey), 'Give "clientSecret" or "privateKey", not both.');
   assertConfig(!clientSecret || clientId, '"clientSecret" needs the "clientId" that it belongs to.');
   assertConfig(!privateKey || clientId || clientMetadataUrl, '"privateKey" needs "clientId" or "clientMetadataUrl".');

@@ -3,7 +3,7 @@ import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { invalidConfig } from '@hopwise/core/internal';
 import { expandHome } from '@hopwise/core/internal/node';
 import envPaths from 'env-paths';
-import type { TokenStore } from '../store/token-store.ts';
+import { refuseOptions, type TokenStore } from '../store/token-store.ts';
 import { changeEntry, loadFile, lockEntry } from './file-store/entries.ts';
 import { systemCode } from './file-store/files.ts';
 
@@ -23,7 +23,8 @@ export function defaultStorePath(): string {
  * @example
  * const provider = new OAuthTokenProvider({ url, store: fileStore('~/.my-agent/tokens.json') });
  */
-export function fileStore(path: string = defaultStorePath()): TokenStore & { readonly path: string } {
+export function fileStore(path: string = defaultStorePath(), ...noOptions: []): TokenStore & { readonly path: string } {
+  refuseOptions(noOptions);
   if (typeof path !== 'string' || !path.trim()) {
     throw invalidConfig('The path of a token store must name a file, such as ./tokens.json.');
   }

@@ -71,7 +71,7 @@ export class Authorizer {
 
       const { status } = response;
       const hasNewNonce = proofKey(login) && this.#config.prover.noteNonce('resource', response.headers);
-      if (status !== 401 && login) this.#tokens.resetRejections();
+      if (status !== 401 && login) this.#tokens.rejections.reset();
       const rejection = (status === 401 || status === 403) && (await readRejection(response, request, hop));
       if (!rejection) {
         if (response.ok) this.#source.confirmStepUp(state);
@@ -89,6 +89,7 @@ export class Authorizer {
           login = await this.#source.recover(state, login, challenge);
         }
       } catch (error) {
+        init.signal?.throwIfAborted();
         // An error such as `LOGIN_REQUIRED` would invite its caller to run the tool again.
         if (!isSafeToRepeat) return response;
         if (await this.#isNotAboutOAuth(error, state, request, challenge)) return response;

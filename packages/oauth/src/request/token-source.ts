@@ -134,7 +134,7 @@ export class TokenSource {
   ): Promise<Entry | undefined> {
     const tokens = this.#tokens;
     if (this.#mayLogIn(state)) {
-      return this.#logIn(state, { challenge }, () => sent && tokens.countRejection(state.maxRejections));
+      return this.#logIn(state, { challenge }, () => sent && tokens.rejections.countLogin(state.maxRejections));
     }
     if (tokens.state.endReason) throw tokens.state.endReason;
     const { scopes } = this.#config;

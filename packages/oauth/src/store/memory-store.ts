@@ -1,11 +1,12 @@
-import { abortable, deferred } from '@hopwise/core/internal';
-import type { TokenStore } from './token-store.ts';
+import { keyMutex } from '@hopwise/core/internal';
+import { refuseOptions, type TokenStore } from './token-store.ts';
 
 /**
  * A store that lasts as long as the process. Use it for tests, and for machine grants, which need no user to log in
  * again. Two memory stores share nothing.
  */
-export function memoryStore(): TokenStore {
+export function memoryStore(...noOptions: []): TokenStore {
+  refuseOptions(noOptions);
   const entries = new Map<string, { json: string; expiresAt: number }>();
   const mutex = keyMutex();
   let sweepAtSize = 0;
@@ -37,29 +38,5 @@ export function memoryStore(): TokenStore {
       const unlock = await mutex(key, signal);
       return { release: async () => unlock() };
     },
-  };
-}
-
-/** Waits to lock `key`, and gives the function that unlocks it. An abort rejects with its reason. */
-export type KeyMutex = (key: string, signal?: AbortSignal) => Promise<() => void>;
-
-/** A first-in, first-out mutex for each key, within one process. A key that nobody holds costs no memory. */
-export function keyMutex(): KeyMutex {
-  const queueTails = new Map<string, Promise<unknown>>();
-
-  return async (key, signal) => {
-    const previous = queueTails.get(key);
-    const { promise: unlocked, resolve: unlock } = deferred();
-    const done = Promise.all([previous, unlocked]).then(() => {
-      if (queueTails.get(key) === done) queueTails.delete(key);
-    });
-    queueTails.set(key, done);
-    try {
-      await abortable(previous, signal);
-      return unlock;
-    } catch (reason) {
-      unlock();
-      throw reason;
-    }
   };
 }

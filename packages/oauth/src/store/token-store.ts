@@ -1,4 +1,5 @@
 import type { HopwiseError } from '@hopwise/core';
+import { checkOptions, isRecord } from '@hopwise/core/internal';
 
 /** What a store keeps under one key: any JSON object. A store never looks inside it. */
 export type StoreEntry = Record<string, unknown>;
@@ -59,4 +60,10 @@ export interface TokenStore {
    * It blocks no other key, and no read or write.
    */
   lock(key: string, options?: LockOptions): Promise<StoreLock>;
+}
+
+/** For a store that takes no options. An `encryptionKey` that it ignored would leave the tokens in plain text. */
+export function refuseOptions([options]: unknown[]): void {
+  const advice = 'This store takes no options. The Redis and PostgreSQL stores can encrypt.';
+  if (isRecord(options)) checkOptions(options, { encryptionKey: { advice } });
 }

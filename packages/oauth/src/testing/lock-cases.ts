@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { sleep } from '@hopwise/core/internal';
-import type { StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
-import { assertAborted, assertLocked, type Cases } from './entry-cases.ts';
+import type { LockOptions, StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
+import type { Cases } from './entry-cases.ts';
 
 async function increment(store: TokenStore): Promise<void> {
   const lock = await store.lock('count');
@@ -155,4 +155,27 @@ export function lapsedLockCases(lockAndStall: LockAndStall): Cases {
       await lapsed.release();
     },
   };
+}
+
+/** Asserts that a caller who asks for the lock on `key` is still waiting after `waitMs`, and can then give up. */
+async function assertLocked(
+  store: TokenStore,
+  key: string,
+  { waitMs = 100, takeOver }: Pick<LockOptions, 'takeOver'> & { waitMs?: number } = {},
+): Promise<void> {
+  const controller = new AbortController();
+  const waiting = store.lock(key, { signal: controller.signal, takeOver });
+  await Promise.race([waiting, sleep(waitMs)]);
+  controller.abort();
+  await assertAborted(waiting, controller.signal);
+}
+
+/** Asserts that a wait for a lock ends with the reason of `signal`, and not with the lock. */
+async function assertAborted(waiting: ReturnType<TokenStore['lock']>, signal: AbortSignal): Promise<void> {
+  const released = waiting.then((lock) => lock.release());
+  await assert.rejects(
+    released,
+    (reason) => reason === signal.reason,
+    'lock() must reject with the reason of its signal',
+  );
 }

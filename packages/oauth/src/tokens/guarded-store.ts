@@ -1,6 +1,5 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { formatDuration, Semaphore, withTimeout } from '@hopwise/core/internal';
-import type { ProviderConfig } from '../config/provider-config.ts';
+import { formatDuration, withTimeout } from '@hopwise/core/internal';
 import { errorCode } from '../protocol/http.ts';
 import type { ChangeOptions, LockOptions, StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
 
@@ -74,41 +73,4 @@ function throwStoreError(error: unknown): never {
     findHopwiseError(error) ??
     new HopwiseError('STORE_UNAVAILABLE', `The token store failed (${errorCode(error)}).`, { advice: ADVICE })
   );
-}
-
-const SLOTS_PER_STORE = 32;
-/** Fewer, so that one server whose token endpoint stalls cannot block the refreshes of the others. */
-const SLOTS_PER_SERVER = 28;
-
-/** By path where there is one, since each client makes its own handle on a token file. An idle store has none. */
-const slotsByStore = new Map<string | TokenStore, Semaphore>();
-
-/**
- * Waits until this process may start one more refresh on the store, and gives the function to call once that is saved.
- *
- * A refresh token that is spent but not yet saved is lost in a crash, so the limit bounds that loss. The wait has no
- * time limit while the queue moves.
- * @throws `AUTH_UNAVAILABLE` if no refresh finishes within `timeoutMs`, or the signal's reason.
- */
-export async function takeRefreshSlot(config: ProviderConfig, signal: AbortSignal): Promise<() => void> {
-  const { store, url, timeoutMs } = config;
-  signal.throwIfAborted();
-  const key = store.path ?? store;
-  const slots = slotsByStore.get(key) ?? new Semaphore(SLOTS_PER_STORE, SLOTS_PER_SERVER);
-  slotsByStore.set(key, slots);
-  const release = await slots.acquire({
-    group: url.origin,
-    stallMs: timeoutMs,
-    onStall: () => stalled(timeoutMs),
-    signal,
-  });
-  return () => {
-    release();
-    if (slots.isIdle) slotsByStore.delete(key);
-  };
-}
-
-function stalled(ms: number): HopwiseError {
-  const problem = `The refresh waited behind others on the same store, and none finished in ${formatDuration(ms)}.`;
-  return new HopwiseError('AUTH_UNAVAILABLE', problem, { advice: 'The login is kept. Try again later.' });
 }

@@ -1,5 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
-import { emit, isTooNew, isUsable, type ProviderConfig } from '../config/provider-config.ts';
+import { emit, type ProviderConfig } from '../config/provider-config.ts';
+import { isTooNew, isUsable } from '../config/usable.ts';
 import { type Entry, isOlderGeneration, isSameToken, refreshTime, subjectOf } from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
 import type { Snapshot } from './find-login.ts';

@@ -4,7 +4,8 @@
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { deferred, onAbort, retry, setIoTimeout } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { emit, isRenewable, isUsable, type LoginEnded, type ProviderConfig } from '../config/provider-config.ts';
+import { emit, type LoginEnded, type ProviderConfig } from '../config/provider-config.ts';
+import { isRenewable, isUsable } from '../config/usable.ts';
 import { refresh } from '../grants/refresh.ts';
 import { type Entry, isExpired, isSameToken, nextGeneration } from '../store/entry.ts';
 import { LoginState } from './login-state.ts';
@@ -36,9 +37,7 @@ export interface RefreshJob {
 }
 
 /** The token request of a refresh. `reply` never rejects. */
-export interface Exchange {
-  reply: Promise<unknown>;
-}
+type Exchange = { reply: Promise<unknown> };
 
 /** Refreshes a login, unless another process has. It starts when it is made, and runs whether or not anyone waits. */
 export class Refresh {

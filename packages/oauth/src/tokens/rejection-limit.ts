@@ -34,6 +34,13 @@ export class RejectionLimit {
     this.#forget = new Countdown(FORGET_AFTER_MS);
   }
 
+  /** Counts a login that is to replace a rejected token. @throws As {@link check} does. */
+  countLogin(maxRejections: number): void {
+    this.check(maxRejections);
+    this.noteReplacement();
+  }
+
+  /** The server has accepted a token, or the user has asked for a login. */
   reset(): void {
     this.#replacements = 0;
   }

@@ -1,12 +1,14 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { backOff } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { emit, isUsable, type ProviderConfig } from '../config/provider-config.ts';
+import { emit, type ProviderConfig } from '../config/provider-config.ts';
+import { isUsable } from '../config/usable.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry, tokenHash } from '../store/entry.ts';
 import type { StoreLock } from '../store/token-store.ts';
 import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
-import { GuardedStore, takeRefreshSlot } from './guarded-store.ts';
+import { GuardedStore } from './guarded-store.ts';
 import { LoginState } from './login-state.ts';
+import { takeRefreshSlot } from './refresh-slots.ts';
 
 /** The right to change a login. In `changes`, `undefined` removes a field. */
 export interface LockedEntry {

@@ -1,10 +1,18 @@
 import { HopwiseError } from '@hopwise/core';
 import { formatDuration, waitAtMost, withTimeout } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { assertReadable, emit, isRenewable, type ProviderConfig } from '../config/provider-config.ts';
+import { emit, type ProviderConfig } from '../config/provider-config.ts';
+import { assertReadable, isRenewable } from '../config/usable.ts';
 import { type Revocation, revoke } from '../grants/revoke.ts';
-import type { Entry } from '../store/entry.ts';
-import { BLANK_ENTRY, canRefresh, isExpired, isSameToken, nextGeneration, subjectOf } from '../store/entry.ts';
+import {
+  BLANK_ENTRY,
+  canRefresh,
+  type Entry,
+  isExpired,
+  isSameToken,
+  nextGeneration,
+  subjectOf,
+} from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
 import { LoginSessions } from './login-sessions.ts';
 import { LoginState } from './login-state.ts';
@@ -29,9 +37,9 @@ export interface LogoutResult extends Revocation {
 export class TokenManager {
   readonly state: LoginState;
   readonly storedLogin: StoredLogin;
+  readonly rejections: RejectionLimit;
   readonly #config: ProviderConfig;
   readonly #sessions: LoginSessions;
-  readonly #rejections: RejectionLimit;
   readonly #closing = new AbortController();
 
   #checkDue = new Countdown(0);
@@ -42,7 +50,7 @@ export class TokenManager {
   constructor(config: ProviderConfig, sessions: LoginSessions) {
     this.#config = config;
     this.#sessions = sessions;
-    this.#rejections = new RejectionLimit(config);
+    this.rejections = new RejectionLimit(config);
     this.state = new LoginState(config, sessions);
     this.storedLogin = new StoredLogin(config, this.closing, this.state);
   }
@@ -101,17 +109,6 @@ export class TokenManager {
       await refresh.done.catch(() => {});
     }
     return false;
-  }
-
-  /** Notes that the server accepted a token, or that the user asked for a login. Either ends a run of rejections. */
-  resetRejections(): void {
-    this.#rejections.reset();
-  }
-
-  /** Counts a login that is to replace a rejected token. @throws `TOKEN_REJECTED`, as {@link RejectionLimit.check} does. */
-  countRejection(maxRejections: number): void {
-    this.#rejections.check(maxRejections);
-    this.#rejections.noteReplacement();
   }
 
   /**
@@ -190,14 +187,14 @@ export class TokenManager {
   }
 
   #startRefresh(stale: Entry, reason: { isEarly: boolean; maxRejections?: number }): Refresh {
-    const { state, storedLogin, closing: signal } = this;
+    const { state, storedLogin, rejections, closing: signal } = this;
     const refresh = new Refresh({
       ...reason,
       stale,
       config: this.#config,
       state,
       storedLogin,
-      rejections: this.#rejections,
+      rejections,
       signal,
     });
     const forget = (): void => {

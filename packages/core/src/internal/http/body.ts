@@ -45,16 +45,7 @@ export async function readBody({ body }: Response, maxBytes: number, ms: number 
     Object.assign(read, { end: 'cut', error });
   }
   cancelTimer();
-  read.text = (utf8 ??= new TextDecoder()).decode(chunks.length === 1 ? chunks[0] : concat(chunks, size));
+  const bytes = chunks.length === 1 ? chunks[0] : await new Blob(chunks as BlobPart[]).arrayBuffer();
+  read.text = (utf8 ??= new TextDecoder()).decode(bytes);
   return read;
-}
-
-function concat(chunks: Uint8Array[], size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
 }

@@ -20,6 +20,9 @@ export const USER_INTERACTION: unique symbol = Symbol.for('hopwise.userInteracti
  */
 export const REQUEST_STATES: unique symbol = Symbol('hopwise.requestStates');
 
+/** Not on an `init`, but on a middleware of ours: it sends a request only through its `next`. */
+export const OWN_MIDDLEWARE: unique symbol = Symbol.for('hopwise.middleware');
+
 export type WaitForUser = <T>(answer: Promise<T>) => Promise<T>;
 
 export interface HopwiseInit<State = unknown> extends RequestInit {

@@ -56,7 +56,9 @@ const NAMED_ESCAPES: Record<string, string> = {
  */
 export function redactor(secrets: Iterable<string>): (text: string) => string {
   const whole = [...secrets].filter((secret) => !NOT_SECRET.test(secret));
-  const wanted = [...new Set([...whole, ...whole.flatMap(longRunsIn)])];
+  const wanted = [
+    ...new Set([...whole, ...whole.flatMap(longRunsIn)].map((each) => fold(each).replaceAll(FILLER, ''))),
+  ];
   // Windows overlap by the longest spelling of a secret, so that each echo is whole in one of them.
   const overlap = wanted.reduce((most, { length }) => Math.max(most, length * LONGEST_ESCAPE), 0);
   const step = Math.max(WINDOW_LENGTH, overlap);
@@ -108,10 +110,11 @@ function fold(text: string): string {
 }
 
 /** Finds a secret in a reading that has been through {@link fold}. */
-function* occurrences(text: string, secret: string): Iterable<[start: number, end: number]> {
-  const wanted = fold(secret).replaceAll(FILLER, '');
-  const isWordLike = WORD_LIKE.test(secret);
-  for (let start = text.indexOf(wanted.charAt(0)); wanted && start >= 0; ) {
+function* occurrences(text: string, wanted: string): Iterable<[start: number, end: number]> {
+  const isWordLike = WORD_LIKE.test(wanted);
+  // With no filler in the way, the platform's search skips most of the text.
+  const anchor = wanted.slice(0, text.includes(FILLER) ? 1 : PREFIX_LENGTH);
+  for (let start = text.indexOf(anchor); wanted && start >= 0; ) {
     let end = start;
     let matched = 0;
     for (; end < text.length && (text[end] === FILLER || text[end] === wanted[matched]); end++) {
@@ -120,7 +123,7 @@ function* occurrences(text: string, secret: string): Iterable<[start: number, en
     const isInsideWord = isWordLike && WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
     const isEcho = matched >= Math.min(wanted.length, PREFIX_LENGTH) && !isInsideWord;
     if (isEcho) yield [start, end];
-    start = text.indexOf(wanted.charAt(0), isEcho ? end : start + 1);
+    start = text.indexOf(anchor, isEcho ? end : start + 1);
   }
 }
 
@@ -148,8 +151,13 @@ function headerValues(headers: HeadersInit): string[] {
   return entries.flatMap(([name, value]) => {
     if (PUBLIC_HEADERS.test(name)) return [];
     // The token of "Bearer token" can be echoed alone. In other headers, a part that is a plain word is no secret.
-    const [, ...parts] = String(value).split(/(?:[\s;,"]|=(?!=*$))+/);
-    return [String(value), ...parts.filter((part) => CREDENTIAL_HEADERS.test(name) || !/^[a-z]{0,15}$/i.test(part))];
+    const [, ...parts] = String(value).split(/[\s;,="]+/);
+    const withPadding = / (\S+=)$/.exec(String(value))?.slice(1) ?? [];
+    return [
+      String(value),
+      ...withPadding,
+      ...parts.filter((part) => CREDENTIAL_HEADERS.test(name) || !/^[a-z]{0,15}$/i.test(part)),
+    ];
   });
 }
 
@@ -159,6 +167,7 @@ function headerValues(headers: HeadersInit): string[] {
  */
 function* readingsOf(text: string): Iterable<string> {
   yield text;
+  if (!/[%\\&]/.test(text)) return;
   const kinds = [URL_ESCAPE, BACKSLASH_ESCAPE, HTML_ESCAPE];
   const anyKind = new RegExp(kinds.map(({ source }) => source).join('|'), 'gi');
   for (const pattern of [...kinds, anyKind, DOUBLE_URL_ESCAPE]) {

@@ -24,7 +24,7 @@ export function displayUrl(url: string | URL): string {
 export type Network = 'loopback' | 'private' | 'public';
 
 /** The URL parser has already turned octal, hex and shortened IPv4 forms into dotted ones, and IPv6 into hex. */
-const LOOPBACK_HOST = /^((.+\.)?localhost\.?|(127|0)(\.\d+){3}|\[::1?\])$/;
+const LOOPBACK_HOST = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 /** Tells whether a URL names this machine. */
 export function isLoopback(url: URL): boolean {

@@ -66,6 +66,8 @@ const GATEWAY_FAILURES = [408, 502, 503, 504];
 
 /** A rejection is short, and comes at once. */
 const MAX_REJECTION_BYTES = 65_536;
+/** An answer ends its stream, so only the last events are parsed. */
+const MAX_EVENTS = 10;
 const BODY_WAIT_MS = 1000;
 const PROBE_TIMEOUT_MS = 5000;
 
@@ -142,7 +144,8 @@ function verdictOnOther(
 
   // What cannot be matched to the request, or cannot be read, may be its answer.
   const isIncomplete = body.end !== 'whole' && !message;
-  if (body.text.includes('"jsonrpc"') && (isIncomplete || /"result"\s*:/.test(body.text))) return 'unknown';
+  const signsOfAnswer = [/"jsonrpc"\s*:/, /"result"\s*:/].filter((sign) => sign.test(body.text));
+  if (signsOfAnswer.length >= (isIncomplete ? 1 : 2)) return 'unknown';
   if (challengeOf(headers) !== null) return 'rejected';
   const mayStartAnswer = /^\s*($|[{[]|\w*:)/.test(body.text);
   if (isIncomplete && mayStartAnswer) return request.isIdempotent ? 'unproven' : 'unknown';
@@ -169,7 +172,13 @@ export function challengeOf(headers: Headers): string | null {
 /** Returns the JSON objects in a body, which may be one, a batch or an event stream, whatever its stated type. */
 export function messagesIn(body: string): { message: Fields; json: string }[] {
   const dataOf = (event: string): string => event.match(/(?<=^data:).*/gm)?.join('\n') ?? '';
-  const texts = /^data:/m.test(body) ? body.split(/\r?\n\r?\n/).map(dataOf) : [body];
+  const texts = /^data:/m.test(body)
+    ? body
+        .trimEnd()
+        .split(/\r?\n\r?\n/)
+        .slice(-MAX_EVENTS)
+        .map(dataOf)
+    : [body];
   return texts.flatMap((json) =>
     [parseJson(json)]
       .flat()

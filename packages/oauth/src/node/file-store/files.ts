@@ -70,7 +70,7 @@ export async function readIfPresent<T>(path: string, use: (bytes: Uint8Array) =>
   }
 }
 
-/** Returns `path` to the owner of `model`, so that one run as root does not shut a user out of their own logins. */
+/** Gives `path` to the owner of `model`, so that one run as root does not shut a user out of their own logins. */
 export async function copyOwner(model: string, path: string): Promise<void> {
   await stat(model)
     .then(({ uid, gid }) => chown(path, uid, gid))
