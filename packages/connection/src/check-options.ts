@@ -15,6 +15,7 @@ import {
 import type { RequestOptions } from './call-options.ts';
 import type { CommonOptions, McpConnectionOptions, UrlOptions } from './options.ts';
 import { MODERN_VERSION, type Params } from './protocol.ts';
+import type { Settings } from './settings.ts';
 
 export const COMMON_RULES: Rules<CommonOptions> = {
   clientInfo: 'object',
@@ -107,11 +108,7 @@ export function checkCallOptions(options: RequestOptions, url: string | undefine
 }
 
 /** @throws `CONFIG_INVALID` */
-export function checkSubscription(
-  uri: unknown,
-  onUpdate: unknown,
-  { listen, url }: { listen: boolean; url?: string },
-): void {
+export function checkSubscription(uri: unknown, onUpdate: unknown, { listen, url }: Settings): void {
   if (!(typeof uri === 'string' || uri instanceof URL) || typeof onUpdate !== 'function') {
     throwAsNotRun(invalidConfig('Give the URI as a string, and then a function: subscribe(uri, onUpdate).'));
   }

@@ -54,7 +54,7 @@ export function followRedirects(options: FollowRedirectsOptions = {}): Middlewar
       const original = { url, init };
       for (let hops = 0; ; hops++) {
         const mayHaveMoved = hops > 0 || sessionOrigins.size > 0;
-        const response = await next(url, mayHaveMoved ? withSession(sessionOrigins, original, url, init) : init);
+        const response = await next(url, mayHaveMoved ? withSession(sessionOrigins, original, { url, init }) : init);
         if (response.type === 'opaqueredirect') {
           throw redirectError(url, 'this runtime hides its target', 'Use the final URL.');
         }

@@ -9,13 +9,10 @@ const MAX_SESSIONS = 10_000;
  */
 export type SessionOrigins = Map<string, string>;
 
+type Sent = { url: string | URL; init: RequestInit };
+
 /** Returns `init` with the session headers of `original` if `url` is on the origin that issued them, and else without. */
-export function withSession(
-  origins: SessionOrigins,
-  original: { url: string | URL; init: RequestInit },
-  url: string | URL,
-  init: RequestInit,
-): RequestInit {
+export function withSession(origins: SessionOrigins, original: Sent, { url, init }: Sent): RequestInit {
   const given = new Headers(original.init.headers);
   const id = given.get(SESSION_ID);
   if (!id) return init;
@@ -30,12 +27,7 @@ export function withSession(
 }
 
 /** Notes which origin issued the session id in `response`, if it has a new one. */
-export function noteSession(
-  origins: SessionOrigins,
-  original: { url: string | URL; init: RequestInit },
-  url: string | URL,
-  response: Response,
-): void {
+export function noteSession(origins: SessionOrigins, original: Sent, url: string | URL, response: Response): void {
   const id = response.headers.get(SESSION_ID);
   if (!id || id === new Headers(original.init.headers).get(SESSION_ID)) return;
   origins.delete(id);

@@ -1,12 +1,6 @@
 import type { ConfigInput } from '@hopwise/config';
-import {
-  type ConfigEntry,
-  expandPlaceholders,
-  findEntries,
-  type LocalEntry,
-  type Sources,
-  type Variables,
-} from '@hopwise/config/editors';
+import type { ConfigEntry, LocalEntry, Sources, Variables } from '@hopwise/config/editors';
+import { expandPlaceholders, findEntries } from '@hopwise/config/editors';
 import { HopwiseError } from '@hopwise/core';
 import { shellQuote, throwAsNotRun } from '@hopwise/core/internal';
 import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';

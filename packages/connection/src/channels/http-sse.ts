@@ -37,12 +37,8 @@ export class HttpSseChannel implements Channel {
   async open(attempt: Attempt): Promise<void> {
     const { call } = attempt;
     const headers = { accept: 'text/event-stream' };
-    const reply = await this.#endpoint.send(attempt, {
-      method: 'GET',
-      headers,
-      cookies: this.#cookies,
-      signal: this.#closed.signal,
-    });
+    const { signal } = this.#closed;
+    const reply = await this.#endpoint.send(attempt, { method: 'GET', headers, cookies: this.#cookies, signal });
     if (!isEventStream(reply)) throw (await classifyHttpFailure(reply, attempt)).failure;
 
     const stream = new EventStream(reply.response, call);

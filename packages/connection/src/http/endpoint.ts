@@ -14,13 +14,8 @@ import type { UrlOptions } from '../options.ts';
 import type { Settings } from '../settings.ts';
 import { classifyNetworkFailure } from './network-failure.ts';
 import { recordingFetch, verdictOn } from './recording-fetch.ts';
-import {
-  type HttpRequest,
-  type HttpRequestState,
-  type Route,
-  restoreInit,
-  type StatefulInit,
-} from './request-state.ts';
+import type { HttpRequest, HttpRequestState, Route, StatefulInit } from './request-state.ts';
+import { restoreInit } from './request-state.ts';
 
 /** A response, and how it was reached. */
 export interface Reply extends Route {

@@ -65,12 +65,8 @@ export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSess
   const { message: errorMessage, code } = Object(message?.error);
   const said: string = typeof errorMessage === 'string' ? errorMessage : body.text;
   // A body that could not be read must not pass for an empty one, which is a sign of a lost session.
-  attempt.errorResponse = {
-    status: response.status,
-    body: body.text,
-    message: body.end === 'whole' ? said : '?',
-    code,
-  };
+  const readable = body.end === 'whole' ? said : '?';
+  attempt.errorResponse = { status: response.status, body: body.text, message: readable, code };
 
   const failure = httpFailure(reply, attempt, said, inSession);
   return { failure, answer: verdict === 'answered' ? json : undefined };

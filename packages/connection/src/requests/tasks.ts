@@ -89,12 +89,8 @@ class TaskPoller {
       // A poll can still show a question for a while after its answer was taken.
       const questions = Object.entries(questionsOf(state)).filter(([key]) => !answered.has(key));
       if (questions.length > 0) {
-        const inputResponses = await answerQuestions(
-          Object.fromEntries(questions),
-          answers,
-          this.#call,
-          () => this.handle,
-        );
+        const byName = Object.fromEntries(questions);
+        const inputResponses = await answerQuestions(byName, answers, this.#call, () => this.handle);
         // The server ignores an answer that it already has, so this too can be replayed.
         await this.#send('tasks/update', { inputResponses }).catch((error: unknown) => this.#loseTrack(error));
         for (const [key] of questions) answered.add(key);

@@ -38,12 +38,8 @@ export class Subscriptions {
   /** Notes a lasting request that the server has accepted. */
   remember({ method, headers }: Call, params: Params | undefined): void {
     const context = new AsyncResource('hopwise.subscription');
-    this.#requests.set(method === 'logging/setLevel' ? LOG_LEVEL : String(params?.uri), {
-      method,
-      params,
-      headers,
-      context,
-    });
+    const key = method === 'logging/setLevel' ? LOG_LEVEL : String(params?.uri);
+    this.#requests.set(key, { method, params, headers, context });
   }
 
   forget(uri: string): void {
@@ -80,11 +76,11 @@ export class Subscriptions {
   restore(session: Session): Promise<unknown> | undefined {
     if (this.#requests.size === 0) return undefined;
     const restoring = Array.from(this.#requests, ([key, request]) => {
-      const { method, headers, context } = request;
+      const { method, params, headers, context } = request;
       const init = { timeoutMs: this.#settings.timeoutMs, headers, idempotent: true };
       const isCurrent = (): boolean => this.#requests.get(key) === request && !session.isRetired;
       return context.runInAsyncScope(() =>
-        bestEffort(method, this.#settings, init, (call) => this.#resend(session, call, request, isCurrent)),
+        bestEffort(method, this.#settings, init, (call) => this.#resend(session, call, params, isCurrent)),
       );
     });
     return Promise.all(restoring);
@@ -96,20 +92,13 @@ export class Subscriptions {
     this.#letProgramExit();
   }
 
-  async #resend(
-    session: Session,
-    call: Call,
-    { method, params }: LastingRequest,
-    isCurrent: () => boolean,
-  ): Promise<void> {
+  async #resend(session: Session, call: Call, params: Params | undefined, isCurrent: () => boolean): Promise<void> {
     const send = async (): Promise<unknown> => isCurrent() && session.request(new Attempt(call), params);
+    const isWorthRetrying = (error: unknown): boolean => error instanceof AttemptError && error.reason !== undefined;
     const delayAfter = (error: unknown, failures: number): number | false =>
-      error instanceof AttemptError &&
-      error.reason !== undefined &&
-      failures < this.#settings.maxReplays &&
-      backOff(250, failures);
+      isWorthRetrying(error) && failures < this.#settings.maxReplays && backOff(250, failures);
     await retry(send, delayAfter, call.signal).catch(() => {
-      if (isCurrent()) this.#settings.emit({ type: 'restore-failed', method });
+      if (isCurrent()) this.#settings.emit({ type: 'restore-failed', method: call.method });
     });
   }
 

@@ -1,7 +1,6 @@
 import { findHopwiseError } from '@hopwise/core';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type * as Api from '@opentelemetry/api';
-import type { Attributes } from '@opentelemetry/api';
 import { type Attempt, unwrapError } from '../call/attempt.ts';
 import type { Params } from '../protocol.ts';
 
@@ -69,7 +68,7 @@ function inSpan<T>(api: OpenTelemetry, operation: Operation, attempt: Attempt, w
   );
 }
 
-function attributesOf(operation: Operation, target: string | undefined, server: string | undefined): Attributes {
+function attributesOf(operation: Operation, target: string | undefined, server: string | undefined): Api.Attributes {
   const { method, params, protocolVersion } = operation;
   const url = server ? new URL(server) : undefined;
   return {

@@ -28,11 +28,8 @@ export async function withOutputCheck<Schema extends OutputSchema | undefined>(
   if (!checked.issues) return { ...result, structuredContent: checked.value } as ToolResult<Schema>;
   const what = result.structuredContent === undefined ? 'it has no structured content' : describe(checked.issues);
   const problem = `The tool ran, but its output does not match the schema: ${what}.`;
-  throw new HopwiseError('OUTPUT_INVALID', problem, {
-    advice: 'The error\'s "result" has what it gave.',
-    result,
-    mayHaveRun: true,
-  });
+  const advice = 'The error\'s "result" has what it gave.';
+  throw new HopwiseError('OUTPUT_INVALID', problem, { advice, result, mayHaveRun: true });
 }
 
 async function compile(schema: object): Promise<Validate> {

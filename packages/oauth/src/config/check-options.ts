@@ -1,13 +1,5 @@
-import {
-  assertConfig,
-  checkOptions,
-  isPlainObject,
-  oneOf,
-  PLAIN_OBJECT,
-  POSITIVE,
-  type Rule,
-  type Rules,
-} from '@hopwise/core/internal';
+import type { Rule, Rules } from '@hopwise/core/internal';
+import { assertConfig, checkOptions, isPlainObject, oneOf, PLAIN_OBJECT, POSITIVE } from '@hopwise/core/internal';
 import { isLoopback, isSecure, parseHttpUrl } from '@hopwise/core/internal/http';
 import { RESERVED_PREFIX } from '../store/keys.ts';
 import type { TokenStore } from '../store/token-store.ts';

@@ -45,6 +45,8 @@ export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderC
   const { store, scope, fetch = globalFetch } = options;
   const url = parseHttpUrl(options.url);
   if (store || grant.needsUser) checkStore(store);
+  const optionalUrl = (name: UrlOption) => (options[name] === undefined ? undefined : secureUrl(options[name], name));
+  const limit = (name: keyof typeof DEFAULT_LIMITS) => Math.min(options[name] ?? DEFAULT_LIMITS[name], MAX_LIMIT);
   return {
     ...options,
     url,
@@ -52,14 +54,14 @@ export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderC
     scopes: parseScope(scope),
     grant,
     fetch,
-    authorizationServerUrl: optionalUrl(options, 'authorizationServerUrl'),
-    tokenEndpoint: optionalUrl(options, 'tokenEndpoint'),
-    authorizationEndpoint: optionalUrl(options, 'authorizationEndpoint'),
-    deviceAuthorizationEndpoint: optionalUrl(options, 'deviceAuthorizationEndpoint'),
-    clientMetadataUrl: optionalUrl(options, 'clientMetadataUrl'),
-    timeoutMs: limit(options, 'timeoutMs'),
-    loginTimeoutMs: limit(options, 'loginTimeoutMs'),
-    maxReplyBytes: limit(options, 'maxReplyBytes'),
+    authorizationServerUrl: optionalUrl('authorizationServerUrl'),
+    tokenEndpoint: optionalUrl('tokenEndpoint'),
+    authorizationEndpoint: optionalUrl('authorizationEndpoint'),
+    deviceAuthorizationEndpoint: optionalUrl('deviceAuthorizationEndpoint'),
+    clientMetadataUrl: optionalUrl('clientMetadataUrl'),
+    timeoutMs: limit('timeoutMs'),
+    loginTimeoutMs: limit('loginTimeoutMs'),
+    maxReplyBytes: limit('maxReplyBytes'),
     prover: new DpopProver(),
   };
 }
@@ -69,14 +71,6 @@ type EventDetails<Event = OAuthEvent> = Event extends unknown ? Omit<Event, 'url
 /** Tells `onEvent`, whose errors must not fail a refresh. */
 export function emit({ onEvent, url, serverName }: ProviderConfig, details: EventDetails): void {
   callObserver(onEvent, { ...details, url: displayUrl(url), serverName });
-}
-
-function optionalUrl(options: OAuthOptions, name: UrlOption): string | undefined {
-  return options[name] === undefined ? undefined : secureUrl(options[name], name);
-}
-
-function limit(options: OAuthOptions, name: keyof typeof DEFAULT_LIMITS): number {
-  return Math.min(options[name] ?? DEFAULT_LIMITS[name], MAX_LIMIT);
 }
 
 /** All that differs from one grant to another. A provider picks one, from `grants/`, when it is made. */

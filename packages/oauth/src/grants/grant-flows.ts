@@ -19,12 +19,8 @@ const USER_LOGIN: Omit<GrantFlow, 'logIn'> = {
 };
 
 /** Returns the flow for the `grant` option. @throws `CONFIG_INVALID` if it is not a grant that these options can run. */
-export function pickGrant({
-  grant = 'authorization_code',
-  clientId,
-  clientSecret,
-  privateKey,
-}: OAuthOptions): GrantFlow {
+export function pickGrant(options: OAuthOptions): GrantFlow {
+  const { grant = 'authorization_code', clientId, clientSecret, privateKey } = options;
   switch (grant) {
     case 'authorization_code':
       return { ...USER_LOGIN, handlerMethod: 'authorize', logIn: logInWithCode };

@@ -48,12 +48,8 @@ export async function postAsClient(
   headers.set('content-type', 'application/x-www-form-urlencoded');
 
   if (client_id && isConfigured && options.privateKey) {
-    await addClientAssertion(
-      form,
-      options.privateKey,
-      client_id,
-      options.assertionAudience === 'endpoint' ? url : issuer,
-    );
+    const audience = options.assertionAudience === 'endpoint' ? url : issuer;
+    await addClientAssertion(form, options.privateKey, client_id, audience);
   } else if (secret && method === 'client_secret_post') {
     form.set('client_secret', secret);
   } else if (client_id && secret && method !== 'none') {

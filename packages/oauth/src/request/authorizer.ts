@@ -47,12 +47,8 @@ export class Authorizer {
     const { href, origin } = this.#config.url;
     if (String(url) !== href && new URL(url).origin !== origin) return next(url, init);
 
-    const request: OutgoingRequest = {
-      next,
-      url,
-      method: init.method?.toUpperCase() ?? 'GET',
-      headers: copyHeaders(init),
-    };
+    const method = init.method?.toUpperCase() ?? 'GET';
+    const request: OutgoingRequest = { next, url, method, headers: copyHeaders(init) };
     const isStream = opensStream(request);
     const isBackground = isStream || init[USER_INTERACTION] === null;
     const state: RequestAuthState = { init, maxRejections: MAX_REJECTIONS, isBackground };

@@ -23,12 +23,8 @@ export async function takeRefreshSlot(config: ProviderConfig, signal: AbortSigna
   const key = store.path ?? store;
   const slots = slotsByStore.get(key) ?? new Semaphore(SLOTS_PER_STORE, SLOTS_PER_SERVER);
   slotsByStore.set(key, slots);
-  const release = await slots.acquire({
-    group: url.origin,
-    stallMs: timeoutMs,
-    onStall: () => stalled(timeoutMs),
-    signal,
-  });
+  const onStall = (): Error => stalled(timeoutMs);
+  const release = await slots.acquire({ group: url.origin, stallMs: timeoutMs, onStall, signal });
   return () => {
     release();
     if (slots.isIdle) slotsByStore.delete(key);

@@ -4,15 +4,8 @@ import { displayUrl } from '@hopwise/core/internal/http';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
 import { assertReadable, isRenewable } from '../config/usable.ts';
 import { type Revocation, revoke } from '../grants/revoke.ts';
-import {
-  BLANK_ENTRY,
-  canRefresh,
-  type Entry,
-  isExpired,
-  isSameToken,
-  nextGeneration,
-  subjectOf,
-} from '../store/entry.ts';
+import type { Entry } from '../store/entry.ts';
+import { BLANK_ENTRY, canRefresh, isExpired, isSameToken, nextGeneration, subjectOf } from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
 import { LoginSessions } from './login-sessions.ts';
 import { LoginState } from './login-state.ts';

@@ -2,15 +2,8 @@ import { mkdir, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { backOff, keyMutex, sleep } from '@hopwise/core/internal';
 import type { LockOptions } from '../../store/token-store.ts';
-import {
-  type Claim,
-  createClaim,
-  type Heartbeats,
-  hasHeartbeat,
-  isOwnerAlive,
-  removeClaim,
-  scratchPathOf,
-} from './claim.ts';
+import type { Claim, Heartbeats } from './claim.ts';
+import { createClaim, hasHeartbeat, isOwnerAlive, removeClaim, scratchPathOf } from './claim.ts';
 import { batchByPath, copyOwner, ifPresent, retryWhileBusy } from './files.ts';
 
 const MAX_PAUSE_MS = 50;
