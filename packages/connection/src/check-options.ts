@@ -29,6 +29,8 @@ export const COMMON_RULES: Rules<CommonOptions> = {
   maxMessageBytes: atLeast(1),
   largeIntegers: oneOf('string', 'bigint', 'number'),
   listen: 'boolean',
+  allowedTools: listOf('string'),
+  excludedTools: listOf('string'),
   onElicit: 'function',
   onRequest: 'function',
   onNotification: 'function',

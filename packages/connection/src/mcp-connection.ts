@@ -26,6 +26,7 @@ import { Sessions } from './session/sessions.ts';
 import { type Settings, toSettings } from './settings.ts';
 import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools/executable-tools.ts';
 import { withOutputCheck } from './tools/output-schema.ts';
+import { checkToolAllowed, withAllowedTools } from './tools/tool-lists.ts';
 
 // Pages of a list and resumed requests go through the public `request`, so that a subclass sees them. These symbols
 // carry their context past it.
@@ -74,15 +75,19 @@ export class McpConnection implements AsyncDisposable {
   request(method: string, params?: Params, options: RequestOptions = {}): Promise<mcp.Result> {
     return this.#run(method, options, (call) => {
       checkRequest(method, params);
+      if (method === 'tools/call') checkToolAllowed(this.#settings, params?.name);
       if (method === 'resources/subscribe') this.#sessions.expectServerMessages();
       if (method === 'resources/unsubscribe') this.#sessions.subscriptions.forget(String(params?.uri));
-      return runRequest(this.#sessions, call, params, options, (options as InternalOptions)[RESUMPTION]);
+      const result = runRequest(this.#sessions, call, params, options, (options as InternalOptions)[RESUMPTION]);
+      return method === 'tools/list' ? result.then((page) => withAllowedTools(this.#settings, page)) : result;
     });
   }
 
   /** Sends a notification, and resolves once the server has taken it. */
   notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
     return this.#run(method, options, (call) => {
+      // A server may run a call that has no id.
+      if (method === 'tools/call') checkToolAllowed(this.#settings, params?.name);
       const sent = options?.meta ? withMeta(params, options.meta) : params;
       return withReplays(this.#sessions, call, (session, attempt) => session.notify(attempt, sent));
     });

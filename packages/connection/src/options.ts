@@ -4,6 +4,7 @@ import type { HeaderProvider, HeaderValues } from '@hopwise/origin-headers';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { Protocol } from './protocol.ts';
+import type { ToolLists } from './tools/tool-lists.ts';
 
 /** Asks the user for what a server needs. `signal` aborts when the answer is no longer wanted. */
 export type ElicitHandler = (
@@ -24,7 +25,7 @@ export type RequestHandler = (
 export type UpdateHandler = (update: mcp.ResourceUpdatedNotificationParams) => unknown;
 
 /** The options that both forms of connection take. */
-export interface CommonOptions {
+export interface CommonOptions extends ToolLists {
   /** How the client introduces itself. Default: `{ name: 'hopwise', version: '1' }`. */
   clientInfo?: mcp.Implementation;
   /**

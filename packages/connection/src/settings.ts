@@ -5,8 +5,9 @@ import type { CallOptions } from './call-options.ts';
 import { checkConnectionOptions } from './check-options.ts';
 import type { CommonOptions, ConnectionEvent, McpConnectionOptions, UrlOptions } from './options.ts';
 import { AFFINITY_COOKIES } from './quirks/http.ts';
+import type { ToolLists } from './tools/tool-lists.ts';
 
-type WithNoDefault = 'onElicit' | 'onRequest' | 'onNotification' | 'maxTotalTimeoutMs';
+type WithNoDefault = 'onElicit' | 'onRequest' | 'onNotification' | 'maxTotalTimeoutMs' | keyof ToolLists;
 
 /** A connection's options, checked, with their defaults filled in. */
 export interface Settings
@@ -59,6 +60,8 @@ export function toSettings(options: McpConnectionOptions): Settings {
     onRequest,
     onNotification,
     isSessionLost,
+    allowedTools: options.allowedTools,
+    excludedTools: options.excludedTools,
     emit: (event) => callObserver(onEvent, event),
   };
 }

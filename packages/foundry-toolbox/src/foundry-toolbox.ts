@@ -1,6 +1,6 @@
 import type * as connection from '@hopwise/connection';
 import { McpConnection, McpError } from '@hopwise/connection';
-import { CONNECTION_OPTIONS } from '@hopwise/connection/internal';
+import { CONNECTION_OPTIONS, checkToolAllowed, listThatForbids } from '@hopwise/connection/internal';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import {
   abortable,
@@ -46,6 +46,9 @@ export class FoundryToolbox extends McpConnection {
         Object.entries(options).filter(([name]) => name in CONNECTION_OPTIONS),
       ) as connection.UrlOptions),
       url,
+      // The lists apply here, to the target of `call_tool`.
+      allowedTools: undefined,
+      excludedTools: undefined,
       timeoutMs: options.timeoutMs ?? 120_000,
       headers: platformHeaders(token, options.headers),
       middleware: [...(options.middleware ?? []), inboundTrace(url), token.forgetWhenRejectedBy(url.origin)],
@@ -81,7 +84,7 @@ export class FoundryToolbox extends McpConnection {
     return super.tools(options);
   }
 
-  /** Every call passes here, so that no other method can bypass `allowedTools` or approval. */
+  /** Every call passes here, so that no other method can bypass the lists of tools or approval. */
   override async request(method: string, params?: Params, options?: ToolboxCallOptions): Promise<Result> {
     // A toolbox answers these two with HTTP 500.
     if (method === 'prompts/list') return { prompts: [] };
@@ -164,12 +167,8 @@ export class FoundryToolbox extends McpConnection {
     }
     const call = realCall(params.name, params.arguments);
     const tool = `The tool ${JSON.stringify(call.name)}`;
-    if (!this.#allows(call.name) || (call.name === CALL_TOOL && this.#options.allowedTools)) {
-      throw new HopwiseError('TOOL_NOT_ALLOWED', `${tool} did not run, since it is not allowed.`, {
-        advice: 'To allow it, add it to "allowedTools".',
-        option: 'allowedTools',
-      });
-    }
+    // A `call_tool` whose target is no string may reach any tool, so it is checked as a name that is no string.
+    if (call.name !== SEARCH_TOOL) checkToolAllowed(this.#options, call.name === CALL_TOOL ? [CALL_TOOL] : call.name);
     if (options.approved !== true && !(await this.#isApproved(call, options))) {
       const advice = 'Ask the user, then call it with "approved: true", or give the toolbox an "approve" function.';
       const why = this.#settings.get(call.name)
@@ -199,7 +198,7 @@ export class FoundryToolbox extends McpConnection {
   }
 
   #allows(name: string): boolean {
-    return name === SEARCH_TOOL || name === CALL_TOOL || (this.#options.allowedTools?.includes(name) ?? true);
+    return name === SEARCH_TOOL || name === CALL_TOOL || !listThatForbids(this.#options, name);
   }
 
   /** Drops tools that are not allowed, and completes each schema: some model APIs reject one with no `properties`. */

@@ -1,6 +1,6 @@
 import type { CallToolOptions, OutputSchema, UrlOptions } from '@hopwise/connection';
 import { CONNECTION_OPTIONS } from '@hopwise/connection/internal';
-import { listOf, type OptionTable, POSITIVE } from '@hopwise/core/internal';
+import { type OptionTable, POSITIVE } from '@hopwise/core/internal';
 import type { EndpointOptions } from './endpoint.ts';
 import type { TokenCredential } from './entra-token.ts';
 import type { ToolCall } from './tools.ts';
@@ -15,8 +15,6 @@ export interface ApprovalRequest extends ToolCall {
 export interface FoundryToolboxOptions extends EndpointOptions, Omit<UrlOptions, 'url'> {
   /** Any Azure `TokenCredential`. */
   credential: TokenCredential;
-  /** The only tools to show and run, named as listed. `tool_search` and `call_tool` need no naming. Default: all. */
-  allowedTools?: readonly string[];
   /** Asked before a tool that requires approval runs. Only `true` lets it. Default: no such tool runs unapproved. */
   approve?: (call: ApprovalRequest) => boolean | Promise<boolean>;
   /** The most that a skill's archive may unpack to. Default: 16 MiB. */
@@ -29,7 +27,6 @@ export const TOOLBOX_OPTIONS: OptionTable = {
   projectEndpoint: 'any',
   name: 'any',
   version: 'any',
-  allowedTools: listOf('string'),
   approve: 'function',
   maxSkillBytes: POSITIVE,
 };
