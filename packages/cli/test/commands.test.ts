@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { startEverything } from '@hopwise/testkit/everything';
 import { freePort } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { startTunnelProxy } from '@hopwise/testkit/proxies';
+import { PROXIED_HOST, startProxy } from '@hopwise/testkit/proxies';
 import { autoClose, never } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import { writeConfig } from '../../config/test/config-file.ts';
@@ -222,24 +222,18 @@ describe.runIf(isLinux)('on a terminal', () => {
   });
 });
 
-test('a proxy carries OAuth and MCP traffic alike, but for the hosts in NO_PROXY', async () => {
+test('a proxy carries the traffic for other hosts, and none for loopback', async () => {
   const { auth, remote } = await protectedServer();
-  const { origin: HTTP_PROXY, tunnelled } = autoClose(await startTunnelProxy());
+  const open = autoClose(await startMcpServer());
+  const { origin: HTTP_PROXY, tunnelled, forwarded } = autoClose(await startProxy());
   const user = await sandbox();
 
   await finishLogin(user.start(['login', remote.url, '--no-browser'], { HTTP_PROXY }), auth);
-  expect(tunnelled).toEqual(new Set([remote.port, auth.port]));
+  expect([...tunnelled, ...forwarded]).toEqual([]);
 
-  tunnelled.clear();
-  auth.expireAccessTokens();
-  const result = await user.run(['tools', remote.url], { HTTP_PROXY, NO_PROXY: `127.0.0.1:${auth.port}` });
-  expect(result.code).toBe(0);
-  expect(auth.refreshes).toHaveLength(1);
-  expect(tunnelled).toEqual(new Set([remote.port]));
-
-  tunnelled.clear();
-  await user.run(['tools', `https://127.0.0.1:${remote.port}/mcp`], { HTTPS_PROXY: HTTP_PROXY });
-  expect(tunnelled).toEqual(new Set([remote.port]));
+  expect((await user.run(['tools', `http://${PROXIED_HOST}:${open.port}/mcp`], { HTTP_PROXY })).code).toBe(0);
+  await user.run(['tools', `https://${PROXIED_HOST}:${remote.port}/mcp`], { HTTPS_PROXY: HTTP_PROXY });
+  expect([[...forwarded], [...tunnelled]]).toEqual([[open.port], [remote.port]]);
 });
 
 describe('what is loaded', () => {

@@ -1,4 +1,5 @@
 import { acceptRequest } from './internal/http/request.ts';
+import { handOn, takeOver } from './internal/http/trip.ts';
 import { assertConfig } from './internal/options.ts';
 
 /** The fetch that a middleware calls. It has the shape of the MCP SDKs' `FetchLike`. */
@@ -11,7 +12,8 @@ export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promi
 export type Middleware = (next: Next) => Fetch;
 
 /**
- * Joins middleware, ours or the MCP SDKs', into one. The first listed sees the request first.
+ * Joins middleware, ours or the MCP SDKs', into one. The first listed sees the request first. When a follower
+ * among them, or above them, leaves the origin, headers that other people's middleware adds are taken off again.
  *
  * @throws `CONFIG_INVALID` for an argument that is not a function.
  * @example
@@ -20,5 +22,9 @@ export type Middleware = (next: Next) => Fetch;
 export function compose(...middleware: readonly ((next: Next) => Next)[]): Middleware {
   const areFunctions = middleware.every((wrap) => typeof wrap === 'function');
   assertConfig(areFunctions, 'compose takes middleware functions, each as an argument of its own.');
-  return (next) => acceptRequest(middleware.reduceRight((inner, wrap) => wrap(inner), next));
+  return (next) => {
+    const send = handOn(next);
+    const last: Next = acceptRequest((url, init) => send(url, takeOver(url, init)));
+    return acceptRequest(middleware.reduceRight((inner, wrap) => wrap(inner), last));
+  };
 }

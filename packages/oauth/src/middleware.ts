@@ -1,6 +1,6 @@
 import type { Middleware } from '@hopwise/core';
 import { assertConfig } from '@hopwise/core/internal';
-import { OWN_MIDDLEWARE } from '@hopwise/core/internal/http';
+import { handOn, OWN_MIDDLEWARE } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
 import type { OAuthTokenProvider } from './provider.ts';
 
@@ -18,6 +18,9 @@ export function oauth(provider: OAuthTokenProvider): Middleware {
     typeof provider?.send === 'function',
     'oauth() takes a provider: oauth(new OAuthTokenProvider(options)).',
   );
-  const middleware: Middleware = (next) => followRedirects()((url, init) => provider.send(next, url, init));
+  const middleware: Middleware = (inner) => {
+    const next = handOn(inner);
+    return followRedirects()((url, init) => provider.send(next, url, init));
+  };
   return Object.assign(middleware, { [OWN_MIDDLEWARE]: true });
 }

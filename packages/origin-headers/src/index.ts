@@ -1,2 +1,2 @@
-export type { HeaderValues } from '@hopwise/core/internal/http';
+export type { HeaderContext, HeaderValues } from '@hopwise/core/internal/http';
 export * from './origin-headers.ts';

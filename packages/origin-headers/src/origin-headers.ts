@@ -1,15 +1,15 @@
 import type { Middleware } from '@hopwise/core';
 import { abortable, checkOptions, isPromise } from '@hopwise/core/internal';
-import type { HeaderValues, HopwiseInit } from '@hopwise/core/internal/http';
-import { ADDED_HEADERS, checkHeaders, copyHeaders, parseHttpUrl } from '@hopwise/core/internal/http';
+import type { HeaderContext, HeaderValues, HopwiseInit } from '@hopwise/core/internal/http';
+import {
+  ADDED_HEADERS,
+  checkHeaders,
+  copyHeaders,
+  describeHop,
+  handOn,
+  parseHttpUrl,
+} from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
-
-/** The request, or redirect hop, that headers are wanted for. */
-export interface HeaderContext {
-  readonly url: URL;
-  method: string;
-  signal: AbortSignal | undefined;
-}
 
 /** Returns the headers for one request or hop. It runs in the caller's async context. If it throws, nothing is sent. */
 export type HeaderProvider = (context: HeaderContext) => HeaderValues | undefined | Promise<HeaderValues | undefined>;
@@ -37,8 +37,9 @@ export function originHeaders(options: OriginHeadersOptions): Middleware {
   const { href, origin } = parseHttpUrl(url);
   const source = typeof headers === 'function' ? headers : checkHeaders(headers);
 
-  return (next) =>
-    followRedirects()(async (target, init: HopwiseInit = {}) => {
+  return (inner) => {
+    const next = handOn(inner);
+    return followRedirects()(async (target, init: HopwiseInit = {}) => {
       // Parsing a URL and awaiting are the costliest steps on a request's path, so each is done only when needed.
       if (String(target) !== href && new URL(target).origin !== origin) return next(target, init);
 
@@ -51,15 +52,5 @@ export function originHeaders(options: OriginHeadersOptions): Middleware {
       init[ADDED_HEADERS]?.push(added);
       return next(target, { ...init, headers: Object.assign({}, added, copyHeaders(init)) });
     });
-}
-
-function describeHop(target: string | URL, { method = 'GET', signal }: RequestInit): HeaderContext {
-  let url: URL | undefined;
-  return {
-    get url() {
-      return (url ??= new URL(target));
-    },
-    method: method.toUpperCase(),
-    signal: signal ?? undefined,
   };
 }

@@ -1,62 +1,39 @@
 import type { Middleware } from '@hopwise/core';
-import { abortable, checkOptions, type Rules } from '@hopwise/core/internal';
-import { acceptRequest, discardBody } from '@hopwise/core/internal/http';
-import { nextInit, nextUrl, redirectError } from './next-request.ts';
+import { abortable, checkOptions } from '@hopwise/core/internal';
+import { acceptRequest, discardBody, type HopwiseInit, handOn, TRIP, takeOver } from '@hopwise/core/internal/http';
+import { nextInit, nextUrl, redirectError, USE_FINAL_URL } from './next-request.ts';
+import { type FollowRedirectsOptions, RULES } from './options.ts';
 import { noteSession, type SessionOrigins, withSession } from './session-origins.ts';
-
-/** A redirect that is about to be followed. */
-export interface Hop {
-  from: URL;
-  to: URL;
-  /** The status of the response that asked for it. */
-  status: number;
-  /** The method that `to` will be sent. */
-  method: string;
-}
-
-/** Options of {@link followRedirects}. */
-export interface FollowRedirectsOptions {
-  /** How many redirects one request may follow. Default: 20. */
-  maxHops?: number;
-  /** Headers to drop on leaving an origin, beside `Authorization`, `Cookie`, `Proxy-Authorization` and `Host`. */
-  sensitiveHeaders?: readonly string[];
-  /** Sees each redirect before it is followed. Throw to refuse it: the request fails with that error. */
-  onHop?: (hop: Hop) => unknown;
-}
-
-const RULES: Rules<FollowRedirectsOptions> = {
-  maxHops: ['a whole number, 0 or more', (value) => Number.isInteger(value) && (value as number) >= 0],
-  sensitiveHeaders: ['a list of names', Array.isArray],
-  onHop: 'function',
-};
+import { RedirectTrip } from './trip.ts';
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
-const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization', 'host'];
 
 /**
  * Follows redirects as fetch does, but calls `next` once a hop, so that later middleware decides what each hop gets.
- * Unlike fetch, it never drops from https to http, and it sends `Mcp-Session-Id` only to the origin that issued it.
- * A request that says `redirect: 'manual'` or `'error'` passes through untouched, so among nested followers the
- * outermost one follows.
+ * Unlike fetch, it never drops from https to http, takes off the origin only the headers that describe the message,
+ * and sends `Mcp-Session-Id` only to the origin that issued it. A request that says `redirect: 'manual'` or `'error'`
+ * is not followed. So among nested followers the outermost one follows, and it obeys the options of them all.
  *
  * @throws `CONFIG_INVALID` for a bad option. A request fails with a `TypeError` whose code is `REDIRECT_REFUSED`.
  * @example
- * const send = followRedirects({ maxHops: 5, sensitiveHeaders: ['x-api-key'] })(fetch);
+ * const send = followRedirects({ maxHops: 5, keepHeaders: ['x-request-id'] })(fetch);
  */
 export function followRedirects(options: FollowRedirectsOptions = {}): Middleware {
   checkOptions(options, RULES);
-  const { maxHops = 20, sensitiveHeaders = [], onHop } = options;
-  const originBound = [...CREDENTIAL_HEADERS, ...sensitiveHeaders];
   const sessionOrigins: SessionOrigins = new Map();
 
-  return (next) => {
-    async function follow(url: string | URL, init: RequestInit): Promise<Response> {
+  return (inner) => {
+    const next = handOn(inner);
+
+    async function follow(url: string | URL, given: RequestInit | undefined): Promise<Response> {
+      const trip = new RedirectTrip(url, options);
+      let init: HopwiseInit = { ...given, redirect: 'manual', [TRIP]: trip };
       const original = { url, init };
       for (let hops = 0; ; hops++) {
         const mayHaveMoved = hops > 0 || sessionOrigins.size > 0;
         const response = await next(url, mayHaveMoved ? withSession(sessionOrigins, original, { url, init }) : init);
         if (response.type === 'opaqueredirect') {
-          throw redirectError(url, 'this runtime hides its target', 'Use the final URL.');
+          throw redirectError(url, undefined, 'this runtime hides its target', USE_FINAL_URL);
         }
         const { status } = response;
         const location = REDIRECT_STATUSES.includes(status) ? response.headers.get('location') : null;
@@ -66,18 +43,22 @@ export function followRedirects(options: FollowRedirectsOptions = {}): Middlewar
         }
 
         discardBody(response);
-        if (hops === maxHops) throw redirectError(url, `more than ${maxHops} hops`, 'Check the server for a loop.');
         const from = new URL(url);
         const to = nextUrl(from, location);
-        init = nextInit(from, init, status, to.origin === from.origin ? [] : originBound);
+        trip.moveTo(from, to, hops);
+        init = nextInit(from, to, init, status);
+        if (trip.isAway) init = trip.withoutCredentials(init);
         url = to.href;
-        await abortable(onHop?.({ from, to, status, method: init.method ?? 'GET' }), init.signal);
+        const hop = { from, to, status, method: init.method ?? 'GET' };
+        for (const onHop of trip.all('onHop')) await abortable(onHop(hop), init.signal);
       }
     }
 
-    return acceptRequest((url, init) =>
-      (init?.redirect ?? 'follow') === 'follow' ? follow(url, { ...init, redirect: 'manual' }) : next(url, init),
-    );
+    return acceptRequest((url, given?: HopwiseInit) => {
+      given?.[TRIP]?.obey(options);
+      const init = takeOver(url, given);
+      return (init?.redirect ?? 'follow') === 'follow' ? follow(url, init) : next(url, init);
+    });
   };
 }
 

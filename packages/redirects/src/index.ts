@@ -1,1 +1,2 @@
-export { type FollowRedirectsOptions, followRedirects, type Hop } from './follow-redirects.ts';
+export { followRedirects } from './follow-redirects.ts';
+export type { FollowRedirectsOptions, Hop } from './options.ts';

@@ -19,7 +19,8 @@ const home = await listenAndRecord(route);
 const away = await listenAndRecord(route);
 afterAll(() => Promise.all([home.close(), away.close()]));
 
-const ours = followRedirects()(fetch);
+// Fetch lets any custom header leave the origin.
+const ours = followRedirects({ keepHeaders: ['x-plain'] })(fetch);
 const redirect = (status, location?, from = home) =>
   `${from.origin}/to?${new URLSearchParams({ status, ...(location !== undefined && { location }) })}`;
 

@@ -47,12 +47,43 @@ describe('https never drops to http', () => {
   });
 });
 
-test('sensitiveHeaders and Host go no further than their origin', async () => {
-  const next = redirecting('/same', 'https://other.example/');
-  const headers = { 'x-api-key': 'k', host: 'h.example', 'x-plain': '1' };
-  await followRedirects({ sensitiveHeaders: ['X-API-Key'] })(next)('https://h.example/', { headers });
-  const names = next.mock.calls.map(([, init]) => [...new Headers(init.headers).keys()].join());
-  expect(names).toEqual(['host,x-api-key,x-plain', 'host,x-api-key,x-plain', 'x-plain']);
+test('only the headers that describe the message leave the origin, more or fewer as the lists say', async () => {
+  const next = redirecting('/same', 'https://other.example/', 'https://h.example/back');
+  const leaving = ['accept', 'accept-language', 'content-type', 'mcp-protocol-version', 'range', 'x-kept'];
+  const all = [...leaving, 'authorization', 'cookie', 'host', 'user-agent', 'x-api-key', 'x-both'].sort();
+  const send = compose(
+    followRedirects({ keepHeaders: ['X-Kept'], sensitiveHeaders: ['X-Both'], crossOrigin: true }),
+    followRedirects({ keepHeaders: ['x-both'], sensitiveHeaders: ['User-Agent'] }),
+  )(next);
+  await send('https://h.example/', { headers: all.map((name): [string, string] => [name, '1']) });
+  expect(next.mock.calls.map(([, init]) => [...new Headers(init.headers).keys()])).toEqual([
+    all,
+    all,
+    leaving,
+    leaving,
+  ]);
+});
+
+describe("through a fetch of the user's", () => {
+  test('the origin is not left, and the error names both origins and the fixes in order', async () => {
+    const next = redirecting('https://other.example/');
+    const { message } = await refusalOf(followRedirects()(next)('https://h.example/'));
+    expect(message).toMatch(/h\.example.*other\.example.*compose\(wrapper\)\(fetch\).*crossOrigin: true/);
+    expect(next).toHaveBeenCalledOnce();
+  });
+
+  test.for([
+    ['http://h.example/', 'https://h.example:8443/'],
+    ['https://h.example/', 'https://h.example:8443/'],
+    ['http://h.example/', 'https://api.h.example/'],
+  ])('%s to %s is no upgrade', async ([from, to]) => {
+    await refusalOf(followRedirects()(redirecting(to))(from));
+  });
+
+  test('crossOrigin: false beats true, also for an upgrade', async () => {
+    const send = compose(followRedirects({ crossOrigin: true }), followRedirects({ crossOrigin: false }));
+    await refusalOf(send(redirecting('https://h.example/'))('http://h.example/'));
+  });
 });
 
 test('onHop sees each hop, and refuses one by throwing', async () => {
@@ -63,7 +94,7 @@ test('onHop sees each hop, and refuses one by throwing', async () => {
     hops.push(`${from.pathname} ${status} ${method} ${to.pathname}`);
     if (to.origin !== from.origin) throw notAllowed;
   };
-  await expect(followRedirects({ onHop })(next)('https://h.example/a')).rejects.toBe(notAllowed);
+  await expect(followRedirects({ onHop, crossOrigin: true })(next)('https://h.example/a')).rejects.toBe(notAllowed);
   expect(hops).toEqual(['/a 307 GET /b', '/b 307 GET /c']);
   expect(next).toHaveBeenCalledTimes(2);
 });
@@ -77,15 +108,15 @@ test('maxHops sets the ceiling, and must be a whole number', async () => {
   }
 });
 
-test('sensitiveHeaders must be a list, so that a lone name is not passed over', () => {
-  const options: any = { sensitiveHeaders: 'x-api-key' };
+test.for(['sensitiveHeaders', 'keepHeaders'])('%s must be a list, so that a lone name is not passed over', (name) => {
+  const options: any = { [name]: 'x-api-key' };
   expect(() => followRedirects(options)).toThrow(expect.objectContaining({ code: 'CONFIG_INVALID' }));
 });
 
-test('among nested followers only the outermost follows', async () => {
+test('among nested followers each sees each redirect once', async () => {
   const [outer, inner] = [vi.fn(), vi.fn()];
   await compose(followRedirects({ onHop: outer }), followRedirects({ onHop: inner }))(redirecting('/b'))('http://h/');
-  expect([outer.mock.calls.length, inner.mock.calls.length]).toEqual([1, 0]);
+  expect([outer.mock.calls.length, inner.mock.calls.length]).toEqual([1, 1]);
 });
 
 test.for(['manual', 'error'] as const)('redirect: %s passes through with the very same arguments', async (redirect) => {
@@ -98,7 +129,7 @@ test.for(['manual', 'error'] as const)('redirect: %s passes through with the ver
 test('the arguments are not changed', async () => {
   const url = new URL('https://h.example/');
   const init = Object.freeze({ headers: new Headers({ authorization: 'Bearer t' }) });
-  await followRedirects()(redirecting('https://other.example/'))(url, init);
+  await followRedirects({ crossOrigin: true })(redirecting('https://other.example/'))(url, init);
   expect([url.href, init.headers.get('authorization')]).toEqual(['https://h.example/', 'Bearer t']);
 });
 

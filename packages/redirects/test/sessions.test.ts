@@ -8,7 +8,7 @@ const SESSION = { 'mcp-session-id': 's1', 'last-event-id': 's1-5' };
 function follower() {
   let seen: string[] = [];
   let locations: string[] = [];
-  const send = followRedirects()(async (_, init) => {
+  const send = followRedirects({ crossOrigin: true })(async (_, init) => {
     const headers = new Headers(init?.headers);
     seen.push(
       Object.keys(SESSION)

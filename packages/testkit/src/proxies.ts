@@ -12,25 +12,52 @@ export async function forward(request: Received, response: ServerResponse, origi
   await pipeline(answer, response.writeHead(answer.statusCode, answer.headers));
 }
 
-/** Starts a proxy that tunnels (CONNECT) to loopback ports, whatever host is named, and keeps them in `tunnelled`. */
-export async function startTunnelProxy(): Promise<LoopbackServer & { tunnelled: Set<number> }> {
-  const tunnelled = new Set<number>();
-  const server = createHttpServer().on('connect', ({ url }, socket: Socket) => {
+/** A name that no resolver knows. The proxy below takes it to loopback, which a client would reach with no proxy. */
+export const PROXIED_HOST = 'mcp.test';
+
+export interface TestProxy extends LoopbackServer {
+  /** The ports that it was asked to tunnel to (CONNECT). */
+  tunnelled: Set<number>;
+  /** The ports of the plain http requests that it passed on. */
+  forwarded: Set<number>;
+}
+
+/** Starts a proxy that leads to loopback ports, whatever host is named. */
+export async function startProxy(): Promise<TestProxy> {
+  const [tunnelled, forwarded] = [new Set<number>(), new Set<number>()];
+  const server = createHttpServer((incoming, response) => {
+    const { port, pathname, search } = new URL(String(incoming.url));
+    const { 'proxy-authorization': _, ...headers } = incoming.headers;
+    forwarded.add(Number(port));
+    const onward = httpRequest({ host: '127.0.0.1', port, path: pathname + search, method: incoming.method, headers });
+    onward.on('response', (answer) => answer.pipe(response.writeHead(Number(answer.statusCode), answer.headers)));
+    incoming.pipe(onward).on('error', () => response.destroy());
+    response.on('close', () => onward.destroy());
+  });
+  server.on('connect', ({ url }, socket: Socket) => {
     const port = Number(url?.split(':').at(-1));
     tunnelled.add(port);
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
     splice(socket, port);
   });
-  return { ...(await open(server, 'http')), tunnelled };
+  return { ...(await open(server, 'http')), tunnelled, forwarded };
 }
 
-/** Makes a certificate for 127.0.0.1 and its key, as PEM text. */
+/** Makes a certificate for 127.0.0.1 and {@link PROXIED_HOST}, and its key, as PEM text. */
 export async function selfSignedCertificate(): Promise<{ cert: string; key: string }> {
   const { generate } = await import('selfsigned');
   const { cert, private: key } = await generate([{ name: 'commonName', value: 'testkit' }], {
     keyType: 'ec',
     algorithm: 'sha256',
-    extensions: [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }],
+    extensions: [
+      {
+        name: 'subjectAltName',
+        altNames: [
+          { type: 7, ip: '127.0.0.1' },
+          { type: 2, value: PROXIED_HOST },
+        ],
+      },
+    ],
   });
   return { cert, key };
 }

@@ -3,7 +3,8 @@ import type { LookupFunction } from 'node:net';
 import type { SecureContextOptions } from 'node:tls';
 import { HopwiseError } from '@hopwise/core';
 import { checkOptions, invalidConfig, invalidOption, oneOf, type Rules } from '@hopwise/core/internal';
-import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { isLoopback } from '@hopwise/core/internal/http';
+import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
 import { publicConnector, publicLookup } from './addresses.ts';
 
 /** Options of `undiciFetch`. */
@@ -60,15 +61,27 @@ export function createDispatcher(options: UndiciFetchOptions): Pick<Dispatcher, 
     return dispatcher;
   }
 
-  const direct = { ...KEEP_ALIVE, connect: createConnector(options) };
+  const settings = { ...KEEP_ALIVE, connect: createConnector(options) };
+  const direct = new Agent(settings);
   const { env } = process;
   const httpProxy = env.http_proxy || env.HTTP_PROXY || '';
   const httpsProxy = env.https_proxy || env.HTTPS_PROXY || '';
-  if (!httpProxy && !httpsProxy) return new Agent(direct);
+  if (!httpProxy && !httpsProxy) return direct;
 
   assertAddressesEnforced(options, 'HTTPS_PROXY or HTTP_PROXY is set');
+  const proxied = proxyAgent({ ...settings, httpProxy, httpsProxy, requestTls: tls, proxyTls: tls });
+  return {
+    // Loopback counts as safe for plain http, and a proxy would read its credentials and reach another machine.
+    dispatch: (request, handler) =>
+      (isLoopback(new URL(String(request.origin))) ? direct : proxied).dispatch(request, handler),
+  };
+}
+
+function proxyAgent(options: EnvHttpProxyAgent.Options): Dispatcher {
   try {
-    return new EnvHttpProxyAgent({ ...direct, httpProxy, httpsProxy, requestTls: tls, proxyTls: tls });
+    // Many proxies tunnel only to port 443, so plain http goes to the proxy as it is. Only a factory sets up that pool.
+    const factory = (origin: string | URL, given: object): Dispatcher => new Pool(origin, { ...given, ...KEEP_ALIVE });
+    return new EnvHttpProxyAgent({ ...options, proxyTunnel: false, factory });
   } catch {
     // The error is dropped, since it would quote the URL and its password.
     throw invalidConfig('HTTPS_PROXY or HTTP_PROXY is not a URL.', 'Write it as http://proxy.example:8080.');

@@ -10,6 +10,9 @@ type Controller = Dispatcher.DispatchController;
 /** https://fetch.spec.whatwg.org/#null-body-status */
 const NULL_BODY_STATUSES = [204, 205, 304];
 
+/** What undici makes of a proxy's 407 to a plain http request. */
+const PROXY_REFUSAL = 'Proxy Authentication Required (407)';
+
 export interface HandlerOptions {
   request: OutgoingRequest;
   signal: AbortSignal | null | undefined;
@@ -59,7 +62,8 @@ export class FetchHandler implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: Controller | undefined, error: Error): void {
     const { reject, isRedirected } = this.#options;
-    reject(fetchFailed(error, isRedirected || this.#controller !== undefined));
+    const mayHaveArrived = this.#controller !== undefined && error.message !== PROXY_REFUSAL;
+    reject(fetchFailed(error, isRedirected || mayHaveArrived));
     this.#end(error);
   }
 

@@ -1,5 +1,5 @@
 import type { Fetch, Next } from '@hopwise/core';
-import { acceptRequest, discardBody } from '@hopwise/core/internal/http';
+import { acceptRequest, discardBody, handOn, takeOver } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
 import { checkFetchOptions, createDispatcher, type UndiciFetchOptions } from './dispatcher.ts';
 import { FetchHandler } from './handler.ts';
@@ -39,17 +39,19 @@ export function undiciFetch(options: UndiciFetchOptions = {}): Fetch {
     });
   }
 
+  const sendOnce = handOn((url, init = {}) => send(url, init), true);
+
   function sendAndFollow(url: string | URL, init: RequestInit): Promise<Response> {
     let hops = 0;
     const sendHop: Next = (hopUrl, hopInit = {}) => send(hopUrl, hopInit, hops++ > 0);
-    return follower(sendHop)(url, init);
+    return follower(handOn(sendHop, true))(url, init);
   }
 
   return acceptRequest((url, init = {}) => {
     // Such a URL needs no connection. `sdkAuthProvider` has the SDK's transport fetch one.
     if (String(url).startsWith('data:')) return platformFetch(url, init);
-    if (init.redirect === 'manual') return send(url, init);
-    if (init.redirect === 'error') return send(url, init).then(rejectRedirect);
+    if (init.redirect === 'manual') return sendOnce(url, takeOver(url, init));
+    if (init.redirect === 'error') return sendOnce(url, takeOver(url, init)).then(rejectRedirect);
     return sendAndFollow(url, init);
   });
 }

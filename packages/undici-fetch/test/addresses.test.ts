@@ -1,7 +1,7 @@
 // No test here can reach beyond loopback, even if the check is broken. Real requests name only loopback addresses.
 // Other addresses go to the check alone, with a fake in place of what would connect.
 import { listen } from '@hopwise/testkit/http';
-import { startTunnelProxy } from '@hopwise/testkit/proxies';
+import { startProxy } from '@hopwise/testkit/proxies';
 import { failureOf } from '@hopwise/testkit/test-utils';
 import { undiciFetch } from '@hopwise/undici-fetch';
 import { Agent } from 'undici';
@@ -50,10 +50,10 @@ describe('a request for public addresses only', () => {
     const location = `http://inner.test:${target.port}`;
     await using server = await listen((_, response) => response.writeHead(307, { location }).end());
     // The first hop is on loopback too, and gets past the check by going through a proxy.
-    await using proxy = await startTunnelProxy();
+    await using proxy = await startProxy();
     vi.stubEnv('HTTP_PROXY', proxy.origin).stubEnv('NO_PROXY', 'inner.test');
     const send = undiciFetch({ addresses: 'public', proxyEnforcesAddresses: true, lookup: resolvingTo('127.0.0.1') });
-    expect(await failureOf(send(server.origin))).toMatchObject({ ...NOT_PUBLIC, sent: true });
+    expect(await failureOf(send(`http://outer.test:${server.port}`))).toMatchObject({ ...NOT_PUBLIC, sent: true });
     expect(target.sockets).toEqual([]);
   });
 

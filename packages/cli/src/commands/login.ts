@@ -1,6 +1,6 @@
 import { findHopwiseError } from '@hopwise/core';
 import { shellQuote } from '@hopwise/core/internal';
-import { displayUrl } from '@hopwise/core/internal/http';
+import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
 import type { LoginOptions } from '@hopwise/mcp-client';
 import { type LoginStatus, listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
@@ -75,10 +75,10 @@ export async function logout(run: Invocation, target: string): Promise<void> {
   if (result.error) warn(describeProblem(toFailure(result.error)));
 
   // Whoever logs out must not be left believing that no login to this server remains.
-  const url = displayUrl(String(server.options.url));
+  const url = baseUrl(String(server.options.url));
   for (const { serverName, url: otherUrl, loggedIn } of await listLogins(store)) {
     if (loggedIn && otherUrl?.split('#')[0] === url) {
-      note(`A login to ${url} remains, under --server-name ${shellQuote(serverName)}.`);
+      note(`A login to ${displayUrl(url)} remains, under --server-name ${shellQuote(serverName)}.`);
     }
   }
 }

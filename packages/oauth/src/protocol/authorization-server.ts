@@ -1,6 +1,6 @@
 // Authorization server metadata: https://www.rfc-editor.org/rfc/rfc8414
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal/http';
+import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
 import { addressProblem, type GuardOptions } from './address-guard.ts';
 import { text, texts } from './fields.ts';
 import type { Document, MetadataSearch } from './metadata.ts';
@@ -135,6 +135,6 @@ function insertedUrls(issuer: URL): string[] {
 
 /** The well-known names after the issuer's path, as OpenID Connect has them. */
 function appendedUrls(issuer: URL): string[] {
-  const base = displayUrl(issuer).replace(/\/$/, '');
+  const base = baseUrl(issuer).replace(/\/$/, '');
   return ['openid-configuration', 'oauth-authorization-server'].map((name) => `${base}/.well-known/${name}`);
 }

@@ -1,6 +1,6 @@
 // https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization#authorization-server-discovery
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal/http';
+import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
 import { type AuthorizationServer, findServer, toServer } from './authorization-server.ts';
 import type { ClientOptions } from './client-auth.ts';
 import { contains, displayUntrusted, MetadataSearch } from './metadata.ts';
@@ -55,7 +55,7 @@ export async function discover(
     published = await readPublished(options, search, challenge);
   }
 
-  const resource = options.resource ?? published?.resource ?? displayUrl(url).replace(/\/$/, '');
+  const resource = options.resource ?? published?.resource ?? baseUrl(url).replace(/\/$/, '');
   const issuers = issuer ? [issuer] : (published?.issuers ?? []);
   return {
     ...(endpoints ?? (await chooseServer(options, search, issuers))),

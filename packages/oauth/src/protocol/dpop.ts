@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { displayUrl } from '@hopwise/core/internal/http';
+import { baseUrl } from '@hopwise/core/internal/http';
 
 const ES256 = { name: 'ECDSA', namedCurve: 'P-256' };
 
@@ -38,7 +38,7 @@ export class DpopProver {
     if (this.#imported?.key !== key) this.#imported = { key, pair: importKeyPair(key) };
     const nonce = this.#nonces[accessToken ? 'resource' : 'authorization'];
     // A proof names its URL without the query and fragment, which the library would leave in.
-    return generateProof(await this.#imported.pair, displayUrl(url), method.toUpperCase(), nonce, accessToken);
+    return generateProof(await this.#imported.pair, baseUrl(url), method.toUpperCase(), nonce, accessToken);
   }
 
   /** Takes the nonce from a response, and tells whether it had one. */

@@ -32,6 +32,8 @@ export interface OAuthReply {
 export async function request(transport: Transport, url: string, init: RequestInit = {}): Promise<OAuthReply> {
   const { fetch, timeoutMs, maxReplyBytes } = transport;
   const send = followRedirects({
+    // This fetch is given other origins' URLs in any case, and `onHop` checks each of them.
+    crossOrigin: true,
     async onHop({ from, to }) {
       const leaves = init.body && to.origin !== from.origin;
       const problem = leaves ? 'it leaves the origin' : await addressProblem(transport, to);

@@ -47,11 +47,8 @@ export async function askForChallenge(
   config: Transport,
   signal: AbortSignal | undefined,
 ): Promise<Challenge | undefined> {
-  const send = followRedirects({
-    onHop({ to }) {
-      if (to.origin !== config.url.origin) throw new Error('Only the configured origin may name its metadata.');
-    },
-  })(config.fetch);
+  // Only the configured origin may name its metadata.
+  const send = followRedirects({ crossOrigin: false })(config.fetch);
   const ping = {
     method: 'POST',
     headers: { accept: 'application/json, text/event-stream', 'content-type': 'application/json' },

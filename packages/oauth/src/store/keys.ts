@@ -1,4 +1,4 @@
-import { displayUrl } from '@hopwise/core/internal/http';
+import { baseUrl } from '@hopwise/core/internal/http';
 
 /** Every key that is not a `serverName` begins with this. */
 export const RESERVED_PREFIX = 'hopwise:';
@@ -20,8 +20,8 @@ export function isLoginKey(key: string): boolean {
  * that is given this form finds the same entry.
  */
 export async function shownUrl(url: URL): Promise<string> {
-  if (url.search) return `${displayUrl(url)}#query-${await hash(url.search, 8)}`;
-  return displayUrl(url) + (QUERY_HASH.test(url.hash) ? url.hash : '');
+  if (url.search) return `${baseUrl(url)}#query-${await hash(url.search, 8)}`;
+  return baseUrl(url) + (QUERY_HASH.test(url.hash) ? url.hash : '');
 }
 
 /** The same for all spellings of one server's URL. People add a trailing slash to save a redirect. */

@@ -49,3 +49,22 @@ export function checkHeaders(values?: HeaderValues): HeaderRecord {
 function invalidHeader(message: string): HopwiseError {
   return new HopwiseError('HEADER_INVALID', `${message}.`);
 }
+
+/** The request, or redirect hop, that headers are wanted for. */
+export interface HeaderContext {
+  readonly url: URL;
+  method: string;
+  signal: AbortSignal | undefined;
+}
+
+/** Returns what a header function is told. The URL is parsed only if it is read. */
+export function describeHop(target: string | URL, { method = 'GET', signal }: RequestInit): HeaderContext {
+  let url: URL | undefined;
+  return {
+    get url() {
+      return (url ??= new URL(target));
+    },
+    method: method.toUpperCase(),
+    signal: signal ?? undefined,
+  };
+}

@@ -1,6 +1,7 @@
 // What rides on a request's `init`, beside fetch's own fields. Middleware that spreads `init` passes it all on, and
-// fetch ignores it. The first two keys are global symbols, since a program can end up with two copies of this package.
+// fetch ignores it. The first three keys are global symbols, since a program can end up with two copies of this package.
 import type { HeaderRecord } from './headers.ts';
+import type { Trip } from './trip.ts';
 
 /**
  * A list to which middleware adds the headers that it sets. The sender cannot see those otherwise, and needs them to
@@ -13,6 +14,9 @@ export const ADDED_HEADERS: unique symbol = Symbol.for('hopwise.addedHeaders');
  * request (a background stream, for example), so none may be asked.
  */
 export const USER_INTERACTION: unique symbol = Symbol.for('hopwise.userInteraction');
+
+/** What the outermost redirect follower shares with our layers below it. */
+export const TRIP: unique symbol = Symbol.for('hopwise.trip');
 
 /**
  * A connection's notes on the request, by which its layer under all middleware knows whose call it is sending. Only
@@ -28,5 +32,6 @@ export type WaitForUser = <T>(answer: Promise<T>) => Promise<T>;
 export interface HopwiseInit<State = unknown> extends RequestInit {
   [ADDED_HEADERS]?: HeaderRecord[];
   [USER_INTERACTION]?: WaitForUser | null;
+  [TRIP]?: Trip;
   [REQUEST_STATES]?: readonly State[];
 }

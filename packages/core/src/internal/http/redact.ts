@@ -1,3 +1,5 @@
+import { mayBeKey } from './url.ts';
+
 /** The key under which a connection's `McpError` hides its message as the server sent it, for the links in it. */
 export const UNREDACTED: unique symbol = Symbol.for('hopwise.unredacted');
 
@@ -86,9 +88,10 @@ export function withoutUrlSecrets(text: string): string {
   return text.replace(/([a-z]:\/\/)(?:[^\s/]*@)?([^\s?#"]*)[^\s"']*/gi, '$1$2');
 }
 
-/** Returns the values in a request's query and headers that a server's reply must not be allowed to show. */
+/** Returns the values in a request's path, query and headers that a server's reply must not be allowed to show. */
 export function secretsInRequest(url: string | URL, headers: HeadersInit = {}): string[] {
-  return [...queryValues(new URL(url)), ...headerValues(headers)];
+  const parsed = new URL(url);
+  return [...parsed.pathname.split('/').filter(mayBeKey), ...queryValues(parsed), ...headerValues(headers)];
 }
 
 function longRunsIn(secret: string): string[] {

@@ -15,10 +15,24 @@ export function parseHttpUrl(value: string | URL, option = 'url'): URL {
   throw new HopwiseError('CONFIG_INVALID', `"${option}" holds a user name or password.`, { advice, option });
 }
 
-/** A URL as messages, events and spans show it: without the userinfo, query and fragment, which can hold secrets. */
-export function displayUrl(url: string | URL): string {
+/** Returns a URL without its userinfo, query and fragment. To show one, use {@link displayUrl}. */
+export function baseUrl(url: string | URL): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname;
+}
+
+/** What words and version numbers do not have, and nearly every generated key or id does. */
+const LOOKS_RANDOM = /\d[a-zA-Z]|\d{5}|[a-z][A-Z]{2}|[a-z]{16}|[A-Z]{16}/;
+
+/** Tells whether a segment of a path may be a key or a session id, as some servers take them. */
+export function mayBeKey(segment: string): boolean {
+  return segment.length >= 16 && LOOKS_RANDOM.test(segment);
+}
+
+/** Returns a URL as messages, events and spans show it: without the parts that can hold a secret. */
+export function displayUrl(url: string | URL): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/[^/]+/g, (segment) => (mayBeKey(segment) ? '[redacted]' : segment));
 }
 
 export type Network = 'loopback' | 'private' | 'public';
