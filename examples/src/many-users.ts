@@ -1,4 +1,5 @@
-// Many users on one connection. The header function runs in its caller's async context, so it knows who is asking.
+// Many users on one connection. The header function runs in its caller's async context, so it knows who is asking,
+// and each user gets a session of their own.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { McpClient } from '@hopwise/mcp-client';
 import { mcpServer } from './support/servers.ts';
@@ -6,9 +7,11 @@ import { namesOf } from './support/text.ts';
 
 const currentUser = new AsyncLocalStorage<string>();
 
-await using server = await mcpServer(['x-user']);
+await using server = await mcpServer(['x-user', 'mcp-session-id']);
 await using client = new McpClient({
   url: server.url,
+  // Each session's stream for notifications would only add to what the server prints.
+  listen: false,
   headers: () => ({ 'x-user': currentUser.getStore() }),
 });
 

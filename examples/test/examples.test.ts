@@ -29,7 +29,12 @@ const prints = {
     'crm___delete ran for call-3',
   ],
   'issuer-path': ['/auth/v1\n', tools, oneRefresh],
-  'many-users': [1, 2, 3].map((user) => `tools/list with x-user=user-${user}`),
+  'many-users': [1, 2, 3].flatMap((user) => [
+    `initialize with x-user=user-${user}, mcp-session-id=none`,
+    new RegExp(
+      `tools/list with x-user=user-${user}, mcp-session-id=(\\S+)[^]*DELETE with x-user=user-${user}, mcp-session-id=\\1`,
+    ),
+  ]),
   'own-middleware': [/x-request-id=([\w-]{36})\n\1: POST/, tools],
   'plain-fetch': ['302: ', 'the other origin got no key'],
   'proxy-and-ca': [tools, 'ports that the proxy tunnelled to: 1'],

@@ -8,6 +8,7 @@ import { HOST_STEPS } from './steps/hosts.ts';
 import * as oauth from './steps/oauth.ts';
 import { formQuestion, urlQuestion } from './steps/questions.ts';
 import type { Step } from './steps/step.ts';
+import { manyUsers, oneTimeKeys, renewedToken } from './steps/users.ts';
 import type { ServerDefinition } from './support/server.ts';
 
 export interface Row {
@@ -43,6 +44,7 @@ export const PLAN: Row[] = [
     [servers.mcpProxy, [...basics, wrongApiKey]],
     [servers.mcpHandler, [...basics, formQuestion, urlQuestion]],
   ]),
+  ...table('Identities on one connection', [[servers.pythonSdkWithUsers, [manyUsers, renewedToken, oneTimeKeys]]]),
   ...table('Behind a gateway', [[servers.behindNginx, [missingErrorPage, cookieAffinity]]]),
   ...table('Every tool, under each host', [
     [servers.everything, HOST_STEPS],

@@ -34,6 +34,8 @@ export const pythonSdk: ServerDefinition = {
 
 export const pythonSdkWithOAuth: ServerDefinition = { ...pythonSdk, ...pythonProgram('sdk_server.py', '--oauth') };
 
+export const pythonSdkWithUsers: ServerDefinition = { ...pythonSdk, ...pythonProgram('users_server.py') };
+
 /** A gateway can replace only a reply that has not begun, so the server behind it answers in JSON. */
 export const behindNginx: ServerDefinition = {
   name: 'nginx',

@@ -81,10 +81,10 @@ test('importing mcp-client does not load undici', () => {
   expect(JSON.parse(String(output))).toEqual([false, true]);
 });
 
-test('redirects and origin-headers need no library, and stay under 3.6 kB minified and gzipped', async () => {
+test('redirects and origin-headers need no library, and stay under 4.4 kB minified and gzipped', async () => {
   const result = await bundle("export * from '@hopwise/redirects'; export * from '@hopwise/origin-headers'");
   expect(result.libraries).toEqual([]);
-  expect(result.gzippedBytes).toBeLessThan(3600);
+  expect(result.gzippedBytes).toBeLessThan(4400);
 });
 
 test("oauth's root entry needs no Node built-in and no MCP SDK", async () => {

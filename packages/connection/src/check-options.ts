@@ -43,6 +43,7 @@ const HTTP_RULES: Rules<Omit<UrlOptions, keyof CommonOptions | 'transport'>> = {
   fetch: 'function',
   middleware: listOf('function'),
   cookies: ['a list of cookie names, or false', (value) => value === false || listOf('string')[1](value)],
+  identity: 'function',
   isSessionLost: 'function',
 };
 

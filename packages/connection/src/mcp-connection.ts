@@ -1,5 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
-import { withOutcome } from '@hopwise/core/internal';
+import { abortable, withOutcome } from '@hopwise/core/internal';
 import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { ActiveCalls } from './call/active-calls.ts';
 import type { Call } from './call/call.ts';
@@ -22,7 +22,8 @@ import { checkAnswers, type PausedRequest, type RunningTask, readHandle } from '
 import { type Resumption, runRequest } from './requests/run-request.ts';
 import { followTask } from './requests/tasks.ts';
 import { withMeta } from './rpc/rpc.ts';
-import { Sessions } from './session/sessions.ts';
+import { Identities } from './session/identities.ts';
+import type { Sessions } from './session/sessions.ts';
 import { type Settings, toSettings } from './settings.ts';
 import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools/executable-tools.ts';
 import { withOutputCheck } from './tools/output-schema.ts';
@@ -32,10 +33,11 @@ import { checkToolAllowed, withAllowedTools } from './tools/tool-lists.ts';
 // carry their context past it.
 const PARENT_CALL = Symbol('parentCall');
 const RESUMPTION = Symbol('resumption');
-type InternalOptions = RequestOptions & { [PARENT_CALL]?: Call; [RESUMPTION]?: Resumption };
+const IDENTITY = Symbol('identity');
+type InternalOptions = RequestOptions & { [IDENTITY]?: string; [PARENT_CALL]?: Call; [RESUMPTION]?: Resumption };
 
 /**
- * A connection to one MCP server, which many users can share. It connects on first use, replaces a lost session, and
+ * A connection to one MCP server, which many users can share: each gets a session of their own. It connects on first use, replaces a lost session, and
  * sends a request again only when that cannot run a tool twice.
  *
  * A call rejects with the SDK's `McpError` when the server answers with a JSON-RPC error, with the signal's reason when
@@ -49,23 +51,21 @@ type InternalOptions = RequestOptions & { [PARENT_CALL]?: Call; [RESUMPTION]?: R
  */
 export class McpConnection implements AsyncDisposable {
   readonly #settings: Settings;
-  readonly #sessions: Sessions;
+  readonly #identities: Identities;
   readonly #calls: ActiveCalls;
-  /** By URI. A new subscription waits for these, which could otherwise overtake it. */
-  readonly #unsubscribing = new Map<string, Promise<unknown>>();
   #draining: Promise<void> | undefined;
   #closing: Promise<void> | undefined;
 
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option, `HEADER_INVALID` for an illegal fixed header. */
   constructor(options: McpConnectionOptions) {
     this.#settings = toSettings(options);
-    this.#sessions = new Sessions(options, this.#settings);
+    this.#identities = new Identities(options, this.#settings);
     this.#calls = new ActiveCalls(this.#settings);
   }
 
   /** Makes the handshake, unless there is a session already, and tells what it found. Other methods do not need it. */
   connect(options?: CallOptions): Promise<ServerInfo> {
-    return this.#run('connect', options, (call) => withReplays(this.#sessions, call, ({ info }) => info));
+    return this.#run('connect', options, (call, sessions) => withReplays(sessions, call, ({ info }) => info));
   }
 
   /**
@@ -73,23 +73,24 @@ export class McpConnection implements AsyncDisposable {
    * and prompts all go through this one.
    */
   request(method: string, params?: Params, options: RequestOptions = {}): Promise<mcp.Result> {
-    return this.#run(method, options, (call) => {
+    return this.#run(method, options, (call, sessions) => {
       checkRequest(method, params);
       if (method === 'tools/call') checkToolAllowed(this.#settings, params?.name);
-      if (method === 'resources/subscribe') this.#sessions.expectServerMessages();
-      if (method === 'resources/unsubscribe') this.#sessions.subscriptions.forget(String(params?.uri));
-      const result = runRequest(this.#sessions, call, params, options, (options as InternalOptions)[RESUMPTION]);
+      const resumption = (options as InternalOptions)[RESUMPTION];
+      if (method === 'resources/subscribe' || resumption) sessions.expectServerMessages();
+      if (method === 'resources/unsubscribe') sessions.subscriptions.forget(String(params?.uri));
+      const result = runRequest(sessions, call, params, options, resumption);
       return method === 'tools/list' ? result.then((page) => withAllowedTools(this.#settings, page)) : result;
     });
   }
 
   /** Sends a notification, and resolves once the server has taken it. */
   notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
-    return this.#run(method, options, (call) => {
+    return this.#run(method, options, (call, sessions) => {
       // A server may run a call that has no id.
       if (method === 'tools/call') checkToolAllowed(this.#settings, params?.name);
       const sent = options?.meta ? withMeta(params, options.meta) : params;
-      return withReplays(this.#sessions, call, (session, attempt) => session.notify(attempt, sent));
+      return withReplays(sessions, call, (session, attempt) => session.notify(attempt, sent));
     });
   }
 
@@ -126,12 +127,14 @@ export class McpConnection implements AsyncDisposable {
     const work = await this.#readHandle(handle, answers, options).catch((error: unknown) => {
       throw withOutcome(error, false, this.#settings.url);
     });
-    if (!('era' in work) || work.era === 'modern') this.#sessions.expectServerMessages();
 
     return withOutputCheck(options.outputSchema, () => {
       if ('taskId' in work) {
         const { signal } = options;
-        return this.#run('tools/call', options, (call) => followTask(this.#sessions, call, work, { answers, signal }));
+        return this.#run('tools/call', options, (call, sessions) => {
+          if (work.era === 'modern') sessions.expectServerMessages();
+          return followTask(sessions, call, work, { answers, signal });
+        });
       }
       const resumed: InternalOptions = { ...options, [RESUMPTION]: { paused: work, answers } };
       return this.request(work.method, work.params, resumed);
@@ -154,25 +157,28 @@ export class McpConnection implements AsyncDisposable {
   async subscribe(uri: string | URL, onUpdate: UpdateHandler, options?: CallOptions): Promise<() => Promise<void>> {
     checkSubscription(uri, onUpdate, this.#settings);
     const params = { uri: String(uri) };
-    const { subscriptions } = this.#sessions;
     const handler = AsyncResource.bind(onUpdate);
-    const unsubscribe = async (): Promise<void> => {
-      if (!subscriptions.removeHandler(params.uri, handler)) return;
-      const done = this.request('resources/unsubscribe', params, { headers: options?.headers }).catch(() => {});
-      this.#unsubscribing.set(params.uri, done);
-      await done;
-      this.#unsubscribing.delete(params.uri);
-    };
+    return this.#run('resources/subscribe', options, async (call, { subscriptions }) => {
+      const unsubscribe = async (): Promise<void> => {
+        if (!subscriptions.removeHandler(params.uri, handler)) return;
+        // By now the caller's credential may have changed, and would name another identity.
+        const asSubscriber: InternalOptions = { headers: options?.headers, [IDENTITY]: call.identity.id };
+        const done = this.request('resources/unsubscribe', params, asSubscriber).catch(() => {});
+        subscriptions.unsubscribing.set(params.uri, done);
+        await done;
+        subscriptions.unsubscribing.delete(params.uri);
+      };
 
-    subscriptions.addHandler(params.uri, handler);
-    try {
-      await this.#unsubscribing.get(params.uri);
-      await this.request('resources/subscribe', params, options);
-    } catch (error) {
-      subscriptions.removeHandler(params.uri, handler);
-      throw error;
-    }
-    return AsyncResource.bind(unsubscribe);
+      subscriptions.addHandler(params.uri, handler);
+      try {
+        await abortable(subscriptions.unsubscribing.get(params.uri), call.signal);
+        await this.request('resources/subscribe', params, { ...options, [PARENT_CALL]: call } as InternalOptions);
+      } catch (error) {
+        subscriptions.removeHandler(params.uri, handler);
+        throw error;
+      }
+      return AsyncResource.bind(unsubscribe);
+    });
   }
 
   /** Gets a prompt, filled in with `args`. */
@@ -231,21 +237,28 @@ export class McpConnection implements AsyncDisposable {
   async #readHandle(handle: unknown, answers: Answers, options: CallOptions): Promise<PausedRequest | RunningTask> {
     // A server behind a transport has no address, and is known by the name that it gives.
     if (!this.#settings.url) await this.connect(options);
-    const work = readHandle(handle, this.#sessions, this.#settings);
+    const work = readHandle(handle, this.#identities.remote, this.#settings);
     checkAnswers(answers, 'questions' in work ? work.questions : undefined);
     return work;
   }
 
   #closeNow(): Promise<void> {
     if (this.#closing) return this.#closing;
-    this.#closing = this.#sessions.close();
+    this.#closing = this.#identities.close();
     this.#calls.close();
     return this.#closing;
   }
 
-  #run<T>(method: string, options: InternalOptions = {}, work: (call: Call) => Promise<T>): Promise<T> {
-    if (typeof options.onElicit === 'function') this.#sessions.expectQuestions();
-    return this.#calls.run(method, options, work, options[PARENT_CALL]);
+  #run<T>(
+    method: string,
+    options: InternalOptions = {},
+    work: (call: Call, sessions: Sessions) => Promise<T>,
+  ): Promise<T> {
+    const asCaller = (call: Call): Promise<T> => {
+      call.identity.id ??= options[IDENTITY];
+      return this.#identities.run(call, work);
+    };
+    return this.#calls.run(method, options, asCaller, options[PARENT_CALL]);
   }
 
   #list<T extends mcp.Result>(method: ListMethod, options?: CallOptions): Promise<T> {

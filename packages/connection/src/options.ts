@@ -77,10 +77,15 @@ export interface UrlOptions extends CommonOptions {
   /** Runs for each hop, the first listed first, before `headers` are added. */
   middleware?: readonly ((next: Next) => Next)[];
   /**
-   * The names of the cookies to send back, within one session and to one origin. A name can end in `*`. Users share a
-   * connection, so name no cookie that identifies one. Default: the affinity cookies of the usual load balancers.
+   * The names of the cookies to send back, within one session and to one origin. A name can end in `*`. If users share
+   * a session, name no cookie that identifies one. Default: the affinity cookies of the usual load balancers.
    */
   cookies?: readonly string[] | false;
+  /**
+   * Names the caller, in whose async context it runs. Each name gets a session of its own, and `undefined` a shared one.
+   * Default: the values of those headers, from the function or the call, whose names suggest a credential or a user.
+   */
+  identity?: () => string | undefined;
   /** Recognises a lost session in an error that neither is a 404 nor mentions the session. */
   isSessionLost?: (response: { status: number; body: string }) => boolean;
   transport?: undefined;
@@ -95,6 +100,7 @@ export interface TransportOptions extends CommonOptions {
   fetch?: undefined;
   middleware?: undefined;
   cookies?: undefined;
+  identity?: undefined;
   isSessionLost?: undefined;
 }
 

@@ -1,6 +1,7 @@
 import { callObserver } from '@hopwise/core/internal';
 import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
+import type { Caller } from './call/caller.ts';
 import type { CallOptions } from './call-options.ts';
 import { checkConnectionOptions } from './check-options.ts';
 import type { CommonOptions, ConnectionEvent, McpConnectionOptions, UrlOptions } from './options.ts';
@@ -26,6 +27,8 @@ export interface Settings
   /** Whether a second try after a 401 may get other headers. */
   hasHeaderFunction: boolean;
   emit: (event: ConnectionEvent) => void;
+  /** Each identity's sessions have a copy of the settings, with its latest caller here. A shared session has none. */
+  owner?: Caller;
 }
 
 /** The two limits on a call. Progress renews the first, and a question pauses it. Nothing extends the second. */

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { type ConnectionEvent, McpError } from '@hopwise/connection';
 import type { Next } from '@hopwise/core';
-import { startTlsFront, startTunnelProxy } from '@hopwise/testkit/proxies';
+import { startProxy, startTlsFront } from '@hopwise/testkit/proxies';
 import { autoClose, deferred, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 import { Agent, ProxyAgent, fetch as undiciFetch } from 'undici';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -237,7 +237,7 @@ describe('the network', () => {
   });
 
   test('a proxy carries all of the traffic, to a host that only it can reach', async () => {
-    const [server, proxy] = [await serve(), autoClose(await startTunnelProxy())];
+    const [server, proxy] = [await serve(), autoClose(await startProxy())];
     const url = `http://mcp.invalid:${server.port}/mcp`;
     const connection = connect({ url, fetch: through(new ProxyAgent({ uri: proxy.origin, proxyTunnel: true })) });
     expect(textOf(await connection.callTool('echo', { text: 'hi' }))).toBe('hi');

@@ -3,6 +3,7 @@ import type { ServerResponse } from 'node:http';
 import { McpError } from '@hopwise/connection';
 import { HopwiseError, type Next } from '@hopwise/core';
 import { type HopwiseInit, USER_INTERACTION } from '@hopwise/core/internal/http';
+import { followRedirects } from '@hopwise/redirects';
 import { listenAndRecord } from '@hopwise/testkit/http';
 import type { McpReceived } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
@@ -288,7 +289,11 @@ describe.for<[string, (init: any) => RequestInit]>([
     const controller = new AbortController();
     const options = { headers: { 'x-call': 'hunter2' }, signal: controller.signal };
     const call = failureOf(
-      connect({ url: server.url, middleware: [rebuilds, login], headers: {} }).callTool('pay', {}, options),
+      connect({
+        url: server.url,
+        middleware: [followRedirects({ crossOrigin: true }), rebuilds, login],
+        headers: {},
+      }).callTool('pay', {}, options),
     );
     await until(() => expect(other.received).toHaveLength(1));
     expect(canWait).toBeTypeOf('function');

@@ -85,10 +85,14 @@ describe('HTTP+SSE', () => {
     return { ...(await serve({ guard: guard ? all(guard, onlySse) : onlySse })), transports };
   }
 
-  test('sends each call as its caller, and keeps the stream when its starter leaves', async () => {
+  test('on a shared session sends each call as its caller, and keeps the stream when its starter leaves', async () => {
     const server = await serveSse();
     const user = new AsyncLocalStorage<string>();
-    const connection = connect({ url: server.url, headers: () => ({ 'x-user': user.getStore() }) });
+    const connection = connect({
+      url: server.url,
+      headers: () => ({ 'x-user': user.getStore() }),
+      identity: () => undefined,
+    });
     const controller = new AbortController();
     const starter = user.run('ann', () => failureOf(connection.callTool('hang', {}, { signal: controller.signal })));
     await until(() => expect(sent(server, 'tools/call')).toHaveLength(1));

@@ -1,8 +1,11 @@
+import type { ServerResponse } from 'node:http';
 import type { ConnectionEvent } from '@hopwise/connection';
+import { compose } from '@hopwise/core';
+import { followRedirects } from '@hopwise/redirects';
 import { listenAndRecord } from '@hopwise/testkit/http';
-import { autoClose, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
-import { describe, expect, test } from 'vitest';
-import { all, connect, intercept, openStream, serve } from './support.ts';
+import { autoClose, deferred, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
+import { describe, expect, test, vi } from 'vitest';
+import { all, connect, event, intercept, openStream, sent, serve } from './support.ts';
 
 async function redirecting(status: number, location: string) {
   const gateway = autoClose(await listenAndRecord((_, response) => response.writeHead(status, { location }).end()));
@@ -110,5 +113,77 @@ describe('a redirect on the same origin', () => {
     const gateway = await redirecting(307, '/mcp');
     expect(await failureOf(connect({ url: gateway.url }).callTool('echo'))).toMatchObject({ code: 'REDIRECT_REFUSED' });
     expect(gateway.received).toHaveLength(21);
+  });
+});
+
+describe("among other people's code, a redirect to another origin", () => {
+  const bearer = (next) => (url, init) =>
+    next(url, { ...init, headers: [...new Headers(init.headers), ['authorization', 'Bearer hunter2']] });
+  const keyInQuery = (next) => (url, init) => next(`${url}?key=hunter2`, init);
+
+  async function moving(status = 307) {
+    const other = await serve({ sessions: false });
+    const guard = intercept('tools/call', (response) => response.writeHead(status, { location: other.url }).end());
+    return { home: await serve({ guard }), other };
+  }
+
+  test.for<[string, object]>([
+    ['middleware', { middleware: [bearer] }],
+    ['a fetch that compose made', { fetch: compose(bearer)(fetch) }],
+  ])('is followed without the token that %s adds', async ([, options]) => {
+    const { home, other } = await moving();
+    expect(textOf(await connect({ url: home.url, ...options }).callTool('echo', { text: 'hi' }))).toBe('hi');
+    expect(printed(sent(home, 'tools/call'))).toContain('hunter2');
+    expect(printed(other.requests)).not.toContain('hunter2');
+  });
+
+  test.for<[string, object]>([
+    ['a fetch that we cannot see into', { fetch: bearer(fetch) }],
+    ['middleware that changes the URL', { middleware: [keyInQuery] }],
+    ['such middleware in the fetch', { fetch: compose(keyInQuery)(fetch) }],
+    ['a follower in middleware that forbids it', { middleware: [followRedirects({ crossOrigin: false })] }],
+    ['a follower in the fetch that forbids it', { fetch: followRedirects({ maxHops: 0 })(fetch) }],
+  ])('is refused with %s', async ([, options]) => {
+    const { home, other } = await moving();
+    const error = await failureOf(connect({ url: home.url, ...options }).callTool('echo'));
+    expect(error).toMatchObject({ code: 'REDIRECT_REFUSED', mayHaveRun: false });
+    for (const { origin } of [home, other]) expect(error.message).toContain(origin);
+    expect(other.requests).toEqual([]);
+  });
+
+  test('that is refused after the tool may have run leaves the outcome unknown', async () => {
+    const { home, other } = await moving(303);
+    const error = await failureOf(connect({ url: home.url, fetch: bearer(fetch) }).callTool('echo'));
+    expect(error).toMatchObject({ code: 'OUTCOME_UNKNOWN', message: expect.stringContaining(other.origin) });
+  });
+
+  test("is shown to a follower's onHop, and its lists apply", async () => {
+    const { home, other } = await moving();
+    const onHop = vi.fn();
+    const middleware = [
+      bearer,
+      followRedirects({ onHop, keepHeaders: ['authorization'], sensitiveHeaders: ['mcp-protocol-version'] }),
+    ];
+    await connect({ url: home.url, middleware }).callTool('echo');
+    expect(onHop).toHaveBeenCalledOnce();
+    expect(other.requests[0].headers).toHaveProperty('authorization');
+    expect(other.requests[0].headers).not.toHaveProperty('mcp-protocol-version');
+  });
+
+  test('takes no token to an HTTP+SSE server that has moved, though it gets its POSTs directly', async () => {
+    const stream = deferred<ServerResponse>();
+    const other = await serve({
+      async guard({ method, message }, response) {
+        if (method === 'GET')
+          openStream(response).write('event: endpoint\ndata: /messages\n\n', () => stream.resolve(response));
+        else response.writeHead(202).end();
+        const result = { protocolVersion: '2024-11-05', capabilities: {}, serverInfo: { name: 'old', version: '1' } };
+        if (message?.method === 'initialize') (await stream.promise).write(event({ id: message.id, result }));
+      },
+    });
+    const gateway = await redirecting(307, other.url);
+    await connect({ url: gateway.url, protocol: 'sse', middleware: [bearer] }).connect();
+    expect([gateway.received.length, other.requests.length]).toEqual([1, 3]);
+    expect(printed(other.requests)).not.toContain('hunter2');
   });
 });

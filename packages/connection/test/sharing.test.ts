@@ -8,17 +8,22 @@ import { connect, intercept, json, runFixture, sent, serve, until } from './supp
 
 const user = new AsyncLocalStorage<string>();
 const headers = () => ({ 'x-user': user.getStore() });
+const shared = { headers, identity: () => undefined };
 const whoAmI = { name: 'x-user' };
 
 describe('headers', () => {
   test('a function gives each request a fresh value, lists included', async () => {
     const server = await serve();
     let version = 0;
-    const connection = connect({ url: server.url, listen: false, headers: async () => ({ 'x-key': `v${++version}` }) });
+    const connection = connect({
+      url: server.url,
+      listen: false,
+      headers: async () => ({ 'x-version': `v${++version}` }),
+    });
     await connection.listTools();
     await connection.callTool('echo');
     await connection.close();
-    expect(server.requests.map((request) => request.headers['x-key'])).toEqual(['v1', 'v2', 'v3', 'v4', 'v5']);
+    expect(server.requests.map((request) => request.headers['x-version'])).toEqual(['v1', 'v2', 'v3', 'v4', 'v5']);
   });
 
   test("a call's are above the connection's and below the protocol's", async () => {
@@ -69,10 +74,10 @@ describe('headers', () => {
   });
 });
 
-describe('many users on one connection', () => {
+describe('many users on one shared session', () => {
   test('200 at once each arrive as themselves, replays included', async () => {
     const server = await serve();
-    const connection = connect({ url: server.url, headers });
+    const connection = connect({ url: server.url, ...shared });
     const names = Array.from({ length: 200 }, (_, index) => `user-${index}`);
     const everyone = () =>
       Promise.all(names.map((name) => user.run(name, () => connection.callTool('header', whoAmI).then(textOf))));
@@ -86,7 +91,7 @@ describe('many users on one connection', () => {
     const server = await serve({
       guard: (request, response) => request.headers['x-user'] === 'mallory' && response.writeHead(403).end(),
     });
-    const connection = connect({ url: server.url, headers });
+    const connection = connect({ url: server.url, ...shared });
     const [refused, ...others] = ['mallory', 'ann', 'bob'].map((name) =>
       user.run(name, () => connection.callTool('header', whoAmI)),
     );
@@ -99,7 +104,7 @@ describe('many users on one connection', () => {
     const guard = intercept('initialize', (response, { message, headers }) =>
       json(response, { id: message?.id, error: { code: -32006, message: 'Consent', data: headers['x-user'] } }),
     );
-    const connection = connect({ url: (await serve({ guard })).url, headers });
+    const connection = connect({ url: (await serve({ guard })).url, ...shared });
     const errors = await Promise.all(
       ['ann', 'bob'].map((name) => user.run(name, () => failureOf(connection.connect()))),
     );
@@ -108,7 +113,7 @@ describe('many users on one connection', () => {
 
   test('a handshake whose starter gives up is taken over', async () => {
     const server = await serve({ guard: intercept('initialize', never, 1) });
-    const connection = connect({ url: server.url, listen: false, headers });
+    const connection = connect({ url: server.url, listen: false, ...shared });
     const controller = new AbortController();
     const starter = user.run('ann', () => connection.callTool('header', whoAmI, { signal: controller.signal }));
     const waiter = user.run('bob', () => connection.callTool('header', whoAmI));
@@ -136,7 +141,7 @@ describe('many users on one connection', () => {
         if (message?.method === 'tools/call') response.once('close', () => hungUp.push(headers['x-user']));
       },
     });
-    const connection = connect({ url: server.url, headers });
+    const connection = connect({ url: server.url, ...shared });
     const controller = new AbortController();
     const options = { signal: controller.signal, headers: { 'x-call': 'mine' } };
     const bob = user.run('bob', () => connection.callTool('wait'));
@@ -158,7 +163,7 @@ describe('many users on one connection', () => {
 
   test("a replaced session is ended outside any caller's context", async () => {
     const server = await serve();
-    const connection = connect({ url: server.url, headers });
+    const connection = connect({ url: server.url, ...shared });
     await user.run('ann', () => connection.connect());
     server.loseSessions();
     await user.run('bob', () => connection.callTool('echo'));
@@ -192,7 +197,7 @@ describe('many users on one connection', () => {
     const server = await serve();
     const heardAs = deferred<unknown>();
     const connection = user.run('creator', () =>
-      connect({ url: server.url, headers, onNotification: () => heardAs.resolve(user.getStore()) }),
+      connect({ url: server.url, ...shared, onNotification: () => heardAs.resolve(user.getStore()) }),
     );
     await user.run('ann', () => connection.connect({ headers: { 'x-call': 'mine' } }));
     await until(() => expect(sent(server, 'GET')).toHaveLength(1));

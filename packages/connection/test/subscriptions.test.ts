@@ -42,10 +42,14 @@ describe('a subscription under revision 2025-11-25', () => {
     expect(sent(server, 'resources/unsubscribe')).toHaveLength(1);
   });
 
-  test('and the log level are restored on a new session, as whoever set them, before the next call', async () => {
+  test('and the log level are restored on a new shared session, as whoever set them, before the next call', async () => {
     const server = await serve({ guard: subscriptions });
     const user = new AsyncLocalStorage<string>();
-    const connection = connect({ url: server.url, headers: () => ({ 'x-user': user.getStore() }) });
+    const connection = connect({
+      url: server.url,
+      headers: () => ({ 'x-user': user.getStore() }),
+      identity: () => undefined,
+    });
     await user.run('ann', () =>
       connection.request('resources/subscribe', { uri: URI }, { headers: { 'x-call': 'a' } }),
     );

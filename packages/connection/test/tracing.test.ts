@@ -8,7 +8,7 @@ import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-ho
 import { W3CTraceContextPropagator } from '@opentelemetry/core';
 import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { connect, intercept, serve } from './support.ts';
+import { connect, intercept, sent, serve } from './support.ts';
 
 test('with no tracer set up, no trace context is sent', async () => {
   const server = await serve();
@@ -68,7 +68,9 @@ describe('with a tracer', () => {
       'server.address': '127.0.0.1',
       'server.port': server.port,
     });
-    expect(server.executions[0].headers.traceparent).toBe(traceparentOf('tools/call echo'));
+    const [{ headers, message }] = sent(server, 'tools/call');
+    const traceparent = traceparentOf('tools/call echo');
+    expect([headers, message?.params?._meta]).toMatchObject([{ traceparent }, { traceparent }]);
   });
 
   test('the context does not follow a redirect to another origin, in a header or in the body', async () => {

@@ -50,6 +50,8 @@ export class FoundryToolbox extends McpConnection {
       allowedTools: undefined,
       excludedTools: undefined,
       timeoutMs: options.timeoutMs ?? 120_000,
+      // The platform tells users apart by each request's call id, and all have the agent's token.
+      identity: options.identity ?? (() => undefined),
       headers: platformHeaders(token, options.headers),
       middleware: [...(options.middleware ?? []), inboundTrace(url), token.forgetWhenRejectedBy(url.origin)],
     });

@@ -4,7 +4,7 @@ import type { Next } from '@hopwise/core';
 import type { OptionTable, Rules } from '@hopwise/core/internal';
 import { assertConfig, callObserver, checkOptions, invalidConfig, isPromise, isRecord } from '@hopwise/core/internal';
 import { checkHeaders, type HeaderRecord } from '@hopwise/core/internal/http';
-import { type Lookup, type OAuthEvent, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
+import { type OAuthEvent, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
 import { OAUTH_RULES } from '@hopwise/oauth/internal';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
 import { type HeaderValues, originHeaders } from '@hopwise/origin-headers';
@@ -54,7 +54,7 @@ export function wireOAuth(given: McpClientOptions): {
     url,
     serverName: chooseName(serverName, settings),
     store: chooseStore(settings),
-    lookup: chooseLookup(options, settings),
+    lookup: settings.lookup ?? systemLookup,
     onEvent(event) {
       callObserver(onEvent, event);
       callObserver(traceRefresh, event);
@@ -78,11 +78,6 @@ function chooseName(serverName: string | undefined, settings: ClientOAuthOptions
   const name = settings.serverName ?? serverName;
   if (serverName === undefined || serverName === name) return name;
   throw invalidConfig('"serverName" and "oauth.serverName" differ. Remove one of the two.');
-}
-
-/** The user's own fetch may go through a proxy, or to a mock, where this machine's resolver means nothing. */
-function chooseLookup(options: UrlOptions, { lookup, fetch = options.fetch }: ClientOAuthOptions): Lookup | undefined {
-  return lookup ?? (fetch ? undefined : systemLookup);
 }
 
 function chooseStore({ store, tokenStorePath, grant }: ClientOAuthOptions): TokenStore | undefined {

@@ -131,7 +131,11 @@ describe('a 401 with no challenge', () => {
   test('is replayed if a ping with the very same key is refused too', async () => {
     const server = await behindGateway(refuse, ({ headers }) => headers['x-key'] === 'old');
     const keys: string[] = [];
-    await using client = new McpClient({ url: server.url, headers: () => ({ 'x-key': keys.shift() ?? 'new' }) });
+    await using client = new McpClient({
+      url: server.url,
+      headers: () => ({ 'x-key': keys.shift() ?? 'new' }),
+      identity: () => 'me',
+    });
     await client.connect();
     keys.push('old');
     await client.callTool('echo');

@@ -1,7 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
 import { abortable, formatDuration, onAbort } from '@hopwise/core/internal';
-import type { WaitForUser } from '@hopwise/core/internal/http';
+import type { HeaderRecord, WaitForUser } from '@hopwise/core/internal/http';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
 import type { ElicitHandler } from '../options.ts';
 import type { Params } from '../protocol.ts';
@@ -30,6 +30,12 @@ export interface CallInit {
   onStreamOpen?: (acknowledged?: Params) => void;
 }
 
+export interface CallIdentity {
+  id: string | undefined;
+  /** What the header function returned when it was asked who calls. The call's first request uses that. */
+  unusedHeaders: HeaderRecord | undefined;
+}
+
 /** One piece of work for one caller, with the signal, deadline and headers that all of its attempts share. */
 export class Call {
   readonly method: string;
@@ -45,6 +51,8 @@ export class Call {
   readonly waitForUser: WaitForUser | null;
   /** The HTTP requests that were sent for it. Their values are redacted from any error that echoes them. */
   readonly sent: { url: string | URL; headers?: HeadersInit }[];
+  /** Whose call it is, once that is known. Its parts share this. */
+  readonly identity: CallIdentity;
   readonly #controller = new AbortController();
   readonly #abortListeners = new Set<(reason: unknown) => void>();
   readonly #cleanups: (() => void)[] = [];
@@ -62,6 +70,7 @@ export class Call {
     this.task = init.task;
     this.#parent = parent;
     this.sent = parent?.sent ?? [];
+    this.identity = parent?.identity ?? { id: undefined, unusedHeaders: undefined };
     // A message on a shared stream arrives outside the caller's async context.
     this.onProgress = onProgress && AsyncResource.bind(onProgress);
     this.onElicit = onElicit && AsyncResource.bind(onElicit);
@@ -134,19 +143,4 @@ export async function bestEffort(
   const call = new Call(method, settings, { timeoutMs: BEST_EFFORT_TIMEOUT_MS, ...init });
   await abortable(work(call), call.signal).catch(() => {});
   call.end();
-}
-
-const emptyContext = new AsyncResource('hopwise.background');
-
-// If this module is first imported while a request is being served, the resource inherits that request's context. Node
-// has no API that leaves every context, so this deletes it from the slots where Node 20 and Node 24 keep it.
-for (const slot of Object.getOwnPropertySymbols(emptyContext)) {
-  if (slot.description === 'kResourceStore' || slot.description === 'context_frame') {
-    Reflect.deleteProperty(emptyContext, slot);
-  }
-}
-
-/** Runs `work` outside every caller's async context, so that a header function finds no current user. */
-export function runOutsideAsyncContext<T>(work: () => T): T {
-  return emptyContext.runInAsyncScope(work);
 }

@@ -3,7 +3,8 @@ import { amendError, stringifyExactJson, withTimeout } from '@hopwise/core/inter
 import { discardBody, displayUrl } from '@hopwise/core/internal/http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
-import { type Call, runOutsideAsyncContext } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
+import { runAs } from '../call/caller.ts';
 import { EventStream } from '../http/body.ts';
 import type { CookieJar } from '../http/cookie-jar.ts';
 import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';
@@ -44,7 +45,7 @@ export class HttpSseChannel implements Channel {
     const stream = new EventStream(reply.response, call);
     this.#stream = stream;
     const endpointEvent = new Promise<string | undefined>((resolve) => {
-      runOutsideAsyncContext(() => void this.#read(stream, call, resolve));
+      runAs(undefined, () => void this.#read(stream, call, resolve));
     });
     const named = await withTimeout({ ms: ENDPOINT_WAIT_MS }, () => endpointEvent).catch(() => undefined);
 

@@ -5,7 +5,8 @@ import { LineBuffer } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
-import { type Call, runOutsideAsyncContext } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
+import { runAs } from '../call/caller.ts';
 import { messageTooLarge } from '../http/body.ts';
 import { describeFailure } from '../http/network-failure.ts';
 import type { TransportOptions } from '../options.ts';
@@ -30,7 +31,7 @@ export class TransportChannel implements Channel {
     const transport = await this.#create();
     call.signal.throwIfAborted();
     this.#transport = transport;
-    transport.onmessage = (message) => runOutsideAsyncContext(() => this.#inbox.receive(message));
+    transport.onmessage = (message) => runAs(undefined, () => this.#inbox.receive(message));
     transport.onclose = () => this.#inbox.end(this.#failure(call, this.#pipes?.exitDescription ?? 'it closed'));
     try {
       await transport.start();
@@ -43,10 +44,7 @@ export class TransportChannel implements Channel {
   }
 
   async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
-    const { call, traceContext } = attempt;
-    if (traceContext && 'method' in message) {
-      message = { ...message, params: { ...message.params, _meta: { ...traceContext, ...message.params?._meta } } };
-    }
+    const { call } = attempt;
     attempt.recordSend();
     try {
       await (this.#pipes ? this.#pipes.write(message, call.signal) : this.#transport?.send(message));
@@ -126,7 +124,7 @@ class StdioPipes {
       child.stdout?.pause();
       void ready.then(() => child.stdout?.resume());
     };
-    child.stdout?.removeAllListeners('data').on('data', (chunk) => runOutsideAsyncContext(() => onData(chunk)));
+    child.stdout?.removeAllListeners('data').on('data', (chunk) => runAs(undefined, () => onData(chunk)));
   }
 
   /** How the process ended, such as "it exited with code 1". */

@@ -1,16 +1,23 @@
-import { compose, type Next } from '@hopwise/core';
+import { compose, type Middleware, type Next } from '@hopwise/core';
+import type { HeaderRecord } from '@hopwise/core/internal/http';
 import {
+  ADDED_HEADERS,
   acceptRequest,
+  copyHeaders,
   displayUrl,
+  handOn,
   OWN_MIDDLEWARE,
   parseHttpUrl,
   REQUEST_STATES,
+  TRIP,
+  type Trip,
   USER_INTERACTION,
 } from '@hopwise/core/internal/http';
 import { originHeaders } from '@hopwise/origin-headers';
 import { followRedirects } from '@hopwise/redirects';
 import type { Attempt } from '../call/attempt.ts';
 import type { UrlOptions } from '../options.ts';
+import { withoutTraceMeta } from '../session/tracing.ts';
 import type { Settings } from '../settings.ts';
 import { classifyNetworkFailure } from './network-failure.ts';
 import { recordingFetch, verdictOn } from './recording-fetch.ts';
@@ -45,10 +52,13 @@ export class Endpoint {
       });
     this.#fetch = compose(
       followRedirects(),
-      (next) => (target, init) => this.#sendHop(next, String(target), init as StatefulInit),
+      (inner) => {
+        const next = handOn(inner);
+        return (target, init) => this.#sendHop(next, String(target), init as StatefulInit);
+      },
       ...middleware.flatMap((wrap) => [before(wrap), wrap]),
       before(),
-      ...(headers === undefined ? [] : [originHeaders({ url, headers })]),
+      ...(headers === undefined ? [] : [this.#addHeaders(originHeaders({ url, headers }))]),
     )(recordingFetch(fetch));
   }
 
@@ -92,6 +102,22 @@ export class Endpoint {
     }
   }
 
+  /** The header function has run once already, to tell who calls. That answer serves the call's first request. */
+  #addHeaders(withHeaders: Middleware): (next: Next) => Next {
+    return (next) => {
+      const ask = withHeaders(next);
+      return (target, init: StatefulInit = {}) => {
+        const states = init[REQUEST_STATES];
+        const identity = states?.length === 1 ? states[0]?.attempt.call.identity : undefined;
+        const known = identity?.unusedHeaders;
+        if (identity) identity.unusedHeaders = undefined;
+        if (!known || target !== this.#url || init.method !== 'POST') return ask(target, init);
+        init[ADDED_HEADERS]?.push(known);
+        return next(target, { ...init, headers: Object.assign({}, known, copyHeaders(init)) });
+      };
+    };
+  }
+
   async #sendHop(next: Next, url: string, init: StatefulInit): Promise<Response> {
     const state = init[REQUEST_STATES]?.[0] as HttpRequestState;
     const { lastStatus } = state;
@@ -106,7 +132,12 @@ export class Endpoint {
     state.hops.push(url);
     state.fetchedStatus = undefined;
 
-    const hop = { ...init, headers: this.#headersFor(url, state) };
+    const trip = init[TRIP] as Trip;
+    const origin = url === this.#url ? this.#origin : new URL(url).origin;
+    // A request can also start on another origin: an HTTP+SSE server that has moved gets its POSTs directly.
+    trip.isAway = origin !== this.#origin;
+    const hop = { ...init, headers: headersFor(origin, trip, state) };
+    if (trip.isAway && typeof hop.body === 'string') hop.body = withoutTraceMeta(hop.body, state.attempt);
     const response = await next(url, hop);
     state.lastStatus = response.status;
     // Middleware has answered by itself, perhaps from a request that we did not see.
@@ -116,20 +147,19 @@ export class Endpoint {
     }
     return response;
   }
+}
 
-  /** Gives a hop only the headers that its origin may see. */
-  #headersFor(url: string, { attempt, request, isOriginal }: HttpRequestState): Record<string, string> {
-    const origin = url === this.#url ? this.#origin : new URL(url).origin;
-    const { session, lastEventId } = request;
-    const headers: Record<string, string> = {};
-    if (origin === this.#origin) Object.assign(headers, attempt.traceContext, attempt.call.headers);
-    Object.assign(headers, request.headers);
-    if (!isOriginal) delete headers['content-type'];
-    if (session?.origin === origin) headers['mcp-session-id'] = session.id;
-    // An event id often has the session id in it.
-    if (lastEventId && (session?.origin ?? origin) === origin) headers['last-event-id'] = lastEventId;
-    return headers;
-  }
+/** Returns only those of a request's headers that `origin` may see. */
+function headersFor(origin: string, trip: Trip, { attempt, request, isOriginal }: HttpRequestState): HeaderRecord {
+  const { session, lastEventId } = request;
+  const headers: HeaderRecord = trip.isAway
+    ? Object.fromEntries(Object.entries(request.headers).filter(([name]) => trip.mayLeave(name)))
+    : Object.assign({}, attempt.traceContext, attempt.call.headers, request.headers);
+  if (!isOriginal) delete headers['content-type'];
+  if (session?.origin === origin) headers['mcp-session-id'] = session.id;
+  // An event id often has the session id in it.
+  if (lastEventId && (session?.origin ?? origin) === origin) headers['last-event-id'] = lastEventId;
+  return headers;
 }
 
 /** A comma ends it too, since a proxy can repeat the header. */

@@ -119,7 +119,8 @@ function diagnose(reply: Reply, said: string, url: string | undefined, inSession
   const saysSessionIsLost = status !== 401 && signOfLostSession(status, said) === 'stated';
   if (inSession && saysSessionIsLost) {
     const advice =
-      'If it has several replicas, check that a session stays with one. If a cookie does that, name it in "cookies".';
+      'If it has several replicas, check that a session stays with one. If a cookie does that, name it in "cookies". ' +
+      'If it ties a session to a user, name each caller with "identity".';
     return { what: ', as if it had lost the session', advice, option: 'cookies', reason };
   }
   return { what: isPage(said) ? ' and a web page' : '', advice: 'Check the server.', ...ADVICE[status], reason };

@@ -30,7 +30,7 @@ const CONNECT_FAILURES: (ConnectFailure & { pattern: RegExp })[] = [
     advice: 'Its certificate is not trusted. For a private CA, set NODE_EXTRA_CA_CERTS.',
   },
   { pattern: /^ERR_SSL_WRONG_VERSION_NUMBER$/, advice: 'Check whether the server speaks http and not https.' },
-  { pattern: /^(HTTP 407 from a proxy$|Proxy response \(407\))/, advice: PROXY_ADVICE },
+  { pattern: /^(HTTP 407 from a proxy$|Proxy (response|Authentication Required) \(407\))/, advice: PROXY_ADVICE },
   { pattern: /^ERR_ADDRESS_NOT_PUBLIC$/, advice: 'Use a server at a public address.' },
   {
     pattern: /^UND_ERR_INVALID_ARG$/,

@@ -60,7 +60,7 @@ function withOutcomeNote(error: Error, call: Call): Error {
 
 /** A server that is down, and that we have reached before, is probably restarting. It gets more tries than `maxReplays`. */
 function isRestarting(sessions: Sessions, attempt: Attempt, { reason }: AttemptError): boolean {
-  if (!sessions.hasConnected || attempt.call.settings.maxReplays === 0) return false;
+  if (!sessions.remote.lastInfo || attempt.call.settings.maxReplays === 0) return false;
   // A server that the request has reached is up.
   if (attempt.mayHaveRun) return false;
   return reason === 'unavailable' || reason === 'cut';

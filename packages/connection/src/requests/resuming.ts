@@ -6,7 +6,7 @@ import type { Call } from '../call/call.ts';
 import type { Answers, ResumeHandle } from '../call-options.ts';
 import type { Era, Params } from '../protocol.ts';
 import { answerRequest, checkElicitationMode, findHandler, withDefaults } from '../rpc/server-requests.ts';
-import type { Sessions } from '../session/sessions.ts';
+import type { Remote, Sessions } from '../session/sessions.ts';
 import type { Settings } from '../settings.ts';
 
 /** A request that the server has answered with questions. */
@@ -32,33 +32,35 @@ export function createHandle(
   { server }: Settings,
 ): ResumeHandle {
   const fields = { server, ...('taskId' in work && { taskId: work.taskId }), state: stringifyExactJson(work) };
-  return { ...fields, checksum: checksumOf(fields, sessions) };
+  return { ...fields, checksum: checksumOf(fields, sessions.remote) };
 }
 
 /** @throws `CONFIG_INVALID` for what is no handle, is for another server, or was changed. */
-export function readHandle(handle: unknown, sessions: Sessions, { server }: Settings): PausedRequest | RunningTask {
+export function readHandle(handle: unknown, remote: Remote, { server }: Settings): PausedRequest | RunningTask {
   if (!isRecord(handle) || typeof handle.state !== 'string') {
     throw invalidConfig('This is not a handle.', 'Give the object from "onTask", or the "handle" of an error.');
   }
+  if (handle.checksum === checksumOf(handle, remote))
+    return parseExactJson(handle.state) as PausedRequest | RunningTask;
   if (handle.server !== server) {
     throw invalidConfig(
       `The handle is for another server than ${server}.`,
       'Resume it on a connection to the server that it names.',
     );
   }
-  if (handle.checksum !== checksumOf(handle, sessions)) {
-    throw invalidConfig(
-      'The handle was changed, or is for another server.',
-      'Give it as it was, to a connection with the same address.',
-    );
-  }
-  return parseExactJson(handle.state) as PausedRequest | RunningTask;
+  throw invalidConfig(
+    'The handle was changed, or is for another server.',
+    'Give it as it was, to a connection with the same address.',
+  );
 }
 
-/** The URL's query can choose a tenant, so it counts. It can also hold a key, so it is only in this hash. */
-function checksumOf({ taskId, state }: Params, { serverIdentity }: Sessions): string {
+/**
+ * Binds a handle to the whole URL, or to the name that a server behind a transport gave. The query can choose a tenant,
+ * so it counts. It can also hold a key, so it is only in this hash.
+ */
+function checksumOf({ taskId, state }: Params, { href, lastInfo }: Remote): string {
   return createHash('sha256')
-    .update(stringifyExactJson([serverIdentity, taskId, state]))
+    .update(stringifyExactJson([href ?? lastInfo?.serverInfo?.name, taskId, state]))
     .digest('base64url');
 }
 

@@ -2,6 +2,7 @@ import { findHopwiseError } from '@hopwise/core';
 import { backOff, isTransient, sleep } from '@hopwise/core/internal';
 import { AttemptError, unwrapError } from '../call/attempt.ts';
 import { Call } from '../call/call.ts';
+import { type Caller, runAs } from '../call/caller.ts';
 import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 
@@ -15,7 +16,8 @@ const MAX_WAIT_MS = 300_000;
 export interface StreamInit {
   settings: Settings;
   signal: AbortSignal;
-  headers?: Record<string, string>;
+  /** As whom to open it, if the session has no owner. Default: nobody. */
+  caller?: Caller;
   /** Opens the stream, and settles when it ends. */
   open(call: Call, hasOpened: boolean): Promise<unknown>;
   /** How long the server wants us to wait before it is opened again. */
@@ -30,12 +32,12 @@ export interface StreamInit {
  */
 export function keepListening(init: StreamInit): Promise<Params | undefined> {
   return new Promise((resolve, reject) => {
-    reopenForever(init, resolve).catch(reject);
+    runAs(undefined, () => reopenForever(init, resolve)).catch(reject);
   });
 }
 
 async function reopenForever(init: StreamInit, onOpen: (acknowledged?: Params) => void): Promise<void> {
-  const { settings, signal, headers } = init;
+  const { settings, signal } = init;
   let hasOpened = false;
   const onStreamOpen = (acknowledged?: Params): void => {
     if (hasOpened) settings.emit({ type: 'stream-reopened' });
@@ -44,9 +46,10 @@ async function reopenForever(init: StreamInit, onOpen: (acknowledged?: Params) =
   };
 
   for (let failures = 0; ; failures++) {
-    const call = new Call('listen', settings, { signal, headers, idempotent: true, onStreamOpen });
+    const caller = settings.owner ?? init.caller;
+    const call = new Call('listen', settings, { signal, headers: caller?.headers, idempotent: true, onStreamOpen });
     const since = performance.now();
-    const failure = await init.open(call, hasOpened).then(
+    const failure = await runAs(caller, () => init.open(call, hasOpened)).then(
       () => undefined,
       (error: unknown) => error,
     );

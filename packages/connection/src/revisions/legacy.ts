@@ -1,4 +1,4 @@
-import { abortable, waitAtMost } from '@hopwise/core/internal';
+import { abortable } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
@@ -9,7 +9,6 @@ import { olderVersionAfter } from '../quirks/http.ts';
 import type { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
 import { checkResult, protocolError, startedTask } from './check-result.ts';
-import { STREAM_WAIT_MS } from './keep-listening.ts';
 import type { Handshake, Revision, RevisionContext } from './revision.ts';
 import { StandaloneStream } from './standalone-stream.ts';
 
@@ -49,7 +48,7 @@ export class LegacyRevision implements Revision {
 
   async request(attempt: Attempt, params: Params | undefined): Promise<mcp.Result> {
     const { method, call } = attempt;
-    if (method === 'resources/subscribe') await waitAtMost(this.#stream.open(true), STREAM_WAIT_MS);
+    if (method === 'resources/subscribe') await this.#stream.require();
     // A caller who asks for a task in `params` follows it too.
     const managesTask = method === 'tools/call' && call.task !== false && !params?.task;
     if (managesTask && this.#taskSupport && (await this.#taskSupport.shouldStartTask(params?.name, call))) {

@@ -1,7 +1,8 @@
 import { abortable, followingController, isRecord } from '@hopwise/core/internal';
 import { ErrorCode, McpError, type ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
-import { type Call, runOutsideAsyncContext } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
+import { type Caller, currentCaller } from '../call/caller.ts';
 import type { Params } from '../protocol.ts';
 import { keepListening } from './keep-listening.ts';
 import type { Revision, RevisionContext } from './revision.ts';
@@ -36,7 +37,7 @@ export class ModernSubscriptions {
       ...(resources?.listChanged && { resourcesListChanged: true }),
     };
     if (!settings.listen || !settings.onNotification || Object.keys(filter).length === 0) return undefined;
-    return runOutsideAsyncContext(() => this.#listen(filter, signal)).catch(() => {});
+    return this.#listen(filter, signal).catch(() => {});
   }
 
   /** Resolves once the server has acknowledged it. @throws `McpError` if the server has no subscriptions. */
@@ -58,7 +59,8 @@ export class ModernSubscriptions {
 
   #startWatching(uri: string, { headers }: Call): ResourceWatch {
     const controller = followingController(this.#context.signal);
-    const opened = this.#listen({ resourceSubscriptions: [uri] }, controller.signal, headers).then((acknowledged) => {
+    const filter = { resourceSubscriptions: [uri] };
+    const opened = this.#listen(filter, controller.signal, currentCaller(headers)).then((acknowledged) => {
       if (isRecord(acknowledged?.notifications) && acknowledged.notifications.resourceSubscriptions) return;
       throw new McpError(ErrorCode.MethodNotFound, 'The server does not offer subscriptions to resources');
     });
@@ -67,7 +69,7 @@ export class ModernSubscriptions {
     return watch;
   }
 
-  #listen(notifications: Params, signal: AbortSignal, headers?: Call['headers']): Promise<Params | undefined> {
+  #listen(notifications: Params, signal: AbortSignal, caller?: Caller): Promise<Params | undefined> {
     const { settings, explainFailure } = this.#context;
     const open = async (call: Call): Promise<void> => {
       const attempt = new Attempt(call, 'subscriptions/listen');
@@ -77,6 +79,6 @@ export class ModernSubscriptions {
         throw await explainFailure(attempt, error);
       }
     };
-    return keepListening({ settings, signal, headers, open });
+    return keepListening({ settings, signal, caller, open });
   }
 }

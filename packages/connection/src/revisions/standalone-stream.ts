@@ -1,12 +1,19 @@
-import { followingController } from '@hopwise/core/internal';
+import { HopwiseError } from '@hopwise/core';
+import { amendError, followingController, waitAtMost } from '@hopwise/core/internal';
 import { Attempt } from '../call/attempt.ts';
-import { type Call, runOutsideAsyncContext } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
 import { watchStreamSocket } from '../http/undici.ts';
-import { keepListening } from './keep-listening.ts';
+import { keepListening, STREAM_WAIT_MS } from './keep-listening.ts';
 import type { RevisionContext } from './revision.ts';
 
 /** By now the request has been written, if its `fetch` is one that shows us the socket. */
 const SOCKET_WAIT_MS = 15_000;
+
+const NAME_THE_CALLER = {
+  advice: 'Check the credential. A shared session opens that stream as no user, so name the caller with "identity".',
+  option: 'identity',
+};
+const POLL = { advice: 'Read the resource from time to time instead.', option: undefined };
 
 /**
  * The GET stream on which a legacy server sends what belongs to no call. A session with an id opens it even with no
@@ -24,12 +31,28 @@ export class StandaloneStream {
   }
 
   /** Opens it, unless it is open or of no use. It never rejects: the stream's failures fail no call. */
-  open(isNeeded = false): Promise<unknown> | undefined {
+  open(): Promise<unknown> | undefined {
+    return this.#open()?.catch(() => {});
+  }
+
+  /** Opens it for a subscription, whose updates come nowhere else. @throws If the server refuses it. */
+  async require(): Promise<void> {
+    this.#isNeeded = true;
+    let refusal: unknown;
+    const opening = this.#open()?.catch((error: unknown) => (refusal = error));
+    await waitAtMost(opening, STREAM_WAIT_MS);
+    // If the session has ended, the request itself finds that out.
+    if (!refusal || this.#context.signal.aborted) return;
+    if (!(refusal instanceof HopwiseError)) throw refusal;
+    const problem = `No update could arrive, since the stream for them was refused. ${refusal.problem}`;
+    const isAboutCaller = refusal.status === 401 || refusal.status === 403;
+    throw amendError(refusal, { problem, ...(isAboutCaller ? NAME_THE_CALLER : POLL) });
+  }
+
+  #open(): Promise<unknown> | undefined {
     const { rpc, settings } = this.#context;
-    this.#isNeeded ||= isNeeded;
     if (!rpc.channel.listen || !settings.listen || !(this.#isNeeded || rpc.channel.sessionId)) return undefined;
-    this.#opened ??= runOutsideAsyncContext(() => this.#keepOpen()).catch(() => {});
-    return this.#opened;
+    return (this.#opened ??= this.#keepOpen());
   }
 
   #keepOpen(): Promise<unknown> {
@@ -46,6 +69,11 @@ export class StandaloneStream {
       unref: !settings.hasHandler,
       retryMs: () => rpc.channel.retryMs,
       open: (call, hasOpened) => this.#openOnce(call, hasOpened, giveUp),
+    }).catch((error: unknown) => {
+      // The next subscription tries again, perhaps with a better credential.
+      if (!stop.signal.aborted) this.#opened = undefined;
+      stop.abort();
+      throw error;
     });
   }
 

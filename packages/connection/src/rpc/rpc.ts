@@ -4,6 +4,7 @@ import { guessEnvelope, isRecord, parseExactJson } from '@hopwise/core/internal'
 import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
+import { runAs } from '../call/caller.ts';
 import { toMcpError } from '../call/redact.ts';
 import type { Channel, Inbox } from '../channels/channel.ts';
 import { canCauseQuestion, type Params } from '../protocol.ts';
@@ -65,7 +66,7 @@ export class Rpc implements Inbox {
     const { method } = attempt;
     const id = this.#nextId++;
     attempt.requestId = id;
-    params = this.#askForProgress(attempt, params);
+    params = withTraceMeta(this.#askForProgress(attempt, params), attempt);
     return this.#track(String(id), attempt, ({ reject }) => {
       this.channel.send({ jsonrpc: '2.0', id, method, params }, attempt, headers).catch(reject);
     });
@@ -73,9 +74,8 @@ export class Rpc implements Inbox {
 
   /** Resolves once the server has taken the notification. */
   notify(attempt: Attempt, params: Params | undefined, headers?: Record<string, string>): Promise<void> {
-    return this.run(attempt, () =>
-      this.channel.send({ jsonrpc: '2.0', method: attempt.method, params }, attempt, headers),
-    );
+    const message = { jsonrpc: '2.0', method: attempt.method, params: withTraceMeta(params, attempt) } as const;
+    return this.run(attempt, () => this.channel.send(message, attempt, headers));
   }
 
   /** Runs other work on the channel. Like a request, it fails as soon as its call is aborted or the channel ends. */
@@ -102,8 +102,13 @@ export class Rpc implements Inbox {
     if (typeof message.method !== 'string' || !message.method) return this.#onResponse(message, via);
     // Whatever the reply turns out to be, a request that makes the server talk to us is being worked on.
     via?.recordPossibleRun();
-    if (message.id == null) this.#backlog.run(() => this.#onNotification(message as Notification, via), length);
-    else this.#backlog.run(() => this.#onRequest(message as JSONRPCRequest, via), length);
+    const handle = (): unknown =>
+      message.id == null
+        ? this.#onNotification(message as Notification, via)
+        : this.#onRequest(message as JSONRPCRequest, via);
+    // What belongs to no call is the identity's. Its handler can then tell whose it is, and the answer has its headers.
+    const { owner } = this.#settings;
+    this.#backlog.run(owner && !via ? () => runAs(owner, handle) : handle, length);
   }
 
   whenReady(): Promise<void> | undefined {
@@ -244,4 +249,9 @@ export class Rpc implements Inbox {
 /** Copies `params` with more fields in its `_meta`. Not by spreading: V8 is slow to add a field to a spread copy. */
 export function withMeta(params: Params | undefined, fields: Params): Params {
   return Object.assign({}, params, { _meta: Object.assign({}, params?._meta, fields) });
+}
+
+/** A transport has no headers, and some HTTP servers read the context only here (SEP-414). A caller's own one wins. */
+function withTraceMeta(params: Params | undefined, { traceContext }: Attempt): Params | undefined {
+  return traceContext && !Object(params?._meta).traceparent ? withMeta(params, traceContext) : params;
 }

@@ -36,7 +36,7 @@ export class ServerRequests {
     const call = new Call(method, this.#settings, {
       signal: this.#stop,
       timeoutMs: this.#settings.timeoutMs,
-      headers: owner?.call.headers,
+      headers: (owner?.call ?? this.#settings.owner)?.headers,
       onElicit,
     });
     this.#open.set(id, { call, owner });

@@ -2,7 +2,8 @@ import { HopwiseError } from '@hopwise/core';
 import { abortable, backOff, retry } from '@hopwise/core/internal';
 import type { Notification, Result } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
-import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call, runOutsideAsyncContext } from '../call/call.ts';
+import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
+import { currentCaller, runAs } from '../call/caller.ts';
 import type { ChannelFactory } from '../channels/channel-factory.ts';
 import type { ServerInfo } from '../options.ts';
 import { type Era, MODERN_VERSION, type Params, type Protocol } from '../protocol.ts';
@@ -131,7 +132,9 @@ export class Session {
     this.#stop.abort();
     const timeoutMs = settings.url ? BEST_EFFORT_TIMEOUT_MS : TRANSPORT_CLOSE_MS;
     const closeChannel = (call: Call): Promise<void> => this.#rpc.channel.close(new Attempt(call));
-    this.#closing ??= bestEffort('close', settings, { timeoutMs }, closeChannel).then(onClosed);
+    this.#closing ??= runAs(settings.owner ?? currentCaller(), (headers) =>
+      bestEffort('close', settings, { timeoutMs, headers }, closeChannel).then(onClosed),
+    );
     return this.#closing;
   }
 
@@ -217,6 +220,6 @@ export class Session {
   }
 
   #closeIfDrained(): void {
-    if (this.#isRetired && this.info && this.#inFlight === 0) runOutsideAsyncContext(() => void this.close());
+    if (this.#isRetired && this.info && this.#inFlight === 0) runAs(undefined, () => void this.close());
   }
 }

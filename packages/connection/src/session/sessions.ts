@@ -1,16 +1,15 @@
-import { AsyncResource } from 'node:async_hooks';
 import { abortable, backOff, isTransient, sleep, waitAtMost } from '@hopwise/core/internal';
 import type { Notification, ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
 import { AttemptError } from '../call/attempt.ts';
 import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
-import { Deadline } from '../call/deadline.ts';
-import { type ChannelFactory, channelFactory } from '../channels/channel-factory.ts';
-import type { McpConnectionOptions } from '../options.ts';
+import { runAs } from '../call/caller.ts';
+import type { Deadline } from '../call/deadline.ts';
+import type { ChannelFactory } from '../channels/channel-factory.ts';
+import type { ServerInfo } from '../options.ts';
 import { MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';
 import type { Settings } from '../settings.ts';
 import { findProtocol } from './find-protocol.ts';
-import { identityOf } from './identity.ts';
 import { Session } from './session.ts';
 import { Subscriptions } from './subscriptions.ts';
 
@@ -25,16 +24,22 @@ interface SharedHandshake {
   session: Promise<Session>;
   /** That of the call that started it. */
   deadline: Deadline;
-  starterIdentity: () => Promise<string>;
 }
 
-/** A connection's sessions: the one that takes new calls, and replaced ones whose calls are still finishing. */
+/** The server, as all the identities of a connection know it. */
+export interface Remote {
+  newChannel: ChannelFactory;
+  /** The whole URL, if it has one. */
+  href: string | undefined;
+  /** What the latest handshake found. That there was one shows that the server exists. */
+  lastInfo: ServerInfo | undefined;
+}
+
+/** One identity's sessions: the one that takes new calls, and replaced ones whose calls are still finishing. */
 export class Sessions {
   readonly subscriptions: Subscriptions;
+  readonly remote: Remote;
   readonly #settings: Settings;
-  readonly #href: string | undefined;
-  readonly #identityOf: (call: Call, signal?: AbortSignal) => Promise<string>;
-  readonly #newChannel: ChannelFactory;
   readonly #unclosed = new Set<Session>();
   readonly #lastRequests = new Set<Promise<void>>();
   #latest: Session | undefined;
@@ -43,12 +48,10 @@ export class Sessions {
   #reconnecting: AbortController | undefined;
   #reconnects = { count: 0, lastAt: 0 };
 
-  constructor(options: McpConnectionOptions, settings: Settings) {
+  constructor(remote: Remote, settings: Settings) {
     this.subscriptions = new Subscriptions(settings);
     this.#settings = settings;
-    this.#href = options.url && new URL(options.url).href;
-    this.#identityOf = (call, signal) => identityOf(call, options, signal);
-    this.#newChannel = channelFactory(options, settings);
+    this.remote = remote;
     this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
   }
 
@@ -56,14 +59,9 @@ export class Sessions {
     return this.#latest?.isRetired ? undefined : this.#latest;
   }
 
-  /** Whether a handshake has ever succeeded, which shows that the server exists. */
-  get hasConnected(): boolean {
-    return this.#latest !== undefined;
-  }
-
-  /** What a handle is bound to: the whole URL, or the name that a server behind a transport gave. */
-  get serverIdentity(): string | undefined {
-    return this.#href ?? this.#latest?.info.serverInfo?.name;
+  /** Whether no handshake has ever succeeded for this identity. */
+  get isUnopened(): boolean {
+    return this.#latest === undefined;
   }
 
   /** A call has brought its own `onElicit`. A legacy server learns of that at the next handshake. */
@@ -87,7 +85,8 @@ export class Sessions {
         return await call.deadline.follow(handshake.deadline, abortable(handshake.session, call.signal));
       } catch (error) {
         call.signal.throwIfAborted();
-        if (await this.#sharesFailure(call, handshake, error)) throw error;
+        // Any other failure may be down to the call that started it, such as its deadline.
+        if (error instanceof AttemptError && isTransient(error.error)) throw error;
       }
     }
     if (this.current) return this.current;
@@ -95,10 +94,7 @@ export class Sessions {
     const session = this.#connect(call).finally(() => {
       this.#handshake = undefined;
     });
-    const context = new AsyncResource('hopwise.handshake');
-    let identity: Promise<string> | undefined;
-    const starterIdentity = (): Promise<string> => (identity ??= context.runInAsyncScope(() => this.#identityOf(call)));
-    this.#handshake = { session, deadline: call.deadline, starterIdentity };
+    this.#handshake = { session, deadline: call.deadline };
     return session;
   }
 
@@ -116,16 +112,6 @@ export class Sessions {
     await Promise.all([...this.#unclosed].map((session) => session.close()));
   }
 
-  /** Tells whether the failure of a handshake that `call` has joined would be that of its own too. */
-  async #sharesFailure(call: Call, { starterIdentity }: SharedHandshake, failure: unknown): Promise<boolean> {
-    // Any other failure may be down to the starter: its deadline, or a credential that middleware adds unseen.
-    if (!(failure instanceof AttemptError) || !isTransient(failure.error)) return false;
-    if (failure.reason === 'unavailable' || failure.reason === 'cut') return true;
-    const identities = Promise.all([this.#identityOf(call, call.signal), starterIdentity().catch(() => undefined)]);
-    const [own, starters] = await abortable(identities, call.signal);
-    return own === starters;
-  }
-
   async #connect(call: Call): Promise<Session> {
     const session = await this.#openBestSession(call);
     try {
@@ -137,6 +123,7 @@ export class Sessions {
       throw error;
     }
     this.#latest = session;
+    this.remote.lastInfo = session.info;
     const { protocol, protocolVersion } = session.info;
     this.#settings.emit({ type: 'connected', protocol, protocolVersion });
     return session;
@@ -172,7 +159,7 @@ export class Sessions {
     const session: Session = new Session({
       protocol,
       settings: this.#settings,
-      newChannel: this.#newChannel,
+      newChannel: this.remote.newChannel,
       onNotification: (notification) => this.#onNotification(notification),
       onLost: () => this.#onLost(),
       onClosed: () => this.#unclosed.delete(session),
@@ -195,8 +182,7 @@ export class Sessions {
 
   #onLost(): void {
     this.#settings.emit({ type: 'session-lost' });
-    if (this.#reconnecting) return;
-    void this.subscriptions.subscriber?.context.runInAsyncScope(() => this.#reconnect().catch(() => {}));
+    if (!this.#reconnecting && this.subscriptions.subscriber) this.#reconnect().catch(() => {});
   }
 
   /** A client that only waits for updates makes no call, so nothing else would open the next session. */
@@ -209,8 +195,10 @@ export class Sessions {
         if (performance.now() - reconnects.lastAt > STABLE_MS) reconnects.count = 0;
         reconnects.lastAt = performance.now();
         await sleep(backOff(250, reconnects.count++), signal);
-        const init = { timeoutMs: this.#settings.timeoutMs, headers: this.subscriptions.subscriber?.headers, signal };
-        await bestEffort('connect', this.#settings, init, (call) => this.open(call));
+        const { owner, timeoutMs } = this.#settings;
+        await runAs(owner ?? this.subscriptions.subscriber, (headers) =>
+          bestEffort('connect', this.#settings, { timeoutMs, headers, signal }, (call) => this.open(call)),
+        );
       }
     } finally {
       this.#reconnecting = undefined;

@@ -1,19 +1,18 @@
-import { AsyncResource } from 'node:async_hooks';
 import { backOff, MAX_TIMER_MS, retry } from '@hopwise/core/internal';
 import type { ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
 import { bestEffort, type Call } from '../call/call.ts';
+import { type Caller, currentCaller, runAs } from '../call/caller.ts';
 import type { UpdateHandler } from '../options.ts';
 import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 import { Session } from './session.ts';
 
-/** A request whose effect lasts for a session, and what is needed to send it again as the same caller. */
+/** A request whose effect lasts for a session. */
 interface LastingRequest {
   method: string;
   params: Params | undefined;
-  headers: Call['headers'];
-  context: AsyncResource;
+  caller: Caller;
 }
 
 const LOG_LEVEL = Symbol('logLevel');
@@ -22,8 +21,10 @@ export function isLastingMethod(method: string): boolean {
   return method === 'resources/subscribe' || method === 'logging/setLevel';
 }
 
-/** A connection's subscriptions and log level, which outlive any one session. */
+/** One identity's subscriptions and log level, which outlive any one session. */
 export class Subscriptions {
+  /** By URI. A new subscription waits for these, which could otherwise overtake it. */
+  readonly unsubscribing: Map<string, Promise<unknown>> = new Map();
   readonly #settings: Settings;
   /** By URI. */
   readonly #requests = new Map<unknown, LastingRequest>();
@@ -37,9 +38,8 @@ export class Subscriptions {
 
   /** Notes a lasting request that the server has accepted. */
   remember({ method, headers }: Call, params: Params | undefined): void {
-    const context = new AsyncResource('hopwise.subscription');
     const key = method === 'logging/setLevel' ? LOG_LEVEL : String(params?.uri);
-    this.#requests.set(key, { method, params, headers, context });
+    this.#requests.set(key, { method, params, caller: currentCaller(headers) });
   }
 
   forget(uri: string): void {
@@ -67,20 +67,22 @@ export class Subscriptions {
     return [...this.#handlers].flatMap(([subscribed, handlers]) => (isPartOf(subscribed) ? [...handlers] : []));
   }
 
-  /** Returns the async context and headers of someone who is subscribed to a resource, if anyone is. */
-  get subscriber(): Pick<LastingRequest, 'context' | 'headers'> | undefined {
-    return [...this.#requests.values()].find(({ method }) => method === 'resources/subscribe');
+  /** Returns someone who is subscribed to a resource, if anyone is. */
+  get subscriber(): Caller | undefined {
+    return [...this.#requests.values()].find(({ method }) => method === 'resources/subscribe')?.caller;
   }
 
   /** Sends each lasting request to a new session. It never rejects. */
   restore(session: Session): Promise<unknown> | undefined {
     if (this.#requests.size === 0) return undefined;
     const restoring = Array.from(this.#requests, ([key, request]) => {
-      const { method, params, headers, context } = request;
-      const init = { timeoutMs: this.#settings.timeoutMs, headers, idempotent: true };
+      const { method, params, caller } = request;
+      const { owner, timeoutMs } = this.#settings;
       const isCurrent = (): boolean => this.#requests.get(key) === request && !session.isRetired;
-      return context.runInAsyncScope(() =>
-        bestEffort(method, this.#settings, init, (call) => this.#resend(session, call, params, isCurrent)),
+      return runAs(owner ?? caller, (headers) =>
+        bestEffort(method, this.#settings, { timeoutMs, headers, idempotent: true }, (call) =>
+          this.#resend(session, call, params, isCurrent),
+        ),
       );
     });
     return Promise.all(restoring);

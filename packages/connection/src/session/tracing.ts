@@ -1,4 +1,5 @@
 import { findHopwiseError } from '@hopwise/core';
+import { parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type * as Api from '@opentelemetry/api';
 import { type Attempt, unwrapError } from '../call/attempt.ts';
@@ -17,6 +18,18 @@ let loading: Promise<OpenTelemetry> | undefined;
  */
 export function loadOpenTelemetry(): Promise<OpenTelemetry> | undefined {
   return REGISTRY in globalThis ? (loading ??= import('@opentelemetry/api')) : undefined;
+}
+
+/** A caller can put these in `_meta` too, to pass on another program's trace. */
+const W3C_FIELDS = ['traceparent', 'tracestate', 'baggage'];
+
+/** Returns a message, as JSON, without the trace context in its `_meta`. */
+export function withoutTraceMeta(json: string, { traceContext = {} }: Attempt): string {
+  const fields = [...W3C_FIELDS, ...Object.keys(traceContext)];
+  if (!fields.some((name) => json.includes(name))) return json;
+  const message = parseExactJson(json) as { params?: { _meta?: Params } };
+  for (const name of fields) delete message.params?._meta?.[name];
+  return stringifyExactJson(message);
 }
 
 interface Operation {

@@ -1,3 +1,5 @@
+import dns from 'node:dns/promises';
+import { syncBuiltinESMExports } from 'node:module';
 import { listLogins, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { sendJson } from '@hopwise/testkit/guard';
@@ -8,6 +10,9 @@ import { codesOf, logIn, newPool, oauthServer, openServer, slowTool } from './se
 
 beforeEach(() => {
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy']) vi.stubEnv(name, '');
+  // Discovery resolves the names that a server supplies, and no test may ask a real resolver.
+  vi.spyOn(dns, 'lookup').mockRejectedValue(new Error('No such name'));
+  syncBuiltinESMExports();
 });
 afterEach(() => vi.unstubAllEnvs());
 
@@ -165,4 +170,21 @@ test('a userServers that hangs is a TIMEOUT, and does not hold up a call to a co
   await expect(user.tools()).rejects.toMatchObject({ code: 'TIMEOUT' });
   await expect(user.callTool('mine', 'echo')).rejects.toMatchObject({ code: 'TIMEOUT' });
   expect(textOf(await user.callTool('docs', 'echo', { text: 'hi' }))).toBe('hi');
+});
+
+test("a user's server may redirect to another origin, which does not get the user's key", async () => {
+  const other = await openServer({ sessions: false });
+  const moved = await openServer({
+    guard: (_, response) => response.writeHead(307, { location: 'https://new.example.com/mcp' }).end(),
+  });
+  const agent = new Agent();
+  onTestFinished(() => agent.destroy());
+  const dispatch = (request, handler) =>
+    agent.dispatch({ ...request, origin: (request.origin.includes('new.') ? other : moved).origin }, handler);
+  const user = newPool({
+    userServers: () => ({ mine: { url: 'https://old.example.com/mcp', headers: { authorization: 'Bearer key' } } }),
+    userServerOptions: { network: { dispatcher: { dispatch }, proxyEnforcesAddresses: true } },
+  }).user('ada');
+  expect((await user.tools()).problems).toEqual([]);
+  expect(new Set(other.requests.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
 });

@@ -1,0 +1,108 @@
+// Who is calling? No claim is read from a token: we cannot verify it, and a forged one would join another's session.
+import { abortable, invalidOption, isPromise } from '@hopwise/core/internal';
+import { checkHeaders, describeHop, type HeaderRecord } from '@hopwise/core/internal/http';
+import type { HeaderProvider } from '@hopwise/origin-headers';
+import type { Call } from '../call/call.ts';
+import { type Caller, currentCaller, runAs } from '../call/caller.ts';
+import type { McpConnectionOptions } from '../options.ts';
+
+/** The identity of every call that names nobody. */
+export const SHARED = '';
+
+/** Headers that can say who is calling. One too many costs a session, and one too few mixes users. */
+const NAMES_CALLER =
+  /auth|(?<!idempotency-)key|token|secret|credential|password|cookie|jwt|user(?!-agent)|email|principal|tenant|account|behalf/;
+
+/** The only user that the header function has shown so far. */
+interface SoleUser {
+  id: string;
+  /** The function's latest answer for them. */
+  headers: HeaderRecord;
+  caller: Caller;
+}
+
+/** Gives each call an id, which is equal for calls that may share a session. */
+export class Identifier {
+  readonly #identity: McpConnectionOptions['identity'];
+  readonly #headers: HeaderProvider | undefined;
+  readonly #url: string;
+  /** Headers that change on every request even with no caller, such as one-time keys. */
+  readonly #nonces = new Set<string>();
+  #first: SoleUser | undefined;
+  #hasManyUsers = false;
+
+  constructor({ identity, headers, url }: McpConnectionOptions) {
+    this.#identity = identity;
+    this.#headers = typeof headers === 'function' ? headers : undefined;
+    this.#url = String(url);
+  }
+
+  /** Run it in the caller's async context. It returns a promise only where it has to wait. */
+  idOf(call: Call): string | Promise<string> {
+    if (this.#identity) return idOfName(this.#identity());
+    const ofCall = call.headers ? this.#keyOf(call.headers) : SHARED;
+    if (!this.#headers) return ofCall;
+    const ofFunction = andThen(this.#ask(call), (headers) => this.#userWith(headers, call));
+    return ofCall ? andThen(ofFunction, (id) => `${id}\0${ofCall}`) : ofFunction;
+  }
+
+  #userWith(headers: HeaderRecord, call: Call): string | Promise<string> {
+    call.identity.unusedHeaders = headers;
+    const key = this.#keyOf(headers);
+    if (this.#first && key === this.#keyOf(this.#first.headers)) return this.#first.id;
+    if (key === SHARED || this.#hasManyUsers) return key;
+    if (this.#first) return this.#compareWithFirst(this.#first, headers, call);
+    this.#first = { id: key, headers, caller: currentCaller() };
+    return key;
+  }
+
+  /** Tells a renewed credential from a second user: one user gets the same answer in either's context. */
+  async #compareWithFirst(first: SoleUser, headers: HeaderRecord, call: Call): Promise<string> {
+    const askAs = (caller: Caller | undefined): Promise<HeaderRecord | undefined> =>
+      runAs(caller, async () => this.#ask(call)).catch(() => undefined);
+    const [ours, theirs] = await Promise.all([askAs(currentCaller()), askAs(first.caller)]);
+
+    if (ours && this.#keyOf(ours) !== this.#keyOf(headers) && !this.#areAlike(ours, theirs)) {
+      const [one = {}, other = {}] = await Promise.all([askAs(undefined), askAs(undefined)]);
+      for (const name in one) if (other[name] && other[name] !== one[name]) this.#nonces.add(name);
+    }
+    call.signal.throwIfAborted();
+
+    if (ours && this.#areAlike(ours, theirs)) {
+      first.headers = call.identity.unusedHeaders = ours;
+      return first.id;
+    }
+    this.#hasManyUsers = true;
+    return this.#keyOf(headers);
+  }
+
+  #areAlike(one: HeaderRecord, other: HeaderRecord | undefined): boolean {
+    return other !== undefined && this.#keyOf(one) === this.#keyOf(other);
+  }
+
+  #ask({ signal }: Call): HeaderRecord | Promise<HeaderRecord> {
+    const values = this.#headers?.(describeHop(this.#url, { method: 'POST', signal }));
+    return isPromise(values) ? abortable(values, signal).then(checkHeaders) : checkHeaders(values);
+  }
+
+  #keyOf(headers: HeaderRecord): string {
+    const names = Object.keys(headers).filter((name) => NAMES_CALLER.test(name) && !this.#nonces.has(name));
+    return names
+      .sort()
+      .map((name) => `${name}:${headers[name]}`)
+      .join('\n');
+  }
+}
+
+/** @throws `CONFIG_INVALID` */
+function idOfName(name: unknown): string {
+  if (name === undefined) return SHARED;
+  if (typeof name === 'string') return `name:${name}`;
+  // Nobody else will handle its rejection.
+  if (isPromise(name)) Promise.resolve(name).catch(() => {});
+  throw invalidOption('identity', 'must return a string or undefined, and cannot be async');
+}
+
+function andThen<T, U>(value: T | Promise<T>, next: (value: T) => U | Promise<U>): U | Promise<U> {
+  return isPromise(value) ? value.then(next) : next(value);
+}
