@@ -3,6 +3,7 @@ import { abortable, withOutcome } from '@hopwise/core/internal';
 import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { ActiveCalls } from './call/active-calls.ts';
 import type { Call } from './call/call.ts';
+import { currentCaller, runAs } from './call/caller.ts';
 import type {
   Answers,
   CallOptions,
@@ -158,12 +159,15 @@ export class McpConnection implements AsyncDisposable {
     checkSubscription(uri, onUpdate, this.#settings);
     const params = { uri: String(uri) };
     const handler = AsyncResource.bind(onUpdate);
-    return this.#run('resources/subscribe', options, async (call, { subscriptions }) => {
+    return this.#run('resources/subscribe', options, async (call, sessions) => {
+      const { subscriptions } = sessions;
+      const subscriber = currentCaller(call.headers);
       const unsubscribe = async (): Promise<void> => {
         if (!subscriptions.removeHandler(params.uri, handler)) return;
         // By now the caller's credential may have changed, and would name another identity.
-        const asSubscriber: InternalOptions = { headers: options?.headers, [IDENTITY]: call.identity.id };
-        const done = this.request('resources/unsubscribe', params, asSubscriber).catch(() => {});
+        const done = runAs(sessions.owner ?? subscriber, (headers) =>
+          this.request('resources/unsubscribe', params, { headers, [IDENTITY]: call.identity.id } as InternalOptions),
+        ).catch(() => {});
         subscriptions.unsubscribing.set(params.uri, done);
         await done;
         subscriptions.unsubscribing.delete(params.uri);
@@ -177,7 +181,7 @@ export class McpConnection implements AsyncDisposable {
         subscriptions.removeHandler(params.uri, handler);
         throw error;
       }
-      return AsyncResource.bind(unsubscribe);
+      return unsubscribe;
     });
   }
 

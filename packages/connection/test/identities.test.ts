@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { McpConnection } from '@hopwise/connection';
-import { deferred, failureOf, fakeClock, printed, textOf } from '@hopwise/testkit/test-utils';
+import { deferred, failureOf, fakeClock, never, printed, textOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import {
@@ -137,14 +137,51 @@ test('tokens that are minted for each request, and need a user, never share a se
   expect(server.handshakes).toHaveLength(2);
 });
 
+test('users stay apart behind a token cache that misses twice at once', async () => {
+  const server = await serve();
+  const cache = new Map();
+  async function tokenOf(name) {
+    const token = (await Promise.resolve(cache.get(name))) ?? `${name} ${randomUUID()}`;
+    return cache.set(name, token).get(name);
+  }
+  const connection = connect({
+    url: server.url,
+    headers: async () => ({ authorization: await tokenOf(user.getStore()) }),
+  });
+  for (const names of [['ann'], ['bob', 'bob'], ['cy']]) {
+    await Promise.all(names.map((name) => user.run(name, () => connection.callTool('echo'))));
+  }
+  for (const tokens of valuesBySession(server, 'authorization')) {
+    expect(new Set(tokens.map((token) => String(token).split(' ')[0])).size).toBe(1);
+  }
+});
+
+test("a call's own credential counts, though the function's header of that name is a one-time key", async () => {
+  const server = await serve();
+  const connection = connect({ url: server.url, headers: () => ({ authorization: randomUUID() }) });
+  for (const authorization of [undefined, undefined, 'ann', 'bob'])
+    await connection.callTool('echo', {}, { headers: { authorization } });
+  expect(server.handshakes).toHaveLength(3);
+});
+
+test("the first user's stalled lookup does not fail the second", async () => {
+  let isStalled = false;
+  const stalling = () => (isStalled && user.getStore() === 'ann' ? never() : headers());
+  const connection = connect({ url: (await serve()).url, headers: stalling });
+  await user.run('ann', () => connection.connect());
+  isStalled = true;
+  expect(textOf(await user.run('bob', () => connection.callTool('header', { name: 'x-user' })))).toBe('bob');
+});
+
 test("a session's own requests run as its identity's latest caller", async () => {
   const server = await serve({ guard: subscriptions });
   const connection = connect({ url: server.url, headers, identity: () => user.getStore()?.split(':')[0] });
-  await user.run('ann:old', () => connection.subscribe(URI, () => {}));
+  const unsubscribe = await user.run('ann:old', () => connection.subscribe(URI, () => {}));
   await user.run('ann:new', () => connection.callTool('echo'));
   server.loseSessions();
   server.requests.length = 0;
   await user.run('ann:new', () => connection.callTool('echo'));
+  await unsubscribe();
   await connection.close();
   expect(methodsOf(server)).toEqual(expect.arrayContaining(['GET', 'resources/subscribe', 'DELETE']));
   expect(new Set(server.requests.map(({ headers }) => headers['x-user']))).toEqual(new Set(['ann:new']));

@@ -151,6 +151,25 @@ describe("among other people's code, a redirect to another origin", () => {
     expect(other.requests).toEqual([]);
   });
 
+  test.for([1, 3])(
+    'gets no token from middleware that rebuilds only its retry, with %i calls at once',
+    async (calls) => {
+      const other = await serve({
+        guard: (_, response) => response.writeHead(401, { 'www-authenticate': 'Bearer' }).end(),
+      });
+      const guard = intercept('tools/call', (response) => response.writeHead(307, { location: other.url }).end());
+      const retries = (next) => async (url, init) => {
+        const response = await next(url, init);
+        const headers = { ...init.headers, authorization: 'Bearer hunter2' };
+        return response.status === 401 ? next(new Request(url, { ...init, headers })) : response;
+      };
+      const connection = connect({ url: (await serve({ guard })).url, middleware: [retries] });
+      await Promise.all(Array.from({ length: calls }, () => failureOf(connection.callTool('echo'))));
+      expect(other.requests).toHaveLength(2 * calls);
+      expect(printed(other.requests)).not.toContain('hunter2');
+    },
+  );
+
   test('that is refused after the tool may have run leaves the outcome unknown', async () => {
     const { home, other } = await moving(303);
     const error = await failureOf(connect({ url: home.url, fetch: bearer(fetch) }).callTool('echo'));

@@ -169,8 +169,12 @@ export class FoundryToolbox extends McpConnection {
     }
     const call = realCall(params.name, params.arguments);
     const tool = `The tool ${JSON.stringify(call.name)}`;
+    checkToolAllowed(this.#listsFor(params.name), params.name);
     // A `call_tool` whose target is no string may reach any tool, so it is checked as a name that is no string.
-    if (call.name !== SEARCH_TOOL) checkToolAllowed(this.#options, call.name === CALL_TOOL ? [CALL_TOOL] : call.name);
+    checkToolAllowed(
+      call.name === SEARCH_TOOL ? this.#listsFor(SEARCH_TOOL) : this.#options,
+      call.name === CALL_TOOL ? [CALL_TOOL] : call.name,
+    );
     if (options.approved !== true && !(await this.#isApproved(call, options))) {
       const advice = 'Ask the user, then call it with "approved: true", or give the toolbox an "approve" function.';
       const why = this.#settings.get(call.name)
@@ -199,14 +203,15 @@ export class FoundryToolbox extends McpConnection {
     }
   }
 
-  #allows(name: string): boolean {
-    return name === SEARCH_TOOL || name === CALL_TOOL || !listThatForbids(this.#options, name);
+  /** The toolbox's own two tools need no naming in `allowedTools`. */
+  #listsFor(name: string): Pick<FoundryToolboxOptions, 'allowedTools' | 'excludedTools'> {
+    return name === SEARCH_TOOL || name === CALL_TOOL ? { excludedTools: this.#options.excludedTools } : this.#options;
   }
 
   /** Drops tools that are not allowed, and completes each schema: some model APIs reject one with no `properties`. */
   #toListedTools(tools: Tool[]): Tool[] {
     return tools
-      .filter(({ name }) => this.#allows(name))
+      .filter(({ name }) => !listThatForbids(this.#listsFor(name), name))
       .map((tool) => ({
         ...tool,
         inputSchema: { ...tool.inputSchema, type: 'object', properties: tool.inputSchema?.properties ?? {} },

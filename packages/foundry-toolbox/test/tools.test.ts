@@ -156,6 +156,14 @@ describe('behind tool search', () => {
     expect(ran()).toEqual(['crm___find', 'crm___delete']);
   });
 
+  test("excludedTools can name the toolbox's own two tools", async () => {
+    const { toolbox, ran } = await setUp({ search: true }, { excludedTools: ['tool_search', 'call_tool'] });
+    expect((await toolbox.listTools()).tools).toEqual([]);
+    const calls = [toolbox.callTool('tool_search', { query: 'crm' }), toolbox.callTool(...viaSearch('crm___find'))];
+    expect(await Promise.all(calls.map(failureOf))).toMatchObject(Array(2).fill({ code: 'TOOL_NOT_ALLOWED' }));
+    expect(ran()).toEqual([]);
+  });
+
   test('allowedTools filters the hits, and refuses other targets even when approved', async () => {
     const { toolbox, ran } = await setUp({ search: true }, { allowedTools: ['crm___find'] });
     expect(names((await toolbox.listTools()).tools)).toEqual(['tool_search', 'call_tool']);

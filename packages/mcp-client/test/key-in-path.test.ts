@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { McpClient, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { failureOf, printed } from '@hopwise/testkit/test-utils';
+import { failureOf, printed, temporaryFolder } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 
 const KEYS = [
@@ -51,4 +52,15 @@ test('a login keeps the real path as its resource and its name, so two keys are 
   expect([resource, (await client.status()).serverName]).toEqual([first, first]);
   await using other = new McpClient({ url: second, oauth: { store } });
   expect((await other.status()).loggedIn).toBe(false);
+});
+
+test('the command that an error suggests for a login does not hold the key', async () => {
+  await using server = await startMcpServer({
+    guard: (_, response) => response.writeHead(401, { 'www-authenticate': 'Bearer' }).end(),
+  });
+  const tokenStorePath = join(await temporaryFolder(), 'tokens.json');
+  await using client = new McpClient({ url: `${server.origin}/${KEYS[0]}/mcp`, oauth: { tokenStorePath } });
+  const error = await failureOf(client.connect());
+  expect(error.message).toContain("hopwise login '<url>'");
+  expect(printed(error)).not.toContain(KEYS[0]);
 });

@@ -74,6 +74,7 @@ export class Endpoint {
       hops: [],
       isOriginal: true,
       wasMoved: false,
+      awayTrip: undefined,
       lastStatus: undefined,
       fetchedStatus: undefined,
       networkError: undefined,
@@ -136,6 +137,7 @@ export class Endpoint {
     const origin = url === this.#url ? this.#origin : new URL(url).origin;
     // A request can also start on another origin: an HTTP+SSE server that has moved gets its POSTs directly.
     trip.isAway = origin !== this.#origin;
+    state.awayTrip = trip.isAway ? trip : undefined;
     const hop = { ...init, headers: headersFor(origin, trip, state) };
     if (trip.isAway && typeof hop.body === 'string') hop.body = withoutTraceMeta(hop.body, state.attempt);
     const response = await next(url, hop);

@@ -1,5 +1,6 @@
 import { type ErrorDetails, HopwiseError } from '@hopwise/core';
 import {
+  baseUrl,
   discardBody,
   displayUrl,
   judgeBody,
@@ -76,7 +77,7 @@ export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSess
 export function unexpectedReply(reply: Reply, attempt: Attempt, what: string, body = ''): AttemptError {
   const problem = `${route(reply)} answered ${attempt.method} with ${what}.`;
   if (reply.wasMoved) {
-    const advice = `A 301 or 302 turned the POST into a GET. Use the URL ${displayUrl(reply.url)}.`;
+    const advice = `A 301 or 302 turned the POST into a GET. Use the URL ${urlToUse(reply)}.`;
     return new AttemptError(new HopwiseError('REDIRECT_REFUSED', problem, { advice }));
   }
   const { message } = Object(messagesIn(body).at(-1)?.message.error);
@@ -109,9 +110,8 @@ function diagnose(reply: Reply, said: string, url: string | undefined, inSession
   }
   const hasLeftOrigin = url !== undefined && new URL(reply.url).origin !== new URL(url).origin;
   if (status === 401 && hasLeftOrigin) {
-    const target = displayUrl(reply.url);
     return {
-      advice: `Credentials do not follow a redirect to another origin. If you trust it, use the URL ${target}.`,
+      advice: `Credentials do not follow a redirect to another origin. If you trust it, use the URL ${urlToUse(reply)}.`,
     };
   }
 
@@ -138,4 +138,11 @@ function webPage(reply: Reply): AttemptError {
 
 function route({ hops }: Reply): string {
   return hops.map(displayUrl).join(' -> ');
+}
+
+function urlToUse({ url }: Reply): string {
+  const shown = displayUrl(url);
+  return shown === baseUrl(url)
+    ? shown
+    : `${shown}, with its masked part as it is in "url" or in the server's Location header`;
 }

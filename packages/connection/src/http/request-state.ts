@@ -1,4 +1,4 @@
-import { type HopwiseInit, REQUEST_STATES, USER_INTERACTION } from '@hopwise/core/internal/http';
+import { type HopwiseInit, REQUEST_STATES, TRIP, type Trip, USER_INTERACTION } from '@hopwise/core/internal/http';
 import type { Attempt } from '../call/attempt.ts';
 import type { CookieJar } from './cookie-jar.ts';
 
@@ -39,6 +39,8 @@ export interface HttpRequestState extends Route {
   attempt: Attempt;
   request: HttpRequest;
   signal: AbortSignal;
+  /** Set while a hop is off the origin. */
+  awayTrip: Trip | undefined;
   /** The status of the last hop, as the middleware gave it. */
   lastStatus: number | undefined;
   /** The status that `fetch` last gave during this hop. */
@@ -73,10 +75,19 @@ export function restoreInit(
   const only = states.length === 1 ? states[0] : undefined;
   return {
     ...init,
+    // Middleware that rebuilds only some requests, such as its retries, has passed the follower's check.
+    ...(only ? { [TRIP]: only.awayTrip } : headersThatMayLeave(states, init)),
     signal: init.signal ?? only?.signal,
     // Otherwise a later layer would follow a redirect, and take this origin's headers along.
     redirect: 'manual',
     [USER_INTERACTION]: only?.attempt.call.waitForUser ?? null,
     [REQUEST_STATES]: states,
   };
+}
+
+/** With no one trip to take off what middleware has added, only the protocol's own headers go to another origin. */
+function headersThatMayLeave(states: readonly HttpRequestState[], init: RequestInit): RequestInit | undefined {
+  const trip = states.find(({ awayTrip }) => awayTrip)?.awayTrip;
+  const mayLeave = ([name]: [string, string]): boolean => name === 'mcp-session-id' || Boolean(trip?.mayLeave(name));
+  return trip && { headers: [...new Headers(init.headers)].filter(mayLeave) };
 }

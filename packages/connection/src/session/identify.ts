@@ -1,5 +1,5 @@
 // Who is calling? No claim is read from a token: we cannot verify it, and a forged one would join another's session.
-import { abortable, invalidOption, isPromise } from '@hopwise/core/internal';
+import { abortable, invalidOption, isPromise, withTimeout } from '@hopwise/core/internal';
 import { checkHeaders, describeHop, type HeaderRecord } from '@hopwise/core/internal/http';
 import type { HeaderProvider } from '@hopwise/origin-headers';
 import type { Call } from '../call/call.ts';
@@ -12,6 +12,9 @@ export const SHARED = '';
 /** Headers that can say who is calling. One too many costs a session, and one too few mixes users. */
 const NAMES_CALLER =
   /auth|(?<!idempotency-)key|token|secret|credential|password|cookie|jwt|user(?!-agent)|email|principal|tenant|account|behalf/;
+
+/** Someone else's lookup may hang, and must not hold up this caller. */
+const ASK_OTHERS_MS = 1000;
 
 /** The only user that the header function has shown so far. */
 interface SoleUser {
@@ -40,9 +43,9 @@ export class Identifier {
   /** Run it in the caller's async context. It returns a promise only where it has to wait. */
   idOf(call: Call): string | Promise<string> {
     if (this.#identity) return idOfName(this.#identity());
-    const ofCall = call.headers ? this.#keyOf(call.headers) : SHARED;
+    const ofCall = call.headers ? keyOf(call.headers) : SHARED;
     if (!this.#headers) return ofCall;
-    const ofFunction = andThen(this.#ask(call), (headers) => this.#userWith(headers, call));
+    const ofFunction = andThen(this.#ask(call.signal), (headers) => this.#userWith(headers, call));
     return ofCall ? andThen(ofFunction, (id) => `${id}\0${ofCall}`) : ofFunction;
   }
 
@@ -58,17 +61,24 @@ export class Identifier {
 
   /** Tells a renewed credential from a second user: one user gets the same answer in either's context. */
   async #compareWithFirst(first: SoleUser, headers: HeaderRecord, call: Call): Promise<string> {
-    const askAs = (caller: Caller | undefined): Promise<HeaderRecord | undefined> =>
-      runAs(caller, async () => this.#ask(call)).catch(() => undefined);
-    const [ours, theirs] = await Promise.all([askAs(currentCaller()), askAs(first.caller)]);
+    const askAs = (caller: Caller | undefined): Promise<HeaderRecord | undefined> => {
+      const limit = { ms: ASK_OTHERS_MS, signals: [call.signal] };
+      return withTimeout(limit, (signal) => runAs(caller, () => this.#ask(signal))).catch(() => undefined);
+    };
+    // One at a time, since a cache that is asked twice at once can miss twice, and give two tokens for one user.
+    const ours = await this.#ask(call.signal);
+    const theirs = await askAs(first.caller);
 
-    if (ours && this.#keyOf(ours) !== this.#keyOf(headers) && !this.#areAlike(ours, theirs)) {
-      const [one = {}, other = {}] = await Promise.all([askAs(undefined), askAs(undefined)]);
-      for (const name in one) if (other[name] && other[name] !== one[name]) this.#nonces.add(name);
+    if (!this.#areAlike(ours, headers) && !this.#areAlike(ours, theirs)) {
+      const [one, two, three] = [await askAs(undefined), await askAs(undefined), await askAs(undefined)];
+      for (const name in one) {
+        const values = [one, two, three].flatMap((answer) => answer?.[name] ?? []);
+        if (new Set(values).size === 3) this.#nonces.add(name);
+      }
     }
     call.signal.throwIfAborted();
 
-    if (ours && this.#areAlike(ours, theirs)) {
+    if (this.#areAlike(ours, theirs)) {
       first.headers = call.identity.unusedHeaders = ours;
       return first.id;
     }
@@ -80,18 +90,22 @@ export class Identifier {
     return other !== undefined && this.#keyOf(one) === this.#keyOf(other);
   }
 
-  #ask({ signal }: Call): HeaderRecord | Promise<HeaderRecord> {
+  #ask(signal: AbortSignal): HeaderRecord | Promise<HeaderRecord> {
     const values = this.#headers?.(describeHop(this.#url, { method: 'POST', signal }));
     return isPromise(values) ? abortable(values, signal).then(checkHeaders) : checkHeaders(values);
   }
 
   #keyOf(headers: HeaderRecord): string {
-    const names = Object.keys(headers).filter((name) => NAMES_CALLER.test(name) && !this.#nonces.has(name));
-    return names
-      .sort()
-      .map((name) => `${name}:${headers[name]}`)
-      .join('\n');
+    return keyOf(headers, this.#nonces);
   }
+}
+
+function keyOf(headers: HeaderRecord, nonces?: ReadonlySet<string>): string {
+  const names = Object.keys(headers).filter((name) => NAMES_CALLER.test(name) && !nonces?.has(name));
+  return names
+    .sort()
+    .map((name) => `${name}:${headers[name]}`)
+    .join('\n');
 }
 
 /** @throws `CONFIG_INVALID` */

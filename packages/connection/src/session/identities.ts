@@ -46,7 +46,6 @@ export class Identities {
     const identity = this.#byId.get(id) ?? this.#add(id);
     if (id !== SHARED) identity.settings.owner = currentCaller(call.headers);
     identity.calls++;
-    if (this.#byId.size > MAX_IDENTITIES) this.#sweep();
     if (call.onElicit) identity.sessions.expectQuestions();
     try {
       return await work(call, identity.sessions);
@@ -67,18 +66,26 @@ export class Identities {
 
   #add(id: string): Identity {
     const settings = { ...this.#settings, owner: undefined };
-    const identity = { id, settings, sessions: new Sessions(this.remote, settings), calls: 0, usedAt: 0 };
+    const identity = {
+      id,
+      settings,
+      sessions: new Sessions(this.remote, settings),
+      calls: 0,
+      usedAt: performance.now(),
+    };
+    if (this.#byId.size >= MAX_IDENTITIES) this.#sweep(MAX_IDENTITIES - 1);
     this.#byId.set(id, identity);
     if (this.#byId.size > 1)
-      this.#sweeper ??= runAs(undefined, () => setInterval(() => this.#sweep(), SWEEP_MS).unref());
+      this.#sweeper ??= runAs(undefined, () => setInterval(() => this.#sweep(MAX_IDENTITIES), SWEEP_MS).unref());
     return identity;
   }
 
-  /** Drops the identities that are idle or too many, the longest unused first. */
-  #sweep(): void {
-    for (const identity of [...this.#byId.values()].sort((one, other) => one.usedAt - other.usedAt)) {
-      const isIdle = performance.now() - identity.usedAt >= IDLE_MS;
-      if (isIdle || this.#byId.size > MAX_IDENTITIES) this.#dropIfUnused(identity);
+  /** Drops the identities that are idle, or beyond `most`. Subscribers do not count, or they could leave no room. */
+  #sweep(most: number): void {
+    const counted = [...this.#byId.values()].filter(({ sessions }) => !sessions.subscriptions.subscriber);
+    counted.sort((one, other) => other.usedAt - one.usedAt);
+    for (const [rank, identity] of counted.entries()) {
+      if (rank >= most || performance.now() - identity.usedAt >= IDLE_MS) this.#dropIfUnused(identity);
     }
   }
 

@@ -2,7 +2,7 @@ import { abortable, backOff, isTransient, sleep, waitAtMost } from '@hopwise/cor
 import type { Notification, ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
 import { AttemptError } from '../call/attempt.ts';
 import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
-import { runAs } from '../call/caller.ts';
+import { type Caller, runAs } from '../call/caller.ts';
 import type { Deadline } from '../call/deadline.ts';
 import type { ChannelFactory } from '../channels/channel-factory.ts';
 import type { ServerInfo } from '../options.ts';
@@ -57,6 +57,11 @@ export class Sessions {
 
   get current(): Session | undefined {
     return this.#latest?.isRetired ? undefined : this.#latest;
+  }
+
+  /** The identity's latest caller. A shared session has none. */
+  get owner(): Caller | undefined {
+    return this.#settings.owner;
   }
 
   /** Whether no handshake has ever succeeded for this identity. */

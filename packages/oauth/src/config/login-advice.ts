@@ -1,6 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
 import { amendError, loginCommand } from '@hopwise/core/internal';
-import { displayUrl } from '@hopwise/core/internal/http';
+import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
 import { formatScope } from '../protocol/fields.ts';
 import { shownUrl } from '../store/keys.ts';
 import type { ProviderConfig } from './provider-config.ts';
@@ -52,5 +52,7 @@ export async function howToLogIn(config: ProviderConfig, scopes: readonly string
     device: config.grant.handlerMethod === 'showCode',
   };
   const secret = config.clientSecret ? ' with the client secret in HOPWISE_CLIENT_SECRET' : '';
-  return `To log in, run${secret}: ${loginCommand(await shownUrl(config.url), flags)}`;
+  const hasKeyInPath = displayUrl(config.url) !== baseUrl(config.url);
+  const target = hasKeyInPath ? '<url>' : await shownUrl(config.url);
+  return `To log in, run${secret}: ${loginCommand(target, flags)}`;
 }
