@@ -55,9 +55,8 @@ test('a login keeps the real path as its resource and its name, so two keys are 
 });
 
 test('the command that an error suggests for a login does not hold the key', async () => {
-  await using server = await startMcpServer({
-    guard: (_, response) => response.writeHead(401, { 'www-authenticate': 'Bearer' }).end(),
-  });
+  await using auth = await startAuthServer();
+  await using server = await startMcpServer({ guard: auth.guard });
   const tokenStorePath = join(await temporaryFolder(), 'tokens.json');
   await using client = new McpClient({ url: `${server.origin}/${KEYS[0]}/mcp`, oauth: { tokenStorePath } });
   const error = await failureOf(client.connect());

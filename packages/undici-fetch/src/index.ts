@@ -1,3 +1,3 @@
+export type { FetchError } from '@hopwise/core/internal/dispatch';
 export type { UndiciFetchOptions } from './dispatcher.ts';
-export type { FetchError } from './response.ts';
 export { undiciFetch } from './undici-fetch.ts';

@@ -1,10 +1,8 @@
 import type { Fetch, Next } from '@hopwise/core';
+import { dispatch, fetchFailed } from '@hopwise/core/internal/dispatch';
 import { acceptRequest, discardBody, handOn, takeOver } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
 import { checkFetchOptions, createDispatcher, type UndiciFetchOptions } from './dispatcher.ts';
-import { FetchHandler } from './handler.ts';
-import { toOutgoingRequest } from './request.ts';
-import { fetchFailed } from './response.ts';
 
 /** https://fetch.spec.whatwg.org/#redirect-status */
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -29,21 +27,11 @@ export function undiciFetch(options: UndiciFetchOptions = {}): Fetch {
   const dispatcher = createDispatcher(options);
   const follower = followRedirects();
 
-  /** Sends one request, and follows no redirect. */
-  async function send(url: string | URL, init: RequestInit, isRedirected = false): Promise<Response> {
-    const request = await toOutgoingRequest(url, init);
-    const { signal } = init;
-    signal?.throwIfAborted();
-    return new Promise((resolve, reject) => {
-      dispatcher.dispatch(request.options, new FetchHandler({ request, signal, isRedirected, resolve, reject }));
-    });
-  }
-
-  const sendOnce = handOn((url, init = {}) => send(url, init), true);
+  const sendOnce = handOn((url, init = {}) => dispatch(dispatcher, url, init), true);
 
   function sendAndFollow(url: string | URL, init: RequestInit): Promise<Response> {
     let hops = 0;
-    const sendHop: Next = (hopUrl, hopInit = {}) => send(hopUrl, hopInit, hops++ > 0);
+    const sendHop: Next = (hopUrl, hopInit = {}) => dispatch(dispatcher, hopUrl, hopInit, hops++ > 0);
     return follower(handOn(sendHop, true))(url, init);
   }
 

@@ -4,16 +4,18 @@ import type { Profiler, Runtime } from 'node:inspector';
 import { basename, join } from 'node:path';
 import { root } from '../shell.ts';
 import { table } from './figure.ts';
-import { type Replies, startClient, startServer } from './processes.ts';
+import { JOBS, type JobName } from './jobs.ts';
+import { prepare, type Replies, startClient, startServer, targetOf } from './processes.ts';
 
 const FUNCTIONS_SHOWN = 40;
 
 /** Profiles one client, saves the profile for a viewer such as Chrome's, and gives a summary. */
-export async function profileClient(name: string, replies: Replies): Promise<string> {
+export async function profileClient(name: string, job: JobName, replies: Replies): Promise<string> {
   await using server = await startServer();
-  await using client = await startClient(name, server, replies);
-  await client.run(8000, 16);
-  const profile = await client.profile(16_000, 16);
+  await using client = await startClient(name, await targetOf(server, replies));
+  await prepare(server, job);
+  await client.run(job, 12 * JOBS[job].calls);
+  const profile = await client.profile(job, 25 * JOBS[job].calls);
 
   const file = join('.cache', `${replies}.cpuprofile`);
   await mkdir(join(root, '.cache'), { recursive: true });
@@ -22,7 +24,7 @@ export async function profileClient(name: string, replies: Replies): Promise<str
   const functionOf = ({ functionName, url, lineNumber }: Runtime.CallFrame): string =>
     `${functionName || '(anonymous)'} ${url && `${basename(url)}:${lineNumber + 1}`}`;
   return [
-    `${name}, with ${replies} replies, 16 at once. The whole profile is in ${file}.`,
+    `${name}, with ${replies} replies. ${JOBS[job].title}. The whole profile is in ${file}.`,
     table(['Share', 'Package'], shares(profile, packageOf)),
     table(['Share', 'Function'], shares(profile, functionOf).slice(0, FUNCTIONS_SHOWN)),
   ].join('\n\n');

@@ -1,9 +1,10 @@
-// The benchmark's server process. It does the least that MCP allows: an SDK server would be the bottleneck, and would
-// make all clients look alike.
+// The benchmark's server, over HTTP. The path says whether it answers in JSON or SSE.
 import type { IncomingMessage } from 'node:http';
 import { type SeededLogin, startAuthServer } from '@hopwise/testkit/auth-server';
 import { listen } from '@hopwise/testkit/http';
 import { answerParent } from '@hopwise/testkit/worker';
+import { answer } from './answers.ts';
+import type { JobName } from './jobs.ts';
 
 export interface Counts {
   requests: number;
@@ -13,11 +14,7 @@ export interface Counts {
 
 const auth = await startAuthServer({ lifetimeSeconds: Number(process.argv[2]) });
 const counts = { requests: 0, unauthorized: 0 };
-const handshake = {
-  protocolVersion: '2025-11-25',
-  capabilities: { tools: {} },
-  serverInfo: { name: 'b', version: '1' },
-};
+let list: JobName | undefined;
 
 /** Much cheaper than `text` from node:stream/consumers, with which the fastest clients would wait for the server. */
 function readBody(request: IncomingMessage): Promise<string> {
@@ -33,13 +30,9 @@ const server = await listen(async (request, response) => {
     return response.writeHead(401).end();
   }
   if (request.method !== 'POST') return response.writeHead(405).end();
-  const { id, method, params } = JSON.parse(await readBody(request));
-  if (id === undefined) return response.writeHead(202).end();
-  if (method !== 'initialize' && method !== 'tools/call') return response.writeHead(400).end();
+  const message = answer(await readBody(request), list);
+  if (!message) return response.writeHead(202).end();
 
-  const result =
-    method === 'initialize' ? handshake : { content: [{ type: 'text', text: 'x'.repeat(params.arguments.bytes) }] };
-  const message = JSON.stringify({ jsonrpc: '2.0', id, result });
   const isSse = request.url === '/SSE';
   response.writeHead(200, { 'content-type': isSse ? 'text/event-stream' : 'application/json', 'mcp-session-id': 's' });
   return response.end(isSse ? `event: message\ndata: ${message}\n\n` : message);
@@ -48,6 +41,7 @@ const server = await listen(async (request, response) => {
 answerParent({
   origin: () => server.origin,
   seed: (users: number): SeededLogin[] => Array.from({ length: users }, (_, user) => auth.seed(`user-${user}`)),
+  setList: (job: JobName | undefined) => void (list = job),
   expire: () => auth.expireAccessTokens(),
   counts: (): Counts => ({ ...counts, refreshes: auth.refreshes.length }),
 });

@@ -5,7 +5,6 @@ import { fileStore, McpClient, memoryStore, OAuthTokenProvider, type TokenStore 
 import { redisStore } from '@hopwise/oauth-redis';
 import type { SeededLogin } from '@hopwise/testkit/auth-server';
 import { answerParent } from '@hopwise/testkit/worker';
-import { undiciFetch } from '@hopwise/undici-fetch';
 import { createClient } from 'redis';
 import { type Cost, costOf, heapBytes } from './measure.ts';
 
@@ -29,7 +28,6 @@ const base = await openStore(storeLocation);
 let storeReads = 0;
 const store: TokenStore = Object.create(base, { read: { value: (key: string) => (storeReads++, base.read(key)) } });
 
-const fetch = undiciFetch();
 const clients: McpClient[] = [];
 function call(user: number): Promise<unknown> {
   clients[user] ??= new McpClient({
@@ -39,14 +37,14 @@ function call(user: number): Promise<unknown> {
     headers: () => ({ 'x-a': 'b' }),
     fetch,
   });
-  return clients[user].callTool('fill', { bytes: 100 });
+  return clients[user].callTool('small');
 }
 
 /** Has every user's login in use, and then refreshes them all at once. It sends the MCP server nothing. */
 async function refreshAll(users: number): Promise<Cost> {
   const providers = Array.from(
     { length: users },
-    (_, user) => new OAuthTokenProvider({ url, serverName: `user-${user}`, store, fetch }),
+    (_, user) => new OAuthTokenProvider({ url, serverName: `user-${user}`, store }),
   );
   await costOf(users, 16, (user) => providers[user]!.token());
   return costOf(users, users, (user) => providers[user]!.onUnauthorized());

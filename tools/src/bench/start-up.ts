@@ -1,46 +1,66 @@
-// Import time, and the time to a first answer. Each sample is from a new process.
+// The CPU time up to a first answer. Each sample is from a new process.
+import assert from 'node:assert/strict';
+import { text } from 'node:stream/consumers';
 import { run } from '../shell.ts';
-import { BASELINE, OURS } from './clients.ts';
-import { type Figure, times, whole } from './figure.ts';
-import { inTurn, median, medianRatio } from './measure.ts';
+import type { Target } from './clients.ts';
+import { type Comparison, compare } from './comparison.ts';
+import { inTurn } from './measure.ts';
 import type { Plan } from './plan.ts';
-import { startServer, urlOf } from './processes.ts';
+import { startServer, targetOf } from './processes.ts';
+import { connectToProxy, type Launch, launch, prepareLaunch } from './programs.ts';
 
-const SDK = ['index', 'streamableHttp'].map((file) => `@modelcontextprotocol/sdk/client/${file}.js`);
+export async function measureStartUp({ isQuick }: Plan): Promise<Comparison[]> {
+  await using server = await startServer();
+  const target = await targetOf(server, 'JSON');
 
-/** Gives how long our program takes over how long theirs does, and says so in words. */
-async function compare(rounds: number, ours: string, theirs: string): Promise<{ ratio: number; measured: string }> {
-  const [oursMs = [], theirsMs = []] = await inTurn(rounds, [ours, theirs], async (code) => {
-    const timed = `const start = performance.now(); ${code}; console.log(performance.now() - start); process.exit()`;
-    return Number(
-      await run(import.meta.dirname, [process.execPath, '--input-type=module', '--eval', timed], { NO_COLOR: '1' }),
-    );
-  });
-  const ratio = medianRatio(oursMs, theirsMs);
-  return { ratio, measured: `${times(ratio)} (${whole(median(oursMs))} and ${whole(median(theirsMs))} ms)` };
+  /** The first round only fills the caches of the disk and of Node. */
+  async function sample(names: string[], cpuUs: (name: string) => Promise<number>): Promise<Record<string, number[]>> {
+    const samples = await inTurn(isQuick ? 6 : 16, names, cpuUs);
+    return Object.fromEntries(names.map((name, index) => [name, samples[index]!.slice(1)]));
+  }
+
+  async function program(
+    row: Pick<Comparison, 'ours' | 'job' | 'atLeast'>,
+    peer: string,
+    cpuUs: (program: Launch) => Promise<number>,
+  ): Promise<Comparison> {
+    await using ours = await prepareLaunch(row.ours, target);
+    await using theirs = await prepareLaunch(peer, target);
+    return compare(row, [peer], await sample([row.ours, peer], (name) => cpuUs(name === peer ? theirs : ours)));
+  }
+
+  const imports = await sample(['McpClient', 'SDK 1.x', 'SDK v2', 'AI SDK'], (name) => firstAnswer(name, target));
+  const fromImport = { ours: 'McpClient', job: 'From import to the first answer' };
+  return [
+    compare({ ...fromImport, atLeast: 0.7 }, ['AI SDK'], imports),
+    compare({ ...fromImport, atLeast: 1 }, ['SDK 1.x', 'SDK v2'], imports),
+    await program({ ours: 'hopwise call', job: 'One call, from start to exit', atLeast: 1.5 }, 'mcporter', wholeRun),
+    await program(
+      { ours: 'hopwise proxy', job: 'From start to the list of tools', atLeast: 2 },
+      'mcp-remote',
+      proxyStart,
+    ),
+  ];
 }
 
-export async function measureStartUp({ isQuick }: Plan): Promise<Figure[]> {
-  const rounds = isQuick ? 5 : 13;
-  const imports = await compare(
-    rounds,
-    "await import('@hopwise/mcp-client')",
-    SDK.map((file) => `await import('${file}')`).join(';'),
-  );
+async function firstAnswer(name: string, target: Target): Promise<number> {
+  const code = `const { CLIENTS } = await import('./clients.js');
+    const before = process.cpuUsage();
+    await (await CLIENTS['${name}'](${JSON.stringify(target)})).callTool('small', {});
+    const { user, system } = process.cpuUsage(before);
+    console.log(String(user + system));
+    process.exit();`;
+  return Number(await run(import.meta.dirname, [process.execPath, '--input-type=module', '--eval', code]));
+}
 
-  await using server = await startServer();
-  const args = JSON.stringify([await urlOf(server, 'JSON'), ...(await server.call<unknown[]>('seed', 1))]);
-  const firstCall = (name: string): string =>
-    `await (await (await import('./clients.js')).CLIENTS['${name}'](...${args}))(1)`;
-  const firstAnswer = await compare(rounds, firstCall(OURS), firstCall(BASELINE));
+async function wholeRun(program: Launch): Promise<number> {
+  const { child, nextCpuUs } = launch(program);
+  child.stdin?.end();
+  assert.match(await text(child.stdout!), /x{100}/);
+  return nextCpuUs();
+}
 
-  return [
-    { what: `Import time over ${BASELINE}'s`, target: 'at most 1.2×', ...imports, met: imports.ratio <= 1.2 },
-    {
-      what: `From import to the first answer, over ${BASELINE}'s`,
-      target: 'at most 1×',
-      ...firstAnswer,
-      met: firstAnswer.ratio <= 1,
-    },
-  ];
+async function proxyStart(program: Launch): Promise<number> {
+  await using proxy = await connectToProxy(program);
+  return await proxy.cpuUs();
 }

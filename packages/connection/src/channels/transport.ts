@@ -141,6 +141,10 @@ class StdioPipes {
   }
 
   async #writeNow(message: JSONRPCMessage): Promise<void> {
+    // The messages of one tick go out together, since the system call is most of what a small one costs.
+    const { stdin } = this.#child;
+    stdin?.cork();
+    process.nextTick(() => stdin?.uncork());
     try {
       // A subclass may have overridden this, to log or to change what is sent.
       await this.#transport.send(message);
@@ -148,7 +152,7 @@ class StdioPipes {
       // It cannot write a `bigint`. After any other failure the message may have left, and must not be written again.
       if (stringifyPlainJson(message) !== undefined) throw error;
       const line = `${stringifyExactJson(message)}\n`;
-      await new Promise((resolve) => this.#child.stdin?.write(line, resolve));
+      await new Promise((resolve) => stdin?.write(line, resolve));
     }
   }
 }

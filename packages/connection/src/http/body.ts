@@ -1,6 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { HopwiseError } from '@hopwise/core';
-import { readBody } from '@hopwise/core/internal/http';
+import { countOf } from '@hopwise/core/internal';
+import { type BodyReader, readBody, readerOf } from '@hopwise/core/internal/http';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
@@ -25,7 +26,7 @@ export async function readText(response: Response, call: Call): Promise<string> 
 
 /** A body of server-sent events. */
 export class EventStream {
-  readonly #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  readonly #reader: BodyReader | undefined;
   readonly #call: Call;
   readonly #position: StreamPosition;
   readonly #notAStream: ((json: string) => Error) | undefined;
@@ -33,7 +34,7 @@ export class EventStream {
   /** @param notAStream Gives the error for a body that turns out to be JSON. */
   constructor(response: Response, call: Call, position: StreamPosition = {}, notAStream?: (json: string) => Error) {
     this.#notAStream = notAStream;
-    this.#reader = response.body?.getReader();
+    this.#reader = readerOf(response);
     this.#call = call;
     this.#position = position;
   }
@@ -69,7 +70,7 @@ export class EventStream {
       for (let next = await this.#reader?.read(); next?.value; next = await this.#reader?.read()) {
         const text = isFirstChunk ? decoder.write(next.value).replace(/^\uFEFF/, '') : decoder.write(next.value);
         if (isFirstChunk && this.#notAStream && /^\s*[{[]\s*["{]/.test(text)) throw this.#notAStream(text);
-        if (!isFirstChunk) dataLines += text.match(/^data/gm)?.length ?? 0;
+        if (!isFirstChunk) dataLines += countOf(text, ['\ndata', '\rdata']) + Number(text.startsWith('data'));
         if (next.value.length > 0) isFirstChunk = false;
         parser.feed(text);
         if (dataLines > MAX_EVENT_LINES) throw tooManyLines(call.settings);

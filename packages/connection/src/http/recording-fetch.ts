@@ -3,7 +3,7 @@ import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { copyHeaders, handOn, judgeResponse, REQUEST_STATES, type Verdict } from '@hopwise/core/internal/http';
 import { wasNeverSent } from './network-failure.ts';
 import type { HttpRequestState, StatefulInit } from './request-state.ts';
-import { dispatcherWithoutTimeouts, hasGlobalDispatcher, watchConnectErrors } from './undici.ts';
+import { platformFetch, watchConnectErrors } from './undici.ts';
 
 /** Servers close an idle socket after two seconds or more. */
 const IDLE_MS = 1000;
@@ -17,9 +17,11 @@ const IDLE_MS = 1000;
 export function recordingFetch(custom: Next | undefined): Next {
   let lastSentAt = Infinity;
   watchConnectErrors();
+  const sendGlobal = handOn(platformFetch, true);
+  const sendCustom = custom ? handOn(custom) : sendGlobal;
 
   return async (url, init: StatefulInit = {}) => {
-    const send = custom ?? fetch;
+    const send = custom !== fetch ? sendCustom : sendGlobal;
     const states = init[REQUEST_STATES];
     if (!states) return send(url, init);
 
@@ -32,7 +34,6 @@ export function recordingFetch(custom: Next | undefined): Next {
     const jar = states[0]?.request.cookies;
     const cookies = jar?.cookiesFor(url);
     if (cookies) init = withCookies(init, cookies);
-    if (send === fetch && hasGlobalDispatcher()) init = Object.assign({ dispatcher: dispatcherWithoutTimeouts }, init);
 
     for (const { attempt } of states) attempt.call.sent.push({ url, headers: init.headers });
     const sends = states.map(({ attempt }) => attempt.recordSend());
@@ -42,7 +43,7 @@ export function recordingFetch(custom: Next | undefined): Next {
 
     let response: Response;
     try {
-      response = await handOn(send)(url, init);
+      response = await send(url, init);
     } catch (error) {
       // A `fetch` that is made of our own middleware throws a Hopwise error only for a request that did not run. The
       // reason of an abort, such as our own TIMEOUT, proves nothing.

@@ -1,24 +1,19 @@
-// Node's `fetch` is undici, as is `undiciFetch`. This is what the connection needs from it that `fetch` has no option
-// for.
+// Node's `fetch` is undici, as is `undiciFetch`. This is what the connection needs from it beyond what `fetch` offers.
 // https://undici.nodejs.org/#/docs/api/DiagnosticsChannel
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
-
-interface Dispatcher {
-  dispatch(options: object, handler: object): boolean;
-  isMockActive?: boolean;
-}
+import { DISPATCH_SETTINGS, type Dispatcher, dispatch } from '@hopwise/core/internal/dispatch';
 
 /** Version 1 takes the handlers of undici 7 and older, and version 2 those of undici 8. */
-function globalDispatcher(version: 1 | 2): Dispatcher {
+function globalDispatcher(version: 1 | 2): (Dispatcher & { isMockActive?: boolean }) | undefined {
   return Reflect.get(globalThis, Symbol.for(`undici.globalDispatcher.${version}`));
 }
 
-/** The global dispatcher, without its limit of five minutes on a silent response. A call has its own deadline. */
-export const dispatcherWithoutTimeouts: Dispatcher = {
+/** The global dispatcher with the settings that {@link dispatch} has, for a `fetch` that stands in front of Node's. */
+const withOurSettings: Dispatcher & { isMockActive: boolean | undefined } = {
   dispatch(options, handler) {
     const dispatcher = globalDispatcher('onRequestStart' in handler ? 2 : 1);
-    return dispatcher.dispatch(Object.assign({}, options, { headersTimeout: 0, bodyTimeout: 0 }), handler);
+    return dispatcher?.dispatch(Object.assign({}, options, DISPATCH_SETTINGS), handler);
   },
   // `fetch` gives undici's `MockAgent` the body in another form.
   get isMockActive() {
@@ -26,11 +21,30 @@ export const dispatcherWithoutTimeouts: Dispatcher = {
   },
 };
 
-/** Whether the global dispatcher can be reached. Jest gives its tests a `globalThis` that lacks it. */
-export function hasGlobalDispatcher(): boolean {
-  // Node sets it when it loads undici, which is on the first use of one of its classes.
-  if (!globalDispatcher(1)) new Headers();
-  return Boolean(globalDispatcher(1));
+let lastFetch: { candidate: unknown; isNodes: boolean } | undefined;
+
+/** Only Node's own `fetch` names this module. A wrapper, a `Proxy` and another runtime's show other source. */
+function isNodesFetch(candidate: unknown): boolean {
+  if (!lastFetch || candidate !== lastFetch.candidate) {
+    const isNodes = Function.prototype.toString.call(candidate).includes("require('internal/deps/undici/undici')");
+    lastFetch = { candidate, isNodes };
+  }
+  return lastFetch.isNodes;
+}
+
+/**
+ * Does what the global `fetch` would. While that is Node's own, this goes straight to the dispatcher under it, for half
+ * the CPU time. Any other is called, so that mocks and frameworks that replace it see each request.
+ */
+export function platformFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+  // Deno sends a request again when a reused socket is cut, unless its body is a Blob or a stream.
+  if ('Deno' in globalThis && typeof init.body === 'string')
+    return fetch(url, { ...init, body: new Blob([init.body]) });
+  // Reading one of its classes makes Node load undici, which sets the dispatcher. Jest's `globalThis` never has it.
+  const dispatcher = Headers && globalDispatcher(1);
+  if (!dispatcher || 'dispatcher' in init) return fetch(url, init);
+  if (init.redirect === 'manual' && isNodesFetch(fetch)) return dispatch(dispatcher, url, init);
+  return fetch(url, Object.assign({ dispatcher: withOurSettings }, init));
 }
 
 let connectErrors: WeakSet<object> | undefined;

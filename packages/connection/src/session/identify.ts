@@ -101,11 +101,11 @@ export class Identifier {
 }
 
 function keyOf(headers: HeaderRecord, nonces?: ReadonlySet<string>): string {
-  const names = Object.keys(headers).filter((name) => NAMES_CALLER.test(name) && !nonces?.has(name));
-  return names
-    .sort()
-    .map((name) => `${name}:${headers[name]}`)
-    .join('\n');
+  let key = SHARED;
+  for (const name of Object.keys(headers).sort()) {
+    if (NAMES_CALLER.test(name) && !nonces?.has(name)) key += `${name}:${headers[name]}\n`;
+  }
+  return key;
 }
 
 /** @throws `CONFIG_INVALID` */

@@ -9,6 +9,9 @@ export type LargeIntegers = 'string' | 'bigint' | 'number';
 /** Far above any real message, and well below the depth at which `JSON.stringify` overflows the stack. */
 const MAX_JSON_DEPTH = 1000;
 
+/** Text with more could take gigabytes to parse, only to be refused for its depth. */
+const MAX_UNSCANNED_BRACKETS = 250_000;
+
 /** Stands before an integer's digits while they are in a string. It is random, so no other string can start with it. */
 let randomMark: string | undefined;
 const bigIntMark = (): string => (randomMark ??= `bigint-${crypto.randomUUID()}:`);
@@ -24,10 +27,13 @@ const SCHEMA_KEY = /"(input|output|requested)Schema"\s*:\s*\{/y;
  * @throws `LIMIT_EXCEEDED` for text that is nested over 1,000 levels deep, `SyntaxError` if it is not JSON.
  */
 export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'bigint'): unknown {
-  // Most messages are too short to be too deep, and have no long run of digits.
-  if (text.length <= MAX_JSON_DEPTH && !/\d{16}/.test(text)) return JSON.parse(text);
+  // Looking through the value is many times faster than scanning the text, which few messages then need.
+  const canParseFirst =
+    text.length <= MAX_UNSCANNED_BRACKETS || countOf(text, ['[', '{'], MAX_UNSCANNED_BRACKETS) < MAX_UNSCANNED_BRACKETS;
+  const rounded: unknown = canParseFirst ? JSON.parse(text) : undefined;
+  if (canParseFirst && !inspect(rounded, 1)) return rounded;
   const spans = scan(text, largeIntegers);
-  if (spans.length === 0) return JSON.parse(text);
+  if (spans.length === 0) return rounded ?? JSON.parse(text);
 
   const mark = largeIntegers === 'bigint' ? bigIntMark() : '';
   let quoted = '';
@@ -52,7 +58,7 @@ export function stringifyExactJson(value: unknown, indent?: number): string {
     throw error instanceof RangeError && error.message.includes('stack') ? tooDeep() : error;
   }
   // Newer versions of Node write any depth, and older ones stop wherever their stack ends.
-  if (text.length > MAX_JSON_DEPTH) scan(text, 'number');
+  if (text.length > MAX_JSON_DEPTH) inspect(value, 1);
   return text;
 }
 
@@ -63,6 +69,29 @@ export function stringifyPlainJson(value: unknown, indent?: number): string | un
   } catch {
     return undefined;
   }
+}
+
+/** Counts how often any of `needles` stands in `text`, up to `most`. */
+export function countOf(text: string, needles: readonly string[], most: number = Infinity): number {
+  let count = 0;
+  for (const needle of needles) {
+    for (let at = text.indexOf(needle); at >= 0 && count < most; at = text.indexOf(needle, at + 1)) count++;
+  }
+  return count;
+}
+
+/** Checks the depth of a value, and tells whether it has a number that may have been rounded. */
+function inspect(value: unknown, depth: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object' || value === null) return false;
+  if (depth > MAX_JSON_DEPTH) throw tooDeep();
+  let hasLargeNumber = false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (inspect(item, depth + 1)) hasLargeNumber = true;
+  } else if (typeof (value as { toJSON?: unknown }).toJSON !== 'function') {
+    for (const key in value) if (inspect((value as Record<string, unknown>)[key], depth + 1)) hasLargeNumber = true;
+  }
+  return hasLargeNumber;
 }
 
 /** Checks the depth, and gives the start and end of each integer that has to be quoted. */

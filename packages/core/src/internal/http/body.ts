@@ -10,6 +10,24 @@ export function discardBody(response: Response): void {
   response.body?.cancel?.().catch(() => {});
 }
 
+/** What is needed of a stream's reader. */
+export interface BodyReader {
+  read(): Promise<{ done: false; value: Uint8Array } | { done: true; value?: Uint8Array }>;
+  cancel(): Promise<void>;
+}
+
+/** The method by which a response of our own sender gives up its unread body, with no web stream in between. */
+export const TAKE_READER: unique symbol = Symbol('hopwise.takeReader');
+
+/** Takes the body of a response, if it has one. */
+export function readerOf(response: Response & { [TAKE_READER]?(): BodyReader | undefined }): BodyReader | undefined {
+  const own = response[TAKE_READER]?.();
+  if (own) return own;
+  const { body } = response;
+  // The body of a node-fetch response is a Node stream.
+  return (body && !('getReader' in body) ? new Response(body).body : body)?.getReader();
+}
+
 /** As much of a body as was read. */
 export interface BodyText {
   text: string;
@@ -22,9 +40,8 @@ export interface BodyText {
 let utf8: TextDecoder | undefined;
 
 /** Reads a body until it ends, passes `maxBytes`, or has taken `ms`. It never rejects, and frees the socket. */
-export async function readBody({ body }: Response, maxBytes: number, ms: number = Infinity): Promise<BodyText> {
-  // The body of a node-fetch response is a Node stream.
-  const reader = (body && !('getReader' in body) ? new Response(body).body : body)?.getReader();
+export async function readBody(response: Response, maxBytes: number, ms: number = Infinity): Promise<BodyText> {
+  const reader = readerOf(response);
   const read: BodyText = { text: '', end: 'whole' };
   if (!reader) return read;
   const stop = (end: BodyText['end']): void => {
@@ -45,7 +62,17 @@ export async function readBody({ body }: Response, maxBytes: number, ms: number 
     Object.assign(read, { end: 'cut', error });
   }
   cancelTimer();
-  const bytes = chunks.length === 1 ? chunks[0] : await new Blob(chunks as BlobPart[]).arrayBuffer();
-  read.text = (utf8 ??= new TextDecoder()).decode(bytes);
+  read.text = (utf8 ??= new TextDecoder()).decode(chunks.length === 1 ? chunks[0] : concat(chunks, size));
   return read;
+}
+
+/** `Buffer.concat`, which the web's APIs lack. A `Blob` takes twice as long. */
+function concat(chunks: Uint8Array[], size: number): Uint8Array {
+  const bytes = new Uint8Array(size);
+  let offset = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return bytes;
 }

@@ -1,11 +1,8 @@
-import { onAbort } from '@hopwise/core/internal';
-import type { Dispatcher } from 'undici';
-import { type BodySink, type BodySource, ResponseBody } from './body.ts';
+import { onAbort } from '../internal/abort.ts';
+import { BodyQueue, type BodySink, type BodySource } from './body.ts';
 import { createDecompressors, Decoder } from './decoder.ts';
 import type { OutgoingRequest } from './request.ts';
 import { createResponse, fetchFailed, type ResponseHeaders } from './response.ts';
-
-type Controller = Dispatcher.DispatchController;
 
 /** https://fetch.spec.whatwg.org/#null-body-status */
 const NULL_BODY_STATUSES = [204, 205, 304];
@@ -16,42 +13,45 @@ const PROXY_REFUSAL = 'Proxy Authentication Required (407)';
 export interface HandlerOptions {
   request: OutgoingRequest;
   signal: AbortSignal | null | undefined;
-  /** Whether a redirect led here. If so, the caller's request has been sent, whatever happens to this one. */
   isRedirected: boolean;
   resolve: (response: Response) => void;
   reject: (error: unknown) => void;
 }
 
 /** Takes undici's events for one request, and settles the promise that fetch returned. */
-export class FetchHandler implements Dispatcher.DispatchHandler {
+export class FetchHandler {
   readonly #options: HandlerOptions;
   readonly #stopListening: () => void;
   /** Set once there is a connection, just before the request is written. */
-  #controller: Controller | undefined;
-  #body: ResponseBody | undefined;
+  #controller: BodySource | undefined;
+  #body: BodyQueue | undefined;
   /** The body, or the first decoder in front of it. */
   #sink: BodySink | undefined;
+  #isPaused = false;
+  #resume: (() => void) | undefined;
 
   constructor(options: HandlerOptions) {
     this.#options = options;
     this.#stopListening = options.signal ? onAbort(options.signal, (reason) => this.#abort(reason)) : () => {};
   }
 
-  onRequestStart(controller: Controller): void {
+  onRequestStart(controller: BodySource): void {
+    // A dispatcher that retries starts again here, and the request may have run.
+    if (this.#controller) return controller.abort(new Error('The dispatcher tried to send the request again'));
     this.#controller = controller;
     // undici offers no way to abort a request that is still waiting for its connection.
     if (this.#options.signal?.aborted) controller.abort(new Error('The request was aborted'));
   }
 
-  onResponseStart(controller: Controller, status: number, headers: ResponseHeaders, statusText = ''): void {
+  onResponseStart(controller: BodySource, status: number, headers: ResponseHeaders, statusText = ''): void {
     if (status < 200) return;
     const { request, resolve } = this.#options;
     const hasBody = request.options.method !== 'HEAD' && !NULL_BODY_STATUSES.includes(status);
-    const stream = hasBody ? this.#openBody(controller, headers['content-encoding']) : null;
-    resolve(createResponse({ url: request.url, status, statusText, headers }, stream));
+    const body = hasBody ? this.#openBody(controller, headers['content-encoding']) : undefined;
+    resolve(createResponse({ url: request.url, status, statusText, headers }, body));
   }
 
-  onResponseData(controller: Controller, chunk: Uint8Array): void {
+  onResponseData(controller: BodySource, chunk: Uint8Array): void {
     if (this.#sink) this.#sink.write(chunk);
     else controller.abort(new Error('The response has a body that its status forbids'));
   }
@@ -60,11 +60,46 @@ export class FetchHandler implements Dispatcher.DispatchHandler {
     this.#end();
   }
 
-  onResponseError(_controller: Controller | undefined, error: Error): void {
+  onResponseError(_controller: BodySource | undefined, error: Error): void {
     const { reject, isRedirected } = this.#options;
     const mayHaveArrived = this.#controller !== undefined && error.message !== PROXY_REFUSAL;
     reject(fetchFailed(error, isRedirected || mayHaveArrived));
     this.#end(error);
+  }
+
+  // The same five events as undici 6 has them, which Node 20 and 22 hold. Later versions prefer the methods above.
+
+  onConnect(abort: (reason: Error) => void): void {
+    const pause = (): void => void (this.#isPaused = true);
+    const resume = (): void => {
+      if (!this.#isPaused) return;
+      this.#isPaused = false;
+      this.#resume?.();
+    };
+    this.onRequestStart({ abort, pause, resume });
+  }
+
+  onHeaders(status: number, raw: Buffer[], resume: () => void, statusText: string): boolean {
+    const headers: Record<string, string[]> = Object.create(null);
+    for (let at = 0; at < raw.length; at += 2) {
+      (headers[raw[at]!.toString('latin1').toLowerCase()] ??= []).push(raw[at + 1]!.toString('latin1'));
+    }
+    this.#resume = resume;
+    this.onResponseStart(this.#controller!, status, headers, statusText);
+    return true;
+  }
+
+  onData(chunk: Uint8Array): boolean {
+    this.onResponseData(this.#controller!, chunk);
+    return !this.#isPaused;
+  }
+
+  onComplete(): void {
+    this.#end();
+  }
+
+  onError(error: Error): void {
+    this.onResponseError(undefined, error);
   }
 
   #end(error?: Error): void {
@@ -72,17 +107,17 @@ export class FetchHandler implements Dispatcher.DispatchHandler {
     else this.#stopListening();
   }
 
-  /** Joins the socket, through a decoder for each content coding, to a new stream. */
-  #openBody(socket: BodySource, contentEncoding: ResponseHeaders[string]): ReadableStream<Uint8Array> {
+  /** Joins the socket, through a decoder for each content coding, to a new queue. */
+  #openBody(socket: BodySource, contentEncoding: ResponseHeaders[string]): BodyQueue {
     const decoders: Decoder[] = [];
     for (const decompressor of contentEncoding ? createDecompressors(String(contentEncoding)) : []) {
       decoders.push(new Decoder(decoders.at(-1) ?? socket, decompressor));
     }
-    const body = new ResponseBody(decoders.at(-1) ?? socket, this.#stopListening);
+    const body = new BodyQueue(decoders.at(-1) ?? socket, this.#stopListening);
     for (const [index, decoder] of decoders.entries()) decoder.pipeTo(decoders[index + 1] ?? body);
     this.#body = body;
     this.#sink = decoders[0] ?? body;
-    return body.stream;
+    return body;
   }
 
   #abort(reason: unknown): void {

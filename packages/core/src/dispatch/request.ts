@@ -1,11 +1,11 @@
-import { type HeaderRecord, isReplayable } from '@hopwise/core/internal/http';
-import type { Dispatcher } from 'undici';
+import { isReplayable } from '../internal/http/body.ts';
+import type { HeaderRecord } from '../internal/http/headers.ts';
 
 /** A request, checked and in the form that a dispatcher takes. */
 export interface OutgoingRequest {
   /** The URL without its fragment, which is what `Response.url` gives. */
   url: string;
-  options: Dispatcher.DispatchOptions;
+  options: { method: string; headers: HeaderRecord; body: unknown };
 }
 
 interface ParsedUrl {
@@ -14,6 +14,15 @@ interface ParsedUrl {
   origin: string;
   path: string;
 }
+
+export const DISPATCH_SETTINGS = {
+  // These turn off undici's five-minute limits on silence. The caller's signal is the only time limit.
+  headersTimeout: 0,
+  bodyTimeout: 0,
+  maxRedirections: 0,
+  // Under HTTP/2 all requests share a socket. When a server retires it, those in flight fail with no proof of not running.
+  allowH2: false,
+} as const;
 
 /** An MCP client sends every request to one URL, so the last one is kept and not parsed again. */
 let lastParsed: ParsedUrl | undefined;
@@ -27,7 +36,7 @@ const FORBIDDEN_METHOD = /^(CONNECT|TRACE|TRACK)$/i;
  *
  * @throws a `TypeError` for what fetch cannot send. Its message quotes no URL and no header value.
  */
-export async function toOutgoingRequest(input: string | URL, init: RequestInit): Promise<OutgoingRequest> {
+export function toOutgoingRequest(input: string | URL, init: RequestInit): OutgoingRequest {
   const { url, origin, path } = parseUrl(String(input));
   const method = normalizeMethod(init.method ?? 'GET');
   if (init.integrity) throw new TypeError('undiciFetch does not check "integrity".');
@@ -36,13 +45,11 @@ export async function toOutgoingRequest(input: string | URL, init: RequestInit):
   }
 
   const headers = toHeaderRecord(init.headers ?? {});
-  let body: unknown = init.body;
+  const { body } = init;
   if (typeof body === 'string') headers['content-type'] ??= 'text/plain;charset=UTF-8';
-  else if (init.body != null) body = await encodeBody(init.body, headers);
 
-  // The zeros turn off undici's five-minute limits on silence. The caller's signal is the only time limit.
-  const options = { origin, path, method, headers, body, headersTimeout: 0, bodyTimeout: 0 };
-  return { url, options: options as Dispatcher.DispatchOptions };
+  const options = { origin, path, method, headers, body, ...DISPATCH_SETTINGS };
+  return { url, options };
 }
 
 function parseUrl(text: string): ParsedUrl {
@@ -81,11 +88,11 @@ function toHeaderRecord(given: HeadersInit): HeaderRecord {
 }
 
 /** Has the platform encode a body that is not a string, and sets the content type that goes with it. */
-async function encodeBody(body: BodyInit, headers: HeaderRecord): Promise<unknown> {
+export async function encodeBody({ options }: OutgoingRequest, body: BodyInit): Promise<void> {
   // undici streams a Blob, and sends its type and length.
-  if (body instanceof Blob) return body;
+  if (body instanceof Blob) return;
   const encoded = new Response(body);
   const type = encoded.headers.get('content-type');
-  if (type) headers['content-type'] ??= type;
-  return isReplayable(body) ? encoded.arrayBuffer() : encoded.body;
+  if (type) options.headers['content-type'] ??= type;
+  options.body = isReplayable(body) ? await encoded.arrayBuffer() : encoded.body;
 }

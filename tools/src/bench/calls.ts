@@ -1,0 +1,105 @@
+// The CPU time of a call through each interface, beside the peers that a user would pick in its place.
+import type { Target } from './clients.ts';
+import { type Comparison, compare } from './comparison.ts';
+import { JOBS, type JobName } from './jobs.ts';
+import { inTurn } from './measure.ts';
+import type { Plan } from './plan.ts';
+import { prepare, type Replies, type Subject, startClient, startServer, targetOf } from './processes.ts';
+import { startProxy } from './programs.ts';
+
+/** For each job, the least that the fastest peer's CPU time over ours should be. */
+type Goals = Partial<Record<JobName, number>>;
+
+interface Match {
+  replies: Replies;
+  peers: string[];
+  ours: Record<string, Goals>;
+  /** What the report adds to the name of each of `ours`. */
+  note?: string;
+  start?: (name: string, target: Target) => Promise<Subject>;
+}
+
+const HTTP_PEERS = ['SDK 1.x', 'SDK v2', 'AI SDK'];
+const LARGE = { rows: 1, text: 1, args: 1, image: 1, list: 1, rows10: 1, text10: 1, args10: 1, image10: 1, list10: 1 };
+
+export const MATCHES: Record<string, Match> = {
+  json: {
+    replies: 'JSON',
+    peers: HTTP_PEERS,
+    ours: {
+      McpClient: { small: 2, single: 2, ...LARGE },
+      McpPool: { small: 2, rows: 1 },
+      McpClientTransport: { small: 2, rows: 1 },
+    },
+  },
+  sse: {
+    replies: 'SSE',
+    note: ', SSE replies',
+    peers: HTTP_PEERS,
+    ours: { McpClient: { small: 2, rows: 1, image10: 1 } },
+  },
+  middleware: {
+    replies: 'JSON',
+    peers: ['SDK 1.x'],
+    ours: { Middleware: { small: 1, rows: 1 }, 'Middleware on undiciFetch': { small: 2, rows: 1 } },
+  },
+  adapter: { replies: 'JSON', peers: ['AI SDK tools'], ours: { toAiTools: { small: 2, text: 1, image: 1 } } },
+  stdio: {
+    replies: 'JSON',
+    peers: HTTP_PEERS.map((name) => `${name} on stdio`),
+    ours: { 'McpClient on stdio': { small: 1, rows: 1, args: 1, rows10: 1 } },
+  },
+  proxy: {
+    replies: 'JSON',
+    peers: ['mcp-remote'],
+    ours: { 'hopwise proxy': { small: 2, rows: 1.2, rows10: 1.2 } },
+    start: startProxy,
+  },
+};
+
+/** Rounds are short and the contenders take turns, so that a change in the machine's speed hits all of them alike. */
+const ROUNDS = 6;
+const WARM_UP_ROUNDS = 2;
+const FIRST_WARM_UP_CALLS = 4000;
+
+export async function measureCalls(match: Match, { isQuick }: Plan): Promise<Comparison[]> {
+  const samples: Samples = {};
+  // Each trial has new processes, since the same code can stay several percent slower in one than in the next.
+  for (let trial = 0; trial < (isQuick ? 1 : 3); trial++) await runTrial(match, samples);
+
+  return Object.entries(match.ours).flatMap(([ours, goals]) =>
+    Object.entries(goals).map(([job, atLeast]) => ({
+      ...compare({ ours, job: JOBS[job as JobName].title, atLeast }, match.peers, samples[job]!),
+      ours: ours + (match.note ?? ''),
+    })),
+  );
+}
+
+/** By job and contender, the CPU time of a call in each trial. */
+type Samples = Record<string, Record<string, number[]>>;
+
+async function runTrial({ replies, peers, ours, start = startClient }: Match, samples: Samples): Promise<void> {
+  await using server = await startServer();
+  const subjects = new Map<string, Subject>();
+  try {
+    for (const name of [...Object.keys(ours), ...peers]) {
+      const subject = await start(name, await targetOf(server, replies));
+      subjects.set(name, subject);
+      await subject.run('small', FIRST_WARM_UP_CALLS);
+    }
+    for (const job of Object.keys(JOBS) as JobName[]) {
+      const names = Object.keys(ours).filter((name) => ours[name]?.[job]);
+      if (names.length === 0) continue;
+      names.push(...peers);
+      await prepare(server, job);
+      const costs = await inTurn(WARM_UP_ROUNDS + ROUNDS, names, (name) => subjects.get(name)!.run(job));
+      for (const [index, name] of names.entries()) {
+        // The mean, since a median would leave out the few rounds in which a full garbage collection falls.
+        const totalUs = costs[index]!.slice(WARM_UP_ROUNDS).reduce((sum, { cpuUs }) => sum + cpuUs, 0);
+        ((samples[job] ??= {})[name] ??= []).push(totalUs / ROUNDS);
+      }
+    }
+  } finally {
+    for (const subject of subjects.values()) await subject[Symbol.asyncDispose]();
+  }
+}
