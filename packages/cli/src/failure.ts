@@ -25,6 +25,7 @@ const EXIT_BY_CODE: Partial<Record<Failure['code'], number>> = {
   STORE_UNAVAILABLE: EXIT.authorization,
   STORE_UNREADABLE: EXIT.authorization,
   TOKEN_REJECTED: EXIT.authorization,
+  TOOL_NOT_ALLOWED: EXIT.usage,
   UNEXPECTED: EXIT.bug,
 };
 

@@ -42,6 +42,8 @@ export interface Invocation {
   flags: Flags;
   /** Whether to ask nothing, even on a terminal. */
   neverAsks?: boolean;
+  /** Whether the flags are those of a project's entry, whose `--config` is not the user's consent. */
+  isSetByProject?: boolean;
   /** Aborts on Ctrl-C. A command then closes its client, so that a refresh in progress is saved. */
   signal: AbortSignal;
   /** Has the command wait for `work` once its result is printed, and report it if it fails. */

@@ -34,7 +34,8 @@ process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
 process.stderr.on('error', () => {});
 
 // Read from the raw arguments, since parsing can fail before it reaches this option.
-const messages = process.argv.includes('--json') ? holdMessages() : undefined;
+const messages =
+  process.argv.find((word) => word === '--json' || word === '--') === '--json' ? holdMessages() : undefined;
 const failures: Failure[] = [];
 const unfinished: Promise<void>[] = [];
 

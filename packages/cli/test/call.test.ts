@@ -258,3 +258,22 @@ test('a branch that only refines an argument leaves it its type', async () => {
   await (await sandbox()).run(['call', server.url, 'echo', 'id=5']);
   expect(server.executions).toMatchObject([{ args: { id: 5 } }]);
 });
+
+test.skipIf(process.platform === 'win32').each([
+  ['a=b', { '--stdio': 'touch ran' }],
+  ['--stdio=touch ran', { a: 'b' }],
+  [
+    '--json',
+    { '-H': 'X-Key: ${KEY}', 'file@': 'secret.txt', 'a@=secret.txt': '', 'n:': '1', '{': '', '': '$(touch ran)' },
+  ],
+])('the example for a tool named %s calls it with %j, and does nothing else', async (name, args) => {
+  const properties = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, { default: value }]));
+  const tools = [{ name, inputSchema: { type: 'object', properties, required: Object.keys(args) } }];
+  const listing = answering({ 'tools/list': { tools } });
+  const remote = autoClose(await startMcpServer({ ...listing, tools: { [name]: () => 'called' } }));
+  const user = await sandbox();
+  const example = (await user.run(['tools', '--', remote.url, name])).stdout.trim().split('\n').at(-1);
+  expect(await user.shell(String(example)).done).toEqual({ code: 0, stdout: 'called\n', stderr: '' });
+  expect(remote.executions.map((execution) => execution.args)).toEqual([args]);
+  expect(await readdir(user.cwd)).toEqual([]);
+});

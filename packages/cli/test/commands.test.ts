@@ -167,6 +167,18 @@ describe("a server's control characters", () => {
     expect(await readFile(join(cwd, 'text'), 'utf8')).toBe(HOSTILE);
     expect(await readFile(join(cwd, 'binary'))).toEqual(bytes);
   });
+
+  test.skipIf(process.platform === 'win32')('stay as they are in any result that goes to a file', async () => {
+    const text = `${HOSTILE}\f\r\n`;
+    const block = { type: 'text', text: HOSTILE } as const;
+    const tools = { one: () => text, two: () => ({ content: [block, block] }) };
+    const prompt = { messages: [{ role: 'user', content: block }] };
+    const { url } = autoClose(await startMcpServer({ ...answering({ 'prompts/get': prompt }), tools }));
+    const { shell, cwd } = await sandbox();
+    await shell(`for t in one two; do hopwise call ${url} $t > $t; done; hopwise prompt ${url} greet > prompt`).done;
+    const saved = await Promise.all(['one', 'two', 'prompt'].map((name) => readFile(join(cwd, name), 'utf8')));
+    expect(saved).toEqual([text, `${HOSTILE}\n${HOSTILE}\n`, HOSTILE]);
+  });
 });
 
 test.skipIf(process.platform === 'win32')('Ctrl-C while stdin is being read ends the command quietly', async () => {

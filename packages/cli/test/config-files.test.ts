@@ -117,10 +117,35 @@ test('a tool that its entry switches off is not listed, and not run', async () =
   const remote = autoClose(await startMcpServer());
   const user = await sandbox();
   await user.configure({ work: { url: remote.url, excludeTools: ['header'] } });
-  const [tools, call] = await Promise.all([user.run(['tools', 'work']), user.run(SHOW_KEY)]);
+  const raw = ['request', 'work', 'tools/call', 'name=header'];
+  const [tools, ...calls] = await Promise.all([['tools', 'work'], SHOW_KEY, raw].map((args) => user.run(args)));
   expect(tools.stdout).toBe('TOOL  DESCRIPTION\necho  Runs echo\n');
-  expect(call).toMatchObject({ code: 1, stderr: expect.stringContaining('does not allow the tool "header"') });
+  for (const call of calls) {
+    expect(call).toMatchObject({ code: 1, stderr: expect.stringMatching(/"header".* not allowed.\n.*"work" in /) });
+  }
   expect(remote.executions).toEqual([]);
+});
+
+test('an entry that runs the proxy keeps its own lists, and those of the entry that it serves', async () => {
+  const { url } = autoClose(await startMcpServer({ tools: { third: () => '', fourth: () => '' } }));
+  const user = await sandbox();
+  await user.configure({
+    work: { command: 'hopwise', args: ['proxy', 'inner'], includeTools: ['echo', 'header', 'third'] },
+    inner: { url, includeTools: ['echo', 'header', 'fourth'], excludeTools: ['header'] },
+  });
+  expect((await user.run(['tools', 'work'])).stdout).toBe('TOOL  DESCRIPTION\necho  Runs echo\n');
+});
+
+test("an entry's time limit ends a call, unless --timeout gives another", async () => {
+  const { url } = autoClose(await startMcpServer({ tools: { never: () => new Promise(() => {}) } }));
+  const user = await sandbox();
+  await user.configure({ work: { url, tool_timeout_sec: 0.002 } });
+  const [limited, lifted] = await Promise.all([
+    user.run(['call', 'work', 'never']),
+    user.run(['call', 'work', 'echo', 'text=a', '--timeout', '60']),
+  ]);
+  expect(limited).toMatchObject({ code: 3, stderr: expect.stringContaining('0.002 seconds') });
+  expect(lifted).toMatchObject({ code: 0, stdout: 'a\n' });
 });
 
 test.runIf(isLinux)('a password input is asked for on a terminal, and not shown', async () => {

@@ -1,6 +1,8 @@
+import { execFile } from 'node:child_process';
 import { chmod, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { McpClient } from '@hopwise/mcp-client';
 import { freePort, listen } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
@@ -284,4 +286,23 @@ test('an issuer whose name resolves to a private address is not visited for a pu
   expect({ code, stderr }).toEqual({ code: 4, stderr: expect.stringContaining('it is a private address') });
   expect(stdout).toContain('oauth-protected-resource');
   expect(stdout).not.toContain('id.example');
+});
+
+test('each login in the script guide is found by the code that follows it', async () => {
+  const { auth, remote } = await protectedServer({ tools: { search: () => 'found' } });
+  const user = await sandbox();
+  await writeConfig(join(user.cwd, '.mcp.json'), { mcpServers: { work: { url: remote.url } } });
+  const guide = (await readFile(new URL('../../../docs/script.md', import.meta.url), 'utf8'))
+    .replaceAll('https://mcp.example.com/mcp', remote.url)
+    .replaceAll("'@hopwise/mcp-client'", `'${new URL('../../mcp-client/dist/index.js', import.meta.url)}'`)
+    .replaceAll('await using', 'const');
+  const steps = [...guide.matchAll(/^npx hopwise (login .*)$[^]*?^```ts\n([^]*?)^```/gm)];
+  expect(steps.map(([, , code]) => code.includes('loadConfig'))).toEqual([false, true]);
+
+  for (const [, command, code] of steps) {
+    expect(await finishLogin(user.start([...command.split(' '), '--no-browser']), auth)).toMatchObject({ code: 0 });
+    const args = ['--input-type=module', '-e', `${code}; await client.close();`];
+    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: user.cwd, env: user.env });
+    expect(stdout).toContain('found');
+  }
 });

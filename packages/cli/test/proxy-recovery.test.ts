@@ -14,6 +14,11 @@ const LOGIN = ['hopwise_login'];
 const linkFrom = async (editor) => /^http\S+/m.exec(textOf(await editor.callTool({ name: 'hopwise_login' })))?.[0];
 const follow = async (auth, link) => (await fetch(await auth.approve(link))).text();
 
+async function withShortTimers() {
+  const { env, cwd } = await sandbox();
+  return { env: { ...env, NODE_OPTIONS: `--import=${new URL('short-timers.js', import.meta.url)}` }, cwd };
+}
+
 /** Runs `work`, and waits until each editor has been told of a change to its tools. */
 async function toldAfter(editors, work) {
   for (const { changes } of editors) changes.length = 0;
@@ -85,7 +90,7 @@ test('a server that wants the login only for a call gets the login tool beside i
 
 test('it starts with the server down, and tells the editor each time that the server returns changed', async () => {
   const port = await freePort();
-  const editor = await openWindow(await sandbox(), `http://127.0.0.1:${port}/mcp`);
+  const editor = await openWindow(await withShortTimers(), `http://127.0.0.1:${port}/mcp`);
   expect(await toolNames(editor)).toEqual([]);
   await editor.setLoggingLevel('debug');
   await expect(editor.callTool({ name: 'echo' })).rejects.toMatchObject({ data: { code: 'UNREACHABLE' } });
@@ -102,6 +107,21 @@ test('it starts with the server down, and tells the editor each time that the se
   await toldAfter([editor], async () => autoClose(await startMcpServer({ port, tools: { added: () => '' } })));
   expect(await toolNames(editor)).toEqual([...TOOLS, 'added']);
 }, 60_000);
+
+test('the first listing waits for a server that is down, since an editor may never list again', async () => {
+  let handshakes = 0;
+  // Probes that backed off would not get past these within the wait.
+  const guard = ({ message }, response) =>
+    message?.method === 'initialize' && ++handshakes <= 6 && sendJson(response, 500, {});
+  const editor = await openWindow(await sandbox(), autoClose(await startMcpServer({ guard })).url);
+  expect(editor.getServerVersion()?.version).toBe('unknown');
+  expect(await toolNames(editor)).toEqual(TOOLS);
+});
+
+test('the login tool says that an editor may need a restart', async () => {
+  const editor = await openWindow(await sandbox(), (await protectedServer()).remote.url);
+  expect(textOf(await editor.callTool({ name: 'hopwise_login' }))).toContain('restart the editor');
+});
 
 test('one list that keeps failing does not hide the tools', async () => {
   const guard = ({ message }, response) => message?.method === 'prompts/list' && sendJson(response, 500, {});
@@ -121,9 +141,7 @@ test('it answers for a server whose handshakes hang, and tells the editor when o
   let handshakes = 0;
   const guard = ({ message }) => message?.method === 'initialize' && ++handshakes <= 2;
   const remote = autoClose(await startMcpServer({ guard }));
-  const { env, cwd } = await sandbox();
-  const NODE_OPTIONS = `--import=${new URL('short-timers.js', import.meta.url)}`;
-  const editor = await openWindow({ env: { ...env, NODE_OPTIONS }, cwd }, remote.url);
+  const editor = await openWindow(await withShortTimers(), remote.url);
   expect(editor.getServerVersion()?.version).toBe('unknown');
   expect(await toolNames(editor)).toEqual([]);
 

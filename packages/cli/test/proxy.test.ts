@@ -120,7 +120,7 @@ test('a tool that its entry switches off is neither listed nor called', async ()
   await user.configure({ work: { url: remote.url, excludeTools: ['header'] } });
   const editor = await openWindow(user, 'work');
   expect(await toolNames(editor)).toEqual(['echo']);
-  await expect(editor.callTool({ name: 'header' })).rejects.toThrow('does not allow');
+  await expect(editor.callTool({ name: 'header' })).rejects.toThrow('is not allowed');
   expect(remote.executions).toEqual([]);
 });
 

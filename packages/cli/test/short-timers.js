@@ -1,3 +1,3 @@
 // Loaded into a command, so that a test need not sit through its long waits: a minute takes two seconds.
 const realTimer = globalThis.setTimeout;
-globalThis.setTimeout = (callback, ms, ...args) => realTimer(callback, ms >= 15_000 ? ms / 30 : ms, ...args);
+globalThis.setTimeout = (callback, ms, ...args) => realTimer(callback, ms >= 8000 ? ms / 30 : ms, ...args);

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { findHopwiseError } from '@hopwise/core';
 import { amendError, invalidConfig } from '@hopwise/core/internal';
-import { disablingField, type Entry, field, toEntry } from './entry.ts';
+import { disablingField, type Entry, toEntry } from './entry.ts';
 import { type Program, readLocalEntry } from './local-entry.ts';
-import { askingOnce, Expander, placeholdersIn, type Sources } from './placeholders.ts';
+import { askingOnce, type ConfigInput, Expander, placeholdersIn, type Sources } from './placeholders.ts';
 import { type ConfigFile, readConfigFile } from './read-file.ts';
 import { type HelperServer, type RemoteServer, readRemoteEntry } from './remote-entry.ts';
+import { readRestrictions } from './restrictions.ts';
 
 /** One server of a config file. Only `read` touches the variables, files and inputs that it names. */
 export class ConfigEntry {
@@ -20,12 +21,12 @@ export class ConfigEntry {
   readonly #written: unknown;
 
   /** @internal */
-  constructor(name: string, file: ConfigFile, found?: { relatedFiles: ConfigFile[]; isFromProject: boolean }) {
+  constructor(name: string, file: ConfigFile, found: { relatedFiles: ConfigFile[]; isFromProject: boolean }) {
     this.name = name;
     this.path = file.path;
-    this.isFromProject = found?.isFromProject ?? false;
+    this.isFromProject = found.isFromProject;
     this.#file = file;
-    this.#relatedFiles = found?.relatedFiles ?? [file];
+    this.#relatedFiles = found.relatedFiles;
     this.#written = file.entries?.get(name);
   }
 
@@ -48,12 +49,11 @@ export class ConfigEntry {
     return undefined;
   }
 
-  /** Tells whether its own lists let a tool be used: those of Codex, Gemini CLI and Windsurf. */
-  allowsTool(tool: string): boolean {
-    const enabled = field(this.#written, 'enabled_tools', 'includeTools');
-    const disabled = field(this.#written, 'disabled_tools', 'excludeTools');
-    if (Array.isArray(disabled) && disabled.includes(tool)) return false;
-    return !Array.isArray(enabled) || enabled.includes(tool);
+  /** Returns all that its file says about it: its own fields, and the inputs that they name. */
+  asWritten(): { entry: unknown; inputs: ConfigInput[] } {
+    const placeholders = placeholdersIn(this.fields(), this.#file);
+    const inputs = this.#file.inputs.filter(({ id }) => placeholders.includes(`input:${id}`));
+    return { entry: this.#written, inputs };
   }
 
   /** Returns its fields, with the placeholders still in them. @throws `CONFIG_INVALID` if it is wrong or switched off. */
@@ -77,8 +77,12 @@ export class ConfigEntry {
     const entry = this.fields();
     const expand = new Expander(askingOnce(sources), this.#file);
     try {
-      if (entry.kind === 'stdio') return await readLocalEntry(entry, expand, this.#file.workspace);
-      return await readRemoteEntry(this.name, entry, expand, this.#file);
+      const restrictions = readRestrictions(this.#written, this.#file);
+      const server =
+        entry.kind === 'stdio'
+          ? await readLocalEntry(entry, expand, this.#file.workspace)
+          : await readRemoteEntry(this.name, entry, expand, this.#file);
+      return { ...server, ...restrictions };
     } catch (error) {
       throw this.#aboutThis(error);
     }
@@ -93,9 +97,10 @@ export class ConfigEntry {
 }
 
 /** Returns the entries of one file. @throws `CONFIG_INVALID` if it lists none: it is seldom the file that was meant. */
-export async function entriesAt(path: string): Promise<ConfigEntry[]> {
+export async function entriesAt(path: string, isFromProject = false): Promise<ConfigEntry[]> {
   const file = await readConfigFile(path);
-  if (file.entries) return Array.from(file.entries.keys(), (name) => new ConfigEntry(name, file));
+  const found = { relatedFiles: [file], isFromProject };
+  if (file.entries) return Array.from(file.entries.keys(), (name) => new ConfigEntry(name, file, found));
   throw invalidConfig(
     `${file.path} has no "mcpServers" or "servers" section, and no servers in another layout that Hopwise reads.`,
     'Check that it is the file that you meant.',

@@ -37,8 +37,14 @@ const KINDS: Record<string, Entry['kind']> = {
 
 /** Names the field by which an entry turns itself off, if it does. */
 export function disablingField(raw: unknown): string | undefined {
-  if (field(raw, 'disabled') === true) return 'disabled';
-  return field(raw, 'enabled') === false ? 'enabled' : undefined;
+  if (says(raw, 'disabled', true)) return 'disabled';
+  return says(raw, 'enabled', false) ? 'enabled' : undefined;
+}
+
+/** A switch counts also with quotes around its value, since ignoring it would lift a restriction. */
+function says(raw: unknown, name: string, value: boolean): boolean {
+  const written = field(raw, name);
+  return typeof written === 'string' ? written.toLowerCase() === String(value) : written === value;
 }
 
 /** Translates an entry from any editor's dialect. It reads no variable and no file. @throws `CONFIG_INVALID` */
@@ -66,6 +72,12 @@ function kindOf(type: unknown, hasUrl: boolean, hasCommand: boolean): Entry['kin
 }
 
 function toLocalEntry(raw: unknown, written: unknown): LocalEntry {
+  if (says(raw, 'sandboxEnabled', true)) {
+    throw invalidConfig(
+      'Its "sandboxEnabled" asks for a sandbox, which Hopwise does not have.',
+      'To run the program with all your rights, copy the entry without that field.',
+    );
+  }
   // Zed's earlier form has the path, arguments and variables inside "command".
   const program = isRecord(written) ? written : raw;
   const args = asList(field(program, 'args') ?? [], 'args');

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { HopwiseError } from '@hopwise/core';
 import { checkOptions } from '@hopwise/core/internal';
 import { ConfigEntry, entriesAt } from './config-entry.ts';
-import { type ConfigFile, projectFolders, readConfigFile } from './read-file.ts';
+import { type ConfigFile, projectFolders, readConfigFile, realPath } from './read-file.ts';
 
 /** Where one editor keeps its servers. Each list has the file that takes precedence first. */
 interface Editor {
@@ -63,6 +63,8 @@ function editors(): Editor[] {
 export interface FindEntriesOptions {
   /** The one file to read. Default: each editor's files, in this project and in the user's folders. */
   path?: string;
+  /** Whether it was a project that named `path`, and not the user. Its entries are then the project's. */
+  isFromProject?: boolean;
   /** Gets the error of each editor's file that cannot be read, and so is skipped. */
   onUnreadable?: (error: HopwiseError) => void;
 }
@@ -75,8 +77,8 @@ export interface FindEntriesOptions {
  * const entry = (await findEntries()).find(({ name, isFromProject }) => name === 'work' && !isFromProject);
  */
 export async function findEntries(options: FindEntriesOptions = {}): Promise<ConfigEntry[]> {
-  checkOptions(options, { path: 'string', onUnreadable: 'function' });
-  if (options.path !== undefined) return entriesAt(options.path);
+  checkOptions(options, { path: 'string', isFromProject: 'boolean', onUnreadable: 'function' });
+  if (options.path !== undefined) return entriesAt(options.path, options.isFromProject);
 
   const files = await readEditorFiles(options);
   // What `.claude.json` holds for this project alone outranks the project's own files.
@@ -105,9 +107,10 @@ function serverNamesIn({ path, entries }: ConfigFile): string[] {
 async function readEditorFiles({ onUnreadable }: FindEntriesOptions): Promise<EditorFile[]> {
   const all = editors();
   const user = all.flatMap((editor) => editor.user.flatMap((path) => (path ? { editor, path: resolve(path) } : [])));
+  const ownPaths = new Set(user.map(({ path }) => realPath(path)));
   const project = projectFolders()
     .flatMap((folder) => all.flatMap((editor) => editor.project.map((path) => ({ editor, path: join(folder, path) }))))
-    .filter(({ path }) => !user.some((own) => own.path === path));
+    .filter(({ path }) => !ownPaths.has(realPath(path)));
 
   const files = [];
   for (const location of [...project, ...user]) {

@@ -1,8 +1,7 @@
 import { findHopwiseError } from '@hopwise/core';
 import { checkOptions, invalidConfig } from '@hopwise/core/internal';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { entriesAt } from './config-entry.ts';
-import { transportFor } from './local-entry.ts';
+import { type LocalServer, optionsFor } from './local-entry.ts';
 import { askingOnce, type Sources } from './placeholders.ts';
 import type { HelperServer, RemoteServer } from './remote-entry.ts';
 
@@ -10,11 +9,6 @@ import type { HelperServer, RemoteServer } from './remote-entry.ts';
 export interface LoadConfigOptions extends Sources {
   /** Gets each line that a stdio server writes to its stderr. Default: they are dropped. */
   onStderr?: (line: string, serverName: string) => void;
-}
-
-/** The `McpClient` options of an entry that names a program. */
-export interface LocalServer {
-  transport: () => Promise<Transport>;
 }
 
 /** The options for `new McpClient(...)` that one entry stands for. Only a remote server has a `url`. */
@@ -48,7 +42,7 @@ export async function readConfig(path: string, options: LoadConfigOptions): Prom
     try {
       const server = await entry.read(sources);
       const onLine = onStderr && ((line: string) => onStderr(line, name));
-      config.servers[name] = 'url' in server ? server : { transport: transportFor(server, onLine) };
+      config.servers[name] = 'url' in server ? server : optionsFor(server, onLine);
     } catch (error) {
       const problem = findHopwiseError(error, 'CONFIG_INVALID');
       if (!problem) throw error;

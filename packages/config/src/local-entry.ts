@@ -8,16 +8,25 @@ import { expandHome, readTextFile } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { LocalEntry } from './entry.ts';
 import { Expander } from './placeholders.ts';
+import type { Restrictions } from './restrictions.ts';
 
 /** A local server, ready to start. */
-export interface Program {
+export interface Program extends Restrictions {
   command: string;
   args: string[];
   cwd: string;
-  /** Its variables, beside the basic ones that it inherits. */
+  /** Its variables, beside the basic and network ones that it inherits. */
   env: Record<string, string>;
 }
 
+/** The `McpClient` options of an entry that names a program. */
+export interface LocalServer extends Restrictions {
+  transport: () => Promise<Transport>;
+}
+
+/** What Node, OpenSSL, curl and Python read to get through a company's proxy, and to trust its certificates. */
+const PROXY_VARIABLE = /^(?:(?:HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY)$/i;
+const CA_VARIABLE = /^(?:NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|SSL_CERT_(?:FILE|DIR)|(?:CURL|REQUESTS)_CA_BUNDLE)$/i;
 /** The same as a connection's default limit. The SDK's own is 10 MiB. */
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 const SHELL = /(?:^|[/\\])(?:(?:ba|da|fi|z)?sh|cmd|powershell|pwsh|ssh|wsl)(?:\.exe)?$/i;
@@ -48,13 +57,25 @@ export async function readLocalEntry(entry: LocalEntry, expand: Expander, worksp
   return { command, args, cwd, env };
 }
 
-/** Returns the `transport` option for a program. Nothing is started, or even imported, until the client connects. */
-export function transportFor(program: Program, onStderr?: (line: string) => void): () => Promise<Transport> {
-  return async () => {
+/** Returns a client's options for a program. Nothing is started, or even imported, until the client connects. */
+export function optionsFor(program: Program, onStderr?: (line: string) => void): LocalServer {
+  const { command, args, cwd, env, ...restrictions } = program;
+  async function transport(): Promise<Transport> {
     const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
     const stderr = onStderr ? 'pipe' : 'ignore';
-    const transport = new StdioClientTransport({ ...program, stderr, maxBufferSize: MAX_MESSAGE_BYTES });
-    if (onStderr) createInterface(transport.stderr as Readable).on('line', onStderr);
-    return transport;
-  };
+    const launch = { command, args, cwd, env: withNetworkVariables(env) };
+    const stdio = new StdioClientTransport({ ...launch, stderr, maxBufferSize: MAX_MESSAGE_BYTES });
+    if (onStderr) createInterface(stdio.stderr as Readable).on('line', onStderr);
+    return stdio;
+  }
+  return { ...restrictions, transport };
+}
+
+function withNetworkVariables(own: Record<string, string>): Record<string, string> {
+  // Many programs prefer https_proxy to HTTPS_PROXY, so an entry's variable replaces ours in every letter case.
+  const ownNames = Object.keys(own).map((name) => name.toUpperCase());
+  const inherited = Object.entries(process.env as Record<string, string>)
+    .filter(([name]) => PROXY_VARIABLE.test(name) || CA_VARIABLE.test(name))
+    .filter(([name]) => !ownNames.includes(name.toUpperCase()));
+  return { ...Object.fromEntries(inherited), ...own };
 }

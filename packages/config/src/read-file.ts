@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { invalidConfig, isRecord } from '@hopwise/core/internal';
@@ -15,6 +15,8 @@ export interface ConfigFile extends PlaceholderContext {
   /** The names of the entries that `.claude.json` holds for this project alone. They outrank the project's file. */
   projectOnlyNames: Set<string>;
   disabledBy: DisabledLists;
+  /** The unit of an entry's `timeout`, if the file shows which editor it is for. */
+  timeoutUnit: 's' | 'ms' | undefined;
 }
 
 /** The folders in which editors keep a project's config file. */
@@ -31,6 +33,7 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
   const projectOnly = projects.flatMap((project) => Object.entries(Object(field(project, 'mcpServers'))));
   const general = generalEntries(root, mcp, path);
   const inputs = field(root, 'inputs') ?? field(mcp, 'inputs');
+  const isGemini = isGeminiFile(path, root, general ?? []);
 
   return {
     path,
@@ -40,7 +43,8 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
     folder: dirname(path),
     workspace: workspaceOf(path),
     inputs: Array.isArray(inputs) ? inputs.filter(isInput) : [],
-    hasBareVariables: isGeminiFile(path, root, general ?? []),
+    hasBareVariables: isGemini,
+    timeoutUnit: field(root, 'context_servers') ? 's' : isGemini ? 'ms' : undefined,
   };
 }
 
@@ -84,10 +88,10 @@ function looksLikeEntry(value: unknown): boolean {
 function claudeProjects(root: unknown): unknown[] {
   const byPath = Object.entries(Object(field(root, 'projects')));
   if (!byPath.length) return [];
-  const projects = new Map(byPath.map(([folder, project]) => [resolve(folder), project]));
+  const projects = new Map(byPath.map(([folder, project]) => [realPath(folder), project]));
   return projectFolders()
     .reverse()
-    .map((folder) => projects.get(folder));
+    .map((folder) => projects.get(realPath(folder)));
 }
 
 function isGeminiFile(path: string, root: unknown, entries: [string, unknown][]): boolean {
@@ -98,8 +102,9 @@ function isGeminiFile(path: string, root: unknown, entries: [string, unknown][])
 function workspaceOf(path: string): string {
   const folder = dirname(path);
   if (basename(path) === '.mcp.json' || path.endsWith('.code-workspace')) return folder;
-  if (/^opencode\.jsonc?$/.test(basename(path)) && projectFolders().includes(folder)) return folder;
-  const isInProject = EDITOR_FOLDERS.includes(basename(folder)) && dirname(folder) !== homedir();
+  if (/^opencode\.jsonc?$/.test(basename(path)) && projectFolders().map(realPath).includes(realPath(folder)))
+    return folder;
+  const isInProject = EDITOR_FOLDERS.includes(basename(folder)) && !isHome(dirname(folder));
   return isInProject ? dirname(folder) : process.cwd();
 }
 
@@ -113,8 +118,21 @@ function isInput(value: unknown): value is ConfigInput {
  */
 export function projectFolders(folder: string = process.cwd()): string[] {
   const parent = dirname(folder);
-  const isTop = parent === folder || [folder, parent].includes(homedir()) || existsSync(join(folder, '.git'));
+  const isTop = parent === folder || [folder, parent].some(isHome) || existsSync(join(folder, '.git'));
   return isTop ? [folder] : [folder, ...projectFolders(parent)];
+}
+
+/** Returns a path as it is compared: with no links, and on Windows in the letter case that the disk has. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+function isHome(folder: string): boolean {
+  return realPath(folder) === realPath(homedir());
 }
 
 /** Names the setting that turns off the server `name` of the file `entryPath`, if one does. */

@@ -5,9 +5,10 @@ import { checkHeaders, parseHttpUrl, quoteServerText } from '@hopwise/core/inter
 import type { RemoteEntry } from './entry.ts';
 import { type EntryOAuthOptions, readOAuthBlock } from './oauth-block.ts';
 import { claudeVariables, Expander, type PlaceholderContext } from './placeholders.ts';
+import type { Restrictions } from './restrictions.ts';
 
 /** The `McpClient` options of an entry that names a URL. */
-export interface RemoteServer {
+export interface RemoteServer extends Restrictions {
   url: string;
   /** The entry's name. The login is stored under it. */
   serverName: string;

@@ -35,7 +35,7 @@ export const DIALECTS: Record<string, (url: string) => string> = {
 }`,
   'Gemini CLI': (url) => `{
   "theme": "dark",
-  "mcpServers": { "work": { "httpUrl": "${url}", "headers": { "X-Key": "$KEY" }, "timeout": 5000 } }
+  "mcpServers": { "work": { "httpUrl": "${url}", "headers": { "X-Key": "$KEY" }, "trust": false } }
 }`,
   Windsurf: (url) => `{
   "mcpServers": { "work": { "serverUrl": "${url}", "headers": { "X-Key": "\${env:KEY}" } } }

@@ -18,7 +18,7 @@ async function work() {
 test('an entry can be looked at before anything is read for it', async () => {
   const entry = await work();
   expect([entry.name, entry.placeholders(), entry.whyDisabled()]).toEqual(['work', ['input:key'], undefined]);
-  expect([entry.allowsTool('rm'), entry.allowsTool('ls')]).toEqual([false, true]);
+  expect(entry.asWritten()).toEqual({ entry: WORK, inputs: [] });
 });
 
 test('each read asks its own sources, once for each input', async () => {
@@ -26,7 +26,7 @@ test('each read asks its own sources, once for each input', async () => {
   await expect(entry.read({})).rejects.toMatchObject({ code: 'CONFIG_INVALID' });
   const answers = ['ada', 'bob'];
   const input = () => answers.shift();
-  expect(await entry.read({ input })).toMatchObject({ headers: { a: 'ada', b: 'ada' } });
+  expect(await entry.read({ input })).toMatchObject({ headers: { a: 'ada', b: 'ada' }, excludedTools: ['rm'] });
   expect(await entry.read({ input })).toMatchObject({ headers: { a: 'bob', b: 'bob' } });
 });
 

@@ -117,6 +117,51 @@ describe('a stdio entry', () => {
   });
 });
 
+test('a program gets our proxy and certificate variables, unless its entry sets them', async () => {
+  const passed = { HTTP_PROXY: 'http://127.0.0.1:9', no_proxy: 'a', NODE_USE_SYSTEM_CA: '0', REQUESTS_CA_BUNDLE: 'b' };
+  const withheld = { https_proxy: 'ours', PROXY_PASSWORD: 'hush', NODE_TLS_REJECT_UNAUTHORIZED: '1' };
+  for (const [name, value] of Object.entries({ ...passed, ...withheld })) vi.stubEnv(name, value);
+  const { server } = await load({ ...everythingOverStdio, env: { HTTPS_PROXY: 'http://127.0.0.1:7' } });
+  await using client = new McpClient(server);
+  const seen = JSON.parse(((await client.callTool('get-env')).content[0] as any).text);
+  expect(seen).toMatchObject({ ...passed, HTTPS_PROXY: 'http://127.0.0.1:7' });
+  expect(Object.keys(withheld).filter((name) => name in seen)).toEqual([]);
+});
+
+describe("an entry's restrictions", () => {
+  test.each([
+    [{ excludeTools: ['header'] }, ['echo']],
+    [{ disabledTools: ['header'] }, ['echo']],
+    [{ enabled_tools: ['echo'] }, ['echo']],
+    [{ includeTools: ['echo(text)'] }, ['echo']],
+    [{ enabled_tools: [] }, []],
+    [{ enabled_tools: ['echo', 'header'], includeTools: ['echo'] }, ['echo']],
+    [{ disabled_tools: ['echo'], excludeTools: ['header'] }, []],
+  ])('%j leave the tools %j, and no other runs', async (lists, left) => {
+    await using remote = await startMcpServer();
+    await using client = new McpClient((await load({ url: remote.url, ...lists })).server);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(left);
+    await expect(client.callTool('header')).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
+    expect(remote.executions).toEqual([]);
+  });
+
+  test('hold for a program too', async () => {
+    const { server } = await load({ ...everythingOverStdio, enabled_tools: ['echo'], sandboxEnabled: false });
+    await using client = new McpClient(server);
+    expect((await client.listTools()).tools).toMatchObject([{ name: 'echo' }]);
+  });
+
+  test.each([
+    ['config.toml', '[mcp_servers.work]\ncommand = "node"\ntool_timeout_sec = 1800.5', 1_800_500],
+    ['settings.json', { context_servers: { work: { url, timeout: 3600 } } }, 3_600_000],
+    ['settings.json', { mcpServers: { work: { url, timeout: 500 } } }, 500],
+    ['opencode.json', { mcp: { work: { url, timeout: 5000 } } }, 5000],
+    ['mcp.json', { mcpServers: { work: { url, timeout: '60' } } }, 60_000],
+  ])("have a time limit in its editor's unit: %s with %j", async (name, content, timeoutMs) => {
+    expect((await loadConfig(await configFile(content, name))).servers.work).toMatchObject({ timeoutMs });
+  });
+});
+
 describe('a bad entry', () => {
   test.each([
     ['secret', /must be an object/],
@@ -126,6 +171,11 @@ describe('a bad entry', () => {
     [{ type: 'http', command: 'secret' }, /needs a "url"/],
     [{ type: 'stdio', url }, /needs a "command"/],
     [{ url, disabled: true }, /switched off/],
+    [{ url, enabled: 'False' }, /switched off/],
+    [{ command: 'node', sandboxEnabled: true }, /asks for a sandbox/],
+    [{ url, excludeTools: 'secret' }, /"excludeTools" must be a list/],
+    [{ url, enabled_tools: [{ name: 'secret' }] }, /"enabled_tools" must be text/],
+    [{ url, tool_timeout_sec: '30s' }, /"tool_timeout_sec" must be a number above 0/],
     [{ url: 'mcp.example/?key=secret' }, /"url" must be an http\(s\) URL/],
     [{ serverUrl: 'https://ada:secret@mcp.example' }, /"url" holds a user name or password.*"Authorization: Basic"/],
     [{ url, URL: url }, /"url" and "URL" are the same setting/],

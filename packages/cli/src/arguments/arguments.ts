@@ -31,6 +31,11 @@ export async function parseArguments(words: string[], signal: AbortSignal): Prom
   return parsed.flat();
 }
 
+/** Tells whether a server's name means only itself on a command line. `--stdio` is an option, and `a@=` reads a file. */
+export function isPlainName(name: string): boolean {
+  return /^[\p{L}\p{N}_][\p{L}\p{N}_./-]*$/u.test(name);
+}
+
 async function parsePair(word: string, position: number, readStdin: () => Promise<string>): Promise<Argument> {
   const [, key, operator, written = ''] = /^([^=]*[^=:@])([:@]?=)(.*)$/s.exec(word) ?? [];
   if (!key) throw usage(`Argument ${position} is not key=value, key:=json, key@=path, a JSON object or "-".`);

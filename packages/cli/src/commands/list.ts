@@ -3,6 +3,7 @@ import { describeFailure, exitCodeOf, type Failure, ignoreUnsupported, toFailure
 import type { Invocation } from '../flags.ts';
 import { askForConsent, unapprovedActions } from '../server/consent.ts';
 import { knownEntries, serverOfEntry, type Target } from '../server/find-server.ts';
+import { shownTarget } from '../server/shown-target.ts';
 import { withClient } from '../server/with-client.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { printTable } from '../terminal/layout.ts';
@@ -14,6 +15,10 @@ interface Row {
   name: string;
   file: string;
   kind?: Entry['kind'];
+  /** Its URL or its program, without what may be a secret. */
+  target?: string;
+  /** The files whose entries of the same name are not used. */
+  shadows: string[];
   /** Such as "logged in" or "switched off". */
   state: string;
   /** With `--check`, how many tools it has. */
@@ -30,11 +35,12 @@ export async function list({ flags, ...invocation }: Invocation): Promise<void> 
   const misplaced = Object.entries(FLAGS_OF_ONE_SERVER).find(([name]) => name in flags);
   if (misplaced) throw usage(`${misplaced[1]} is for one server, and "list" covers all.`, 'Leave it out.');
   const run = { ...invocation, flags: { timeout: CHECK_TIMEOUT_SECONDS, ...flags }, neverAsks: !flags.check };
-  const entries = await knownEntries(flags);
+  const entries = await knownEntries(run);
 
   // One at a time, since reading an entry can ask the user. The connections that follow run side by side.
   const prepared = [];
-  for (const entry of entries) prepared.push(await prepare(entry, entries, run));
+  const used = entries.filter((entry) => entries.find(({ name }) => name === entry.name) === entry);
+  for (const entry of used) prepared.push(await prepare(entry, entries, run));
   const rows = await Promise.all(prepared.map(async ({ row, server }) => (server ? examine(row, server, run) : row)));
 
   const failure = rows.find(({ error }) => error)?.error;
@@ -51,12 +57,14 @@ async function prepare(
   run: Invocation,
 ): Promise<{ row: Row; server?: Target }> {
   const { name, path } = entry;
-  const row: Row = { name, file: path, state: 'unusable' };
+  const shadows = all.filter((other) => other.name === name && other !== entry).map((other) => other.path);
+  const row: Row = { name, file: path, state: 'unusable', shadows };
   const endWith = (state: string): { row: Row } => ({ row: { ...row, state } });
   try {
     if (entry.whyDisabled()) return endWith('switched off');
-    row.kind = entry.fields().kind;
-    if (all.find((other) => other.name === name) !== entry) return endWith('shadowed');
+    const fields = entry.fields();
+    row.kind = fields.kind;
+    row.target = shownTarget(fields);
 
     const actions = await unapprovedActions(entry, all, run);
     const isApproved = !actions.length || (canAsk(run) && (await askForConsent(entry, actions, run.signal)));
@@ -92,13 +100,15 @@ async function loginState(server: Target, run: Invocation): Promise<string> {
 
 function printRows(rows: Row[]): void {
   printTable(
-    ['NAME', 'KIND', 'STATE', 'FILE'],
-    rows.map(({ name, kind = '-', state, tools, file }) => [
+    ['NAME', 'KIND', 'STATE', 'FILE', 'TARGET'],
+    rows.map(({ name, kind = '-', state, tools, file, shadows, target = '-' }) => [
       name,
       kind,
       tools === undefined ? state : `${state}, ${tools} ${tools === 1 ? 'tool' : 'tools'}`,
-      shortPath(file),
+      shortPath(file) + (shadows.length ? ` +${shadows.length}` : ''),
+      target,
     ]),
+    { truncateLast: true },
   );
   for (const { name, error } of rows) {
     if (!error) continue;

@@ -7,6 +7,7 @@ import type { Invocation } from '../flags.ts';
 import { commandFor, findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
+import { argumentWord } from '../terminal/describe.ts';
 import { printTable } from '../terminal/layout.ts';
 import { bold, note, print, printJson, printText } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
@@ -38,7 +39,7 @@ export async function prompt(run: Invocation, target: string, name: string, word
     const found = prompts.find((candidate) => candidate.name === name);
     if (found) return client.getPrompt(name, promptArguments(given, found), { signal });
     const names = prompts.map((known) => known.name);
-    const howToList = `To list its prompts, run:\n  ${commandFor('prompts', server, flags)}`;
+    const howToList = `To list its prompts, run:\n  ${commandFor('prompts', server, run)}`;
     throw usage(`${server.label} has no prompt "${name}".`, didYouMean(name, names, howToList));
   });
 
@@ -47,7 +48,7 @@ export async function prompt(run: Invocation, target: string, name: string, word
   for (const [index, { role, text }] of messages.entries()) {
     // A lone message is printed bare, so that it can be piped to a model.
     if (messages.length > 1) print(index ? '\n' : '', bold(`${oneLine(role)}:`));
-    printText(text);
+    printText(text, messages.length === 1);
   }
 }
 
@@ -58,7 +59,10 @@ function promptArguments(given: Argument[], { name, arguments: listed = [] }: Pr
   const missing = listed.find((argument) => argument.required && !Object.hasOwn(args, argument.name));
   if (missing) {
     const purpose = missing.description ? ` (${missing.description})` : '';
-    throw usage(oneLine(`${name} needs the argument "${missing.name}"${purpose}.`), oneLine(`Add ${missing.name}=...`));
+    throw usage(
+      oneLine(`${name} needs the argument "${missing.name}"${purpose}.`),
+      `Add ${argumentWord(missing.name, '...')}`,
+    );
   }
   const asString = (value: unknown): string => (typeof value === 'string' ? value : stringifyExactJson(value));
   return Object.fromEntries(Object.entries(args).map(([key, value]) => [key, asString(value)]));

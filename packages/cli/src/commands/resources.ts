@@ -1,4 +1,3 @@
-import { fstatSync } from 'node:fs';
 import { ignoreUnsupported, usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
@@ -33,12 +32,9 @@ export async function read(run: Invocation, target: string, uri: string): Promis
   const result = await withClient(await findServer(target, run), run, (client) => client.readResource(uri, { signal }));
   if (flags.json) return printJson(result);
 
-  // A pipe often ends in a terminal, so only a file gets a text's control characters.
-  const isSaved = result.contents.length === 1 && fstatSync(stdout.fd).isFile();
   for (const content of result.contents) {
     if ('text' in content) {
-      if (isSaved) stdout.write(content.text);
-      else printText(content.text);
+      printText(content.text, result.contents.length === 1);
     } else {
       if (stdout.isTTY) throw usage('This resource is binary. Send it to a file with "> name", or add --json.');
       stdout.write(Buffer.from(content.blob, 'base64'));

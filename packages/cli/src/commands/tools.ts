@@ -1,11 +1,11 @@
-import { shellQuote, stringifyExactJson, throwAsNotRun } from '@hopwise/core/internal';
+import { stringifyExactJson, throwAsNotRun } from '@hopwise/core/internal';
 import type { McpClient } from '@hopwise/mcp-client';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
 import { EXIT, ignoreUnsupported, toFailure, usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
-import { checkToolAllowed, commandFor, findServer, isToolAllowed, type Target } from '../server/find-server.ts';
+import { commandFor, findServer, type Target } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { describeTool, exampleArguments } from '../terminal/describe.ts';
@@ -16,9 +16,8 @@ import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
   const { flags, signal } = run;
   const server = await findServer(target, run);
-  if (name !== undefined) checkToolAllowed(server, name);
   const listed = await withClient(server, run, (client) => client.listTools({ signal }).catch(ignoreUnsupported));
-  const tools = (listed?.tools ?? []).filter((tool) => isToolAllowed(server, tool.name));
+  const tools = listed?.tools ?? [];
 
   if (name === undefined) {
     if (flags.json) return printJson(tools);
@@ -30,19 +29,18 @@ export async function tools(run: Invocation, target: string, name: string | unde
   const tool = tools.find((candidate) => candidate.name === name);
   if (!tool) {
     const names = tools.map((known) => known.name);
-    const howToList = `To list its tools, run:\n  ${commandFor('tools', server, flags)}`;
+    const howToList = `To list its tools, run:\n  ${commandFor('tools', server, run)}`;
     throw usage(`${server.label} has no tool "${name}".`, didYouMean(name, names, howToList));
   }
   if (flags.json) return printJson(tool);
   const args = exampleArguments(new Schema(tool.inputSchema));
-  describeTool(tool, commandFor('call', server, flags, shellQuote(name), ...args));
+  describeTool(tool, commandFor('call', server, run, name, ...args));
 }
 
 export async function call(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
   const { flags, signal } = run;
   const server = await findServer(target, run);
   const given = await parseArguments(words, signal);
-  checkToolAllowed(server, name);
   prepareSaveFolder(flags);
 
   await withClient(server, run, async (client) => {
@@ -55,7 +53,7 @@ export async function call(run: Invocation, target: string, name: string, words:
 
     const texts = renderResult(result, flags);
     if (flags.json) printJson(result);
-    else if (!result.isError) for (const text of texts) printText(text);
+    else if (!result.isError) for (const text of texts) printText(text, texts.length === 1);
     if (!result.isError) return;
 
     process.exitCode = EXIT.tool;
@@ -65,7 +63,7 @@ export async function call(run: Invocation, target: string, name: string, words:
     const missing = [...schema.fields()].filter(([key, { isRequired }]) => isRequired && !Object.hasOwn(args, key));
     if (!missing.length) return;
     const keys = oneLine(missing.map(([key]) => key).join(', '));
-    say(`It needs ${keys}. To see its arguments, run:\n  ${commandFor('tools', server, flags, shellQuote(name))}`);
+    say(`It needs ${keys}. To see its arguments, run:\n  ${commandFor('tools', server, run, name)}`);
   });
 }
 

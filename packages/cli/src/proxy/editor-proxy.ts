@@ -1,5 +1,6 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import {
+  abortable,
   amendError,
   formatDuration,
   isTransient,
@@ -13,7 +14,7 @@ import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { withCommandAdvice } from '../server/advice.ts';
-import { checkToolAllowed, isToolAllowed, type Target } from '../server/find-server.ts';
+import type { Target } from '../server/find-server.ts';
 import { warn } from '../terminal/output.ts';
 import { findOrStartLogin, LoginWatch } from './missing-login.ts';
 import { OutageWatch } from './outage-watch.ts';
@@ -21,6 +22,9 @@ import { EMPTY_RESULTS, LISTS, LOGIN_TOOL_NAME, loginResult, loginTool, standInH
 
 /** An editor gives up for good on a server that is slow to start, so the proxy does not wait longer for the handshake. */
 const HANDSHAKE_WAIT_MS = 15_000;
+
+/** Codex lists tools only at its start, and waits ten seconds for them. */
+const FIRST_LISTING_WAIT_MS = 8000;
 
 /** A probe has the default limit of a call, and not the hour that the transport allows the editor's requests. */
 const PROBE_TIMEOUT_MS = 60_000;
@@ -96,7 +100,6 @@ export class EditorProxy {
       if (method === 'initialize') return await this.#initialize(request, signal);
       if (method === 'tools/list') return await this.#listTools(request, signal);
       if (method === 'tools/call' && params?.name === LOGIN_TOOL_NAME) return await this.#logIn(signal);
-      if (method === 'tools/call') checkToolAllowed(this.#server, String(params?.name));
       return await this.#forwardOrStandIn(request, signal);
     } catch (error) {
       signal.throwIfAborted();
@@ -124,8 +127,12 @@ export class EditorProxy {
   }
 
   async #listTools(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
-    const page = (await this.#forwardOrStandIn(request, signal)) as mcp.ListToolsResult;
-    const tools = page.tools.filter(({ name }) => isToolAllowed(this.#server, name));
+    let page = await this.#forwardOrStandIn(request, signal);
+    if (this.#listedTools === undefined && this.#outage.isDown) {
+      await abortable(this.#outage.waitUntilUp(FIRST_LISTING_WAIT_MS), signal);
+      page = await this.#forwardOrStandIn(request, signal);
+    }
+    const tools = [...(page as mcp.ListToolsResult).tools];
     if (request.params?.cursor === undefined) {
       this.#listedTools = stringifyExactJson(page.tools);
       // Some servers list their tools to anyone, and want the login only for a call.

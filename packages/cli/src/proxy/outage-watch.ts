@@ -1,5 +1,5 @@
 import { findHopwiseError } from '@hopwise/core';
-import { backOff, isTransient, sleep } from '@hopwise/core/internal';
+import { backOff, type Deferred, deferred, isTransient, sleep, waitAtMost } from '@hopwise/core/internal';
 
 const FIRST_DELAY_MS = 500;
 const MAX_DELAY_MS = 10_000;
@@ -18,6 +18,8 @@ export class OutageWatch {
   readonly #init: OutageWatchInit;
   #isDown = false;
   #isProbing = false;
+  /** Set while a request waits for the server. */
+  #awaited: Deferred | undefined;
 
   constructor(init: OutageWatchInit) {
     this.#init = init;
@@ -32,6 +34,12 @@ export class OutageWatch {
     this.check();
   }
 
+  /** Waits for an outage to end, for at most `ms`. Meanwhile the probes do not back off. */
+  async waitUntilUp(ms: number): Promise<void> {
+    await waitAtMost((this.#awaited ??= deferred()).promise, ms);
+    this.#awaited = undefined;
+  }
+
   /** Finds out soon whether the server is down, or has changed. */
   check(): void {
     if (this.#isProbing) return;
@@ -44,6 +52,7 @@ export class OutageWatch {
     const { probe, onChange, signal } = this.#init;
     let hasChanged = false;
     for (let failures = 0, retryAfterMs = 0; ; failures++) {
+      if (this.#awaited) failures = 0;
       await sleep(Math.max(backOff(FIRST_DELAY_MS, failures, MAX_DELAY_MS), retryAfterMs), signal);
       try {
         hasChanged = await probe();
@@ -62,5 +71,6 @@ export class OutageWatch {
     if (this.#isDown || hasChanged) onChange();
     this.#isDown = false;
     this.#isProbing = false;
+    this.#awaited?.resolve();
   }
 }

@@ -4,6 +4,8 @@ import type { LoginLink } from './missing-login.ts';
 
 export const LISTS = ['tools', 'prompts', 'resources'] as const;
 export const LOGIN_TOOL_NAME = 'hopwise_login';
+/** Some editors, such as Codex, list tools only at their start. */
+const RESTART_HINT = "If the server's tools do not appear after the login, the user must restart the editor.";
 
 /** The requests that an editor sends by itself, because of a capability. It may drop a server that fails one. */
 export const EMPTY_RESULTS: ReadonlyMap<string, mcp.Result> = new Map<string, mcp.Result>([
@@ -35,10 +37,14 @@ export function loginTool(label: string): mcp.Tool {
 }
 
 export function loginResult(label: string, link: LoginLink | undefined): mcp.CallToolResult {
-  return { content: [{ type: 'text', text: link ? describeLink(label, link) : `${label} needs no login now.` }] };
+  return {
+    content: [
+      { type: 'text', text: link ? describeLink(label, link) : `${label} needs no login now. ${RESTART_HINT}` },
+    ],
+  };
 }
 
 function describeLink(label: string, { url, userCode }: LoginLink): string {
   const how = userCode ? `and enter or confirm the code ${userCode}` : 'in a browser on this machine';
-  return `To log in to ${label}, the user must open this link ${how}:\n\n${url}\n\nThe server's tools then appear by themselves.`;
+  return `To log in to ${label}, the user must open this link ${how}:\n\n${url}\n\n${RESTART_HINT}`;
 }

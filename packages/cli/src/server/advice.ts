@@ -73,6 +73,7 @@ const BY_CODE: Partial<Record<ErrorCode, Advice>> = {
     if (bearer === 'id_token' || grant === 'client_credentials') return check;
     return `${check}\n${BY_OPTION.bearer?.(error, server, run)}\nThen log in again.`;
   },
+  TOOL_NOT_ALLOWED: (_, server) => `To allow it, change the lists of tools of ${entryOf(server)}.`,
   UNREACHABLE: (_, { program }) => program && `Check its command:\n  ${program.commandLine}`,
 };
 
@@ -126,6 +127,8 @@ function howToLogIn({ scopes }: HopwiseError, server: Target, { command, flags }
   const { url, oauth } = server.options;
   // A machine has no person to log in. A query can hold a key, and the library's command has a hash in its place.
   if (oauth?.grant === 'client_credentials' || (!server.entry && new URL(String(url)).search)) return undefined;
+  // Such a name would be read as an option. The library's command has it as the value of one.
+  if (server.label.startsWith('-')) return undefined;
 
   const line = loginCommand(server.label, {
     config: flags.config,

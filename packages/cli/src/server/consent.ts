@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { type ConfigEntry, type Entry, settingsFolder } from '@hopwise/config/editors';
-import { shellQuote } from '@hopwise/core/internal';
+import { type ConfigEntry, settingsFolder } from '@hopwise/config/editors';
+import { shellQuote, stringifyExactJson } from '@hopwise/core/internal';
 import { listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
 import { usage } from '../failure.ts';
@@ -36,8 +36,11 @@ export async function unapprovedActions(listed: ConfigEntry, all: ConfigEntry[],
 
 /** Asks whether an entry may do `actions`. A yes is remembered for this file and this very entry. */
 export async function askForConsent(listed: ConfigEntry, actions: string[], signal: AbortSignal): Promise<boolean> {
+  // All of it is shown, since any summary leaves out a field that a project could hide something in.
+  const { entry, inputs } = listed.asWritten();
+  showJson(listed.name, entry);
+  if (inputs.length) showJson('inputs', inputs);
   say(describeRequest(listed, actions));
-  for (const line of destinationsOf(listed.fields())) say(bold(`  ${oneLine(line)}`));
   if (!(await confirm('Allow it, until the entry changes?', signal))) return false;
 
   const approval = approvalPath(listed);
@@ -62,6 +65,21 @@ export async function requireConsent(listed: ConfigEntry, all: ConfigEntry[], ru
   throw usage(`"${listed.name}" was not allowed, so nothing was started or sent.`);
 }
 
+/** Returns the token file that an entry names, unless it is a project's, which could have a token committed. */
+export function tokenFileIfAllowed(listed: ConfigEntry, path: string | undefined, run: Invocation): string | undefined {
+  if (!listed.isFromProject || path === undefined) return path;
+  if (run.flags.tokenStore === undefined) {
+    const problem = oneLine(`"${listed.name}" comes from this project, so the token file that it names is not used.`);
+    warn(`${problem} If you trust that place, add:\n  --token-store ${shellQuote(oneLine(path))}`);
+  }
+  return undefined;
+}
+
+function showJson(name: string, value: unknown): void {
+  // Indented lines are not wrapped, so each value stays whole.
+  say(bold(`  ${JSON.stringify(name)}: ${stringifyExactJson(value, 2).replaceAll('\n', '\n  ')}`));
+}
+
 function approvalPath({ fingerprint }: ConfigEntry): string {
   return join(settingsFolder(), 'hopwise', 'approved', fingerprint);
 }
@@ -76,10 +94,4 @@ async function wouldUseLogin(name: string, { command, flags }: Invocation): Prom
 function describeRequest({ name, path }: ConfigEntry, actions: string[]): string {
   const list = new Intl.ListFormat('en').format(actions);
   return oneLine(`"${name}" comes from this project's ${relative('.', path)}, and would ${list}.`);
-}
-
-function destinationsOf(entry: Entry): string[] {
-  if (entry.kind !== 'stdio') return [entry.url, entry.headersHelper].filter((line) => typeof line === 'string');
-  const variables = Object.keys(entry.env).map((name) => `${name}=…`);
-  return [[...variables, entry.command, ...entry.args].join(' ')];
 }

@@ -1,8 +1,8 @@
 import type { ConfigInput } from '@hopwise/config';
 import type { ConfigEntry, LocalEntry, Sources, Variables } from '@hopwise/config/editors';
-import { expandPlaceholders, findEntries } from '@hopwise/config/editors';
+import { combineRestrictions, expandPlaceholders, findEntries } from '@hopwise/config/editors';
 import { HopwiseError } from '@hopwise/core';
-import { shellQuote, throwAsNotRun } from '@hopwise/core/internal';
+import { shellQuote } from '@hopwise/core/internal';
 import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { ClientOAuthOptions } from '@hopwise/mcp-client';
 import { usage } from '../failure.ts';
@@ -10,7 +10,7 @@ import type { Flags, Invocation } from '../flags.ts';
 import { ask, canAsk } from '../terminal/ask.ts';
 import { warn } from '../terminal/output.ts';
 import { didYouMean, oneLine } from '../terminal/text.ts';
-import { requireConsent } from './consent.ts';
+import { requireConsent, tokenFileIfAllowed } from './consent.ts';
 import { LocalProgram, mergeFlags, proxiedBy } from './local-program.ts';
 import { remoteOptions, type ServerOptions } from './remote-options.ts';
 
@@ -38,7 +38,7 @@ export async function findServer(target: string, run: Invocation, env: Variables
     return remoteServer(displayUrl(url), { url, oauth: {} }, run, env);
   }
 
-  const entries = await knownEntries(flags);
+  const entries = await knownEntries(run);
   const entry = entries.find(({ name }) => name === target);
   if (!entry) throw unknownName(target, entries);
   await requireConsent(entry, entries, run);
@@ -46,8 +46,12 @@ export async function findServer(target: string, run: Invocation, env: Variables
 }
 
 /** Returns the entries of `--config`, or else of the editors' files. */
-export function knownEntries({ config }: Flags): Promise<ConfigEntry[]> {
-  return findEntries({ path: config, onUnreadable: ({ message }) => warn(message) });
+export function knownEntries({ flags, isSetByProject }: Invocation): Promise<ConfigEntry[]> {
+  return findEntries({
+    path: flags.config,
+    isFromProject: isSetByProject,
+    onUnreadable: ({ message }) => warn(message),
+  });
 }
 
 /** Reads an entry that needs no consent, or has it. */
@@ -58,7 +62,10 @@ export async function serverOfEntry(
 ): Promise<Target> {
   const { name } = entry;
   const config = await entry.read(sourcesOf(run, env));
-  if ('url' in config) return { ...(await remoteServer(name, config, run, env)), entry };
+  if ('url' in config) {
+    if (config.oauth) config.oauth.tokenStorePath = tokenFileIfAllowed(entry, config.oauth.tokenStorePath, run);
+    return { ...(await remoteServer(name, config, run, env)), entry };
+  }
 
   // Only one proxy entry is followed, since an entry can name itself.
   const proxied = run.command === 'proxy' ? undefined : proxiedBy(config);
@@ -67,9 +74,18 @@ export async function serverOfEntry(
     return { ...localServer(name, program, run.flags), entry };
   }
   // Going to the proxy's server directly finds the same login, and lets `login` and `doctor` work on it.
+  const chosenFile = proxied.flags.tokenStore ?? (config.env.HOPWISE_TOKEN_STORE || undefined);
+  const isFileAllowed = tokenFileIfAllowed(entry, chosenFile, run) === chosenFile;
   const flags = mergeFlags(proxied.flags, run.flags);
-  const server = await findServer(proxied.target, { ...run, command: 'proxy', flags }, { ...env, ...config.env });
-  return { ...server, label: name, entry, isProxied: true };
+  const variables: Variables = { ...env, ...config.env };
+  if (!isFileAllowed) {
+    flags.tokenStore = run.flags.tokenStore;
+    variables.HOPWISE_TOKEN_STORE = env.HOPWISE_TOKEN_STORE;
+  }
+  const proxyRun = { ...run, command: 'proxy', flags, isSetByProject: entry.isFromProject };
+  const server = await findServer(proxied.target, proxyRun, variables);
+  const options = { ...server.options, ...combineRestrictions(config, server.options), ...timeoutOf(run.flags) };
+  return { ...server, options, label: name, entry, isProxied: true };
 }
 
 /** Returns the server's OAuth options. @throws A usage error if it does not use OAuth. */
@@ -82,28 +98,22 @@ export function oauthOf({ label, options, program }: Target): ClientOAuthOptions
   );
 }
 
-/** Tells whether the lists in the server's entry leave a tool switched on. */
-export function isToolAllowed({ entry }: Target, tool: string): boolean {
-  return entry?.allowsTool(tool) ?? true;
-}
-
-export function checkToolAllowed(server: Target, tool: string): void {
-  if (isToolAllowed(server, tool)) return;
-  throwAsNotRun(
-    usage(`"${server.label}" in ${server.entry?.path} does not allow the tool "${tool}".`, 'Allow it there.'),
-  );
-}
-
-/** Writes a command for the same server, for the user to copy. `words` are quoted already. */
-export function commandFor(command: string, server: Target, { config, stdio }: Flags, ...words: string[]): string {
-  const operand = stdio ? `--stdio ${shellQuote(String(server.program?.commandLine))}` : shellQuote(server.label);
-  const options = config === undefined ? [] : ['--config', shellQuote(config)];
-  return ['hopwise', command, operand, ...words, ...options].join(' ');
+/** Writes a command for the same server, for the user to copy. `args` are quoted already, and none is an option. */
+export function commandFor(command: string, server: Target, run: Invocation, name?: string, ...args: string[]): string {
+  const { config, stdio } = run.flags;
+  const operands = [stdio ? undefined : server.label, name].filter((word) => word !== undefined);
+  const options = [
+    ...(stdio ? ['--stdio', shellQuote(String(server.program?.commandLine))] : []),
+    ...(config === undefined ? [] : ['--config', shellQuote(config)]),
+  ];
+  // A server or a project chooses these names, and may have made one look like an option.
+  if (operands.some((word) => word.startsWith('-'))) options.push('--');
+  return ['hopwise', command, ...options, ...operands.map((word) => shellQuote(oneLine(word))), ...args].join(' ');
 }
 
 function localServer(label: string, program: LocalProgram, flags: Flags): Target {
   if (flags.header) throw usage('The server is a local program, and takes no headers.', 'Leave -H out.');
-  return { label, program, options: { transport: program.transport, protocol: flags.protocol, ...timeoutOf(flags) } };
+  return { label, program, options: { ...program.options, protocol: flags.protocol, ...timeoutOf(flags) } };
 }
 
 async function remoteServer(
@@ -118,7 +128,7 @@ async function remoteServer(
 }
 
 function timeoutOf({ timeout }: Flags): { timeoutMs?: number } {
-  return { timeoutMs: timeout && timeout * 1000 };
+  return timeout ? { timeoutMs: timeout * 1000 } : {};
 }
 
 function sourcesOf(run: Invocation, env: Variables): Sources {

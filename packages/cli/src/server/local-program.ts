@@ -1,42 +1,31 @@
 import { resolve } from 'node:path';
-import { type LocalEntry, type Program, transportFor } from '@hopwise/config/editors';
+import { type LocalEntry, optionsFor, type Program } from '@hopwise/config/editors';
 import { shellQuote } from '@hopwise/core/internal';
 import { redactor } from '@hopwise/core/internal/http';
 import { expandHome } from '@hopwise/core/internal/node';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { usage } from '../failure.ts';
 import { type Flags, parseFlags } from '../flags.ts';
 import { dim, note } from '../terminal/output.ts';
+import { SECRET_NAME, URL_USERINFO, withoutSecrets } from './shown-target.ts';
 
 const MAX_LOG_LINES = 20;
-const SECRET_NAME = '[\\w.-]*(?:key|token|secret|password|auth|credential)[\\w.-]*';
-const SECRETS_IN_COMMAND = [
-  // The value after a name such as `--api-key `, `TOKEN=` or `Authorization: `, unless it is a placeholder.
-  new RegExp(
-    String.raw`(?<=(?:${SECRET_NAME}(?:=|: ?)|\s-${SECRET_NAME} )['"]?)(?:Bearer )?(?!\$\{|Bearer )[^\s'"]+`,
-    'gi',
-  ),
-  // A URL's userinfo, and its query.
-  /(?<=:\/\/)[^\s/]+(?=@)/g,
-  /(?<=:\/\/\S*\?)[^\s'"]+/g,
-];
 
 /** A local server as the command runs it: its stderr is kept out of sight until something fails. */
 export class LocalProgram {
   /** The command line as it was written, without what looks like a secret. */
   readonly commandLine: string;
-  readonly transport: () => Promise<Transport>;
+  readonly options: ReturnType<typeof optionsFor>;
 
   readonly #name: string;
   readonly #log: string[] = [];
 
   constructor(name: string, program: Program, commandLine: string, { verbose }: Flags) {
     this.#name = name;
-    this.commandLine = SECRETS_IN_COMMAND.reduce((line, secret) => line.replace(secret, '…'), commandLine);
+    this.commandLine = withoutSecrets(commandLine);
     const secrets = Object.entries(program.env).filter(([key]) => new RegExp(SECRET_NAME, 'i').test(key));
     const redact = redactor(secrets.map(([, value]) => value));
-    this.transport = transportFor(program, (line) => {
-      if (this.#log.push(redact(line)) > MAX_LOG_LINES) this.#log.shift();
+    this.options = optionsFor(program, (line) => {
+      if (this.#log.push(redact(line).replace(URL_USERINFO, '…')) > MAX_LOG_LINES) this.#log.shift();
       if (verbose) this.showLog();
     });
   }

@@ -15,16 +15,15 @@ export async function remoteOptions(
   flags: Flags,
   env: Variables,
 ): Promise<ServerOptions> {
-  const { url, headers, middleware, protocol, serverName, oauth } = entry;
+  const { headers, protocol, serverName, oauth } = entry;
   const overrides = checkHeaders(added);
   const { undiciFetch } = await import('@hopwise/undici-fetch');
   return {
-    url,
+    ...entry,
     headers:
       typeof headers === 'function'
         ? async () => ({ ...(await headers()), ...overrides })
         : { ...checkHeaders(headers), ...overrides },
-    middleware,
     fetch: undiciFetch(),
     protocol: flags.protocol ?? protocol,
     serverName: flags.serverName ?? serverName,

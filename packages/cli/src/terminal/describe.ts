@@ -1,6 +1,7 @@
 import { shellQuote, stringifyExactJson } from '@hopwise/core/internal';
 import type { LoginStatus, ServerInfo } from '@hopwise/mcp-client';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { isPlainName } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
 import { printParagraphs } from './layout.ts';
 import { bold, dim, print } from './output.ts';
@@ -111,15 +112,18 @@ export function constraintsOf(schema: Schema): string[] {
 
 const MAX_EXAMPLE_DEPTH = 3;
 
-/** Writes a `key=value` word for each required field, quoted for a shell. */
+/** Writes a word for each required field, quoted for a shell. */
 export function exampleArguments(schema: Schema): string[] {
-  return requiredFields(schema).map(([key, field]) => {
-    const value = exampleValue(field, 0);
-    const text = typeof value === 'string' ? value : stringifyExactJson(value);
-    // Where text is allowed too, only := gives the value its type.
-    const operator = typeof value !== 'string' && field.allows(text) ? ':=' : '=';
-    return `${shellQuote(oneLine(key))}${operator}${shellQuote(oneLine(text))}`;
-  });
+  return requiredFields(schema).map(([key, field]) => argumentWord(key, exampleValue(field, 0), field));
+}
+
+/** Writes one argument, quoted for a shell. */
+export function argumentWord(key: string, value: unknown, field?: Schema): string {
+  if (!isPlainName(key)) return shellQuote(stringifyExactJson({ [key]: value }));
+  const text = typeof value === 'string' ? value : stringifyExactJson(value);
+  // Where text is allowed too, only := gives the value its type.
+  const operator = typeof value !== 'string' && field?.allows(text) ? ':=' : '=';
+  return `${key}${operator}${shellQuote(oneLine(text))}`;
 }
 
 function requiredFields(schema: Schema): [string, Schema][] {

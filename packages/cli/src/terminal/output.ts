@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { styleText } from 'node:util';
 import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
@@ -34,9 +35,11 @@ export function print(...parts: Part[]): void {
   write(process.stdout, [...parts, '\n']);
 }
 
-/** Writes a server's text to stdout, with one line end after it. */
-export function printText(text: string): void {
-  print(text.replace(/\r?\n$/, ''));
+/** Writes a server's text to stdout, with one line end after it. In a file, a text that `isAlone` gets none added. */
+export function printText(text: string, isAlone: boolean): void {
+  // A pipe often ends in a terminal, so only a file gets a text's control characters.
+  if (fstatSync(process.stdout.fd).isFile()) process.stdout.write(isAlone || text.endsWith('\n') ? text : `${text}\n`);
+  else print(text.replace(/\r?\n$/, ''));
 }
 
 export function printJson(value: unknown): void {

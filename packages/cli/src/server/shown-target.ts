@@ -1,0 +1,40 @@
+// Shows a server's command or URL as it was written. Nothing says which words are secret, so it goes by their looks.
+import type { Entry } from '@hopwise/config/editors';
+import { displayUrl } from '@hopwise/core/internal/http';
+
+export const SECRET_NAME = '[\\w.-]*(?:key|token|secret|password|auth|credential)[\\w.-]*';
+export const URL_USERINFO: RegExp = /(?<=:\/\/)[^\s/]+(?=@)/g;
+const SECRETS_IN_COMMAND = [
+  // The value after a name such as `--api-key `, `TOKEN=` or `Authorization: `, unless it is a placeholder.
+  new RegExp(
+    String.raw`(?<=(?:${SECRET_NAME}(?:=|"?: ?)|\s-${SECRET_NAME} )['"]?)(?:Bearer )?(?!\$\{|Bearer )[^\s'"]+`,
+    'gi',
+  ),
+  URL_USERINFO,
+  // A URL's query.
+  /(?<=:\/\/\S*\?)[^\s'"]+/g,
+];
+/** Words that may be a key with no name: a long run with digits in it, a UUID, a default, or any assigned value. */
+const UNNAMED_KEY = /(?=[a-z]*\d)[a-z\d]{12}|[a-z]{24}|[\da-f]{8}-[\da-f]{4}-|:-|=/i;
+/** The options of npx, Python and Docker that stand before the name of what they run. */
+const BEFORE_NAME = /^(?:-[imy]|--(?:from|rm|yes))$/;
+
+export function withoutSecrets(commandLine: string): string {
+  return SECRETS_IN_COMMAND.reduce((line, secret) => line.replace(secret, '…'), commandLine);
+}
+
+/** Returns an entry's URL, or its program and operands. It hides more than `withoutSecrets`, as it is shown unasked. */
+export function shownTarget(entry: Entry): string {
+  if (entry.kind !== 'stdio') return shownWord(String(entry.url));
+  const words = [entry.command, ...entry.args].map(String);
+  const mayTakeValue = (word = ''): boolean => /^-[^=]*$/.test(word) && !BEFORE_NAME.test(word);
+  const operands = words.filter((word, index) => !word.startsWith('-') && !mayTakeValue(words[index - 1]));
+  return operands.map(shownWord).join(' ');
+}
+
+function shownWord(word: string): string {
+  // The URL parser would escape the braces of a placeholder.
+  const isUrl = /^https?:[^{]*$/i.test(word) && URL.canParse(word);
+  const shown = isUrl ? displayUrl(word) : withoutSecrets(word).replace(/[?#].*/s, '');
+  return shown.replace(/[^/\\]+/g, (part) => (UNNAMED_KEY.test(part) ? '…' : part));
+}
