@@ -7,6 +7,7 @@ import { cookieAffinity, missingErrorPage } from './steps/gateway.ts';
 import { HOST_STEPS } from './steps/hosts.ts';
 import * as oauth from './steps/oauth.ts';
 import { formQuestion, urlQuestion } from './steps/questions.ts';
+import { shellFromPipe, shellOnTerminal } from './steps/shell.ts';
 import type { Step } from './steps/step.ts';
 import { manyUsers, oneTimeKeys, renewedToken } from './steps/users.ts';
 import type { ServerDefinition } from './support/server.ts';
@@ -51,7 +52,7 @@ export const PLAN: Row[] = [
     [servers.fastMcp, HOST_STEPS],
   ]),
   ...table('The command', [
-    [servers.everything, [...COMMAND_STEPS, callTask]],
+    [servers.everything, [...COMMAND_STEPS, callTask, shellFromPipe, shellOnTerminal]],
     [servers.fastMcp, COMMAND_STEPS],
   ]),
 ];

@@ -8,6 +8,8 @@ export interface Terminal extends AsyncDisposable {
   shows(pattern: RegExp): Promise<string>;
   /** Types a line, and presses Enter. */
   type(line: string): Promise<void>;
+  /** Presses keys by their names in tmux, such as `Tab` or `C-c`. Any other word is typed. */
+  press(...keys: string[]): Promise<void>;
 }
 
 /** Runs the command in a tmux server of its own. */
@@ -46,6 +48,9 @@ export async function openTerminal(user: User, ...args: string[]): Promise<Termi
     },
     async type(line) {
       await tmux('send-keys', '-l', `${line}\r`);
+    },
+    async press(...keys) {
+      await tmux('send-keys', ...keys);
     },
     async [Symbol.asyncDispose]() {
       await tmux('kill-server');

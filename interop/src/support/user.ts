@@ -49,6 +49,13 @@ export class User {
     return assertSucceeded(await this.run(...args));
   }
 
+  /** Like `hopwise`, with `input` on its stdin. */
+  async pipe(input: string, ...args: string[]): Promise<string> {
+    const { child, result } = this.#start(args);
+    child.stdin.end(input);
+    return assertSucceeded(await result);
+  }
+
   /** Runs `hopwise login`, and opens the URL that it prints. */
   async login(url: string): Promise<void> {
     const { child, output, result } = this.#start(['login', url, '--no-browser']);

@@ -1,6 +1,7 @@
-import type { Protocol } from '@hopwise/mcp-client';
+import type { McpClient, Protocol } from '@hopwise/mcp-client';
 import { Command, Option } from 'commander';
 import { usage } from './failure.ts';
+import type { Target } from './server/find-server.ts';
 
 type Pairs = [name: string, value: string][];
 
@@ -35,11 +36,19 @@ export interface Flags {
   save?: string;
 }
 
+/** The server and the client that the lines of a shell share. */
+export interface Shell {
+  server: Target;
+  client: McpClient;
+}
+
 /** One run of a command. */
 export interface Invocation {
   /** The command's name. */
   command: string;
   flags: Flags;
+  /** Set if the command is a line of a shell. */
+  shell?: Shell;
   /** Whether to ask nothing, even on a terminal. */
   neverAsks?: boolean;
   /** Whether the flags are those of a project's entry, whose `--config` is not the user's consent. */
@@ -50,18 +59,28 @@ export interface Invocation {
   beforeExit: (work: Promise<void>) => void;
 }
 
-/** Makes a command that has the options which all commands share. */
-export function commandWithFlags(name?: string): Command {
-  const protocols = ['auto', 'streamable-http', 'sse', '2026-07-28'];
+/** Returns the options for a command's requests. A shell's line may have another time limit than its client. */
+export function callOptions({ flags: { timeout }, signal }: Invocation): { signal: AbortSignal; timeoutMs?: number } {
+  return { signal, timeoutMs: timeout && timeout * 1000 };
+}
+
+/** Makes a command that has the options which need no new connection, and so work on a shell's line too. */
+export function commandWithLineFlags(name?: string): Command {
   return new Command(name)
     .configureOutput({ outputError: () => {} })
     .exitOverride(throwUsageError)
     .option('--json', 'print the result as JSON')
+    .option('--timeout <seconds>', 'the time limit of a call (default: 60, and 3600 for proxy)', parseSeconds);
+}
+
+/** Makes a command that has the options which all commands share. */
+export function commandWithFlags(name?: string): Command {
+  const protocols = ['auto', 'streamable-http', 'sse', '2026-07-28'];
+  return commandWithLineFlags(name)
     .option('--config <file>', 'the config file that names the server')
     .option('--stdio <command>', 'run this program, in place of <server>')
     .option('-H, --header <header>', 'send "Name: value"; repeat for more', parseHeader)
     .option('--input <id=value>', 'answer an ${input:id} of the config file', parseInput)
-    .option('--timeout <seconds>', 'the time limit of a call (default: 60, and 3600 for proxy)', parseSeconds)
     .addOption(new Option('--protocol <name>', 'pin the protocol').choices(protocols))
     .option('--verbose', "show all of the server's log")
     .option('--server-name <name>', 'the name that the login is stored under')

@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
-import { CommanderError } from 'commander';
-import { describeFailure, EXIT, exitCodeOf, type Failure, toFailure } from './failure.ts';
+import { EXIT } from './failure.ts';
 import { createProgram } from './program.ts';
-import { clearStatus, holdMessages, note, red, say, sayJson, showStatus } from './terminal/output.ts';
+import { flushReport, report, reportAsJson } from './report.ts';
+import { clearStatus, note, red, say, showStatus } from './terminal/output.ts';
 
 const SLOW_EXIT_MS = 1000;
 
@@ -34,33 +34,18 @@ process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
 process.stderr.on('error', () => {});
 
 // Read from the raw arguments, since parsing can fail before it reaches this option.
-const messages =
-  process.argv.find((word) => word === '--json' || word === '--') === '--json' ? holdMessages() : undefined;
-const failures: Failure[] = [];
+if (process.argv.find((word) => word === '--json' || word === '--') === '--json') reportAsJson();
+const { signal } = stop;
 const unfinished: Promise<void>[] = [];
 
-function report(error: unknown): void {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode;
-  if (error instanceof CommanderError || (stop.signal.aborted && error === stop.signal.reason)) return;
-  const failure = toFailure(error);
-  failures.push(failure);
-  process.exitCode = exitCodeOf(failure);
-  if (!messages) say(describeFailure(failure), red('error: '));
-}
-
 try {
-  const beforeExit = (work: Promise<void>): void => void unfinished.push(work.catch(report));
-  await createProgram(process.argv.slice(2), { signal: stop.signal, beforeExit }).parseAsync();
+  const beforeExit = (work: Promise<void>): void => void unfinished.push(work.catch((error) => report(error, signal)));
+  await createProgram(process.argv.slice(2), { flags: {}, signal, beforeExit }).parseAsync();
 } catch (error) {
-  report(error);
+  report(error, signal);
 }
 const notice = setTimeout(() => showStatus('Closing the connection…'), SLOW_EXIT_MS);
 await Promise.all(unfinished);
 clearTimeout(notice);
 clearStatus();
-
-if (messages) {
-  const error = failures.pop();
-  messages.push(...failures.map(({ message }) => `error: ${message}`));
-  if (error || messages.length) sayJson({ error, messages: messages.length ? messages : undefined });
-}
+flushReport();

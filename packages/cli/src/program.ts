@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { type Command, Help, Option } from 'commander';
-import { commandWithFlags, type Flags, type Invocation, parseFlags, parsePort } from './flags.ts';
+import { commandWithFlags, commandWithLineFlags, type Flags, type Invocation, parseFlags, parsePort } from './flags.ts';
 
 /** Loads the module that exports a command under its name. Help and usage errors load none, and so no SDK. */
 type Load = () => Promise<Record<string, (run: Invocation, ...operands: never[]) => Promise<void>>>;
@@ -13,16 +13,23 @@ Examples:
   hopwise call work search query=hops limit=5
   hopwise call --help    # each command's options and examples`;
 
+const SHELL_EPILOGUE = `
+Quotes work as in a shell, but nothing is expanded. "help call" shows one
+command's options and examples, and "exit" leaves.`;
+
 const SAVE_OPTION = ['--save <folder>', 'write images, audio and other binary data there'] as const;
 
-/** Describes the command line. `words` are its arguments, which tell whether `--stdio` stands in for `<server>`. */
-export function createProgram(words: string[], lifetime: Pick<Invocation, 'signal' | 'beforeExit'>): Command {
+/**
+ * Describes the command line, or with `outer.shell` a line of that shell. `words` are its arguments, which tell
+ * whether `--stdio` stands in for `<server>`.
+ */
+export function createProgram(words: string[], outer: Omit<Invocation, 'command'>): Command {
   const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
-  const { stdio } = parseFlags(words).flags;
-  const program = commandWithFlags('hopwise')
-    .version(version)
+  const { shell } = outer;
+  const impliedServer = shell ? shell.server.label : parseFlags(words).flags.stdio;
+  const program = (shell ? commandWithLineFlags('>') : commandWithFlags('hopwise').version(version))
     .helpCommand(true)
-    .addHelpText('after', EPILOGUE)
+    .addHelpText('after', shell ? SHELL_EPILOGUE : EPILOGUE)
     .configureHelp({
       showGlobalOptions: true,
       // The options are left to each command's help, so that this one fits a screen.
@@ -32,34 +39,38 @@ export function createProgram(words: string[], lifetime: Pick<Invocation, 'signa
     });
 
   function add(syntax: string, description: string, load: Load, examples: string[]): Command {
-    const withoutServer = stdio === undefined ? syntax : syntax.replace(/ [<[]server[>\]]/, '');
+    const withoutServer = impliedServer === undefined ? syntax : syntax.replace(/ [<[]server[>\]]/, '');
     const command = program.command(withoutServer).description(description);
-    command.addHelpText('after', ['\nExamples:', ...examples].join('\n  '));
+    command.addHelpText('after', ['\nExamples:', ...(shell ? examples.flatMap(asShellLine) : examples)].join('\n  '));
     return command.action(async () => {
-      const run = { command: command.name(), flags: command.optsWithGlobals<Flags>(), ...lifetime };
-      const operands = [...(withoutServer === syntax ? [] : [stdio]), ...command.processedArgs];
+      const run = { ...outer, command: command.name(), flags: { ...outer.flags, ...command.optsWithGlobals<Flags>() } };
+      const operands = [...(withoutServer === syntax ? [] : [impliedServer]), ...command.processedArgs];
       await (await load())[command.name()]?.(run, ...(operands as never[]));
     });
   }
 
-  add('list', 'list the servers in your config files', () => import('./commands/list.ts'), [
-    'hopwise list',
-    'hopwise list --check',
-  ]).option('--check', 'connect to each one');
-  add('login <server>', 'log in, and store the login', () => import('./commands/login.ts'), [
+  if (!shell)
+    add('list', 'list the servers in your config files', () => import('./commands/list.ts'), [
+      'hopwise list',
+      'hopwise list --check',
+    ]).option('--check', 'connect to each one');
+  const login = add('login <server>', 'log in, and store the login', () => import('./commands/login.ts'), [
     'hopwise login https://mcp.example.com/mcp',
     'hopwise login work --no-browser',
     'hopwise login work --device',
     'HOPWISE_CLIENT_SECRET=... hopwise login work --client-id my-app --port 8976',
   ])
     .option('--no-browser', 'only print the URL')
-    .option('--port <number>', 'the port that the browser returns to', parsePort)
-    .addOption(new Option('--device', 'log in with a code, on any device').conflicts(['port', 'redirectUri']))
-    .addOption(
-      new Option('--device-authorization-endpoint <url>', 'for --device, if no metadata has it').implies({
-        device: true,
-      }),
-    );
+    .option('--port <number>', 'the port that the browser returns to', parsePort);
+  // A shell's client has its grant already.
+  if (!shell)
+    login
+      .addOption(new Option('--device', 'log in with a code, on any device').conflicts(['port', 'redirectUri']))
+      .addOption(
+        new Option('--device-authorization-endpoint <url>', 'for --device, if no metadata has it').implies({
+          device: true,
+        }),
+      );
   add('logout <server>', 'revoke and remove a login', () => import('./commands/login.ts'), ['hopwise logout work']);
   add('status [server]', 'show the stored logins', () => import('./commands/login.ts'), [
     'hopwise status',
@@ -98,8 +109,20 @@ export function createProgram(words: string[], lifetime: Pick<Invocation, 'signa
   add('doctor <server>', 'show each step, and the fix', () => import('./commands/doctor.ts'), [
     'hopwise doctor https://mcp.example.com/mcp',
   ]);
+  if (shell) return program;
+
+  add('shell <server>', 'run commands over one connection', () => import('./commands/shell.ts'), [
+    'hopwise shell work',
+    'hopwise shell work --json < commands.txt',
+  ]);
   add('proxy <server>', 'serve a remote server over stdio', () => import('./commands/proxy.ts'), [
     '{ "command": "hopwise", "args": ["proxy", "https://mcp.example.com/mcp"] }',
   ]);
   return program;
+}
+
+/** Returns an example as a shell's line, unless it needs what only the system's shell has. */
+function asShellLine(example: string): string[] {
+  const [, command, rest = ''] = /^hopwise (\w+) (?:work|https:\S+)(.*)/.exec(example) ?? [];
+  return command && !/[<>|$]|--device/.test(rest) ? [command + rest] : [];
 }

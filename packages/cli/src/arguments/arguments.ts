@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { abortable, isRecord, parseExactJson } from '@hopwise/core/internal';
 import { expandHome, readTextFile } from '@hopwise/core/internal/node';
 import { usage } from '../failure.ts';
+import type { Invocation } from '../flags.ts';
 import { warn } from '../terminal/output.ts';
 import { closestName, didYouMean, oneLine } from '../terminal/text.ts';
 import { Schema } from './schema.ts';
@@ -20,8 +21,11 @@ const OBJECT_ADVICE = `Give one such as '{"query": "text"}', or write key=value.
  * Reads the words of a command line: `key=value`, `key:=json`, `key@=path`, a JSON object, or `-` for a JSON object on
  * stdin. Errors quote no value, since arguments can be secrets.
  */
-export async function parseArguments(words: string[], signal: AbortSignal): Promise<Argument[]> {
-  const readStdin = (): Promise<string> => abortable(text(addAbortSignal(signal, process.stdin)), signal);
+export async function parseArguments(words: string[], { shell, signal }: Invocation): Promise<Argument[]> {
+  function readStdin(): Promise<string> {
+    if (shell) throw usage('In a shell, stdin holds the commands.', 'Write the value on the line, or use key@=path.');
+    return abortable(text(addAbortSignal(signal, process.stdin)), signal);
+  }
   const parsed: Argument[][] = [];
   for (const [index, word] of words.entries()) {
     if (word === '-') parsed.push(parseObject(await readStdin(), 'The text on stdin'));

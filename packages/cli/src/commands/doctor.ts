@@ -20,7 +20,9 @@ type Report = (step: Step) => void;
 const LABEL_COLUMNS = 11;
 
 export async function doctor(run: Invocation, target: string): Promise<void> {
-  const server = await findServer(target, run);
+  const found = await findServer(target, run);
+  // In a shell, its own connections are none of the shell's sessions.
+  const server = { ...found, options: { ...found.options, onEvent: undefined } };
   const steps: Step[] = [];
   let isDone = false;
   const report: Report = (step) => {
@@ -41,7 +43,7 @@ export async function doctor(run: Invocation, target: string): Promise<void> {
   }
 
   isDone = true;
-  if (run.flags.json) return printJson({ ok: !failure, steps, error: failure });
+  if (run.flags.json) return printJson({ ok: !failure, steps, error: failure }, run);
   print();
   if (!failure) return print(green('All is well.'));
   printField(red('problem'), describeProblem(failure), LABEL_COLUMNS);

@@ -1,5 +1,5 @@
 import { isRecord } from '@hopwise/core/internal';
-import type { Invocation } from '../flags.ts';
+import { callOptions, type Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { describeProtocol } from '../terminal/describe.ts';
@@ -11,10 +11,10 @@ const LABEL_COLUMNS = 14;
 
 export async function info(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);
-  const found = await withClient(server, run, (client) => client.connect({ signal: run.signal }));
+  const found = await withClient(server, run, (client) => client.connect(callOptions(run)));
   const { serverInfo, protocolVersion, capabilities, instructions } = found;
   const protocol = server.program ? 'stdio' : found.protocol;
-  if (run.flags.json) return printJson({ serverInfo, protocol, protocolVersion, capabilities, instructions });
+  if (run.flags.json) return printJson({ serverInfo, protocol, protocolVersion, capabilities, instructions }, run);
 
   const fields = {
     name: serverInfo?.name,

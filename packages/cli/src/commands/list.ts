@@ -45,7 +45,7 @@ export async function list({ flags, ...invocation }: Invocation): Promise<void> 
 
   const failure = rows.find(({ error }) => error)?.error;
   if (flags.check && failure) process.exitCode = exitCodeOf(failure);
-  if (flags.json) printJson(rows);
+  if (flags.json) printJson(rows, run);
   else if (rows.length) printRows(rows);
   else note('No editor has a server configured. Name a file with --config, or give other commands a URL.');
 }

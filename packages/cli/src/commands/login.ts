@@ -23,7 +23,7 @@ export async function login(run: Invocation, target: string): Promise<void> {
     return logIn({ ...server, options: { ...server.options, oauth: { ...oauth, authorizationServerUrl } } }, run);
   });
 
-  if (run.flags.json) printJson(status);
+  if (run.flags.json) printJson(status, run);
   else note(` to ${server.label}. The login is stored in ${oauth.tokenStorePath}.`, green('Logged in'));
   if (!status.canRefresh && oauth.grant !== 'client_credentials') {
     warn('The server gave no refresh token, so you will have to log in again when this one expires.');
@@ -39,7 +39,9 @@ function logIn(server: Target, run: Invocation): Promise<LoginStatus> {
     if (flags.browser && !userCode) await (await import('open')).default(url);
   };
   return withClient(server, run, async (client) => {
-    await client.login({ openUrl, readCallback, port: flags.port, signal });
+    // A piped shell's stdin holds its next commands.
+    const canPaste = !run.shell || canAsk(run);
+    await client.login({ openUrl, readCallback: canPaste ? readCallback : undefined, port: flags.port, signal });
     return client.status();
   });
 }
@@ -67,7 +69,7 @@ export async function logout(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);
   const store = fileStore(oauthOf(server).tokenStorePath);
   const result = await withClient(server, run, (client) => client.logout());
-  if (run.flags.json) return printJson({ ...result, error: result.error && toFailure(result.error) });
+  if (run.flags.json) return printJson({ ...result, error: result.error && toFailure(result.error) }, run);
 
   if (!result.wasLoggedIn) note(`${store.path} holds no such login to ${server.label}.`);
   else if (result.revoked) note(`Logged out of ${server.label}.`);
@@ -87,7 +89,7 @@ export async function status(run: Invocation, target: string | undefined): Promi
   if (target !== undefined) return statusOfOne(run, target);
   const store = fileStore(run.flags.tokenStore);
   const logins = await listLogins(store);
-  if (run.flags.json) printJson(logins);
+  if (run.flags.json) printJson(logins, run);
   else if (logins.length) printLogins(logins);
   else note(`There is no login in ${store.path}. To make one, run:\n  hopwise login <server>`);
 }
@@ -97,7 +99,7 @@ async function statusOfOne(run: Invocation, target: string): Promise<void> {
   // Throws for a server that does not use OAuth.
   oauthOf(server);
   const login = await withClient(server, run, (client) => client.status());
-  if (run.flags.json) printJson(login);
+  if (run.flags.json) printJson(login, run);
   else printLogins([login]);
   if (!login.loggedIn) process.exitCode = EXIT.authorization;
 }

@@ -3,7 +3,7 @@ import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
 import { type Argument, applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
 import { ignoreUnsupported, usage } from '../failure.ts';
-import type { Invocation } from '../flags.ts';
+import { callOptions, type Invocation } from '../flags.ts';
 import { commandFor, findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
@@ -13,11 +13,13 @@ import { bold, note, print, printJson, printText } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function prompts(run: Invocation, target: string): Promise<void> {
-  const { flags, signal } = run;
+  const { flags } = run;
   const server = await findServer(target, run);
-  const listed = await withClient(server, run, (client) => client.listPrompts({ signal }).catch(ignoreUnsupported));
+  const listed = await withClient(server, run, (client) =>
+    client.listPrompts(callOptions(run)).catch(ignoreUnsupported),
+  );
   const prompts = listed?.prompts ?? [];
-  if (flags.json) return printJson(prompts);
+  if (flags.json) return printJson(prompts, run);
   if (!prompts.length) return note(`${server.label} has no prompts.`);
 
   const rows = prompts.map(({ name, arguments: args = [], description }) => [
@@ -29,26 +31,26 @@ export async function prompts(run: Invocation, target: string): Promise<void> {
 }
 
 export async function prompt(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
-  const { flags, signal } = run;
+  const { flags } = run;
   const server = await findServer(target, run);
-  const given = await parseArguments(words, signal);
+  const given = await parseArguments(words, run);
   prepareSaveFolder(flags);
 
   const result = await withClient(server, run, async (client) => {
-    const prompts = (await client.listPrompts({ signal }).catch(ignoreUnsupported))?.prompts ?? [];
+    const prompts = (await client.listPrompts(callOptions(run)).catch(ignoreUnsupported))?.prompts ?? [];
     const found = prompts.find((candidate) => candidate.name === name);
-    if (found) return client.getPrompt(name, promptArguments(given, found), { signal });
+    if (found) return client.getPrompt(name, promptArguments(given, found), callOptions(run));
     const names = prompts.map((known) => known.name);
     const howToList = `To list its prompts, run:\n  ${commandFor('prompts', server, run)}`;
     throw usage(`${server.label} has no prompt "${name}".`, didYouMean(name, names, howToList));
   });
 
   const messages = result.messages.map(({ role, content }) => ({ role, text: renderContent(content, flags) }));
-  if (flags.json) return printJson(result);
+  if (flags.json) return printJson(result, run);
   for (const [index, { role, text }] of messages.entries()) {
     // A lone message is printed bare, so that it can be piped to a model.
     if (messages.length > 1) print(index ? '\n' : '', bold(`${oneLine(role)}:`));
-    printText(text, messages.length === 1);
+    printText(text, messages.length === 1 && !run.shell);
   }
 }
 

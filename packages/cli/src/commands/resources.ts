@@ -1,22 +1,22 @@
 import { ignoreUnsupported, usage } from '../failure.ts';
-import type { Invocation } from '../flags.ts';
+import { callOptions, type Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { printTable } from '../terminal/layout.ts';
 import { note, printJson, printText } from '../terminal/output.ts';
 
 export async function resources(run: Invocation, target: string): Promise<void> {
-  const { flags, signal } = run;
+  const { flags } = run;
   const server = await findServer(target, run);
   const [listed, templated] = await withClient(server, run, (client) =>
     Promise.all([
-      client.listResources({ signal }).catch(ignoreUnsupported),
-      client.listResourceTemplates({ signal }).catch(ignoreUnsupported),
+      client.listResources(callOptions(run)).catch(ignoreUnsupported),
+      client.listResourceTemplates(callOptions(run)).catch(ignoreUnsupported),
     ]),
   );
   const resources = listed?.resources ?? [];
   const resourceTemplates = templated?.resourceTemplates ?? [];
-  if (flags.json) return printJson({ resources, resourceTemplates });
+  if (flags.json) return printJson({ resources, resourceTemplates }, run);
 
   const rows = [
     ...resources.map(({ uri, mimeType = '-', name }) => [uri, mimeType, name]),
@@ -27,14 +27,16 @@ export async function resources(run: Invocation, target: string): Promise<void> 
 }
 
 export async function read(run: Invocation, target: string, uri: string): Promise<void> {
-  const { flags, signal } = run;
+  const { flags } = run;
   const { stdout } = process;
-  const result = await withClient(await findServer(target, run), run, (client) => client.readResource(uri, { signal }));
-  if (flags.json) return printJson(result);
+  const result = await withClient(await findServer(target, run), run, (client) =>
+    client.readResource(uri, callOptions(run)),
+  );
+  if (flags.json) return printJson(result, run);
 
   for (const content of result.contents) {
     if ('text' in content) {
-      printText(content.text, result.contents.length === 1);
+      printText(content.text, result.contents.length === 1 && !run.shell);
     } else {
       if (stdout.isTTY) throw usage('This resource is binary. Send it to a file with "> name", or add --json.');
       stdout.write(Buffer.from(content.blob, 'base64'));

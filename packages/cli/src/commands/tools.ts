@@ -4,7 +4,7 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
 import { EXIT, ignoreUnsupported, toFailure, usage } from '../failure.ts';
-import type { Flags, Invocation } from '../flags.ts';
+import { callOptions, type Flags, type Invocation } from '../flags.ts';
 import { commandFor, findServer, type Target } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
@@ -14,13 +14,13 @@ import { note, printJson, printText, red, say, warn, withProgress } from '../ter
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
-  const { flags, signal } = run;
+  const { flags } = run;
   const server = await findServer(target, run);
-  const listed = await withClient(server, run, (client) => client.listTools({ signal }).catch(ignoreUnsupported));
+  const listed = await withClient(server, run, (client) => client.listTools(callOptions(run)).catch(ignoreUnsupported));
   const tools = listed?.tools ?? [];
 
   if (name === undefined) {
-    if (flags.json) return printJson(tools);
+    if (flags.json) return printJson(tools, run);
     if (!tools.length) return note(`${server.label} has no tools.`);
     const rows = tools.map((tool) => [tool.name, firstParagraph(tool.description)]);
     return printTable(['TOOL', 'DESCRIPTION'], rows, { truncateLast: true });
@@ -32,28 +32,30 @@ export async function tools(run: Invocation, target: string, name: string | unde
     const howToList = `To list its tools, run:\n  ${commandFor('tools', server, run)}`;
     throw usage(`${server.label} has no tool "${name}".`, didYouMean(name, names, howToList));
   }
-  if (flags.json) return printJson(tool);
+  if (flags.json) return printJson(tool, run);
   const args = exampleArguments(new Schema(tool.inputSchema));
   describeTool(tool, commandFor('call', server, run, name, ...args));
 }
 
 export async function call(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
-  const { flags, signal } = run;
+  const { flags } = run;
   const server = await findServer(target, run);
-  const given = await parseArguments(words, signal);
+  const given = await parseArguments(words, run);
   prepareSaveFolder(flags);
 
   await withClient(server, run, async (client) => {
     // With --json, a script reads `mayHaveRun` as being about the tool, and not about these requests.
-    const preparing = Promise.all([listToolsIfPossible(client, signal), requestLogMessages(client, run)]);
+    const preparing = Promise.all([listToolsIfPossible(client, run), requestLogMessages(client, run)]);
     const [tools] = await preparing.catch(throwAsNotRun);
     const schema = new Schema(findTool(name, tools, server)?.inputSchema);
     const args = applySchema(given, schema, name);
-    const result = await withProgress(name, (onProgress) => client.callTool(name, args, { signal, onProgress }));
+    const result = await withProgress(name, (onProgress) =>
+      client.callTool(name, args, { ...callOptions(run), onProgress }),
+    );
 
     const texts = renderResult(result, flags);
-    if (flags.json) printJson(result);
-    else if (!result.isError) for (const text of texts) printText(text, texts.length === 1);
+    if (flags.json) printJson(result, run);
+    else if (!result.isError) for (const text of texts) printText(text, texts.length === 1 && !run.shell);
     if (!result.isError) return;
 
     process.exitCode = EXIT.tool;
@@ -68,9 +70,9 @@ export async function call(run: Invocation, target: string, name: string, words:
 }
 
 /** A server that answers `tools/list` with a JSON-RPC error may still run its tools. */
-async function listToolsIfPossible(client: McpClient, signal: AbortSignal): Promise<Tool[]> {
+async function listToolsIfPossible(client: McpClient, run: Invocation): Promise<Tool[]> {
   try {
-    const listed = await client.listTools({ signal }).catch(ignoreUnsupported);
+    const listed = await client.listTools(callOptions(run)).catch(ignoreUnsupported);
     return listed?.tools ?? [];
   } catch (error) {
     if (typeof toFailure(error).code !== 'number') throw error;
@@ -95,12 +97,13 @@ function renderResult({ content, structuredContent }: CallToolResult, flags: Fla
 }
 
 export async function request(run: Invocation, target: string, method: string, words: string[]): Promise<void> {
-  const { signal } = run;
   const server = await findServer(target, run);
-  const params = applySchema(await parseArguments(words, signal), new Schema({}), method);
+  const params = applySchema(await parseArguments(words, run), new Schema({}), method);
   await withClient(server, run, async (client) => {
-    const result = await withProgress(method, (onProgress) => client.request(method, params, { signal, onProgress }));
-    printJson(result);
+    const result = await withProgress(method, (onProgress) =>
+      client.request(method, params, { ...callOptions(run), onProgress }),
+    );
+    printJson(result, run);
     if (method === 'tools/call' && result.isError) process.exitCode = EXIT.tool;
   });
 }

@@ -85,8 +85,8 @@ function approvalPath({ fingerprint }: ConfigEntry): string {
 }
 
 async function wouldUseLogin(name: string, { command, flags }: Invocation): Promise<boolean> {
-  // A proxy runs for long, and would pick up a login that is made later.
-  if (command === 'login' || command === 'proxy') return true;
+  // A proxy or a shell runs for long, and would pick up a login that is made later.
+  if (['login', 'proxy', 'shell'].includes(command)) return true;
   const logins = await listLogins(fileStore(flags.tokenStore));
   return logins.some(({ serverName }) => serverName === (flags.serverName ?? name));
 }

@@ -28,7 +28,8 @@ export interface Target {
 
 /** Reads a URL or `--stdio`, or finds a name. Nothing is started or sent. */
 export async function findServer(target: string, run: Invocation, env: Variables = process.env): Promise<Target> {
-  const { flags } = run;
+  const { flags, shell } = run;
+  if (shell) return shell.server;
   if (flags.stdio !== undefined) {
     return localServer('The local server', LocalProgram.fromCommandLine(flags.stdio, flags), flags);
   }
@@ -100,15 +101,16 @@ export function oauthOf({ label, options, program }: Target): ClientOAuthOptions
 
 /** Writes a command for the same server, for the user to copy. `args` are quoted already, and none is an option. */
 export function commandFor(command: string, server: Target, run: Invocation, name?: string, ...args: string[]): string {
-  const { config, stdio } = run.flags;
-  const operands = [stdio ? undefined : server.label, name].filter((word) => word !== undefined);
+  const { config, stdio }: Flags = run.shell ? {} : run.flags;
+  const operands = [stdio || run.shell ? undefined : server.label, name].filter((word) => word !== undefined);
   const options = [
     ...(stdio ? ['--stdio', shellQuote(String(server.program?.commandLine))] : []),
     ...(config === undefined ? [] : ['--config', shellQuote(config)]),
   ];
   // A server or a project chooses these names, and may have made one look like an option.
   if (operands.some((word) => word.startsWith('-'))) options.push('--');
-  return ['hopwise', command, ...options, ...operands.map((word) => shellQuote(oneLine(word))), ...args].join(' ');
+  const line = [command, ...options, ...operands.map((word) => shellQuote(oneLine(word))), ...args].join(' ');
+  return run.shell ? line : `hopwise ${line}`;
 }
 
 function localServer(label: string, program: LocalProgram, flags: Flags): Target {
@@ -140,7 +142,9 @@ async function answerInput(input: ConfigInput, run: Invocation): Promise<string 
   const given = new Map(run.flags.input).get(input.id);
   if (given !== undefined) return given;
   if (canAsk(run)) {
-    const typed = await ask(`${oneLine(String(input.description ?? input.id))}: `, run.signal, input.password);
+    const typed = await ask(`${oneLine(String(input.description ?? input.id))}: `, run.signal, {
+      hidden: input.password,
+    });
     if (typed) return typed;
   }
   if (input.default !== undefined) return undefined;

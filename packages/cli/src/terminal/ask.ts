@@ -1,8 +1,11 @@
-import { createInterface } from 'node:readline/promises';
+import { createInterface, type ReadLineOptions } from 'node:readline';
 import { Writable } from 'node:stream';
 import type { Invocation } from '../flags.ts';
-import { clearStatus } from './output.ts';
+import { keyboard } from './keyboard.ts';
+import { clearStatus, writeAbove } from './output.ts';
 import { printable } from './text.ts';
+
+type AskOptions = Pick<ReadLineOptions, 'completer' | 'history' | 'historySize'> & { hidden?: boolean };
 
 /** Tells whether a person can be asked. */
 export function canAsk({ neverAsks }: Invocation): boolean {
@@ -17,18 +20,30 @@ function isTerminal(): boolean {
  * Asks on stderr and reads one line, which is not shown if `hidden`. Returns `undefined` if stdin ends first, and rejects
  * when the signal aborts.
  */
-export async function ask(question: string, signal: AbortSignal, hidden = false): Promise<string | undefined> {
+export async function ask(
+  question: string,
+  signal: AbortSignal,
+  options: AskOptions = {},
+): Promise<string | undefined> {
+  const { hidden, ...editing } = options;
   const prompt = printable(question);
   clearStatus();
   const output = hidden ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
-  const lines = createInterface({ input: process.stdin, output, prompt, signal, terminal: isTerminal() });
+  const lines = createInterface({ ...editing, input: keyboard(), output, prompt, signal, terminal: isTerminal() });
   // While readline has the terminal, Ctrl-C is a key like any other.
   lines.on('SIGINT', () => process.emit('SIGINT', 'SIGINT'));
   // Only now that readline has turned the terminal's echo off.
   if (hidden) process.stderr.write(prompt);
   else lines.prompt();
-  const { value }: IteratorResult<string, undefined> = await lines[Symbol.asyncIterator]().next();
-  lines.close();
+  if (isTerminal()) writeAbove(lines);
+  const value = await new Promise<string | undefined>((resolve) => {
+    lines.once('close', () => resolve(undefined));
+    // Closed at once, so that it does not take the next line of a paste.
+    lines.once('line', (line) => {
+      resolve(line);
+      lines.close();
+    });
+  });
   if (hidden || value === undefined || !isTerminal()) process.stderr.write('\n');
   signal.throwIfAborted();
   return value;

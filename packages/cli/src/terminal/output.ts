@@ -1,7 +1,9 @@
 import { fstatSync } from 'node:fs';
+import { clearScreenDown, type Interface, moveCursor } from 'node:readline';
 import { styleText } from 'node:util';
 import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
+import type { Invocation } from '../flags.ts';
 import { printable, truncate, wrapMessage } from './text.ts';
 
 type Style = 'bold' | 'dim' | 'green' | 'red' | 'yellow';
@@ -20,6 +22,8 @@ const MAX_HELD_MESSAGES = 100;
 /** With `--json`, the messages that wait for the one line that stderr gets at the end. */
 let heldMessages: string[] | undefined;
 let hasStatusLine = false;
+/** The question that is being answered on the terminal. */
+let openQuestion: Interface | undefined;
 
 export function textOf(part: Part): string {
   return typeof part === 'string' ? part : part.text;
@@ -42,8 +46,9 @@ export function printText(text: string, isAlone: boolean): void {
   else print(text.replace(/\r?\n$/, ''));
 }
 
-export function printJson(value: unknown): void {
-  print(stringifyExactJson(value, 2));
+/** Writes a result as JSON. In a shell with `--json`, a line tells one result from the next. */
+export function printJson(value: unknown, { shell, flags }: Invocation): void {
+  print(stringifyExactJson(value, shell && flags.json ? undefined : 2));
 }
 
 /** Writes to stderr at once, even with `--json`. It is for what a person must see to go on, such as a login URL. */
@@ -77,8 +82,8 @@ export function sayJson(value: unknown): void {
 
 /** Shows a temporary status on a terminal, in a line that the next output replaces. Elsewhere it shows nothing. */
 export function showStatus(text: string): void {
-  // Raw mode means that a question is being asked, and the line belongs to its answer.
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || process.stdin.isRaw) return;
+  // While a question is asked, the line belongs to its answer.
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || openQuestion) return;
   write(process.stderr, [dim(truncate(text, columnsOf(process.stderr) - 1))]);
   hasStatusLine = true;
 }
@@ -86,6 +91,13 @@ export function showStatus(text: string): void {
 export function clearStatus(): void {
   if (hasStatusLine) process.stderr.write('\r\x1b[K');
   hasStatusLine = false;
+}
+
+/** Has output appear above a question until that is closed, and not in the middle of its answer. */
+export function writeAbove(question: Interface): void {
+  openQuestion = question.once('close', () => {
+    if (openQuestion === question) openQuestion = undefined;
+  });
 }
 
 function write(stream: NodeJS.WriteStream, parts: Part[]): void {
@@ -96,7 +108,14 @@ function write(stream: NodeJS.WriteStream, parts: Part[]): void {
     return hasColors && typeof part !== 'string' ? styleText(part.style, text, { stream }) : text;
   });
   clearStatus();
-  stream.write(pieces.join(''));
+  if (!openQuestion || !stream.isTTY) return void stream.write(pieces.join(''));
+
+  const { rows, cols } = openQuestion.getCursorPos();
+  moveCursor(stream, -cols, -rows);
+  clearScreenDown(stream);
+  // Readline goes back up by as many rows before it draws the question again.
+  stream.write(pieces.join('') + '\n'.repeat(rows));
+  openQuestion.prompt(true);
 }
 
 const TICK_MS = 1000;

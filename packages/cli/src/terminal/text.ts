@@ -38,14 +38,16 @@ export function wrapMessage(text: string, columns: number): string[] {
   return text.split(/\r?\n/).flatMap((line) => wrap(line, line.startsWith(' ') ? Infinity : columns));
 }
 
-/** Shortens text to one line, at a space if it has one. */
+/** Shortens text to one line, at a space unless that would lose much of it. */
 export function truncate(text: string, columns: number): string {
   const line = printable(oneLine(text));
   if (columns === Infinity) return line;
   // Only the first row is kept, so a long text need not be wrapped whole.
-  const wrapped = wrapAnsi(line.slice(0, 4 * columns), Math.max(columns - 1, 1), { hard: true });
-  const [first = '', ...rest] = wrapped.split('\n');
-  return rest.length ? `${first}…` : first;
+  const rows = (wordWrap: boolean): string[] =>
+    wrapAnsi(line.slice(0, 4 * columns), Math.max(columns - 1, 1), { hard: true, wordWrap }).split('\n');
+  const [first = '', ...rest] = rows(true);
+  if (!rest.length) return first;
+  return `${first.length > columns / 2 ? first : rows(false)[0]}…`;
 }
 
 /** Returns the first paragraph of a server's description. */
