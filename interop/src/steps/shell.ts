@@ -33,7 +33,7 @@ export const shellOnTerminal: Step = {
   name: 'shell-terminal',
   async run({ definition }) {
     // A local server is the harder case, since a terminal's Ctrl-C would end it too.
-    await using terminal = await openTerminal(new User(), 'shell', '--stdio', String(definition.stdioCommand));
+    await using terminal = await openTerminal(new User(), 'shell', '--stdio', `exec ${definition.stdioCommand}`);
     async function enter(line: string, shown: RegExp): Promise<void> {
       await terminal.shows(PROMPT);
       await terminal.type(line);

@@ -7,7 +7,6 @@ type Load = () => Promise<Record<string, (run: Invocation, ...operands: never[])
 
 const EPILOGUE = `
 A <server> is a URL, a name that "hopwise list" shows, or --stdio "<command>".
-
 Examples:
   hopwise login https://mcp.example.com/mcp
   hopwise call work search query=hops limit=5

@@ -46,8 +46,8 @@ test('a target shows what is run or reached, and no secret', async () => {
   const cases: [object, string][] = [
     [{ url: 'https://a.example/mcp?k=hush#hush' }, 'https://a.example/mcp'],
     [{ url: 'https://ada:hush@a.example/mcp' }, 'https://a.example/mcp'],
-    [{ url: 'https://a.example/fc-0123456789abcdef0123456789abcdef/mcp' }, 'https://a.example/…/mcp'],
-    [{ url: 'https://a.example/s/123e4567-e89b-12d3-a456-426614174000' }, 'https://a.example/s/…'],
+    [{ url: 'https://a.example/fc-0123456789abcdef0123456789abcdef/mcp' }, 'https://a.example/[redacted]/mcp'],
+    [{ url: 'https://a.example/s/123e4567-e89b-12d3-a456-426614174000' }, 'https://a.example/s/[redacted]'],
     [{ url: 'https://a.example/${KEY}/mcp?k=hush' }, 'https://a.example/${KEY}/mcp'],
     [{ url: 'https://a.example/${OTHER:-hush}/mcp' }, 'https://a.example/…/mcp'],
     [run('npx -y @scope/server-files@1.2 /srv/notes'), 'npx @scope/server-files@1.2 /srv/notes'],

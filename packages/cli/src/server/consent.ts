@@ -67,7 +67,7 @@ export async function requireConsent(listed: ConfigEntry, all: ConfigEntry[], ru
 
 /** Returns the token file that an entry names, unless it is a project's, which could have a token committed. */
 export function tokenFileIfAllowed(listed: ConfigEntry, path: string | undefined, run: Invocation): string | undefined {
-  if (!listed.isFromProject || path === undefined) return path;
+  if (!listed.isFromProject || !path) return path;
   if (run.flags.tokenStore === undefined) {
     const problem = oneLine(`"${listed.name}" comes from this project, so the token file that it names is not used.`);
     warn(`${problem} If you trust that place, add:\n  --token-store ${shellQuote(oneLine(path))}`);

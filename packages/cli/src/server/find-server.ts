@@ -75,16 +75,12 @@ export async function serverOfEntry(
     return { ...localServer(name, program, run.flags), entry };
   }
   // Going to the proxy's server directly finds the same login, and lets `login` and `doctor` work on it.
-  const chosenFile = proxied.flags.tokenStore ?? (config.env.HOPWISE_TOKEN_STORE || undefined);
-  const isFileAllowed = tokenFileIfAllowed(entry, chosenFile, run) === chosenFile;
-  const flags = mergeFlags(proxied.flags, run.flags);
-  const variables: Variables = { ...env, ...config.env };
-  if (!isFileAllowed) {
-    flags.tokenStore = run.flags.tokenStore;
-    variables.HOPWISE_TOKEN_STORE = env.HOPWISE_TOKEN_STORE;
-  }
+  const { HOPWISE_TOKEN_STORE: fileInEnv, ...variables } = config.env;
+  const tokenStore = tokenFileIfAllowed(entry, proxied.flags.tokenStore, run);
+  const flags = mergeFlags({ ...proxied.flags, tokenStore }, run.flags);
+  const HOPWISE_TOKEN_STORE = tokenFileIfAllowed(entry, fileInEnv, run) ?? env.HOPWISE_TOKEN_STORE;
   const proxyRun = { ...run, command: 'proxy', flags, isSetByProject: entry.isFromProject };
-  const server = await findServer(proxied.target, proxyRun, variables);
+  const server = await findServer(proxied.target, proxyRun, { ...env, ...variables, HOPWISE_TOKEN_STORE });
   const options = { ...server.options, ...combineRestrictions(config, server.options), ...timeoutOf(run.flags) };
   return { ...server, options, label: name, entry, isProxied: true };
 }

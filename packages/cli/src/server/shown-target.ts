@@ -1,6 +1,6 @@
 // Shows a server's command or URL as it was written. Nothing says which words are secret, so it goes by their looks.
 import type { Entry } from '@hopwise/config/editors';
-import { displayUrl } from '@hopwise/core/internal/http';
+import { displayUrl, mayBeKey } from '@hopwise/core/internal/http';
 
 export const SECRET_NAME = '[\\w.-]*(?:key|token|secret|password|auth|credential)[\\w.-]*';
 export const URL_USERINFO: RegExp = /(?<=:\/\/)[^\s/]+(?=@)/g;
@@ -14,8 +14,6 @@ const SECRETS_IN_COMMAND = [
   // A URL's query.
   /(?<=:\/\/\S*\?)[^\s'"]+/g,
 ];
-/** Words that may be a key with no name: a long run with digits in it, a UUID, a default, or any assigned value. */
-const UNNAMED_KEY = /(?=[a-z]*\d)[a-z\d]{12}|[a-z]{24}|[\da-f]{8}-[\da-f]{4}-|:-|=/i;
 /** The options of npx, Python and Docker that stand before the name of what they run. */
 const BEFORE_NAME = /^(?:-[imy]|--(?:from|rm|yes))$/;
 
@@ -36,5 +34,6 @@ function shownWord(word: string): string {
   // The URL parser would escape the braces of a placeholder.
   const isUrl = /^https?:[^{]*$/i.test(word) && URL.canParse(word);
   const shown = isUrl ? displayUrl(word) : withoutSecrets(word).replace(/[?#].*/s, '');
-  return shown.replace(/[^/\\]+/g, (part) => (UNNAMED_KEY.test(part) ? '…' : part));
+  // An assigned value, or a placeholder's default, may be a secret under any name.
+  return shown.replace(/[^/\\]+/g, (part) => (mayBeKey(part) || /=|:-/.test(part) ? '…' : part));
 }

@@ -38,12 +38,13 @@ export async function ask(
   if (isTerminal()) writeAbove(lines);
   const value = await new Promise<string | undefined>((resolve) => {
     lines.once('close', () => resolve(undefined));
-    // Closed at once, so that it does not take the next line of a paste.
     lines.once('line', (line) => {
       resolve(line);
-      lines.close();
+      // The next line of a paste is the next question's. A pipe that is paused this early would keep us alive.
+      if (isTerminal()) keyboard().pause();
     });
   });
+  lines.close();
   if (hidden || value === undefined || !isTerminal()) process.stderr.write('\n');
   signal.throwIfAborted();
   return value;
