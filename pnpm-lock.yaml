@@ -255,9 +255,15 @@ importers:
       fast-wrap-ansi:
         specifier: ^0.2.4
         version: 0.2.4
+      fs-native-extensions:
+        specifier: 1.5.1
+        version: 1.5.1
       open:
         specifier: ^11.0.4
         version: 11.0.4
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
     devDependencies:
       '@hopwise/testkit':
         specifier: workspace:*

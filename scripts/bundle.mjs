@@ -39,3 +39,5 @@ for (const name of readdirSync('packages').filter((name) => !manifestOf(name).pr
   }
   writeEntries(name);
 }
+
+execFileSync(process.execPath, ['scripts/bundle-command.mjs', 'bundle/cli/dist'], { stdio: 'inherit' });

@@ -264,6 +264,14 @@ describe('what is loaded', () => {
     return { env: { NODE_OPTIONS: `--import ${preload.href}` }, loaded: () => readFile(log, 'utf8') };
   }
 
+  /** The bundler names each module's path in a comment. */
+  async function librariesIn(log: string) {
+    const files = log.split('\n').filter((url) => url.startsWith('file:'));
+    const code = await Promise.all(files.map((url) => readFile(new URL(url), 'utf8')));
+    const paths = [...files, ...code].join('\n').matchAll(/^(?:file:|\/\/ ).*node_modules\/([^/]+)/gm);
+    return [...new Set(Array.from(paths, ([, name]) => name))].sort();
+  }
+
   test('--help fits a screen, gives examples, and loads no SDK', async () => {
     const { root, run } = await sandbox();
     const { env, loaded } = await recorder(root);
@@ -272,8 +280,17 @@ describe('what is loaded', () => {
     expect(help.stdout).toMatch(/^(.{0,80}\n){1,24}$/);
     expect((await run(['call', '--help'], env)).stdout).toContain('hopwise call work search');
     expect((await run(['proxy', '--help'], env)).stdout).toMatch(/3600\s+for\s+proxy/);
-    expect(await loaded()).toContain('commander');
-    expect(await loaded()).not.toMatch(/modelcontextprotocol|undici|oauth4webapi/);
+    expect(await librariesIn(await loaded())).toContain('commander');
+    expect(String(await librariesIn(await loaded()))).not.toMatch(/modelcontextprotocol|zod|undici|oauth4webapi/);
+  });
+
+  test('a call loads neither the undici package nor the library for logging in', async () => {
+    await using server = await startMcpServer();
+    const { root, run } = await sandbox();
+    const { env, loaded } = await recorder(root);
+    expect((await run(['call', server.url, 'echo'], env)).code).toBe(0);
+    expect(await librariesIn(await loaded())).toContain('zod');
+    expect(String(await librariesIn(await loaded()))).not.toMatch(/undici|oauth4webapi|ajv/);
   });
 
   test.skipIf(process.platform === 'win32')('the library loads no command line, and no stdio transport', async () => {

@@ -264,20 +264,21 @@ test('an issuer whose name resolves to a private address is not visited for a pu
   const user = await sandbox();
   // The command gets a fake fetch and a fake resolver, and can open no connection.
   const files = {
-    'fetch.mjs': `export const undiciFetch = () => async (url) => {
+    'fetch.mjs': `globalThis.fetch = async (url) => {
       console.log(String(url));
       if (!String(url).includes('oauth-protected-resource')) return new Response(null, { status: 401 });
       return Response.json({ resource: 'https://mcp.example/mcp', authorization_servers: ['https://id.example'] });
     };`,
-    'hooks.mjs': `export const resolve = (name, context, next) =>
-      next(name === '@hopwise/undici-fetch' ? new URL('fetch.mjs', import.meta.url).href : name, context);`,
     'preload.mjs': `import dns from 'node:dns/promises';
-      import { register, syncBuiltinESMExports } from 'node:module';
+      import { syncBuiltinESMExports } from 'node:module';
       import { Socket } from 'node:net';
       Socket.prototype.connect = () => { throw new Error('This test has no network.'); };
       dns.lookup = async (name) => [{ address: name === 'id.example' ? '10.0.0.5' : '93.184.216.34' }];
       syncBuiltinESMExports();
-      register('./hooks.mjs', import.meta.url);`,
+      // With no agent of Node's to copy, the command calls the global fetch.
+      await import('./fetch.mjs');
+      new Headers();
+      for (const version of [1, 2]) globalThis[Symbol.for('undici.globalDispatcher.' + version)] = {};`,
   };
   for (const [name, source] of Object.entries(files)) await writeConfig(join(user.root, name), source);
 

@@ -3,6 +3,7 @@ import type { LookupFunction } from 'node:net';
 import type { SecureContextOptions } from 'node:tls';
 import { HopwiseError } from '@hopwise/core';
 import { checkOptions, invalidConfig, invalidOption, oneOf, type Rules } from '@hopwise/core/internal';
+import { KEEP_ALIVE } from '@hopwise/core/internal/dispatch';
 import { isLoopback } from '@hopwise/core/internal/http';
 import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
 import { publicConnector, publicLookup } from './addresses.ts';
@@ -45,13 +46,6 @@ export function checkFetchOptions(options: UndiciFetchOptions): void {
   const ignored = options.dispatcher && (['tls', 'lookup'] as const).find((name) => options[name]);
   if (ignored) throw invalidOption(ignored, 'has no effect beside "dispatcher", so set it there');
 }
-
-/**
- * A request that is written just as the server closes an idle socket fails, and it may or may not have run. So we
- * close first: after one second, or one second before the time in the server's `Keep-Alive` header. gunicorn, for one,
- * closes after two seconds and sends no such header.
- */
-const KEEP_ALIVE = { keepAliveTimeout: 1000, keepAliveTimeoutThreshold: 1000 };
 
 /** @throws `CONFIG_INVALID` for a bad proxy URL, or if `addresses: 'public'` cannot be enforced. */
 export function createDispatcher(options: UndiciFetchOptions): Pick<Dispatcher, 'dispatch'> {

@@ -104,12 +104,17 @@ async function statusOfOne(run: Invocation, target: string): Promise<void> {
   if (!login.loggedIn) process.exitCode = EXIT.authorization;
 }
 
+/** A login's URL, which is also its default name, keeps any key in its path. */
+function maskKeys(name: string): string {
+  return /^https?:/.test(name) && URL.canParse(name) ? displayUrl(name) + new URL(name).hash : name;
+}
+
 function printLogins(logins: LoginStatus[]): void {
   printTable(
     ['NAME', 'SERVER', 'ISSUER', 'SCOPES', 'TOKEN', 'REFRESH'],
     logins.map((login) => [
-      login.serverName,
-      login.url && login.url !== login.serverName ? login.url : '-',
+      maskKeys(login.serverName),
+      login.url && login.url !== login.serverName ? maskKeys(login.url) : '-',
       login.issuer ?? '-',
       login.scopes.join(' ') || '-',
       describeExpiry(login),

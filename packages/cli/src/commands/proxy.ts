@@ -13,7 +13,7 @@ import {
   toRpcError,
   withTimeout,
 } from '@hopwise/core/internal';
-import { type Line, LineBuffer } from '@hopwise/core/internal/node';
+import { corkForTick, type Line, LineBuffer } from '@hopwise/core/internal/node';
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { toFailure, usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
@@ -47,6 +47,7 @@ export async function proxy(run: Invocation, target: string): Promise<void> {
 
 /** Resolves once the pipe has taken the message, so an editor that stops reading slows the server's stream. */
 function write(message: unknown): Promise<void> {
+  corkForTick(process.stdout);
   return new Promise((resolve) => process.stdout.write(`${stringifyExactJson(message)}\n`, () => resolve()));
 }
 

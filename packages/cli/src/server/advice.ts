@@ -1,7 +1,7 @@
 import { type ErrorCode, findHopwiseError, type HopwiseError } from '@hopwise/core';
 import { amendError, loginCommand, shellQuote } from '@hopwise/core/internal';
 import type { Invocation } from '../flags.ts';
-import type { Target } from './find-server.ts';
+import { operandFor, type Target } from './find-server.ts';
 
 /** Returns the command's next step for an error. `undefined` keeps the library's, and `''` gives none. */
 type Advice = (error: HopwiseError, server: Target, run: Invocation) => string | undefined;
@@ -130,7 +130,7 @@ function howToLogIn({ scopes }: HopwiseError, server: Target, { command, flags }
   // Such a name would be read as an option. The library's command has it as the value of one.
   if (server.label.startsWith('-')) return undefined;
 
-  const line = loginCommand(server.label, {
+  const line = loginCommand(operandFor(server), {
     config: flags.config,
     'server-name': flags.serverName,
     // An editor starts the proxy with other variables than the user's shell has, so the default store can differ.

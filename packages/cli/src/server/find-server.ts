@@ -3,7 +3,7 @@ import type { ConfigEntry, LocalEntry, Sources, Variables } from '@hopwise/confi
 import { combineRestrictions, expandPlaceholders, findEntries } from '@hopwise/config/editors';
 import { HopwiseError } from '@hopwise/core';
 import { shellQuote } from '@hopwise/core/internal';
-import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
+import { baseUrl, displayUrl, maskPath, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { ClientOAuthOptions } from '@hopwise/mcp-client';
 import { usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
@@ -95,10 +95,15 @@ export function oauthOf({ label, options, program }: Target): ClientOAuthOptions
   );
 }
 
+/** Names the server in a command for the user to copy. A URL that is shown masked would lead nowhere. */
+export function operandFor({ label, entry, options: { url } }: Target): string {
+  return !entry && url && label !== baseUrl(url) ? '<url>' : label;
+}
+
 /** Writes a command for the same server, for the user to copy. `args` are quoted already, and none is an option. */
 export function commandFor(command: string, server: Target, run: Invocation, name?: string, ...args: string[]): string {
   const { config, stdio }: Flags = run.shell ? {} : run.flags;
-  const operands = [stdio || run.shell ? undefined : server.label, name].filter((word) => word !== undefined);
+  const operands = [stdio || run.shell ? undefined : operandFor(server), name].filter((word) => word !== undefined);
   const options = [
     ...(stdio ? ['--stdio', shellQuote(String(server.program?.commandLine))] : []),
     ...(config === undefined ? [] : ['--config', shellQuote(config)]),
@@ -151,8 +156,8 @@ async function answerInput(input: ConfigInput, run: Invocation): Promise<string 
 function unknownName(name: string, entries: ConfigEntry[]): Error {
   const names = entries.map((entry) => entry.name);
   const alternative = names.length ? 'or a name that "hopwise list" shows' : 'or name a config file with --config';
-  // It may be a URL that lacks its scheme, with a key in its query or userinfo.
-  const shown = name.replace(/\?.*|^.*@/gs, '');
+  // It may be a URL that lacks its scheme, with a key in its query, userinfo or path.
+  const shown = maskPath(name.replace(/\?.*|^.*@/gs, ''));
   return usage(
     `No server is named "${shown}".`,
     didYouMean(name, names, `Give a URL that begins with https://, ${alternative}.`),

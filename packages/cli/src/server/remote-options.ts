@@ -1,9 +1,10 @@
 import type { HelperServer, RemoteServer, Variables } from '@hopwise/config/editors';
 import { checkHeaders } from '@hopwise/core/internal/http';
 import type { ClientOAuthOptions, McpClientOptions, OAuthEvent } from '@hopwise/mcp-client';
-import { fileStore, systemLookup } from '@hopwise/oauth/node';
+import { fileStore } from '@hopwise/oauth/node';
 import type { Flags } from '../flags.ts';
 import { warn } from '../terminal/output.ts';
+import { commandFetch } from './fetch.ts';
 
 /** The client's options as the command sets them: `oauth` is an object, or absent. */
 export type ServerOptions = McpClientOptions & { oauth?: ClientOAuthOptions };
@@ -17,14 +18,13 @@ export async function remoteOptions(
 ): Promise<ServerOptions> {
   const { headers, protocol, serverName, oauth } = entry;
   const overrides = checkHeaders(added);
-  const { undiciFetch } = await import('@hopwise/undici-fetch');
   return {
     ...entry,
     headers:
       typeof headers === 'function'
         ? async () => ({ ...(await headers()), ...overrides })
         : { ...checkHeaders(headers), ...overrides },
-    fetch: undiciFetch(),
+    fetch: await commandFetch(),
     protocol: flags.protocol ?? protocol,
     serverName: flags.serverName ?? serverName,
     oauth: oauth && !('authorization' in overrides) ? oauthOptions(oauth, flags, env) : undefined,
@@ -53,8 +53,6 @@ function oauthOptions(entry: ClientOAuthOptions, flags: Flags, env: Variables): 
     // A machine's token is stored too, or each run would fetch a new one.
     tokenStorePath: fileStore(flags.tokenStore ?? entry.tokenStorePath ?? (env.HOPWISE_TOKEN_STORE || undefined)).path,
     clientSecret: clientSecretOf(entry, clientId, env),
-    // With a fetch of the caller's, the library does not resolve the names that a server gives unless it is told to.
-    lookup: systemLookup,
     onEvent: reportEvent,
   };
 }

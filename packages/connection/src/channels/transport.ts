@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { stringifyExactJson, stringifyPlainJson } from '@hopwise/core/internal';
-import { LineBuffer } from '@hopwise/core/internal/node';
+import { corkForTick, LineBuffer } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
@@ -141,10 +141,8 @@ class StdioPipes {
   }
 
   async #writeNow(message: JSONRPCMessage): Promise<void> {
-    // The messages of one tick go out together, since the system call is most of what a small one costs.
     const { stdin } = this.#child;
-    stdin?.cork();
-    process.nextTick(() => stdin?.uncork());
+    if (stdin) corkForTick(stdin);
     try {
       // A subclass may have overridden this, to log or to change what is sent.
       await this.#transport.send(message);

@@ -2,12 +2,7 @@
 // https://undici.nodejs.org/#/docs/api/DiagnosticsChannel
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
-import { DISPATCH_SETTINGS, type Dispatcher, dispatch } from '@hopwise/core/internal/dispatch';
-
-/** Version 1 takes the handlers of undici 7 and older, and version 2 those of undici 8. */
-function globalDispatcher(version: 1 | 2): (Dispatcher & { isMockActive?: boolean }) | undefined {
-  return Reflect.get(globalThis, Symbol.for(`undici.globalDispatcher.${version}`));
-}
+import { DISPATCH_SETTINGS, type Dispatcher, dispatch, globalDispatcher } from '@hopwise/core/internal/dispatch';
 
 /** The global dispatcher with the settings that {@link dispatch} has, for a `fetch` that stands in front of Node's. */
 const withOurSettings: Dispatcher & { isMockActive: boolean | undefined } = {
@@ -40,8 +35,7 @@ export function platformFetch(url: string | URL, init: RequestInit = {}): Promis
   // Deno sends a request again when a reused socket is cut, unless its body is a Blob or a stream.
   if ('Deno' in globalThis && typeof init.body === 'string')
     return fetch(url, { ...init, body: new Blob([init.body]) });
-  // Reading one of its classes makes Node load undici, which sets the dispatcher. Jest's `globalThis` never has it.
-  const dispatcher = Headers && globalDispatcher(1);
+  const dispatcher = globalDispatcher(1);
   if (!dispatcher || 'dispatcher' in init) return fetch(url, init);
   if (init.redirect === 'manual' && isNodesFetch(fetch)) return dispatch(dispatcher, url, init);
   return fetch(url, Object.assign({ dispatcher: withOurSettings }, init));

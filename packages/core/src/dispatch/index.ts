@@ -6,6 +6,8 @@ import { encodeBody, toOutgoingRequest } from './request.ts';
 export { DISPATCH_SETTINGS } from './request.ts';
 export { type FetchError, fetchFailed } from './response.ts';
 
+const DISPATCHER_KEYS = { 1: Symbol.for('undici.globalDispatcher.1'), 2: Symbol.for('undici.globalDispatcher.2') };
+
 /** A dispatcher of undici 6, 7 or 8. */
 export interface Dispatcher {
   dispatch(options: object, handler: object): unknown;
@@ -28,4 +30,20 @@ export async function dispatch(
   return new Promise((resolve, reject) => {
     dispatcher.dispatch(request.options, new FetchHandler({ request, signal, isRedirected, resolve, reject }));
   });
+}
+
+/**
+ * A request that is written just as the server closes an idle socket fails, and it may or may not have run. So we
+ * close first: after one second, or one second before the time in the server's `Keep-Alive` header. gunicorn, for one,
+ * closes after two seconds and sends no such header.
+ */
+export const KEEP_ALIVE = { keepAliveTimeout: 1000, keepAliveTimeoutThreshold: 1000 } as const;
+
+/**
+ * Returns the dispatcher under Node's `fetch`. Version 1 takes the handlers of undici 7 and older, and version 2 those of
+ * undici 8. Other runtimes have none, and nor has the `globalThis` of Jest.
+ */
+export function globalDispatcher(version: 1 | 2): (Dispatcher & { isMockActive?: boolean }) | undefined {
+  // Node sets it when it loads undici, which it does when one of undici's classes is first read.
+  return Headers && Reflect.get(globalThis, DISPATCHER_KEYS[version]);
 }

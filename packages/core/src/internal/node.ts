@@ -1,6 +1,7 @@
 // The part of the shared kit that needs Node. Not public API: it may change in any release.
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import type { Writable } from 'node:stream';
 import { HopwiseError } from '../errors.ts';
 import { invalidConfig } from './options.ts';
 
@@ -20,6 +21,12 @@ export async function readTextFile(path: string): Promise<string> {
 /** No shell expands the `~` of a path that comes from a config file. */
 export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, homedir);
+}
+
+/** Has what is written in this tick go out together, since the system call is most of what a small message costs. */
+export function corkForTick(stream: Writable): void {
+  stream.cork();
+  process.nextTick(() => stream.uncork());
 }
 
 const NEWLINE = 0x0a;

@@ -32,7 +32,12 @@ export function mayBeKey(segment: string): boolean {
 /** Returns a URL as messages, events and spans show it: without the parts that can hold a secret. */
 export function displayUrl(url: string | URL): string {
   const { origin, pathname } = new URL(url);
-  return origin + pathname.replace(/[^/]+/g, (segment) => (mayBeKey(segment) ? '[redacted]' : segment));
+  return origin + maskPath(pathname);
+}
+
+/** Masks each segment after a slash that may be a key. */
+export function maskPath(path: string): string {
+  return path.replace(/(?<=\/)[^/]+/g, (segment) => (mayBeKey(segment) ? '[redacted]' : segment));
 }
 
 export type Network = 'loopback' | 'private' | 'public';
