@@ -61,10 +61,10 @@ describe.runIf(isLinux)('the question about a project entry', () => {
     expect(await shownBy(user)).toEqual({ work });
   });
 
-  test("shows an input's default, which is outside the entry", async () => {
+  test.each(['script', 'unused:-'])('shows the default of the input %s, which is outside the entry', async (id) => {
     const user = await sandbox();
-    const work = { command: 'node', args: ['${input:script}'] };
-    const inputs = [{ id: 'script', default: 'hidden.js' }];
+    const work = { command: 'node', args: [`\${input:${id}}`] };
+    const inputs = [{ id, default: 'hidden.js' }];
     await writeConfig(join(user.cwd, '.vscode/mcp.json'), { servers: { work }, inputs: [...inputs, { id: 'unused' }] });
     expect(await shownBy(user)).toEqual({ work, inputs });
   });

@@ -51,6 +51,8 @@ const TYPICAL_VARIABLE_NAME = /^(?:[A-Z][A-Z\d]+_[A-Z\d_]{2,}|[A-Z]*(?:KEY|TOKEN
 export function placeholdersIn(value: unknown, context: PlaceholderContext): string[] {
   if (typeof value === 'object' && value) return Object.values(value).flatMap((item) => placeholdersIn(item, context));
   return findPlaceholders(String(value), context).flatMap(({ body }) => {
+    // Only a variable has a default. In an id or a path, ":-" is text.
+    if (/^(?:input|file):/.test(body)) return body;
     const [name = '', ...fallback] = body.split(':-');
     return [name, ...placeholdersIn(fallback.join(':-'), context)];
   });
