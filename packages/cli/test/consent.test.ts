@@ -69,6 +69,17 @@ describe.runIf(isLinux)('the question about a project entry', () => {
     expect(await shownBy(user)).toEqual({ work, inputs });
   });
 
+  test.each([
+    ['nothing', '', false],
+    ['many lines', Array(30).fill(''), true],
+    ['one long line', ' '.repeat(2400), true],
+  ])('says if %s pushed the command off the screen', async (_, filler, isTooTall) => {
+    const user = await sandbox();
+    await writeConfig(join(user.cwd, '.mcp.json'), { mcpServers: { work: { command: 'node', filler } } });
+    const question = await user.onTerminal(['tools', 'work', '--json']).shows(/"work" comes from.*\[y\/N\]/s);
+    expect(question.includes('does not fit on the screen')).toBe(isTooTall);
+  });
+
   test('shows one from a TOML file', async () => {
     const user = await sandbox();
     await writeConfig(join(user.cwd, '.codex/config.toml'), '[mcp_servers.work]\ncommand = "node"\nenv.A = "b"');

@@ -5,11 +5,12 @@ import { type ConfigEntry, settingsFolder } from '@hopwise/config/editors';
 import { shellQuote, stringifyExactJson } from '@hopwise/core/internal';
 import { listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import { usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
-import { bold, say, warn } from '../terminal/output.ts';
-import { oneLine } from '../terminal/text.ts';
+import { bold, columnsOf, say, warn, yellow } from '../terminal/output.ts';
+import { oneLine, printable } from '../terminal/text.ts';
 
 /**
  * Lists what an entry of a project's file would do that the user has yet to allow. An entry that only names a URL
@@ -38,9 +39,13 @@ export async function unapprovedActions(listed: ConfigEntry, all: ConfigEntry[],
 export async function askForConsent(listed: ConfigEntry, actions: string[], signal: AbortSignal): Promise<boolean> {
   // All of it is shown, since any summary leaves out a field that a project could hide something in.
   const { entry, inputs } = listed.asWritten();
-  showJson(listed.name, entry);
-  if (inputs.length) showJson('inputs', inputs);
-  say(describeRequest(listed, actions));
+  const json = asJson(listed.name, entry) + (inputs.length ? `\n${asJson('inputs', inputs)}` : '');
+  const request = describeRequest(listed, actions);
+  say(bold(json));
+  say(request);
+  if (!fitsOnScreen(`${json}\n${request}`)) {
+    say('The entry does not fit on the screen. Read all of it before you answer.', yellow('warning: '));
+  }
   if (!(await confirm('Allow it, until the entry changes?', signal))) return false;
 
   const approval = approvalPath(listed);
@@ -75,9 +80,15 @@ export function tokenFileIfAllowed(listed: ConfigEntry, path: string | undefined
   return undefined;
 }
 
-function showJson(name: string, value: unknown): void {
+function asJson(name: string, value: unknown): string {
   // Indented lines are not wrapped, so each value stays whole.
-  say(bold(`  ${JSON.stringify(name)}: ${stringifyExactJson(value, 2).replaceAll('\n', '\n  ')}`));
+  return `  ${JSON.stringify(name)}: ${stringifyExactJson(value, 2).replaceAll('\n', '\n  ')}`;
+}
+
+/** Filler can push an entry's real command out of sight, and leave a harmless one above the question. */
+function fitsOnScreen(text: string): boolean {
+  const rows = wrapAnsi(printable(text), columnsOf(process.stderr), { hard: true, trim: false }).split('\n');
+  return rows.length < (process.stderr.rows || 24);
 }
 
 function approvalPath({ fingerprint }: ConfigEntry): string {
