@@ -162,6 +162,17 @@ test("a home folder that is a link still holds the user's own files, and ends th
   ]);
 });
 
+test('a project that .claude.json has under two paths keeps the settings of both', async () => {
+  const user = await sandbox();
+  const link = join(user.root, 'link');
+  await symlink(user.cwd, link, 'junction');
+  const projects = { [user.cwd]: { disabledMcpServers: ['a'] }, [link]: { disabledMcpServers: ['b'] } };
+  const mcpServers = { a: { command: 'node' }, b: { command: 'node' } };
+  await writeConfig(join(user.home, '.claude.json'), { mcpServers, projects });
+  const { stdout } = await user.run(['list', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject([{ state: 'switched off' }, { state: 'switched off' }]);
+});
+
 test("a user's own file is theirs also when the working folder reaches it by another path", async () => {
   const user = await sandbox();
   await writeConfig(join(user.cwd, '.cursor/mcp.json'), { mcpServers: { own: { command: 'node' } } });

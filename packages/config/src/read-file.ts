@@ -29,7 +29,7 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
   // VS Code's settings.json has under "mcp" what its mcp.json has at the top. A .code-workspace nests that again.
   const settings = field(root, 'settings');
   const mcp = field(root, 'mcp') ?? field(settings, 'mcp');
-  const projects = claudeProjects(root);
+  const projects = claudeProjects(root, path);
   const projectOnly = projects.flatMap((project) => Object.entries(Object(field(project, 'mcpServers'))));
   const general = generalEntries(root, mcp, path);
   const inputs = field(root, 'inputs') ?? field(mcp, 'inputs');
@@ -85,13 +85,16 @@ function looksLikeEntry(value: unknown): boolean {
 }
 
 /** Returns what `.claude.json` holds for the working folder and for those above it, nearest last. */
-function claudeProjects(root: unknown): unknown[] {
+function claudeProjects(root: unknown, path: string): unknown[] {
   const byPath = Object.entries(Object(field(root, 'projects')));
   if (!byPath.length) return [];
-  const projects = new Map(byPath.map(([folder, project]) => [realPath(folder), project]));
+  // A project's file could name a network share, and to look that up is to connect to it.
+  const normalize = basename(path) === '.claude.json' ? realPath : resolve;
+  const projects = byPath.map(([folder, settings]) => ({ folder: normalize(folder), settings }));
   return projectFolders()
     .reverse()
-    .map((folder) => projects.get(realPath(folder)));
+    .map((folder) => normalize(folder))
+    .flatMap((folder) => projects.filter((project) => project.folder === folder).map(({ settings }) => settings));
 }
 
 function isGeminiFile(path: string, root: unknown, entries: [string, unknown][]): boolean {

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import { findEntries } from '@hopwise/config/editors';
 import { temporaryFile } from '@hopwise/testkit/test-utils';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeConfig } from './config-file.ts';
 
 const WORK = {
@@ -19,6 +20,15 @@ test('an entry can be looked at before anything is read for it', async () => {
   const entry = await work();
   expect([entry.name, entry.placeholders(), entry.whyDisabled()]).toEqual(['work', ['input:key'], undefined]);
   expect(entry.asWritten()).toEqual({ entry: WORK, inputs: [] });
+});
+
+test("a folder that a project's file names is not looked up, since it may be on another machine", async () => {
+  const lookUp = vi.spyOn(realpathSync, 'native');
+  onTestFinished(() => lookUp.mockRestore());
+  const folder = await temporaryFile('share');
+  const path = await writeConfig(await temporaryFile('.mcp.json'), { servers: {}, projects: { [folder]: {} } });
+  await findEntries({ path });
+  expect(lookUp).not.toHaveBeenCalledWith(folder);
 });
 
 test('each read asks its own sources, once for each input', async () => {
