@@ -55,7 +55,14 @@ test('a target shows what is run or reached, and no secret', async () => {
     [run('docker run -i --rm -e PAT=hush ghcr.io/team/server'), 'docker run ghcr.io/team/server'],
     [run('env PASS=hush python -m server sk-hush0123456789ab'), 'env … python server …'],
     [{ command: 'npx mcp-remote https://a.example/sse --header "X-Id: hush"' }, 'npx mcp-remote https://a.example/sse'],
-    [{ command: 'server', args: ['{"apiKey":"hush"}'], env: { A: 'hush' } }, 'server {"apiKey":"…"}'],
+    [{ command: 'server', args: ['{"pass":"hush"}'], env: { A: 'hush' } }, 'server …'],
+    [run('db root:hush@tcp(db:3306)/app mysql://ada:hush/hush@db/app'), 'db …@tcp(db:3306)/app mysql://…@db/app'],
+    [run('env SK=hush/hush db Server=db;Pwd=hush/hush'), 'env … db …'],
+    [{ url: '${OTHER:-https://a.example/hush}/mcp' }, '…/mcp'],
+    [run('npx @modelcontextprotocol/server-memory'), 'npx @modelcontextprotocol/server-memory'],
+    [run('node C:\\lib\\@scope\\main.js'), 'node C:\\lib\\@scope\\main.js'],
+    [{ command: 'server', args: [{ pass: 'hush' }] }, 'server …'],
+    [{ url: { pass: 'hush' } }, '…'],
   ];
   const user = await sandbox();
   await user.configure(Object.fromEntries(cases.map(([entry], index) => [`s${index}`, entry])));

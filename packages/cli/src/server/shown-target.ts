@@ -16,6 +16,10 @@ const SECRETS_IN_COMMAND = [
 ];
 /** The options of npx, Python and Docker that stand before the name of what they run. */
 const BEFORE_NAME = /^(?:-[imy]|--(?:from|rm|yes))$/;
+/** A user and a password, with a scheme or without. People leave a password's slashes unescaped. */
+const LOGIN = /^([\w+.-]+:\/\/)?[^:]*:(?!\/\/|\\).*@/s;
+/** A placeholder's default, an assignment, or a JSON object. Each may hold a secret under any name. */
+const VALUE = /\$\{[^{}]*:-.*\}|(?<=^|[/\\])[^/\\]*=.*|\{\s*".*/gs;
 
 export function withoutSecrets(commandLine: string): string {
   return SECRETS_IN_COMMAND.reduce((line, secret) => line.replace(secret, '…'), commandLine);
@@ -23,17 +27,26 @@ export function withoutSecrets(commandLine: string): string {
 
 /** Returns an entry's URL, or its program and operands. It hides more than `withoutSecrets`, as it is shown unasked. */
 export function shownTarget(entry: Entry): string {
-  if (entry.kind !== 'stdio') return shownWord(String(entry.url));
-  const words = [entry.command, ...entry.args].map(String);
+  if (entry.kind !== 'stdio') return shownWord(asWord(entry.url));
+  const words = [entry.command, ...entry.args].map(asWord);
   const mayTakeValue = (word = ''): boolean => /^-[^=]*$/.test(word) && !BEFORE_NAME.test(word);
   const operands = words.filter((word, index) => !word.startsWith('-') && !mayTakeValue(words[index - 1]));
   return operands.map(shownWord).join(' ');
 }
 
+/** The entry has not been checked yet, so a word may be any JSON value. */
+function asWord(value: unknown): string {
+  return typeof value === 'object' ? '…' : String(value as string);
+}
+
 function shownWord(word: string): string {
   // The URL parser would escape the braces of a placeholder.
   const isUrl = /^https?:[^{]*$/i.test(word) && URL.canParse(word);
-  const shown = isUrl ? displayUrl(word) : withoutSecrets(word).replace(/[?#].*/s, '');
-  // An assigned value, or a placeholder's default, may be a secret under any name.
-  return shown.replace(/[^/\\]+/g, (part) => (mayBeKey(part) || /=|:-/.test(part) ? '…' : part));
+  const shown = isUrl ? displayUrl(word) : withoutSecrets(word.replace(LOGIN, '$1…@'));
+  // A package's scope, such as @modelcontextprotocol, can be as long as a key.
+  const hideKey = (part: string): string => (mayBeKey(part) && !part.startsWith('@') ? '…' : part);
+  return shown
+    .replace(/[?#].*/s, '')
+    .replace(VALUE, '…')
+    .replace(/[^/\\]+/g, hideKey);
 }
