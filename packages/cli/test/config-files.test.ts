@@ -114,12 +114,12 @@ test("an editor's lists switch off the servers of its own files, and no other ed
 });
 
 test('a tool that its entry switches off is not listed, and not run', async () => {
-  const remote = autoClose(await startMcpServer());
+  const remote = autoClose(await startMcpServer({ tools: { headers: () => '' } }));
   const user = await sandbox();
   await user.configure({ work: { url: remote.url, excludeTools: ['header'] } });
   const raw = ['request', 'work', 'tools/call', 'name=header'];
   const [tools, ...calls] = await Promise.all([['tools', 'work'], SHOW_KEY, raw].map((args) => user.run(args)));
-  expect(tools.stdout).toBe('TOOL  DESCRIPTION\necho  Runs echo\n');
+  expect(tools.stdout).toBe('TOOL     DESCRIPTION\necho     Runs echo\nheaders  Runs headers\n');
   for (const call of calls) {
     expect(call).toMatchObject({ code: 1, stderr: expect.stringMatching(/"header".* not allowed.\n.*"work" in /) });
   }

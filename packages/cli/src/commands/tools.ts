@@ -82,9 +82,10 @@ async function listToolsIfPossible(client: McpClient, run: Invocation): Promise<
 }
 
 /** Some servers have tools that they do not list, so only a name that looks mistyped is an error. */
-function findTool(name: string, tools: Tool[], { label }: Target): Tool | undefined {
+function findTool(name: string, tools: Tool[], { label, options }: Target): Tool | undefined {
   const tool = tools.find((candidate) => candidate.name === name);
-  if (tool) return tool;
+  // An excluded name is no typo. The client refuses the call, and says why.
+  if (tool || options.excludedTools?.includes(name)) return tool;
   const names = tools.map((known) => known.name);
   const suggestion = didYouMean(name, names, '');
   if (suggestion) throw usage(`${label} has no tool "${name}".`, suggestion);
