@@ -141,7 +141,16 @@ describe("a project's entry", () => {
     await writeConfig(join(user.cwd, 'inner.json'), { mcpServers: { inner: { url: `${remote.url}?k=\${KEY}` } } });
     const { code, stderr } = await user.run(['tools', 'work'], { KEY: 'k1' });
     expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining('would get the value of KEY') });
+    expect(stderr).not.toContain('--config inner.json');
     expect(remote.requests).toEqual([]);
+  });
+
+  test("may pass on the user's own token file", async () => {
+    const { url } = autoClose(await startMcpServer());
+    const user = await sandbox();
+    const work = { ...proxy(url), env_vars: ['HOPWISE_TOKEN_STORE'] };
+    await approve(user, await writeConfig(join(user.cwd, '.mcp.json'), { mcpServers: { work } }), work);
+    expect(await user.run(['tools', 'work'])).toMatchObject({ code: 0, stderr: '' });
   });
 });
 

@@ -64,7 +64,11 @@ export async function requireConsent(listed: ConfigEntry, all: ConfigEntry[], ru
   if (!actions.length) return;
   if (!canAsk(run)) {
     const path = shellQuote(relative('.', listed.path));
-    throw usage(describeRequest(listed, actions), `If you trust that file, add --config ${path}.`);
+    // Behind a proxy's entry, this file does not have the name that the user gave.
+    const advice = run.isSetByProject
+      ? 'To be asked about it, use the server once on a terminal.'
+      : `If you trust that file, add --config ${path}.`;
+    throw usage(describeRequest(listed, actions), advice);
   }
   if (await askForConsent(listed, actions, run.signal)) return;
   throw usage(`"${listed.name}" was not allowed, so nothing was started or sent.`);
@@ -73,7 +77,7 @@ export async function requireConsent(listed: ConfigEntry, all: ConfigEntry[], ru
 /** Returns the token file that an entry names, unless it is a project's, which could have a token committed. */
 export function tokenFileIfAllowed(listed: ConfigEntry, path: string | undefined, run: Invocation): string | undefined {
   if (!listed.isFromProject || !path) return path;
-  if (run.flags.tokenStore === undefined) {
+  if (run.flags.tokenStore === undefined && path !== process.env.HOPWISE_TOKEN_STORE) {
     const problem = oneLine(`"${listed.name}" comes from this project, so the token file that it names is not used.`);
     warn(`${problem} If you trust that place, add:\n  --token-store ${shellQuote(oneLine(path))}`);
   }
