@@ -229,6 +229,17 @@ describe.runIf(isLinux)('on a terminal', () => {
     expect(remote.executions).toMatchObject([{ name: 'echo', args: { text: 'plain', loud: true } }]);
   });
 
+  test('Tab completes a name with a colon in it', async () => {
+    const { type } = await open(await sandbox(), (await statefulServer({ tools: { 'db:query': () => '' } })).url);
+    await type('call d\t', /b:query /);
+  });
+
+  test('the advice for a binary resource is one that a line can follow', async () => {
+    const remote = await statefulServer(answering({ 'resources/read': { contents: [{ uri: 'a:b', blob: 'AAEC' }] } }));
+    const { type } = await open(await sandbox(), remote.url);
+    expect(await type('read a:b\r', /binary.*--json/s)).not.toContain('> name');
+  });
+
   test('a wrong URL gets no prompt, and a missing login does', async () => {
     const { auth, remote } = await protectedServer();
     const user = await sandbox();

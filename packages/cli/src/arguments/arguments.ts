@@ -37,7 +37,7 @@ export async function parseArguments(words: string[], { shell, signal }: Invocat
 
 /** Tells whether a server's name means only itself on a command line. `--stdio` is an option, and `a@=` reads a file. */
 export function isPlainName(name: string): boolean {
-  return /^[\p{L}\p{N}_][\p{L}\p{N}_./-]*$/u.test(name);
+  return /^[\p{L}\p{N}_][\p{L}\p{N}_./:-]*(?<!:)$/u.test(name);
 }
 
 async function parsePair(word: string, position: number, readStdin: () => Promise<string>): Promise<Argument> {

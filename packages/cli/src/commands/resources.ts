@@ -38,7 +38,8 @@ export async function read(run: Invocation, target: string, uri: string): Promis
     if ('text' in content) {
       printText(content.text, result.contents.length === 1 && !run.shell);
     } else {
-      if (stdout.isTTY) throw usage('This resource is binary. Send it to a file with "> name", or add --json.');
+      const advice = run.shell ? 'Add --json to get it as base64.' : 'Send it to a file with "> name", or add --json.';
+      if (stdout.isTTY) throw usage(`This resource is binary. ${advice}`);
       stdout.write(Buffer.from(content.blob, 'base64'));
     }
   }
