@@ -269,7 +269,7 @@ describe('what is loaded', () => {
     const files = log.split('\n').filter((url) => url.startsWith('file:'));
     const code = await Promise.all(files.map((url) => readFile(new URL(url), 'utf8')));
     const paths = [...files, ...code].join('\n').matchAll(/^(?:file:|\/\/ ).*node_modules\/([^/]+)/gm);
-    return [...new Set(Array.from(paths, ([, name]) => name))].sort();
+    return [...new Set(Array.from(paths, ([, name]) => name))];
   }
 
   test('--help fits a screen, gives examples, and loads no SDK', async () => {
