@@ -116,6 +116,11 @@ async function chooseServer(options: DiscoveryOptions, search: MetadataSearch, i
   }
   if (unsuitable) return unsuitable;
   if (firstError) throw firstError;
+  if (search.hasSeenTooLarge) {
+    const problem = `The OAuth metadata for ${displayUrl(options.url)} is over ${options.maxReplyBytes} bytes.`;
+    const details = { option: 'maxReplyBytes', advice: 'Raise "maxReplyBytes".' };
+    throw new HopwiseError('LOGIN_FAILED', `${problem} Tried ${search.tried}.`, details);
+  }
   // A server that publishes any metadata is too new for the default endpoints.
   if (!issuers.length && !search.hasSeenDocument) {
     return { server: defaultEndpoints(options), guessedAfter: search.tried };

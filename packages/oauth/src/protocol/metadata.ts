@@ -25,6 +25,8 @@ export function wellKnown(name: string, { origin, pathname }: URL): string {
   return `${origin}/.well-known/${name}${pathname.replace(/\/$/, '')}`;
 }
 
+const TOO_LARGE = 'too large';
+
 /** Looks for metadata documents, and remembers why each URL was a miss. */
 export class MetadataSearch {
   readonly #transport: Transport;
@@ -49,6 +51,11 @@ export class MetadataSearch {
     return this.#hasSeenDocument;
   }
 
+  /** Whether a reply was over the size limit, and so may have been a document. */
+  get hasSeenTooLarge(): boolean {
+    return [...this.#misses.values()].includes(TOO_LARGE);
+  }
+
   /**
    * Returns the first document that `problemWith` has nothing against. One bad candidate does not end the search.
    * @throws `AUTH_UNAVAILABLE` if there is none and a candidate was down, since it may be the one that has it.
@@ -66,7 +73,7 @@ export class MetadataSearch {
         const failure = findHopwiseError(error, 'AUTH_UNAVAILABLE');
         if (!failure) throw error;
         if (isHopwiseError(failure, 'REDIRECT_REFUSED')) this.#misses.set(url, 'its redirect is not safe to follow');
-        else if (isHopwiseError(failure, 'LIMIT_EXCEEDED')) this.#misses.set(url, 'too large');
+        else if (isHopwiseError(failure, 'LIMIT_EXCEEDED')) this.#misses.set(url, TOO_LARGE);
         else outage ??= failure;
       }
     }
