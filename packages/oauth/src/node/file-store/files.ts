@@ -12,12 +12,14 @@ export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException).code;
 }
 
-/** Retries a file operation for some seconds, since Windows denies access while a reader or scanner has the file. */
+/** Windows denies access while a reader or scanner has the file. */
+export function isBusy(error: unknown): boolean {
+  return BUSY_CODES.includes(systemCode(error) ?? '');
+}
+
+/** Retries a file operation for some seconds while the file {@link isBusy}. */
 export function retryWhileBusy<T>(operation: () => Promise<T>): Promise<T> {
-  return retry(operation, (error, failures) => {
-    const isBusy = BUSY_CODES.includes(systemCode(error) ?? '');
-    return isBusy && failures < MAX_BUSY_RETRIES && backOff(8, failures);
-  });
+  return retry(operation, (error, failures) => isBusy(error) && failures < MAX_BUSY_RETRIES && backOff(8, failures));
 }
 
 /** Like {@link retryWhileBusy}, but gives `undefined` where the file does not exist. */

@@ -1,7 +1,7 @@
 import { appendFile, open, rename, stat, truncate, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { HopwiseError } from '@hopwise/core';
-import { copyOwner, retryWhileBusy, systemCode } from './files.ts';
+import { copyOwner, isBusy, retryWhileBusy, systemCode } from './files.ts';
 import type { FileLock } from './lock.ts';
 
 const SPACES = Buffer.alloc(65_536, ' ');
@@ -28,7 +28,11 @@ export async function replaceFile(path: string, bytes: Uint8Array, lock: FileLoc
       if (systemCode(error) !== 'EBUSY' || process.platform === 'win32') throw error;
       return overwrite(path, bytes, spareBytes);
     }),
-  );
+  ).catch((error: unknown) => {
+    // Nor can one that another program keeps open on Windows, though most such programs let others write to it.
+    if (!isBusy(error)) throw error;
+    return overwrite(path, bytes, spareBytes);
+  });
   // The rename is durable once its folder is. Windows and some network drives cannot flush a folder.
   await flush(dirname(path), 'r').catch(() => {});
 }
