@@ -87,6 +87,7 @@ function postgresDatabase(query: Query, sql: Statements): Database {
 
   return {
     name: 'PostgreSQL',
+    maxRunning: 16,
     storedKey: toName,
     get,
     keys: async () => (await query(sql.selectNames)).rows.map(({ name }) => fromName(name)),

@@ -1,6 +1,6 @@
-import { abortable, Semaphore } from '@hopwise/core/internal';
+import { abortable } from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
-import { type Fault, runWithRetries, unavailable } from '@hopwise/oauth/internal/database';
+import { type Fault, runWithRetries } from '@hopwise/oauth/internal/database';
 import type { Statements } from './statements.ts';
 
 /** What the store needs of a `Pool` from the `pg` package. */
@@ -24,9 +24,6 @@ interface Result {
   rowCount: number | null;
 }
 
-/** Enough to keep a pool busy, and few enough that the last of them soon has a connection. */
-const MAX_RUNNING = 16;
-
 /** Runs one statement within a time limit. @throws `STORE_UNAVAILABLE` */
 export type Query = (statement: string, values?: unknown[]) => Promise<Result>;
 
@@ -46,19 +43,13 @@ export function createQuery(pool: PostgresPool, sql: Statements, timeoutMs: numb
   }
 
   const options = { databaseName: 'PostgreSQL', timeoutMs, classify };
-  const slots = new Semaphore(MAX_RUNNING);
-  // A statement's time limit starts when it has a slot, so a burst on a small pool is slow but does not fail.
-  return async (statement, values) => {
-    const attempt = (signal: AbortSignal): Promise<Result> =>
-      withClient(pool, signal, (client) => run(client, statement, values));
-    const release = await slots.acquire({ stallMs: timeoutMs, onStall: () => unavailable(options) });
-    const result = runWithRetries(attempt, options);
-    result.then(
-      () => release(),
-      () => release({ hasFailed: true }),
-    );
-    return result;
-  };
+  return (statement, values) =>
+    runWithRetries((signal) => withClient(pool, signal, (client) => run(client, statement, values)), options);
+}
+
+/** The pool gave no connection. No statement was sent, so its error quotes none. */
+class ConnectError extends Error {
+  declare readonly cause: NodeJS.ErrnoException;
 }
 
 /** `pool.query` takes no signal: it would run a statement long after its caller gave up, or wait on it for good. */
@@ -67,7 +58,9 @@ async function withClient<T>(
   signal: AbortSignal,
   use: (client: PoolClient) => Promise<T>,
 ): Promise<T> {
-  const client = await pool.connect();
+  const client = await pool.connect().catch((cause: unknown) => {
+    throw new ConnectError('Cannot connect.', { cause });
+  });
   if (signal.aborted) {
     client.release();
     throw signal.reason;
@@ -96,11 +89,8 @@ const TRANSIENT_FAULTS = [
   '53300', // too_many_connections
   '25006', // read_only_sql_transaction, from a server that is no longer the primary
   '40', // serialization_failure and deadlock_detected
-  'EAI_AGAIN',
-  'ECONNREFUSED',
   'ECONNRESET',
   'EHOSTUNREACH',
-  'ENOENT', // The Unix socket of a server that is down.
   'EPIPE',
   'ETIMEDOUT',
   'connection lost',
@@ -109,6 +99,9 @@ const TRANSIENT_FAULTS = [
 /** These classes are about connections, rights, names and resources. Messages of other classes can quote a value. */
 const QUOTABLE_FAULTS = /^(08|25|28|3D|3F|42|53|57)/;
 
+/** A wrong password or database name does not pass, and poolers ban an address that keeps trying one. */
+const LASTING_CONNECT_FAULTS = /^(28|3D|Cannot use a pool after calling end)/;
+
 const ADVICE: Record<string, string> = {
   '42501': 'Let this role create the table, or create it and grant SELECT, INSERT, UPDATE and DELETE on it.',
   '42703': 'A table of that name has other columns. Give the store a table of its own.',
@@ -116,6 +109,7 @@ const ADVICE: Record<string, string> = {
 };
 
 function classify(error: NodeJS.ErrnoException): Fault {
+  if (error instanceof ConnectError) return classifyConnectError(error.cause);
   const code = codeOf(error);
   return {
     code,
@@ -123,6 +117,14 @@ function classify(error: NodeJS.ErrnoException): Fault {
     serverText: QUOTABLE_FAULTS.test(code) ? quoteServerText(error.message, []) : undefined,
     advice: ADVICE[code] ?? 'Check that the database is up and writable, and that the pool can connect to it.',
   };
+}
+
+/** A pooler's code says little: Supabase's sends `XX000`, an internal error, when it is only full. */
+function classifyConnectError(error: NodeJS.ErrnoException): Fault {
+  const fault = classify(error);
+  // Only the server's errors have a severity. The code of any other says it all.
+  const serverText = 'severity' in error ? quoteServerText(error.message, []) : undefined;
+  return { ...fault, serverText, isTransient: !LASTING_CONNECT_FAULTS.test(fault.code) };
 }
 
 /** The errors of `pg` itself have no code. Their messages are fixed, and quote no statement. */

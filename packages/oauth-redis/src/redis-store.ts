@@ -24,7 +24,8 @@ const RULES: Rules<RedisStoreOptions> = {
 
 /**
  * A store in Redis, for many users on many hosts. You connect and close `client`; the store holds no connection, and
- * no timer while it is idle. While Redis is down, every method rejects with `STORE_UNAVAILABLE` within `timeoutMs`.
+ * no timer while it is idle. While Redis is down, every method rejects with `STORE_UNAVAILABLE` after `timeoutMs`,
+ * or at most twice that in a burst.
  *
  * @throws `CONFIG_INVALID` for a bad client or option.
  * @example
@@ -100,6 +101,8 @@ function redisDatabase(redis: RedisCommands, prefix: string): Database {
 
   return {
     name: 'Redis',
+    // Commands are pipelined, so many share one round trip.
+    maxRunning: 256,
     storedKey: entryKey,
     get: async (key) => (await redis.run<string>(GET, [entryKey(key)])) || undefined,
     async compareAndSet(key, expected, value, ttlMs) {

@@ -8,5 +8,12 @@ export { OAuthTokenProvider } from './provider.ts';
 export { type SdkAuthProvider, sdkAuthProvider } from './sdk/sdk-auth-provider.ts';
 export { type LoginStatus, listLogins } from './status.ts';
 export { memoryStore } from './store/memory-store.ts';
-export type { ChangeOptions, LockOptions, StoreEntry, StoreLock, TokenStore } from './store/token-store.ts';
+export type {
+  ChangeOptions,
+  LockOptions,
+  ReadOptions,
+  StoreEntry,
+  StoreLock,
+  TokenStore,
+} from './store/token-store.ts';
 export type { LogoutResult } from './tokens/token-manager.ts';

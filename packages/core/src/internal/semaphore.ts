@@ -2,8 +2,13 @@ import { abortable, deferred, onAbort } from './abort.ts';
 import { setIoTimeout } from './timeout.ts';
 
 export interface SlotRequest {
-  /** Those of one group, such as one server's, hold at most `maxPerGroup` slots. */
+  /**
+   * Those of one group, such as one server's, hold at most `maxPerGroup` slots. A group that holds none is let in even
+   * when all are taken, so that other groups which have stalled cannot shut it out.
+   */
   group?: string;
+  /** Whether to go ahead of all who are not urgent. */
+  isUrgent?: boolean;
   /** The wait has no time limit while the queue moves. It fails with `onStall` once it has not moved for this long. */
   stallMs: number;
   onStall: () => Error;
@@ -23,6 +28,8 @@ export class Semaphore {
   readonly #size: number;
   readonly #maxPerGroup: number;
   readonly #holders = new Set<Waiter>();
+  readonly #heldByGroup = new Map<string | undefined, number>();
+  readonly #urgentQueue = new Set<Waiter>();
   readonly #queue = new Set<Waiter>();
   #movedAt = -Infinity;
 
@@ -36,11 +43,12 @@ export class Semaphore {
   }
 
   /** Waits for a slot. @throws The error of `onStall`, or the signal's reason. */
-  acquire({ group, stallMs, onStall, signal }: SlotRequest): Promise<ReleaseSlot> {
+  acquire({ group, isUrgent, stallMs, onStall, signal }: SlotRequest): Promise<ReleaseSlot> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
+      const queue = isUrgent ? this.#urgentQueue : this.#queue;
       const leaveQueue = (): void => {
-        this.#queue.delete(waiter);
+        queue.delete(waiter);
         cancelTimer();
         stopListening?.();
       };
@@ -56,6 +64,7 @@ export class Semaphore {
       const admit = (): void => {
         leaveQueue();
         this.#holders.add(waiter);
+        this.#count(group, 1);
         resolve((outcome) => this.#release(waiter, outcome?.hasFailed));
       };
 
@@ -63,22 +72,30 @@ export class Semaphore {
       let cancelTimer = setIoTimeout(checkProgress, stallMs);
       const stopListening = signal && onAbort(signal, giveUp);
       if (this.#hasRoomFor(waiter)) admit();
-      else this.#queue.add(waiter);
+      else queue.add(waiter);
     });
   }
 
-  /** The slot goes to the first in line whose group may have it. */
+  /** The slot goes to the first in line whose group may have it. The holder's own group may now hold none, too. */
   #release(holder: Waiter, hasFailed = false): void {
-    this.#holders.delete(holder);
+    if (this.#holders.delete(holder)) this.#count(holder.group, -1);
     if (!hasFailed) this.#movedAt = performance.now();
-    for (const waiter of this.#queue) {
-      if (this.#hasRoomFor(waiter)) return waiter.admit();
+    for (const queue of [this.#urgentQueue, this.#queue]) {
+      for (const waiter of queue) {
+        if (this.#hasRoomFor(waiter)) waiter.admit();
+        else if (holder.group === undefined) return;
+      }
     }
   }
 
   #hasRoomFor({ group }: Waiter): boolean {
-    if (this.#holders.size >= this.#size) return false;
-    return [...this.#holders].filter((holder) => holder.group === group).length < this.#maxPerGroup;
+    const held = this.#heldByGroup.get(group) ?? 0;
+    if (held === 0) return true;
+    return held < this.#maxPerGroup && this.#holders.size < this.#size;
+  }
+
+  #count(group: string | undefined, change: number): void {
+    this.#heldByGroup.set(group, (this.#heldByGroup.get(group) ?? 0) + change);
   }
 }
 

@@ -10,6 +10,14 @@ export interface StoreLock {
   release(): Promise<void>;
 }
 
+/** Options of {@link TokenStore.read}. They matter only to a store in which reads can queue. */
+export interface ReadOptions {
+  /** Aborts when nobody waits for the result any more. */
+  signal?: AbortSignal;
+  /** The lock that the caller holds. Such a read should go first, since others wait for that lock. */
+  lock?: StoreLock;
+}
+
 /** Options of {@link TokenStore.write} and {@link TokenStore.delete}. */
 export interface ChangeOptions {
   /**
@@ -43,7 +51,7 @@ export interface TokenStore {
   /** The file behind the store, if there is one. Errors use it to name the login command that writes there. */
   readonly path?: string;
   /** Returns a copy of the entry as it is now, or `undefined` if there is none. */
-  read(key: string): Promise<StoreEntry | undefined>;
+  read(key: string, options?: ReadOptions): Promise<StoreEntry | undefined>;
   /** Replaces the entry, all at once and durably. Other entries stay as they are. */
   write(key: string, entry: StoreEntry, options?: ChangeOptions): Promise<void>;
   /** Removes the entry, if there is one. */

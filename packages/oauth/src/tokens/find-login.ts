@@ -2,7 +2,6 @@ import type { ProviderConfig } from '../config/provider-config.ts';
 import { type Entry, parseEntry, parseWithLineage } from '../store/entry.ts';
 import { reservedKey, serverId, shownUrl } from '../store/keys.ts';
 import type { StoreEntry } from '../store/token-store.ts';
-import type { GuardedStore } from './guarded-store.ts';
 
 /** Whose login this is. */
 export interface Identity {
@@ -36,23 +35,23 @@ export async function toSnapshot(key: string, stored: StoreEntry | undefined): P
  * had that name first. A login that is still under `lastKey` costs one read.
  */
 export async function findLogin(
-  store: GuardedStore,
+  read: (key: string) => Promise<StoreEntry | undefined>,
   { grant }: ProviderConfig,
   { name, id }: Identity,
   lastKey: string = name,
 ): Promise<Snapshot> {
   if (lastKey !== name) {
-    const stored = await store.read(lastKey);
+    const stored = await read(lastKey);
     if (stored) return toSnapshot(lastKey, stored);
   }
 
-  const underName = await store.read(name);
+  const underName = await read(name);
   const entry = parseEntry(underName ?? {});
   if ((await isBoundTo(entry, id)) && grant.owns(entry)) return toSnapshot(name, underName);
 
   const otherKey = await reservedKey('login', name, id, ...grant.keyParts);
   // If that was the last key, it has just been found empty.
-  const underOtherKey = lastKey === name ? await store.read(otherKey) : undefined;
+  const underOtherKey = lastKey === name ? await read(otherKey) : undefined;
   if (underOtherKey) return toSnapshot(otherKey, underOtherKey);
 
   // An entry that names no server is another tool's, and a user's login takes it over.

@@ -1,7 +1,14 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { formatDuration, withTimeout } from '@hopwise/core/internal';
 import { errorCode } from '../protocol/http.ts';
-import type { ChangeOptions, LockOptions, StoreEntry, StoreLock, TokenStore } from '../store/token-store.ts';
+import type {
+  ChangeOptions,
+  LockOptions,
+  ReadOptions,
+  StoreEntry,
+  StoreLock,
+  TokenStore,
+} from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */
 const LEASE_ALLOWANCE_MS = 15_000;
@@ -17,8 +24,8 @@ export class GuardedStore {
     this.#timeoutMs = timeoutMs;
   }
 
-  read(key: string): Promise<StoreEntry | undefined> {
-    return this.#limit(() => this.#store.read(key));
+  read(key: string, { lock, signal }: ReadOptions = {}): Promise<StoreEntry | undefined> {
+    return this.#limit((limited) => this.#store.read(key, { lock, signal: limited }), signal);
   }
 
   write(key: string, entry: StoreEntry, options: ChangeOptions): Promise<void> {
@@ -58,13 +65,13 @@ export class GuardedStore {
     return this.#limit(() => lock.release()).catch(() => {});
   }
 
-  #limit<T>(operation: () => Promise<T>): Promise<T> {
+  #limit<T>(operation: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
     const ms = this.#timeoutMs;
     const onTimeout = (): Error =>
       new HopwiseError('STORE_UNAVAILABLE', `The token store did not answer in ${formatDuration(ms)}.`, {
         advice: ADVICE,
       });
-    return withTimeout({ ms, onTimeout }, operation).catch(throwStoreError);
+    return withTimeout({ ms, onTimeout, signals: [signal] }, operation).catch(throwStoreError);
   }
 }
 

@@ -1,10 +1,11 @@
 import { HopwiseError } from '@hopwise/core';
 import { formatDuration, Semaphore } from '@hopwise/core/internal';
 import type { ProviderConfig } from '../config/provider-config.ts';
+import type { Entry } from '../store/entry.ts';
 import type { TokenStore } from '../store/token-store.ts';
 
 const SLOTS_PER_STORE = 32;
-/** Fewer, so that one server whose token endpoint stalls cannot block the refreshes of the others. */
+/** Fewer, so that one server whose token endpoint stalls leaves the others more than the one that each always gets. */
 const SLOTS_PER_SERVER = 28;
 
 /** By path where there is one, since each client makes its own handle on a token file. An idle store has none. */
@@ -17,14 +18,20 @@ const slotsByStore = new Map<string | TokenStore, Semaphore>();
  * time limit while the queue moves.
  * @throws `AUTH_UNAVAILABLE` if no refresh finishes within `timeoutMs`, or the signal's reason.
  */
-export async function takeRefreshSlot(config: ProviderConfig, signal: AbortSignal): Promise<() => void> {
+export async function takeRefreshSlot(
+  config: ProviderConfig,
+  login: Entry | undefined,
+  signal: AbortSignal,
+): Promise<() => void> {
   const { store, url, timeoutMs } = config;
   signal.throwIfAborted();
   const key = store.path ?? store;
   const slots = slotsByStore.get(key) ?? new Semaphore(SLOTS_PER_STORE, SLOTS_PER_SERVER);
   slotsByStore.set(key, slots);
   const onStall = (): Error => stalled(timeoutMs);
-  const release = await slots.acquire({ group: url.origin, stallMs: timeoutMs, onStall, signal });
+  // Servers behind one gateway share an origin, and each may have a token endpoint of its own.
+  const group = `${url.origin} ${login?.token_endpoint}`;
+  const release = await slots.acquire({ group, stallMs: timeoutMs, onStall, signal });
   return () => {
     release();
     if (slots.isIdle) slotsByStore.delete(key);

@@ -4,7 +4,7 @@ import { displayUrl } from '@hopwise/core/internal/http';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
 import { isUsable } from '../config/usable.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry, tokenHash } from '../store/entry.ts';
-import type { StoreLock } from '../store/token-store.ts';
+import type { ReadOptions, StoreLock } from '../store/token-store.ts';
 import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
 import { GuardedStore } from './guarded-store.ts';
 import { LoginState } from './login-state.ts';
@@ -83,7 +83,7 @@ export class StoredLogin {
   async load(): Promise<Entry | undefined> {
     if (this.#held) return this.#state.entry;
     const readNumber = this.#state.beginRead();
-    const found = await this.#find();
+    const found = await this.#find({ signal: this.#closing });
     if (this.#isOutdated(readNumber)) return this.#state.entry;
 
     const isRolledBack = this.#state.isRolledBack(found);
@@ -137,8 +137,9 @@ export class StoredLogin {
     return this.#held !== undefined || this.#state.isOvertaken(readNumber);
   }
 
-  async #find(): Promise<Snapshot> {
-    return findLogin(this.store, this.#config, await this.identity(), this.#state.snapshot?.key);
+  async #find(options?: ReadOptions): Promise<Snapshot> {
+    const identity = await this.identity();
+    return findLogin((key) => this.store.read(key, options), this.#config, identity, this.#state.snapshot?.key);
   }
 
   /** Another tool's entry is bound to our server before its first use, so that no other server with this name gets it. */
@@ -160,7 +161,7 @@ export class StoredLogin {
   }
 
   async #acquire({ isRefresh, takeOver, signal = this.#closing }: LockRequest): Promise<HeldLock> {
-    const releaseSlot = isRefresh ? await takeRefreshSlot(this.#config, signal) : undefined;
+    const releaseSlot = isRefresh ? await takeRefreshSlot(this.#config, this.#state.entry, signal) : undefined;
     try {
       const { lock, found } = await this.#lockAndRead({ takeOver, signal });
       const held = { lock, releaseSlot };
@@ -179,7 +180,7 @@ export class StoredLogin {
     let { key } = this.#state.snapshot ?? (await this.#find());
     for (;;) {
       const lock = await this.store.lock(key, options);
-      const found = await this.#find().catch(async (error: unknown) => {
+      const found = await this.#find({ lock }).catch(async (error: unknown) => {
         await this.store.release(lock);
         throw error;
       });
@@ -200,7 +201,7 @@ export class StoredLogin {
       read: async () => {
         // After a failed save, the store is behind.
         if (held.saveError) return this.#current.entry;
-        const found = await this.#find();
+        const found = await this.#find({ lock: held.lock });
         const isOurs = found.key === this.#current.key;
         if (isOurs && !this.#state.isRolledBack(found)) this.#state.adopt(found, { isOwn: false });
         return this.#current.entry;

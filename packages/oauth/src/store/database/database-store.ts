@@ -3,6 +3,7 @@ import { MAX_TIMER_MS, type Rules, wholeNumber } from '@hopwise/core/internal';
 import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
 import { type Database, takeLease } from './database.ts';
 import { describeEntry, type EncryptionKey, parseKeys, ValueFormat } from './format.ts';
+import { createQueue } from './queue.ts';
 
 /** The options that the Redis and PostgreSQL stores share. */
 export interface DatabaseStoreOptions {
@@ -35,6 +36,7 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
   const encryptionKeys = encryptionKey === undefined ? [] : parseKeys(encryptionKey);
   const database = open(timeoutMs);
   const format = new ValueFormat(database, encryptionKeys);
+  const enqueue = createQueue(database, timeoutMs);
 
   async function change(
     key: string,
@@ -44,7 +46,7 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
     const json = JSON.stringify(entry);
     const value = entry && format.encode(key, entry);
     const expected = lock && expectedEntries.get(lock);
-    for (;;) {
+    const tryToSet = async (): Promise<boolean> => {
       const current = await database.get(key);
       // This throws for a value that cannot be read, which therefore is never overwritten.
       const currentJson = JSON.stringify(format.decode(key, current));
@@ -55,18 +57,20 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
       }
       // A write whose reply is lost may have happened, and its retry must not count as a conflict.
       expected?.add(json);
-      if (await database.compareAndSet(key, current, value, ttlMs)) break;
-    }
+      return database.compareAndSet(key, current, value, ttlMs);
+    };
+    for (let isSet = false; !isSet; ) isSet = await enqueue(tryToSet, { isUrgent: lock !== undefined });
     if (lock && expected) expectedEntries.set(lock, new Set([json]));
   }
 
   const store: TokenStore = {
-    read: async (key) => format.decode(key, await database.get(key)),
+    read: async (key, { lock, signal } = {}) =>
+      format.decode(key, await enqueue(() => database.get(key), { isUrgent: lock !== undefined, signal })),
     write: change,
     delete: (key, options) => change(key, undefined, options),
-    list: () => database.keys(),
+    list: () => enqueue(() => database.keys()),
     async lock(key, options = {}) {
-      const { value, release } = await takeLease(database, key, leaseMs, options);
+      const { value, release } = await takeLease({ database, enqueue, leaseMs }, key, options);
       const lock = { release };
       // If the entry is damaged, the holder's own read reports it.
       const entry = value === undefined ? undefined : format.tryDecode(key, value);
@@ -77,7 +81,7 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
   const getAll = database.getAll?.bind(database);
   if (getAll) {
     store.readAll = async () =>
-      new Map([...(await getAll())].map(([key, value]) => [key, format.tryDecode(key, value)]));
+      new Map([...(await enqueue(getAll))].map(([key, value]) => [key, format.tryDecode(key, value)]));
   }
   return store;
 }

@@ -4,6 +4,7 @@
 import { randomUUID } from 'node:crypto';
 import { abortable, backOff, sleep } from '@hopwise/core/internal';
 import type { LockOptions } from '../token-store.ts';
+import type { Enqueue } from './queue.ts';
 
 /** A longer gap between two tries was an outage, a clock change or a time when nobody waited. It counts as this much. */
 export const LONGEST_LEASE_STEP_MS = 500;
@@ -28,6 +29,8 @@ export interface LeaseRequest {
 export interface Database {
   /** Such as "Redis", for messages. */
   name: string;
+  /** How many calls may run at once: enough to keep it busy, and few enough that one more soon has its answer. */
+  maxRunning: number;
   /** The name that the database has for `key`. Messages show it, and an encrypted value opens only under it. */
   storedKey(key: string): string;
 
@@ -51,33 +54,42 @@ const RENEWALS_PER_LEASE = 4;
 /** With the default `leaseMs`, these last for a minute or more. */
 const RELEASE_RETRIES = 24;
 
+/** One caller's lease, and the way to its database. */
+interface Lease {
+  database: Database;
+  enqueue: Enqueue;
+  request: LeaseRequest;
+}
+
 /** Waits for a lease, which is renewed until it is released. `value` is the key's when it was taken. */
 export async function takeLease(
-  database: Database,
+  { database, enqueue, leaseMs }: Omit<Lease, 'request'> & { leaseMs: number },
   key: string,
-  leaseMs: number,
   { signal, takeOver = true }: LockOptions,
 ): Promise<{ value: string | undefined; release: () => Promise<void> }> {
-  const request = { key, owner: randomUUID(), leaseMs, takeOver };
-  signal?.throwIfAborted();
+  const lease = { database, enqueue, request: { key, owner: randomUUID(), leaseMs, takeOver } };
   for (let tries = 0; ; tries++) {
-    const reply = database.tryLease(request);
-    const taken = await abortable(reply, signal).catch((error: unknown) => {
-      // The try may still succeed, or may have succeeded before its reply was lost.
-      void reply.catch(() => {}).then(() => releaseLease(database, request, 0));
-      throw error;
-    });
-    if (taken) return { value: taken.value, release: keepRenewed(database, request) };
+    const taken = await enqueue(() => tryLease(lease, signal), { signal });
+    if (taken) return { value: taken.value, release: keepRenewed(lease) };
     await sleep(backOff(10, tries, MAX_PAUSE_MS), signal);
   }
 }
 
+function tryLease(lease: Lease, signal: AbortSignal | undefined): ReturnType<Database['tryLease']> {
+  const reply = lease.database.tryLease(lease.request);
+  return abortable(reply, signal).catch((error: unknown) => {
+    // The try may still succeed, or may have succeeded before its reply was lost.
+    void reply.catch(() => {}).then(() => releaseLease(lease, 0));
+    throw error;
+  });
+}
+
 /** Renews the lease until the returned function releases it. */
-function keepRenewed(database: Database, request: LeaseRequest): () => Promise<void> {
+function keepRenewed(lease: Lease): () => Promise<void> {
+  const { database, enqueue, request } = lease;
   let renewal: Promise<unknown> | undefined;
   const timer = setInterval(() => {
-    renewal ??= database
-      .renewLease(request)
+    renewal ??= enqueue(() => database.renewLease(request), { isUrgent: true })
       .catch(() => {})
       .finally(() => (renewal = undefined));
   }, request.leaseMs / RENEWALS_PER_LEASE).unref();
@@ -86,17 +98,18 @@ function keepRenewed(database: Database, request: LeaseRequest): () => Promise<v
   return () => {
     clearInterval(timer);
     // On another connection, a renewal in flight could run after the release and restore the lease.
-    released ??= Promise.resolve(renewal).then(() => releaseLease(database, request, RELEASE_RETRIES));
+    released ??= Promise.resolve(renewal).then(() => releaseLease(lease, RELEASE_RETRIES));
     return released;
   };
 }
 
 /** Never rejects. After a failure it tries again in the background, since a lease left behind delays the next refresh. */
-async function releaseLease(database: Database, request: LeaseRequest, retriesLeft: number): Promise<void> {
+async function releaseLease(lease: Lease, retriesLeft: number): Promise<void> {
+  const { database, enqueue, request } = lease;
   try {
-    await database.releaseLease(request);
+    await enqueue(() => database.releaseLease(request), { isUrgent: true });
   } catch {
-    const retry = (): void => void releaseLease(database, request, retriesLeft - 1);
+    const retry = (): void => void releaseLease(lease, retriesLeft - 1);
     if (retriesLeft > 0) setTimeout(retry, request.leaseMs / RENEWALS_PER_LEASE).unref();
   }
 }

@@ -48,7 +48,7 @@ export async function runWithRetries<T>(
 }
 
 /** Makes the error for a command that failed with `fault`, or without one got no answer in time. */
-export function unavailable({ databaseName, timeoutMs }: RetryOptions, fault?: Fault): HopwiseError {
+export function unavailable({ databaseName, timeoutMs }: Omit<RetryOptions, 'classify'>, fault?: Fault): HopwiseError {
   const reason = fault?.code ?? `no answer in ${formatDuration(timeoutMs)}`;
   return new HopwiseError('STORE_UNAVAILABLE', `Cannot use the token store in ${databaseName} (${reason}).`, {
     serverText: fault?.serverText,
