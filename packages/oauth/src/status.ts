@@ -1,7 +1,7 @@
 import { isHopwiseError } from '@hopwise/core';
 import { checkStore } from './config/check-options.ts';
 import { parseScope } from './protocol/fields.ts';
-import { canRefresh, type Entry, isExpired, parseEntry } from './store/entry.ts';
+import { canRefresh, type Entry, isExpired, parseWithLineage } from './store/entry.ts';
 import { isLoginKey, shownUrl } from './store/keys.ts';
 import type { StoreEntry, TokenStore } from './store/token-store.ts';
 
@@ -10,7 +10,7 @@ export interface LoginStatus {
   serverName: string;
   /** The server, with a hash in place of any query. Absent for another tool's entry that has not been used yet. */
   url: string | undefined;
-  /** Whether there is an access token that has not expired, or a way to get one with no person. */
+  /** Whether there is an access token that has not expired, or a way to get one with no person that was not refused. */
   loggedIn: boolean;
   issuer: string | undefined;
   scopes: string[];
@@ -22,14 +22,15 @@ export interface LoginStatus {
 export function toStatus(serverName: string, url: string | undefined, entry: Entry = {}): LoginStatus {
   const { access_token, expires_at, issuer, scope } = entry;
   const expiresAt = new Date((expires_at ?? Number.NaN) * 1000);
+  const isRefused = entry.refused_at !== undefined;
   return {
     serverName,
     url,
-    loggedIn: canRefresh(entry) || !isExpired(entry),
+    loggedIn: !isRefused && (canRefresh(entry) || !isExpired(entry)),
     issuer,
     scopes: parseScope(scope),
     expiresAt: access_token && !Number.isNaN(expiresAt.getTime()) ? expiresAt : undefined,
-    canRefresh: canRefresh(entry),
+    canRefresh: !isRefused && canRefresh(entry),
   };
 }
 
@@ -42,7 +43,7 @@ export async function listLogins(store: TokenStore): Promise<LoginStatus[]> {
   const logins: LoginStatus[] = [];
   for (const [key, stored] of await (store.readAll?.() ?? readEachLogin(store))) {
     if (!isLoginKey(key)) continue;
-    const entry = parseEntry(stored instanceof Error ? {} : stored);
+    const entry = await parseWithLineage(stored instanceof Error ? {} : stored);
     const { server_name = key, server_url = '' } = entry;
     // A person or another tool may have written the URL, query and all.
     const url = URL.canParse(server_url) ? await shownUrl(new URL(server_url)) : undefined;

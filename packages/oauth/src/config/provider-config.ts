@@ -4,6 +4,7 @@ import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { Discovery } from '../protocol/discovery.ts';
 import { DpopProver } from '../protocol/dpop.ts';
 import { parseScope } from '../protocol/fields.ts';
+import type { Registration } from '../protocol/registration.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 import { memoryStore } from '../store/memory-store.ts';
 import type { TokenStore } from '../store/token-store.ts';
@@ -95,6 +96,12 @@ export interface LoginAttempt {
   handler: LoginHandler | undefined;
   found: Discovery;
   signal: AbortSignal;
+  clients: {
+    /** The redirect URI that the login has to use, if there is one. */
+    redirectUri: string | undefined;
+    /** Returns the client for a user's login. The device grant has no `redirectUri`. */
+    get(found: Discovery, redirectUri: string | undefined): Promise<Registration>;
+  };
   /** Takes the login's lock, and then saves what `obtain` gives. */
   save: (obtain: () => Entry | Promise<Entry>) => Promise<void>;
 }
@@ -104,11 +111,14 @@ export type RefreshResult =
   | { outcome: 'renewed'; changes: Entry }
   /** The login is kept. There are `changes` if the server rotated the refresh token all the same. */
   | { outcome: 'failed'; error: HopwiseError; changes?: Entry }
-  | LoginEnded;
+  /** No answer came, and the server may have rotated the refresh token. */
+  | { outcome: 'unanswered'; error: HopwiseError }
+  | Refusal;
 
-/** The server says that the login is over, and perhaps that it does not know the client that we registered. */
-export interface LoginEnded {
-  outcome: 'ended';
+/** The server will not renew the login. Only `ended` proves that it is over, so only that costs the refresh token. */
+export interface Refusal {
+  outcome: 'ended' | 'refused';
   error: HopwiseError;
+  /** Whether the server does not know the client that we registered. */
   isClientGone: boolean;
 }

@@ -2,8 +2,11 @@ import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { isIssuerOf } from '../protocol/authorization-server.ts';
 import { covers } from '../protocol/fields.ts';
-import { canRefresh, ENTRY_VERSION, type Entry } from '../store/entry.ts';
+import { canRefresh, ENTRY_VERSION, type Entry, isWithin } from '../store/entry.ts';
 import type { ProviderConfig } from './provider-config.ts';
+
+/** How long a refresh token that was refused, and kept, waits for its next try. */
+const REFUSAL_PAUSE_MS = 60_000;
 
 /** Tells whether a later release wrote an entry. Another tool's `version` means nothing to us. */
 export function isTooNew({ version = ENTRY_VERSION, server_url }: Entry): boolean {
@@ -35,7 +38,8 @@ export function isFromAnotherServer(config: ProviderConfig, { issuer, token_endp
   return Boolean(authorizationServerUrl && issuer && !isIssuerOf(config, authorizationServerUrl, issuer));
 }
 
-/** Tells whether a login can be refreshed, and it is known where: never at an endpoint that the MCP server names. */
+/** Tells whether a login can be refreshed now, and it is known where: never at an endpoint that the MCP server names. */
 export function isRenewable({ tokenEndpoint, authorizationServerUrl }: ProviderConfig, login: Entry): boolean {
-  return canRefresh(login) && Boolean(login.token_endpoint ?? tokenEndpoint ?? authorizationServerUrl);
+  if (!canRefresh(login) || isWithin(REFUSAL_PAUSE_MS, login.refused_at)) return false;
+  return Boolean(login.token_endpoint ?? tokenEndpoint ?? authorizationServerUrl);
 }

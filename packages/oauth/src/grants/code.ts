@@ -9,13 +9,13 @@ import type { Discovery } from '../protocol/discovery.ts';
 import { readErrorReply } from '../protocol/error-reply.ts';
 import { OFFLINE_ACCESS, toParams } from '../protocol/fields.ts';
 import { displayUntrusted, printableIssuer } from '../protocol/metadata.ts';
-import { type Registration, register } from '../protocol/registration.ts';
+import type { Registration } from '../protocol/registration.ts';
 import { maySupportPkce, needsPromptForOfflineAccess } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
-import { adviceFor, createPendingLogin, exchange, toLogin, userClient } from './exchange.ts';
+import { createPendingLogin, exchange, loginAdvice, toLogin } from './exchange.ts';
 
 /** Runs the code flow in one process, through the login handler. */
-export async function logInWithCode({ config, save, handler, found, signal }: LoginAttempt): Promise<void> {
+export async function logInWithCode({ config, save, handler, found, signal, clients }: LoginAttempt): Promise<void> {
   // Fail before the handler opens a port or a window.
   authorizationEndpoint(found);
   let pending: PendingCode | undefined;
@@ -23,13 +23,10 @@ export async function logInWithCode({ config, save, handler, found, signal }: Lo
 
   await handler?.authorize?.({
     serverUrl: displayUrl(config.url),
-    redirectUri: config.redirectUri,
+    redirectUri: clients.redirectUri,
     signal,
     async begin(redirectUri) {
-      // The last login's client is not used again. A server that has forgotten it would say so only in the browser,
-      // and no callback would come.
-      const client = userClient(config, found) ?? (await register(config, found, redirectUri, signal));
-      const begun = await beginCode(config, found, client, redirectUri);
+      const begun = await beginCode(config, found, await clients.get(found, redirectUri), redirectUri);
       signal.throwIfAborted();
       pending = begun.pending;
       return begun.url;
@@ -178,6 +175,6 @@ function authorizationError(config: ProviderConfig, pending: PendingCode, params
   return new HopwiseError('LOGIN_FAILED', `The authorization server refused the login (${error.summary}).`, {
     reason,
     serverText: error.serverText,
-    ...(adviceFor(config, pending.draft, error) ?? { advice: fallback }),
+    ...(loginAdvice(config, pending.draft, error) ?? { advice: fallback }),
   });
 }

@@ -7,10 +7,10 @@ import { postAsClient } from '../protocol/client-auth.ts';
 import { loginError } from '../protocol/error-reply.ts';
 import { headerText, number, text } from '../protocol/fields.ts';
 import { isTransientReply } from '../protocol/http.ts';
-import { DEVICE_GRANT, register } from '../protocol/registration.ts';
+import { DEVICE_GRANT } from '../protocol/registration.ts';
 import { VERIFICATION_PAGE_FIELDS } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
-import { adviceFor, createPendingLogin, exchange, toLogin, userClient } from './exchange.ts';
+import { createPendingLogin, exchange, loginAdvice, toLogin } from './exchange.ts';
 
 /** A device login that waits for the user (RFC 8628 3.2). */
 interface PendingDevice {
@@ -24,7 +24,7 @@ const POLL_STEP_MS = 5000;
 const MIN_INTERVAL_MS = 100;
 
 /** Runs the device grant: https://www.rfc-editor.org/rfc/rfc8628 */
-export async function logInOnDevice({ config, save, handler, found, signal }: LoginAttempt): Promise<void> {
+export async function logInOnDevice({ config, save, handler, found, signal, clients }: LoginAttempt): Promise<void> {
   const endpoint = found.server.device_authorization_endpoint;
   if (!endpoint) {
     const problem = `${nameOf(found.server)} lists no device endpoint on the origin of its token endpoint.`;
@@ -33,8 +33,7 @@ export async function logInOnDevice({ config, save, handler, found, signal }: Lo
       advice: 'Log in with a browser instead, or set "deviceAuthorizationEndpoint" if it has one.',
     });
   }
-  const client = userClient(config, found) ?? (await register(config, found, undefined, signal));
-  const pending = await createPendingLogin(found, client);
+  const pending = await createPendingLogin(found, await clients.get(found, undefined));
   const device = await requestCodes(config, endpoint, pending, signal);
   signal.throwIfAborted();
 
@@ -61,7 +60,7 @@ async function requestCodes(
   const userCode = headerText(body.user_code);
   const deviceCode = text(body.device_code);
   if (!page || !userCode || !deviceCode) {
-    const advice = adviceFor(config, pending, reply.error) ?? { advice: 'Log in with a browser instead.' };
+    const advice = loginAdvice(config, pending, reply.error) ?? { advice: 'Log in with a browser instead.' };
     throw loginError('the request for a device code', endpoint, reply, advice);
   }
   const problem = await addressProblem(config, page);

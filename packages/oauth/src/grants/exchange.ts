@@ -6,9 +6,9 @@ import type { Discovery } from '../protocol/discovery.ts';
 import { generateDpopKey } from '../protocol/dpop.ts';
 import { type Advice, type ErrorReply, loginError } from '../protocol/error-reply.ts';
 import { formatScope, OFFLINE_ACCESS, parseScope } from '../protocol/fields.ts';
-import { configuredClient, type Registration } from '../protocol/registration.ts';
+import type { Registration } from '../protocol/registration.ts';
 import { readTokens, type Tokens } from '../protocol/token-reply.ts';
-import { refusesResource } from '../quirks/providers.ts';
+import { mayBeAboutScope, refusesResource } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 
 /** The token endpoint's answer. */
@@ -62,22 +62,14 @@ export function toLogin(config: ProviderConfig, pending: PendingLogin, reply: To
     });
   }
   const fallback = { advice: config.grant.needsUser ? 'Log in again.' : "Check the machine's credentials." };
-  throw loginError(step, pending.token_endpoint, reply, adviceFor(config, pending, error) ?? fallback);
+  throw loginError(step, pending.token_endpoint, reply, loginAdvice(config, pending, error) ?? fallback);
 }
 
-/** Returns the configured client with its secret, to store, so that a program that was not given it can refresh too. */
-export function userClient(config: ProviderConfig, { server }: Discovery): Registration | undefined {
-  const client = configuredClient(config, server);
-  return client && { ...client, client_secret: config.clientSecret };
-}
-
-/** Returns the next step that an error code points to, for this client and these options, if it points to one. */
+/** Returns the next step that a login's or a refresh's error code points to, if it points to one. */
 export function adviceFor(config: ProviderConfig, login: Entry, error: ErrorReply): Advice | undefined {
   switch (refusesResource(error.serverText) ? 'invalid_target' : error.code) {
     case 'invalid_target':
       return { option: 'resource', advice: 'Set "resource" to what it expects, or to false to send none.' };
-    case 'invalid_scope':
-      return scopeAdvice(config, login);
     case 'invalid_client':
     case 'unauthorized_client':
       return clientAdvice(config, login);
@@ -86,16 +78,19 @@ export function adviceFor(config: ProviderConfig, login: Entry, error: ErrorRepl
   }
 }
 
-function scopeAdvice(config: ProviderConfig, login: Entry): Advice {
+/** Like {@link adviceFor}, for a login, which can change its scopes. The one that we added is the first to go. */
+export function loginAdvice(config: ProviderConfig, login: Entry, error: ErrorReply): Advice | undefined {
+  const { code, serverText } = error;
   const isOurAddition =
     parseScope(login.requested_scope).includes(OFFLINE_ACCESS) && !config.scopes.includes(OFFLINE_ACCESS);
-  if (!isOurAddition) {
-    return { option: 'scope', advice: 'Set "scope" to scopes that this client may have.' };
+  if (isOurAddition && mayBeAboutScope(code, serverText) && !refusesResource(serverText)) {
+    return {
+      option: 'offlineAccess',
+      advice: 'The next try leaves out the scope offline_access. To leave it out always, set "offlineAccess" to false.',
+    };
   }
-  return {
-    option: 'offlineAccess',
-    advice: 'The next try leaves out the scope offline_access. To leave it out always, set "offlineAccess" to false.',
-  };
+  if (code === 'invalid_scope') return { option: 'scope', advice: 'Set "scope" to scopes that this client may have.' };
+  return adviceFor(config, login, error);
 }
 
 function clientAdvice({ clientId, clientSecret }: ProviderConfig, login: Entry): Advice {

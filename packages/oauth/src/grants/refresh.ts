@@ -1,4 +1,5 @@
-import { HopwiseError } from '@hopwise/core';
+import { HopwiseError, isHopwiseError } from '@hopwise/core';
+import { isTransient } from '@hopwise/core/internal';
 import { displayUrl, isSecure } from '@hopwise/core/internal/http';
 import { howToLogIn } from '../config/login-advice.ts';
 import type { ProviderConfig, RefreshResult } from '../config/provider-config.ts';
@@ -25,7 +26,14 @@ export async function refresh(
 /** Trades the refresh token: https://www.rfc-editor.org/rfc/rfc6749#section-6 */
 export async function redeemRefreshToken(config: ProviderConfig, login: PendingLogin): Promise<RefreshResult> {
   const { client_id, dpop_key, token_endpoint } = login;
-  const reply = await requestRefresh(config, login);
+  let reply: TokenReply;
+  try {
+    reply = await requestRefresh(config, login);
+  } catch (error) {
+    const wasAnswered = isHopwiseError(error, 'REDIRECT_REFUSED') || isHopwiseError(error, 'LIMIT_EXCEEDED');
+    if (wasAnswered || !isTransient(error)) throw error;
+    return { outcome: 'unanswered', error: error as HopwiseError };
+  }
   const { access_token, refresh_token = login.refresh_token, scope = login.scope } = reply.tokens;
   const kept = { refresh_token, client_id, dpop_key, token_endpoint };
   if (access_token) return { outcome: 'renewed', changes: { ...reply.tokens, ...kept, scope } };
@@ -68,12 +76,28 @@ async function classifyRefreshError(
   const isClientGone = quirks.CLIENT_REJECTED.test(code) && login.client_id_issued_at !== undefined;
   const hasEnded =
     isClientGone || quirks.GRANT_ENDED.test(code) || (reply.status !== 401 && quirks.TOKEN_ENDED.test(code));
-  if (isTransientReply(reply) || !(hasEnded || quirks.PROBABLY_ENDED.test(code))) {
-    return { outcome: 'failed', error: await refreshFailed(config, login, reply) };
+  if (isTransientReply(reply) || !(hasEnded || hasProbablyEnded(config, login, reply))) {
+    return {
+      outcome: mayHideAnswer(reply) ? 'unanswered' : 'failed',
+      error: await refreshFailed(config, login, reply),
+    };
   }
-  const problem = `The login for ${displayUrl(config.url)} has ended: its refresh was refused (${summary}).`;
+  const fate = hasEnded ? 'has ended' : 'seems to have ended';
+  const problem = `The login for ${displayUrl(config.url)} ${fate}: its refresh was refused (${summary}).`;
   const error = new HopwiseError('LOGIN_REQUIRED', problem, { serverText, advice: await howToLogIn(config) });
-  return hasEnded ? { outcome: 'ended', error, isClientGone } : { outcome: 'failed', error };
+  return { outcome: hasEnded ? 'ended' : 'refused', error, isClientGone };
+}
+
+/** Waiting does not cure a 400. Unless it points to an option, a login is the only way on. */
+function hasProbablyEnded(config: ProviderConfig, login: PendingLogin, { status, error }: TokenReply): boolean {
+  if (quirks.PROBABLY_ENDED.test(error.code ?? '')) return true;
+  return status === 400 && !adviceFor(config, login, error);
+}
+
+/** A gateway's 5xx can come after the work, and a success with no fields was cut short. `Retry-After` asks for a pause. */
+function mayHideAnswer({ status, headers, body }: TokenReply): boolean {
+  if (status < 300) return Object.keys(body).length === 0;
+  return status >= 500 && !headers.has('retry-after');
 }
 
 /** Makes the error for a refresh that gave no token, and that leaves the login as it is. */
@@ -83,8 +107,7 @@ async function refreshFailed(config: ProviderConfig, login: PendingLogin, reply:
     return unavailable(login.token_endpoint, `failed during a refresh (${summary})`, { serverText });
   const wanted = reply.tokens.bearer ? 'ID token' : 'access token';
   const problem = `${displayUrl(login.token_endpoint)} gave no ${wanted} for a refresh (${summary}). The login is kept.`;
-  // A refresh asks for the scopes that the login has, so only a new login can change them.
-  const advice = reply.error.code === 'invalid_scope' ? undefined : adviceFor(config, login, reply.error);
+  const advice = adviceFor(config, login, reply.error);
   return new HopwiseError('AUTH_UNAVAILABLE', problem, {
     serverText,
     ...(advice ?? { advice: `If this lasts, log in again. ${await howToLogIn(config)}` }),

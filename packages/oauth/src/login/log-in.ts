@@ -9,6 +9,7 @@ import { contains, displayUntrusted, printableIssuer } from '../protocol/metadat
 import type { Challenge } from '../protocol/protected-resource.ts';
 import type { Entry } from '../store/entry.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
+import { LoginClients } from './login-clients.ts';
 
 /** A login that is run from start to end in this process. */
 export interface LoginRequest extends LoginTerms {
@@ -37,14 +38,19 @@ export async function logIn(
 
   await withTimeout({ ms, onTimeout, signals: [request.signal, tokens.closing] }, async (signal) => {
     const save = customSave ?? saveUnlessAborted(tokens, signal);
-    const runGrant = (found: Discovery): Promise<void> => grant.logIn({ config, handler, found, signal, save });
-    const found = await prepareLogin(config, tokens, { ...request, signal });
-    try {
-      await runGrant(found);
-    } catch (error) {
-      // A server may list `offline_access` and still deny it to this client.
-      if (findHopwiseError(error)?.option !== 'offlineAccess') throw error;
-      await runGrant(withoutOfflineAccess(config, found));
+    let { found, stored } = await prepareLogin(config, tokens, { ...request, signal });
+    const clients = new LoginClients(config, found, stored, signal);
+    // Each of the two reasons to start over applies at most once.
+    for (;;) {
+      const hadFallback = clients.hasFallback;
+      try {
+        return await grant.logIn({ config, handler, found, signal, save, clients });
+      } catch (error) {
+        // A server may list `offline_access` and still deny it to this client or user.
+        const blamesOfflineAccess = findHopwiseError(error)?.option === 'offlineAccess';
+        if (blamesOfflineAccess && found.scopes.includes(OFFLINE_ACCESS)) found = withoutOfflineAccess(config, found);
+        else if (clients.hasFallback === hadFallback) throw error;
+      }
     }
   });
 }
@@ -77,7 +83,7 @@ export async function prepareLogin(
   config: ProviderConfig,
   tokens: TokenManager,
   { challenge, scopes = [], signal }: LoginTerms,
-): Promise<Discovery> {
+): Promise<{ found: Discovery; stored: Entry | undefined }> {
   // Reading first also reports a damaged store before the user is asked to do anything.
   const stored = await tokens.storedLogin.peek();
   const found = guardCredentials(config, await discover(config, challenge, signal), stored);
@@ -87,7 +93,8 @@ export async function prepareLogin(
   const prepared = { ...found, scopes: union(wanted, canAddOffline ? [OFFLINE_ACCESS] : []) };
   // Alone, it would take the place of the server's default scope.
   const isAlone = prepared.scopes.length === 1;
-  return isAlone || config.offlineAccess === false ? withoutOfflineAccess(config, prepared) : prepared;
+  const isUnwanted = isAlone || config.offlineAccess === false;
+  return { found: isUnwanted ? withoutOfflineAccess(config, prepared) : prepared, stored };
 }
 
 /** Leaves out `offline_access`, unless the `scope` option has it. */

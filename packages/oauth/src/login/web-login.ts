@@ -49,7 +49,7 @@ export async function beginWebLogin(
   const lastTryKey = await pendingKey(tokens);
   const { unconfirmed_client_id, offline_access_denied } = ((await store.read(lastTryKey)) ?? {}) as LastTry;
 
-  let found = await prepareLogin(config, tokens, { scopes: [...config.scopes, ...parseScope(scope)], signal });
+  let { found } = await prepareLogin(config, tokens, { scopes: [...config.scopes, ...parseScope(scope)], signal });
   if (offline_access_denied) found = withoutOfflineAccess(config, found);
   // Fail before a client is registered.
   authorizationEndpoint(found);

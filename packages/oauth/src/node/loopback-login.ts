@@ -129,7 +129,7 @@ async function complete(flow: CodeFlow, { url, response }: Callback): Promise<vo
 /** The advice is left to the program, which can put it in terms of its own settings. */
 function failurePage({ serverUrl }: CodeFlow, error: HopwiseError | undefined): [title: string, text: string] {
   if (error?.option === 'offlineAccess') {
-    return ['One more step', `${serverUrl} does not allow offline access. The program opens a new login without it.`];
+    return ['One more step', `${serverUrl} refused a login with offline access. The program opens one without it.`];
   }
   const reason = error ? amendError(error, { advice: undefined }).message : '';
   return ['Login failed', `The login to ${serverUrl} failed. ${reason} Go back to the program for the next step.`];

@@ -1,5 +1,5 @@
 // Dynamic client registration: https://www.rfc-editor.org/rfc/rfc7591
-import { HopwiseError } from '@hopwise/core';
+import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { displayUrl, isLoopback } from '@hopwise/core/internal/http';
 import { REGISTERED_METHODS } from '../quirks/providers.ts';
 import { type AuthorizationServer, nameOf } from './authorization-server.ts';
@@ -7,7 +7,7 @@ import type { Client, ClientOptions } from './client-auth.ts';
 import type { Discovery } from './discovery.ts';
 import { loginError, readErrorReply } from './error-reply.ts';
 import { formatScope, number, text } from './fields.ts';
-import { isTransientReply, request } from './http.ts';
+import { isTransientReply, type OAuthReply, request } from './http.ts';
 
 /** A client that was registered dynamically, under the names that a stored entry uses. */
 export interface Registration extends Client {
@@ -57,21 +57,30 @@ export async function register(
   const endpoint = server.registration_endpoint;
   if (!endpoint) throw new HopwiseError('LOGIN_FAILED', `${nameOf(server)} does not register clients.`, USE_OWN_CLIENT);
 
-  const client_scope = formatScope(registrableScopes(server, scopes));
+  const client_scope = formatScope(scopes);
   const isWeb = redirectUri?.startsWith('https:') && !isLoopback(new URL(redirectUri));
-  const canRefresh = server.grant_types_supported?.includes('refresh_token') ?? true;
-  const metadata = {
+  const metadataWith = (scope: string | undefined, canRefresh: boolean) => ({
     client_name: 'Hopwise',
     application_type: isWeb ? 'web' : 'native',
     grant_types: [redirectUri ? 'authorization_code' : DEVICE_GRANT, ...(canRefresh ? ['refresh_token'] : [])],
     response_types: redirectUri ? ['code'] : [],
     token_endpoint_auth_method: pickMethod(REGISTERED_METHODS, server),
-    scope: client_scope,
+    scope,
     ...options.clientMetadata,
     redirect_uris: redirectUri ? [redirectUri] : [],
-  };
+  });
   const headers = { 'content-type': 'application/json' };
-  const reply = await request(options, endpoint, { method: 'POST', headers, body: JSON.stringify(metadata), signal });
+  const post = (body: string): Promise<OAuthReply> =>
+    request(options, endpoint, { method: 'POST', headers, body, signal });
+
+  // Some servers allow a client only what it registers, listed or not. Others refuse what is not listed, or any scope.
+  const metadata = metadataWith(client_scope, true);
+  const most = JSON.stringify(metadata);
+  const least = JSON.stringify(
+    metadataWith(undefined, server.grant_types_supported?.includes('refresh_token') ?? true),
+  );
+  let reply = await post(most);
+  if (reply.status >= 400 && !isTransientReply(reply) && least !== most) reply = await post(least);
 
   const { status, body } = reply;
   const client_id = text(body.client_id);
@@ -103,10 +112,14 @@ export async function register(
   });
 }
 
-/** Some servers allow a client only the scopes that it registers, and some refuse a scope that they do not list. */
-export function registrableScopes({ scopes_supported }: AuthorizationServer, scopes: string[]): string[] {
-  const supported = new Set(scopes_supported ?? scopes);
-  return scopes.filter((scope) => supported.has(scope));
+/** Tells whether {@link register} failed because of the server, so that an earlier client may still serve. */
+export function wasNotRegistered(error: unknown): boolean {
+  return isHopwiseError(error, 'LOGIN_FAILED') || isHopwiseError(error, 'AUTH_UNAVAILABLE');
+}
+
+/** Tells whether there is a client, and its secret has not expired. An expiry of 0 means never. */
+export function isLive({ client_id, client_secret_expires_at }: Registration): boolean {
+  return Boolean(client_id) && (client_secret_expires_at || Infinity) * 1000 > Date.now();
 }
 
 /** Returns the first of `preferred` that the server lists, or the very first if it lists none of them. */

@@ -60,9 +60,18 @@ export function asksForScopeInRefresh(serverText: string = ''): boolean {
   return /^AADSTS90009\b/.test(serverText);
 }
 
-/** Entra refuses a `resource` under codes of its own, in place of `invalid_target`. */
+/** Entra and Cognito refuse a `resource` in words of their own, and not always as `invalid_target`. */
 export function refusesResource(serverText: string = ''): boolean {
-  return /^AADSTS(901002|9010010)\b/.test(serverText);
+  return /^AADSTS(901002|9010010)\b|\bresource-binding\b/.test(serverText);
+}
+
+/**
+ * Tells whether a scope can be why a login was refused. Servers have no one code for that: Keycloak's is `not_allowed`,
+ * and Okta's is the `access_denied` that otherwise means the user's own no.
+ */
+export function mayBeAboutScope(code: string | undefined, serverText: string = ''): boolean {
+  if (code === 'access_denied') return serverText.startsWith('Policy evaluation failed');
+  return !/^(invalid_(client|grant|target)|expired_token|server_error|temporarily_unavailable)$/.test(code ?? '');
 }
 
 /**
@@ -90,4 +99,4 @@ export const TOKEN_ENDED: RegExp =
 /** The Python SDK answers `unauthorized_client` for a client that it does not know. */
 export const CLIENT_REJECTED: RegExp = /^(invalid|unauthorized)_client$/;
 /** Where these do not prove that the login is over, it is still the likeliest cause, and waiting will not help. */
-export const PROBABLY_ENDED: RegExp = /^(unauthorized_client|invalid_credentials)$/;
+export const PROBABLY_ENDED: RegExp = /^(unauthorized_client|invalid_credentials|access_denied)$/;

@@ -31,6 +31,11 @@ export interface Entry extends Registration {
   login_id?: string;
   generation?: number;
   token_hash?: string;
+  /** When a refresh was refused in a way that does not prove its token dead, and the `token_hash` at that time. */
+  refused_at?: number;
+  refused_hash?: string;
+  /** Of a shared client: when it replaced one that the server may have forgotten. */
+  replaced_at?: number;
 }
 
 /** A login that lacks only its tokens: where to ask, who asks, and for what. Every grant starts from one. */
@@ -85,6 +90,9 @@ const FIELDS: { [Name in keyof Required<Entry>]: (value: unknown) => Entry[Name]
   login_id: text,
   generation: number,
   token_hash: text,
+  refused_at: number,
+  refused_hash: text,
+  replaced_at: number,
 };
 
 /** Returns every field that we know. One that is missing or of the wrong type is `undefined`. */
@@ -109,6 +117,16 @@ export function canRefresh({ refresh_token, grant_type, access_token }: Entry): 
   return Boolean(refresh_token || (grant_type && access_token));
 }
 
+/** Tells whether a stored time is within `ms` of now. One from a clock that is far ahead does not count for long. */
+export function isWithin(ms: number, time: number = -Infinity): boolean {
+  return Math.abs(Date.now() - time * 1000) < ms;
+}
+
+/** Returns the changes that mark this login's refresh as refused now. */
+export async function refusalOf(login: Entry): Promise<Entry> {
+  return { refused_at: Date.now() / 1000, refused_hash: await tokenHash(login) };
+}
+
 /** Returns the key that the access token is bound to. A server may answer a proof with a bearer token all the same. */
 export function proofKey(login: Entry | undefined): JsonWebKey | undefined {
   return login?.token_type === 'DPoP' ? login.dpop_key : undefined;
@@ -130,15 +148,16 @@ export function refreshTime({ access_token, issued_at = -Infinity, expires_at }:
 // generation tells which of two copies of one login is the newer.
 
 /**
- * Parses an entry, with a `login_id` and a `generation` that can be trusted.
+ * Parses an entry, with a `login_id`, a `generation` and a `refused_at` that can be trusted.
  *
- * Release 0.1.0 and other tools keep fields that they do not know, even when they store another account's tokens. So
+ * Earlier releases and other tools keep fields that they do not know, even when they store another account's tokens. So
  * the stored lineage counts only while `token_hash` matches. Otherwise the entry is a new login, with an id that every
  * reader derives alike.
  */
 export async function parseWithLineage(stored: StoreEntry): Promise<Entry> {
   const entry = parseEntry(stored);
   const actual = await tokenHash(entry);
+  if (entry.refused_hash !== actual) entry.refused_at = undefined;
   const isTrusted = actual === undefined || (entry.login_id && entry.token_hash === actual);
   return isTrusted ? entry : { ...entry, login_id: actual, generation: 0 };
 }
@@ -149,9 +168,9 @@ export async function tokenHash({ access_token, refresh_token, issued_at }: Entr
   return token && hash(JSON.stringify([token, issued_at]), 16);
 }
 
-/** Returns the lineage of the tokens that replace those of `entry` within the same login. */
+/** Returns the lineage of the tokens that replace those of `entry` within the same login. None has been refused. */
 export function nextGeneration({ login_id, generation = 0 }: Entry): Entry {
-  return { login_id, generation: generation + 1 };
+  return { login_id, generation: generation + 1, refused_at: undefined, refused_hash: undefined };
 }
 
 /** Tells whether `stored` is an earlier state of the login in `ours`. */

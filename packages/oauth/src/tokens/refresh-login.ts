@@ -4,10 +4,11 @@
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { deferred, onAbort, retry, setIoTimeout } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { emit, type LoginEnded, type ProviderConfig } from '../config/provider-config.ts';
+import { emit, type ProviderConfig, type RefreshResult, type Refusal } from '../config/provider-config.ts';
 import { isRenewable, isUsable } from '../config/usable.ts';
 import { refresh } from '../grants/refresh.ts';
-import { type Entry, isExpired, isSameToken, nextGeneration } from '../store/entry.ts';
+import { type Entry, isExpired, isSameToken, nextGeneration, refusalOf } from '../store/entry.ts';
+import { Countdown } from './countdown.ts';
 import { LoginState } from './login-state.ts';
 import { RejectionLimit } from './rejection-limit.ts';
 import { forgetSharedClient } from './shared-client.ts';
@@ -109,18 +110,36 @@ export class Refresh {
     // A machine grant spends nothing: it can simply be repeated.
     const spendsToken = login.refresh_token !== undefined;
     if (spendsToken) await locked.proveWritable();
+    // A refused token gets one try in a minute, however that try ends.
+    if (login.refused_at) await locked.write(await refusalOf(login));
     this.#stop.signal.throwIfAborted();
 
-    const reply = refresh(config, login, { timeoutMs: config.timeoutMs + (spendsToken ? LATE_REPLY_MS : 0) });
+    const reply = this.#exchange(locked, login, config.timeoutMs + (spendsToken ? LATE_REPLY_MS : 0));
     this.#cancelPutOff?.();
     this.#sent.resolve({ reply: reply.catch(() => {}) });
     const result = await reply;
-    if (result.outcome === 'ended') return this.#endLogin(locked, login, result);
+    if (result.outcome === 'unanswered') throw result.error;
+    if (result.outcome !== 'renewed' && result.outcome !== 'failed') return this.#endLogin(locked, login, result);
 
     if (result.changes) await locked.writeOrRetry({ ...result.changes, ...nextGeneration(login) });
     if (result.outcome === 'failed') throw result.error;
     if (maxRejections) rejections.noteReplacement();
     return 'issued';
+  }
+
+  /**
+   * Asks once more if the answer was lost, since many servers take the last refresh token again for some seconds.
+   * At a strict server, the login was lost with the answer.
+   */
+  async #exchange(locked: LockedEntry, login: Entry, timeoutMs: number): Promise<RefreshResult> {
+    const { config } = this.job;
+    // It ends before the time limit does. A request that timed out may still be open.
+    const timeToRetry = new Countdown(LATE_REPLY_MS);
+    const result = await refresh(config, login, { timeoutMs });
+    if (result.outcome !== 'unanswered' || timeToRetry.isOver) return result;
+    // If this process was paused past its lease, another may have spent the token, and its login is alive.
+    const stored = await locked.read().catch(() => login);
+    return hasSameTokens(stored, login) ? refresh(config, login, { timeoutMs }) : result;
   }
 
   #isNeeded(entry: Entry | undefined): entry is Entry {
@@ -129,23 +148,23 @@ export class Refresh {
     return isSameToken(entry, stale) || isExpired(entry);
   }
 
-  /** Removes the tokens of a login that the server has ended. The rest of its entry stays. */
+  /** Removes the tokens of a login that the server has ended, or marks one that it has only refused. */
   async #endLogin(
     locked: LockedEntry,
     login: Entry,
-    { error, isClientGone }: LoginEnded,
+    { outcome, error, isClientGone }: Refusal,
   ): Promise<HopwiseError | undefined> {
     const { config, state, storedLogin, maxRejections } = this.job;
     // A tool that takes no lock may have rotated the token meanwhile, and its login is alive.
-    const stored = await locked.read();
-    if (stored?.refresh_token !== login.refresh_token || !isSameToken(stored, login)) return undefined;
+    if (!hasSameTokens(await locked.read(), login)) return undefined;
 
     const isMachine = !config.grant.needsUser;
     // An access token that is still good serves until the server rejects it.
     const keepsAccessToken = !isMachine && !maxRejections && !isExpired(login);
     // The reason comes first, so that no request finds the login gone without one.
     if (!isMachine) state.endReason = error;
-    const changes = { refresh_token: undefined, access_token: keepsAccessToken ? login.access_token : undefined };
+    const removal = { refresh_token: undefined, access_token: keepsAccessToken ? login.access_token : undefined };
+    const changes = outcome === 'ended' ? removal : await refusalOf(login);
     // A conflict means that someone else has saved a login. After any other failure, the next refresh ends this one.
     await locked.write(changes).catch(() => locked.read().catch(() => {}));
     if (isClientGone) await forgetSharedClient(storedLogin.store, login, this.#stop.signal);
@@ -154,7 +173,11 @@ export class Refresh {
   }
 }
 
-/** Only `proveWritable` lets a conflict out, and no token has been sent by then. */
+function hasSameTokens(stored: Entry | undefined, login: Entry): boolean {
+  return stored?.refresh_token === login.refresh_token && isSameToken(stored, login);
+}
+
+/** Only a write before the exchange lets a conflict out, so no token has been sent. */
 function afterConflict(error: unknown, failures: number): 0 | false {
   return isHopwiseError(error, 'STORE_CONFLICT') && failures + 1 < MAX_LOCKS && 0;
 }

@@ -1,18 +1,20 @@
-import { isHopwiseError } from '@hopwise/core';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import type { Discovery } from '../protocol/discovery.ts';
 import { covers, parseScope, union } from '../protocol/fields.ts';
-import { type Registration, register, registrableScopes } from '../protocol/registration.ts';
-import { applyChanges, ENTRY_VERSION, type Entry, parseEntry } from '../store/entry.ts';
+import { isLive, type Registration, register, wasNotRegistered } from '../protocol/registration.ts';
+import { applyChanges, ENTRY_VERSION, type Entry, isWithin, parseEntry } from '../store/entry.ts';
 import { hash, reservedKey } from '../store/keys.ts';
 import type { StoreLock } from '../store/token-store.ts';
 import type { GuardedStore } from './guarded-store.ts';
+
+/** Most second tries only follow a closed tab, and each replacement leaves one more client at the server. */
+const REPLACE_EVERY_MS = 600_000;
 
 /** What a shared client is wanted for. */
 export interface ClientRequest {
   found: Discovery;
   redirectUri: string;
-  /** A client that the server may have forgotten. If it is the shared one, it is replaced, where the server allows. */
+  /** A client that the server may have forgotten. If it is the shared one, it is replaced, unless it just was. */
   avoidClientId: string | undefined;
   signal: AbortSignal;
 }
@@ -30,11 +32,11 @@ export async function sharedClient(
   const client_metadata_hash = config.clientMetadata && (await hash(JSON.stringify(config.clientMetadata), 8));
   const key = await clientKey({ issuer, token_endpoint, redirect_uri: redirectUri, client_metadata_hash });
   const read = async (): Promise<Entry> => parseEntry((await store.read(key)) ?? {});
-  const fits = ({ client_id, redirect_uri, client_scope, client_secret_expires_at }: Entry): boolean =>
-    Boolean(client_id && redirect_uri === redirectUri) &&
-    (client_secret_expires_at || Infinity) * 1000 > Date.now() &&
-    covers(client_scope, registrableScopes(found.server, found.scopes));
-  const canServe = (client: Entry): boolean => fits(client) && client.client_id !== avoidClientId;
+  const isUsable = (client: Entry): boolean => isLive(client) && client.redirect_uri === redirectUri;
+  const fits = (client: Entry): boolean => isUsable(client) && covers(client.client_scope, found.scopes);
+  const isDoubted = (client: Entry): boolean =>
+    client.client_id === avoidClientId && !isWithin(REPLACE_EVERY_MS, client.replaced_at);
+  const canServe = (client: Entry): boolean => fits(client) && !isDoubted(client);
 
   const known = await read();
   if (canServe(known)) return known;
@@ -44,15 +46,15 @@ export async function sharedClient(
     // A client that replaces another serves that one's scopes too, or two kinds of user would take turns to register.
     const scopes = union(parseScope(current.client_scope), found.scopes);
     const client = { ...(await register(config, { ...found, scopes }, redirectUri, signal)), client_metadata_hash };
-    await store.write(key, applyChanges({}, { version: ENTRY_VERSION, issuer, ...client }), { lock });
+    const replaced_at = fits(current) ? Date.now() / 1000 : undefined;
+    await store.write(key, applyChanges({}, { version: ENTRY_VERSION, issuer, replaced_at, ...client }), { lock });
     return client;
   };
   try {
     return await store.withLock(key, registerOnce, signal);
   } catch (error) {
-    // Servers limit registrations, and most second tries only follow a closed tab. The old client is then still good.
-    const wasNotRegistered = isHopwiseError(error, 'LOGIN_FAILED') || isHopwiseError(error, 'AUTH_UNAVAILABLE');
-    if (wasNotRegistered && fits(known)) return known;
+    // Servers limit registrations. The old client is most likely still good, and few hold it to its registered scopes.
+    if (wasNotRegistered(error) && isUsable(known)) return known;
     throw error;
   }
 }
