@@ -16,7 +16,8 @@ export async function remoteOptions(
   flags: Flags,
   env: Variables,
 ): Promise<ServerOptions> {
-  const { headers, protocol, serverName, oauth } = entry;
+  const { headers, protocol, oauth } = entry;
+  const serverName = flags.serverName ?? entry.serverName;
   const overrides = checkHeaders(added);
   return {
     ...entry,
@@ -26,7 +27,7 @@ export async function remoteOptions(
         : { ...checkHeaders(headers), ...overrides },
     fetch: await commandFetch(),
     protocol: flags.protocol ?? protocol,
-    serverName: flags.serverName ?? serverName,
+    ...(serverName !== undefined && { serverName }),
     oauth: oauth && !('authorization' in overrides) ? oauthOptions(oauth, flags, env) : undefined,
   };
 }
