@@ -11,6 +11,7 @@ export interface Database extends AsyncDisposable {
 /** Keep the one that you use. */
 export async function openStore(url: string | undefined, encryptionKey: string | undefined): Promise<Database> {
   if (!url) return { store: memoryStore(), [Symbol.asyncDispose]: async () => {} };
+  // With no TOKEN_KEY the store refuses to start, so that logins are never written as plain text by mistake.
 
   if (/^postgres(ql)?:/.test(url)) {
     const postgres = new pg.Pool({ connectionString: url });

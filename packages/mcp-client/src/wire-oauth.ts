@@ -5,7 +5,7 @@ import type { OptionTable, Rules } from '@hopwise/core/internal';
 import { assertConfig, callObserver, checkOptions, invalidConfig, isPromise, isRecord } from '@hopwise/core/internal';
 import { checkHeaders, type HeaderRecord } from '@hopwise/core/internal/http';
 import { type OAuthEvent, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
-import { OAUTH_RULES } from '@hopwise/oauth/internal';
+import { checkServerName, OAUTH_RULES } from '@hopwise/oauth/internal';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
 import { type HeaderValues, originHeaders } from '@hopwise/origin-headers';
 import type { ClientOAuthOptions, McpClientOptions } from './options.ts';
@@ -41,18 +41,20 @@ export function wireOAuth(given: McpClientOptions): {
   connection: McpConnectionOptions;
 } {
   checkOptions(given ?? {}, CLIENT_OPTIONS);
+  checkServerName(given ?? {});
   const { oauth: wanted, serverName, ...options } = given ?? {};
   const settings = oauthSettings(wanted);
   if (!settings) return { connection: options };
 
   checkOptions(settings, CLIENT_OAUTH_RULES, 'oauth.');
+  checkServerName(settings);
   assertConfig(options.url !== undefined, '"oauth" needs the "url" of a server. A "transport" cannot use it.');
   const { url, headers, middleware = [] } = options;
   const { tokenStorePath: _, onEvent, ...providerOptions } = settings;
   const provider = new OAuthTokenProvider({
     ...providerOptions,
     url,
-    serverName: chooseName(serverName, settings),
+    ...chooseName(serverName, settings),
     store: chooseStore(settings),
     lookup: settings.lookup ?? systemLookup,
     onEvent(event) {
@@ -74,9 +76,10 @@ function oauthFetch(settings: ClientOAuthOptions, options: UrlOptions): Next {
   return (url, init) => (settings.fetch ?? options.fetch ?? fetch)(url, init);
 }
 
-function chooseName(serverName: string | undefined, settings: ClientOAuthOptions): string | undefined {
+function chooseName(serverName: string | undefined, settings: ClientOAuthOptions): { serverName?: string } {
   const name = settings.serverName ?? serverName;
-  if (serverName === undefined || serverName === name) return name;
+  if (name === undefined) return {};
+  if (serverName === undefined || serverName === name) return { serverName: name };
   throw invalidConfig('"serverName" and "oauth.serverName" differ. Remove one of the two.');
 }
 

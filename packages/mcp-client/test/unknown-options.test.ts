@@ -59,6 +59,16 @@ test.for<[string, string, string, (extra: any) => unknown]>([
 });
 
 test.for([
+  { serverName: undefined, oauth: true },
+  { oauth: { serverName: undefined } },
+  { serverName: 'work', oauth: { serverName: undefined } },
+])('a serverName that is undefined does not pick the default account (%#)', (options) => {
+  expect(() => new McpClient({ url: 'https://mcp.example/mcp', ...options })).toThrow(
+    expect.objectContaining({ code: 'CONFIG_INVALID', option: 'serverName' }),
+  );
+});
+
+test.for([
   ['requestInit', 'Give "headers"'],
   ['authProvider', '"oauth: true"'],
 ])('for the SDK\'s "%s", the error says what to use', async ([option, advice]) => {

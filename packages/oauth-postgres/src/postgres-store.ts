@@ -96,6 +96,7 @@ function postgresDatabase(query: Query, sql: Statements): Database {
 
     async compareAndSet(key, expected, value, ttlMs) {
       if (value === undefined) return expected === undefined || change(sql.deleteEntry, key, expected);
+      if (ttlMs === 'keep') return change(sql.updateValue, key, expected, value);
       const isSet = await (expected === undefined
         ? change(sql.insertEntry, key, toName(key), value, ttlMs)
         : change(sql.updateEntry, key, expected, value, ttlMs));

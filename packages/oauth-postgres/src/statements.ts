@@ -10,6 +10,7 @@ export type Statements = Record<
   | 'selectEntries'
   | 'insertEntry'
   | 'updateEntry'
+  | 'updateValue'
   | 'deleteEntry'
   | 'holdLease'
   | 'runDownLease'
@@ -59,6 +60,9 @@ export function statementsFor(tableName: string): Statements {
     // $2: the value expected, $3: the new value, $4: its time to live.
     updateEntry: `
       UPDATE ${table} SET value = $3, expires_at = ${afterMs('$4')} WHERE id = $1 AND kind = 'entry' AND value = $2`,
+
+    // $2: the value expected, $3: the new value.
+    updateValue: `UPDATE ${table} SET value = $3 WHERE id = $1 AND kind = 'entry' AND value = $2`,
 
     // $2: the value expected.
     deleteEntry: `DELETE FROM ${table} WHERE id = $1 AND kind = 'entry' AND value = $2`,

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer } from 'node:net';
 import { postgresStore } from '@hopwise/oauth-postgres';
 import { hasPostgres, type OwnPostgres, startPostgres } from '@hopwise/testkit/postgres';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { expectLocked, lockWithoutRenewal } from '../../oauth/test/store-contract.ts';
 import { createPool, uniqueName } from './pools.ts';
 
@@ -60,6 +62,36 @@ describe.runIf(hasPostgres('own', 'the tests that stop PostgreSQL'))('on a Postg
     await pool.query('SET default_transaction_read_only = on');
     await store.write('ada', { n: 1 });
     expect(await store.read('ada')).toEqual({ n: 1 });
+  });
+
+  /** Stands in for a pooler. It refuses so many connections with this SQLSTATE, and passes later ones on. */
+  async function refusingPooler(code: string, refusals: number) {
+    const fields = Buffer.from(`SFATAL\0C${code}\0Mmax clients reached\0\0`);
+    const refusal = Buffer.concat([Buffer.from([0x45, 0, 0, 0, fields.length + 4]), fields]);
+    const seen = { connections: 0 };
+    const server = createServer((socket) => {
+      socket.on('error', () => {});
+      if (++seen.connections <= refusals) socket.once('data', () => socket.end(refusal));
+      else socket.pipe(connect(Number(new URL(postgres.url).port), '127.0.0.1')).pipe(socket);
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const pool = createPool(`postgres://postgres@127.0.0.1:${(server.address() as AddressInfo).port}/postgres`);
+    return { seen, open: (timeoutMs: number) => postgresStore(pool, { table: uniqueName(), timeoutMs }) };
+  }
+
+  test("a pooler's refusal to connect is retried whatever its code, and quoted if it lasts", async () => {
+    expect(await (await refusingPooler('XX000', 2)).open(20_000).list()).toEqual([]);
+    await expect((await refusingPooler('XX000', Infinity)).open(1000).list()).rejects.toMatchObject({
+      code: 'STORE_UNAVAILABLE',
+      serverText: 'max clients reached',
+    });
+  });
+
+  test('a wrong password is tried only once', async () => {
+    const { seen, open } = await refusingPooler('28P01', Infinity);
+    await expect(open(20_000).list()).rejects.toThrow('28P01');
+    expect(seen.connections).toBe(1);
   });
 
   test('a role that may not create tables is told so, and works on a table that is made for it', async () => {

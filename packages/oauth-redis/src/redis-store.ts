@@ -49,11 +49,12 @@ export function redisStore(client: RedisClient, options: RedisStoreOptions = {})
 /** KEYS: the entry. */
 const GET = `return redis.call('GET', KEYS[1]) or ''`;
 
-/** KEYS: the entry. ARGV: the value expected, the new value, its time to live. */
+/** KEYS: the entry. ARGV: the value expected, the new value, its time to live or 'keep'. */
 const COMPARE_AND_SET = `
   if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
   if ARGV[2] == '' then redis.call('DEL', KEYS[1])
   elseif ARGV[3] == '' then redis.call('SET', KEYS[1], ARGV[2])
+  elseif ARGV[3] == 'keep' then redis.call('SET', KEYS[1], ARGV[2], 'KEEPTTL')
   else redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end
   return 1`;
 
@@ -106,7 +107,7 @@ function redisDatabase(redis: RedisCommands, prefix: string): Database {
     storedKey: entryKey,
     get: async (key) => (await redis.run<string>(GET, [entryKey(key)])) || undefined,
     async compareAndSet(key, expected, value, ttlMs) {
-      const ttl = ttlMs === undefined ? '' : Math.max(1, Math.ceil(ttlMs));
+      const ttl = typeof ttlMs === 'number' ? Math.max(1, Math.ceil(ttlMs)) : (ttlMs ?? '');
       return (await redis.run(COMPARE_AND_SET, [entryKey(key)], expected ?? '', value ?? '', ttl)) === 1;
     },
     keys: async () => (await redis.keysBetween(`${prefix}{`, '}:entry')).flatMap(fromHashTag),

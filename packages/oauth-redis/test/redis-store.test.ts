@@ -167,6 +167,16 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
       await expectRefused({}, 'ada', 'is encrypted');
     });
 
+    test('does not read a plain entry, and lets it be replaced', async () => {
+      await (await open()).write('ada', login);
+      const store = await open({ encryptionKey });
+      const error = await failureOf(store.read('ada'));
+      expect([error.code, error.problem]).toEqual(['STORE_UNREADABLE', expect.stringContaining('not encrypted')]);
+      expect(inspect(error)).not.toContain('SECRET');
+      await store.write('ada', { n: 1 });
+      expect(await store.read('ada')).toEqual({ n: 1 });
+    });
+
     test("refuses one user's entry under another's name", async () => {
       await (await open({ encryptionKey })).write('ada', login);
       await admin.copy(entryKey('ada'), entryKey('eve'));
@@ -174,7 +184,6 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
     });
 
     test.each([
-      ['{"version":1,"entry":{"refresh_token":"SECRET"}}', 'not encrypted'],
       ['{"version":1,"sealed":"AAAA"}', 'altered'],
       ['{"version":2,"entry":"SECRET"}', 'newer format'],
       ['{"version":1,"entry":"SECRET"}', 'damaged'],

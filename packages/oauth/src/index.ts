@@ -8,6 +8,7 @@ export { OAuthTokenProvider } from './provider.ts';
 export { type SdkAuthProvider, sdkAuthProvider } from './sdk/sdk-auth-provider.ts';
 export { type LoginStatus, listLogins } from './status.ts';
 export { memoryStore } from './store/memory-store.ts';
+export { type ReencryptResult, reencrypt } from './store/reencrypt.ts';
 export type {
   ChangeOptions,
   LockOptions,

@@ -128,3 +128,19 @@ describe.skipIf(process.platform === 'win32')('writing an entry back unchanged, 
     expect(await readFile(path, 'utf8')).toMatch(/"old-1"}}$/);
   });
 });
+
+test('a file that stays busy, as when a program on Windows keeps it open, is written in place', async () => {
+  const path = await fileWithLogins(2);
+  const real = fs.rename;
+  const busy = Object.assign(new Error('busy'), { code: 'EPERM' });
+  const rename = vi
+    .spyOn(fs, 'rename')
+    .mockImplementation((from, to) => (to === path ? Promise.reject(busy) : real(from, to)));
+  syncBuiltinESMExports();
+  await fileStore(path).write('user-0', { n: 1 });
+  expect(JSON.parse(await readFile(path, 'utf8'))).toEqual({
+    'user-0': { n: 1 },
+    'user-1': { refresh_token: 'old-1' },
+  });
+  expect([rename.mock.calls.length > 1, await fs.readdir(`${path}.locks`)]).toEqual([true, []]);
+});

@@ -62,3 +62,24 @@ test('refreshes behind a token endpoint that stalls fail on time, and those of a
   expect(await other.call()).toBe('Bearer at-1');
   reply.resolve();
 });
+
+test.each([
+  ['on an origin of its own', 'https://third.example/mcp'],
+  ['behind the same gateway', 'https://mcp.example/third'],
+])('when two stalled servers hold every slot, a third %s refreshes all its logins', async (_, url) => {
+  const reply = deferred();
+  const token_endpoint = 'https://third.example/token';
+  const net = fakeInternet({ [TOKEN]: () => reply.promise.then(net.issue) });
+  Object.assign(net.routes, { [SERVERS[1]!]: net.routes[MCP], [url]: net.routes[MCP], [token_endpoint]: net.issue });
+  const call = async (serverName: string, entry: { server_url: string }) => {
+    await net.store.write(serverName, entry);
+    return net.connect({ serverName, url: entry.server_url }).call();
+  };
+  const stalled = times(40, (n) => call(`stalled-${n}`, expired(SERVERS[n % 2]!)));
+  await expect.poll(() => net.to(TOKEN)).toHaveLength(32);
+
+  const answers = await times(5, (n) => call(`healthy-${n}`, { ...expired(url), token_endpoint } as never));
+  expect([new Set(answers).size, net.to(TOKEN).length]).toEqual([5, 32]);
+  reply.resolve();
+  await stalled;
+});

@@ -4,11 +4,24 @@ import {
   memoryStore,
   OAuthTokenProvider,
   oauth,
+  reencrypt,
   sdkAuthProvider,
 } from '@hopwise/oauth';
 import { loopbackLogin } from '@hopwise/oauth/node';
 import { expect, test } from 'vitest';
 import { fakeInternet, MCP, TOKEN } from './fake-internet.ts';
+
+test('a serverName that is undefined does not fall back to the default account', () => {
+  expect(() => new OAuthTokenProvider({ url: MCP, store: memoryStore(), serverName: undefined })).toThrow(
+    expect.objectContaining({ code: 'CONFIG_INVALID', option: 'serverName' }),
+  );
+});
+
+test('a store that cannot encrypt refuses an encryptionKey even while it is unset, and cannot be reencrypted', async () => {
+  const invalid = expect.objectContaining({ code: 'CONFIG_INVALID' });
+  expect(() => memoryStore(...([{ encryptionKey: undefined }] as never as []))).toThrow(invalid);
+  await expect(reencrypt(memoryStore())).rejects.toEqual(invalid);
+});
 
 test.each([
   [{ url: 'mcp.example' }, 'url'],

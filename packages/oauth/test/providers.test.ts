@@ -39,10 +39,44 @@ describe('registration', () => {
     );
   });
 
-  test('asks only for the grants that are listed', async () => {
-    const net = fakeInternet(advertising({ grant_types_supported: ['authorization_code'] }));
-    await net.logIn();
-    expect(registered(net).grant_types).toEqual(['authorization_code']);
+  const asked = (net: ReturnType<typeof fakeInternet>) =>
+    net.to(REGISTER).map(({ body }) => [JSON.parse(body).scope, JSON.parse(body).grant_types.join(' ')]);
+  const BOTH = 'authorization_code refresh_token';
+
+  test('asks for refresh tokens and for every scope, though the metadata lists neither, as at Glewlwyd', async () => {
+    const net = fakeInternet(advertising({ grant_types_supported: ['authorization_code'], scopes_supported: ['a'] }));
+    await net.logIn({ scope: 'a b' });
+    expect(asked(net)).toEqual([['a b', BOTH]]);
+  });
+
+  test.each([
+    ['a scope, as at Keycloak', 'openid', 403, BOTH],
+    ['a grant that is not listed', 'refresh_token', 400, 'authorization_code'],
+  ])('that is refused for %s is made with the least', async (_, refused, status, listed) => {
+    const net = fakeInternet({
+      ...advertising({ grant_types_supported: listed.split(' ') }),
+      [REGISTER]: ({ body }) => (body.includes(refused) ? json(status, { error: 'not_this' }) : { client_id: 'c' }),
+    });
+    await net.logIn({ scope: 'openid' });
+    for (const serverName of ['ada', 'grace']) {
+      await net.connect({ serverName, scope: 'openid', redirectUri: 'https://app.example/cb' }).provider.beginLogin();
+    }
+    const tries = [
+      ['openid', BOTH],
+      [undefined, listed],
+    ];
+    // The second pair is the one registration that the web logins share.
+    expect([asked(net), net.opened[0]?.scope]).toEqual([[...tries, ...tries], 'openid']);
+  });
+
+  test.each([
+    ['has nothing to leave out', 400, {}, 1],
+    ["has only the user's own scope to leave out", 400, { scope: 'a', clientMetadata: { scope: 'a' } }, 1],
+    ['meets an outage', 503, { scope: 'a' }, 1],
+    ['is refused whatever it asks for', 400, { scope: 'a' }, 2],
+  ])('that %s fails', async (_, status, options, requests) => {
+    const net = fakeInternet({ [REGISTER]: json(status, { error_description: 'No' }) });
+    expect([(await failureOf(net.logIn(options))).serverText, asked(net).length]).toEqual(['No', requests]);
   });
 });
 
@@ -103,6 +137,66 @@ describe('offline_access', () => {
     expect(await failureOf(logIn())).toMatchObject({ code: 'LOGIN_FAILED', option: 'offlineAccess' });
     await logIn();
     expect([net.opened[1]?.scope, net.to(REGISTER).length]).toEqual(['read', 1]);
+  });
+
+  test("that Keycloak refuses only at the code exchange is left out, also of a web user's next try", async () => {
+    const refusal = { error: 'not_allowed', error_description: 'Offline tokens not allowed for the user or client' };
+    const net = fakeInternet({
+      ...offering(['read']),
+      [TOKEN]: () => (net.opened.at(-1)?.scope?.includes('offline_access') ? json(400, refusal) : net.issue()),
+    });
+    expect(await (await net.logIn()).call()).toBe('Bearer at-1');
+
+    const { provider } = net.connect({ redirectUri: 'https://app.example/callback' });
+    const logIn = async () => provider.completeLogin(net.consent((await provider.beginLogin()).url));
+    expect(await failureOf(logIn())).toMatchObject({ code: 'LOGIN_FAILED', option: 'offlineAccess' });
+    await logIn();
+    expect(net.opened.map(({ scope }) => scope)).toEqual([
+      'read offline_access',
+      'read',
+      'read offline_access',
+      'read',
+    ]);
+  });
+
+  test('that is refused to a device is left out', async () => {
+    const deviceAuthorizationEndpoint = `${ISSUER}/device`;
+    const codes = { device_code: 'd', user_code: 'U', verification_uri: `${ISSUER}/verify`, interval: 0 };
+    const net = fakeInternet({
+      ...offering(['read']),
+      [deviceAuthorizationEndpoint]: ({ form }) => (form.scope === 'read' ? codes : json(400, {})),
+    });
+    const { provider } = net.connect({ grant: 'device_code', deviceAuthorizationEndpoint });
+    await provider.login({ showCode() {} });
+    expect((await provider.status()).scopes).toEqual(['read']);
+  });
+
+  test.each([
+    ['invalid_request', 'Unsupported prompt', 2, undefined],
+    ['consent_required', '', 2, undefined],
+    ['unauthorized_client', '', 2, undefined],
+    [
+      'access_denied',
+      'Policy evaluation failed for this request, please check the policy configurations.',
+      2,
+      undefined,
+    ],
+    ['access_denied', 'The user said no', 1, undefined],
+    ['server_error', '', 1, undefined],
+    ['invalid_target', '', 1, 'resource'],
+    ['invalid_request', 'custom scopes requested for resource-binding must be assigned to the resource', 1, 'resource'],
+  ])('after a callback with %s "%s", the login has had %i tries', async (error, error_description, tries, option) => {
+    const net = fakeInternet(offering(['read']));
+    const login = net.connect().provider.login(browser((url) => net.consent(url, { error, error_description })));
+    expect([(await failureOf(login)).option, net.opened.length]).toEqual([option, tries]);
+  });
+
+  test.each<[string, string, Partial<OAuthOptions>]>([
+    ['the code is at fault', 'invalid_grant', {}],
+    ['the scope option has it', 'not_allowed', { scope: 'read offline_access' }],
+  ])('stays when %s', async (_, error, options) => {
+    const net = fakeInternet({ ...offering(['read']), [TOKEN]: json(400, { error }) });
+    expect([(await failureOf(net.logIn(options))).code, net.opened.length]).toEqual(['LOGIN_FAILED', 1]);
   });
 
   test('is not blamed twice when another scope is at fault', async () => {

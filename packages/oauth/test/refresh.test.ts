@@ -128,13 +128,13 @@ describe('against a server that revokes the grant on any reuse', () => {
 test('a reply that never comes is given up after two more minutes, and the login is kept', async () => {
   const net = fakeInternet({ [TOKEN]: never });
   const { call, events } = await net.seed();
-  fakeClock({ toFake: ['setTimeout', 'clearTimeout'] });
+  fakeClock();
   const outcome = failureOf(call());
   await vi.waitFor(() => expect(net.to(TOKEN)).toHaveLength(1), { interval: 1, timeout: 5000 });
   await vi.advanceTimersByTimeAsync(31_000);
   expect([(await outcome).code, events]).toEqual(['AUTH_UNAVAILABLE', []]);
   await vi.advanceTimersByTimeAsync(120_000);
-  expect(events).toMatchObject([{ type: 'refresh-failed' }]);
+  expect([events, net.to(TOKEN).length]).toMatchObject([[{ type: 'refresh-failed' }], 1]);
   net.routes[TOKEN] = net.issue;
   expect(await call()).toBe('Bearer at-1');
 });
@@ -170,24 +170,25 @@ describe('when the clock is set back an hour', () => {
 describe('a refresh that fails', () => {
   const throws = (error: Error) => () => Promise.reject(error);
 
-  test.each<[string, Route]>([
-    ['a 503', json(503, {})],
+  test.each<[string, Route, requests?: number]>([
+    ['a 503', json(503, {}), 2],
+    ['a 503 that asks for a pause', json(503, {}, { 'retry-after': '5' })],
     ['a 429', json(429, { error: 'slow_down' })],
-    ['invalid_grant in a 500', json(500, { error: 'invalid_grant' })],
+    ['invalid_grant in a 500', json(500, { error: 'invalid_grant' }), 2],
     ['temporarily_unavailable', json(400, { error: 'temporarily_unavailable' })],
-    ['a DNS failure', throws(new TypeError('fetch failed', { cause: { code: 'ENOTFOUND' } }))],
-    ['a page in place of JSON', new Response('<html>')],
+    ['a DNS failure', throws(new TypeError('fetch failed', { cause: { code: 'ENOTFOUND' } })), 2],
+    ['a page in place of JSON', new Response('<html>'), 2],
     ["a firewall's 403", new Response('Blocked', { status: 403 })],
     ['an empty token', { access_token: '' }],
     ['a wrong client secret', json(401, { error: 'invalid_client' })],
     ["a gateway's 401 for its own credential", json(401, { error: 'invalid_token' })],
     ['a wrong resource', json(400, { error: 'invalid_target' })],
     ['a redirect to another origin', redirect(307, 'https://other.example/token')],
-  ])('with %s keeps the login, is not repeated, and is not remembered', async (_, answer) => {
+  ])('with %s keeps the login, is repeated at most once, and is not remembered', async (_, answer, requests = 1) => {
     const net = fakeInternet({ [TOKEN]: answer });
     const { call, events } = await net.seed();
     expect(await failureOf(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
-    expect(net.sent.map(({ url }) => url)).toEqual([MCP, TOKEN]);
+    expect(net.sent.map(({ url }) => url)).toEqual([MCP, ...Array(requests).fill(TOKEN)]);
     expect(await net.store.read('work')).toMatchObject(STALE);
     expect(events).toMatchObject([{ type: 'refresh-failed', error: { code: 'AUTH_UNAVAILABLE' } }]);
     net.routes[TOKEN] = net.issue;
@@ -328,7 +329,8 @@ describe('near expiry', () => {
     net.routes[TOKEN] = json(503, {});
     advance(3570);
     for (const _ of [1, 2, 3]) expect(await call()).toBe('Bearer at-1');
-    expect(net.to(TOKEN)).toHaveLength(2);
+    // The login, and one refresh with its retry.
+    expect(net.to(TOKEN)).toHaveLength(3);
     advance(31);
     expect(await failureOf(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
   });

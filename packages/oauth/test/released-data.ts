@@ -4,17 +4,20 @@ import { fakeClock } from '@hopwise/testkit/test-utils';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { approve, fakeFetch, ISSUER, LOGINS, PENDING_LOGINS } from './fixtures/0.1.0/servers.mjs';
 
-export const readFixture = (name: string) => readFileSync(new URL(`fixtures/0.1.0/${name}`, import.meta.url), 'utf8');
+export const RELEASES = ['0.1.0', '0.2.0'];
 
-const { writtenAt, callbacks, entries } = JSON.parse(readFixture('expected.json'));
+export const readFixture = (release: string, name: string) =>
+  readFileSync(new URL(`fixtures/${release}/${name}`, import.meta.url), 'utf8');
 
-const REFRESHED_FIELDS = ['access_token', 'refresh_token', 'issued_at', 'expires_at'];
+const REFRESHED_FIELDS = ['access_token', 'refresh_token', 'issued_at', 'expires_at', 'generation', 'token_hash'];
 
-/** Tests a store that `open` has filled with what release 0.1.0 wrote. */
-export function testReleasedData(open: () => Promise<TokenStore>): void {
+/** Tests a store that `open` has filled with what a release wrote. */
+export function testReleasedData(release: string, open: (writtenAt: number) => Promise<TokenStore>): void {
+  const { writtenAt, callbacks, entries } = JSON.parse(readFixture(release, 'expected.json'));
+
   async function setUp() {
     fakeClock({ toFake: ['Date'], now: writtenAt + 1000 });
-    const store = await open();
+    const store = await open(writtenAt);
     const posts: string[] = [];
     const fetch = (url, init) => {
       if (String(url).startsWith(ISSUER) && init?.method === 'POST') posts.push(new URL(url).pathname);

@@ -177,3 +177,19 @@ test('a damaged file is named, left alone, and found before a person is asked', 
   }
   expect([net.sent, await readFile(path, 'utf8')]).toEqual([[], damaged]);
 });
+
+test.each(['has timed out', 'is closed'])(
+  'a read is told when its provider %s, so that it can leave a queue',
+  async (end) => {
+    const net = fakeInternet();
+    const read = vi.spyOn(net.store, 'read').mockReturnValue(new Promise(() => {}));
+    const { provider, call } = net.connect(end === 'is closed' ? {} : { timeoutMs: 50 });
+    const failure = failureOf(call());
+    await expect.poll(() => read).toHaveBeenCalled();
+    if (end === 'is closed') await provider.close();
+    expect([(await failure).code, read.mock.calls[0]?.[1]?.signal?.aborted]).toEqual([
+      end === 'is closed' ? 'CLOSED' : 'STORE_UNAVAILABLE',
+      true,
+    ]);
+  },
+);

@@ -13,10 +13,12 @@ import { onTestFinished, vi } from 'vitest';
 
 export const CALLBACK = 'http://127.0.0.1:1/callback';
 
-/** A provider named `work` with its fetch and its events, closed when the test ends. */
+/** A provider with its fetch and its events, closed when the test ends. It is named `work`, or with `undefined` not at all. */
 export function client(options: OAuthOptions) {
   const events: OAuthEvent[] = [];
-  const provider = new OAuthTokenProvider({ serverName: 'work', onEvent: (event) => events.push(event), ...options });
+  const { serverName, ...others } = { serverName: 'work', ...options };
+  const name = serverName === undefined ? {} : { serverName };
+  const provider = new OAuthTokenProvider({ ...name, onEvent: (event) => events.push(event), ...others });
   onTestFinished(() => provider.close().catch(() => {}));
   const send = oauth(provider)(options.fetch ?? fetch);
   const call = async (init?: RequestInit) => (await send(options.url, { method: 'POST', body: '{}', ...init })).text();

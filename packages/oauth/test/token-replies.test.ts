@@ -103,10 +103,12 @@ test('whatever a refresh is answered with, the newest refresh token is the one t
     const { call, provider } = await net.seed();
     const outcome = await call().catch((error) => error.code);
     const worked = status === 200 && !reply.error && reply.access_token === 'at-1';
-    expect(outcome).toMatch(worked ? /^Bearer at-1$/ : /^(AUTH_UNAVAILABLE|TOKEN_REJECTED)$/);
-    const { refresh_token: given } = reply;
-    expect((await net.store.read('work'))?.refresh_token).toBe((typeof given === 'string' && given) || 'rt-0');
-    expect((await provider.status()).loggedIn).toBe(true);
+    const rotated = typeof reply.refresh_token === 'string' && reply.refresh_token;
+    const isRefused = status === 400 && !rotated;
+    const failure = isRefused ? /^LOGIN_REQUIRED$/ : /^(AUTH_UNAVAILABLE|TOKEN_REJECTED)$/;
+    expect(outcome).toMatch(worked ? /^Bearer at-1$/ : failure);
+    expect((await net.store.read('work'))?.refresh_token).toBe(rotated || 'rt-0');
+    expect((await provider.status()).loggedIn).toBe(!isRefused);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });

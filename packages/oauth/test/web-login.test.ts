@@ -166,3 +166,22 @@ test.each([403, 429])("a user's second try uses the old client when a new regist
   await provider.completeLogin(net.consent((await provider.beginLogin()).url));
   expect([net.opened[0]?.client_id, await call()]).toEqual(['client-1', 'Bearer at-1']);
 });
+
+test('a user who begins again and again replaces the shared client once in ten minutes', async () => {
+  const advance = stopClock();
+  const { replica, auth } = await service();
+  const clientsAfter = async (seconds: number) => {
+    advance(seconds);
+    for (let tries = 0; tries < 30; tries++) await replica('ada').provider.beginLogin();
+    return auth.registrations.length;
+  };
+  expect([await clientsAfter(0), await clientsAfter(599), await clientsAfter(1)]).toEqual([2, 2, 3]);
+});
+
+test('a login for more scope uses the old client when no new one can be had', async () => {
+  const net = fakeInternet();
+  await net.connect({ serverName: 'ada', redirectUri, scope: 'read' }).provider.beginLogin();
+  net.routes[REGISTER] = json(403, {});
+  const { url } = await net.connect({ redirectUri, scope: 'write' }).provider.beginLogin();
+  expect(new URL(url).searchParams.get('client_id')).toBe('client-1');
+});

@@ -13,6 +13,8 @@ export interface AuthServerOptions {
   scopes?: string[];
   /** Fields to put over the server's metadata. `undefined` removes one. */
   metadata?: Record<string, unknown>;
+  /** For how long this user's previous refresh token works again, as with Auth0's reuse interval. Default: not at all. */
+  reuseIntervalMs?: (user: string) => number;
   /** Clients that need no registration, as secrets by id. A public client has `undefined`. */
   clients?: Record<string, string | undefined>;
 }
@@ -41,7 +43,7 @@ export type TokenHook = (exchange: {
   handle: () => Reply;
 }) => Reply | void | Promise<Reply | void>;
 
-/** A strict authorization server: a refresh token works once, and any reuse revokes its grant. */
+/** An authorization server that is strict by default: a refresh token works once, and a reuse revokes its grant. */
 export interface AuthServer extends LoopbackServer {
   issuer: string;
   tokenEndpoint: string;
@@ -52,7 +54,7 @@ export interface AuthServer extends LoopbackServer {
   received: Received[];
   /** The user of each refresh that succeeded. */
   refreshes: string[];
-  /** The user of each spent refresh token that came again. */
+  /** The user of each spent refresh token that came again, outside any reuse interval. */
   reuses: string[];
   /** Every access and refresh token so far. */
   issued: string[];
@@ -82,12 +84,13 @@ export async function startAuthServer(options: AuthServerOptions = {}): Promise<
   const redirectUris = new Map<string, string[]>();
   const codes = new Map<string, { grant: Grant; query: URLSearchParams }>();
   const accessTokens = new Map<string, { grant: Grant; expiresAt: number }>();
-  const refreshTokens = new Map<string, { grant: Grant; spent: boolean }>();
+  const refreshTokens = new Map<string, { grant: Grant; spentAt?: number }>();
+  const lastSpent = new Map<Grant, object>();
 
   function issue(grant: Grant, refreshable = true): Reply {
     const [access_token, refresh_token] = [`at-${randomUUID()}`, refreshable ? `rt-${randomUUID()}` : undefined];
     accessTokens.set(access_token, { grant, expiresAt: Date.now() + lifetimeSeconds * 1000 });
-    if (refresh_token) refreshTokens.set(refresh_token, { grant, spent: false });
+    if (refresh_token) refreshTokens.set(refresh_token, { grant });
     self.issued.push(access_token, ...(refresh_token ? [refresh_token] : []));
     return [
       200,
@@ -115,14 +118,19 @@ export async function startAuthServer(options: AuthServerOptions = {}): Promise<
     return same ? issue(code.grant) : refuse('invalid_request');
   }
 
+  function isInReuseInterval(grant: Grant, token: object, spentAt: number): boolean {
+    return lastSpent.get(grant) === token && Date.now() - spentAt < (options.reuseIntervalMs?.(grant.user) ?? 0);
+  }
+
   function refresh(clientId: string, form: URLSearchParams): Reply {
     const token = refreshTokens.get(form.get('refresh_token') ?? '');
-    if (token?.spent) {
+    if (token?.spentAt !== undefined && !isInReuseInterval(token.grant, token, token.spentAt)) {
       self.reuses.push(token.grant.user);
       token.grant.revoked = true;
     }
     if (token?.grant.clientId !== clientId || token.grant.revoked) return refuse('invalid_grant');
-    token.spent = true;
+    token.spentAt ??= Date.now();
+    lastSpent.set(token.grant, token);
     self.refreshes.push(token.grant.user);
     return issue(token.grant);
   }

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer, request as httpRequest, type ServerResponse } from 'node:http';
-import { type AddressInfo, connect, type Server, type Socket } from 'node:net';
+import { type AddressInfo, connect, createServer as createTcpServer, type Server, type Socket } from 'node:net';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createServer as createTlsServer } from 'node:tls';
 import type { LoopbackServer, Received } from './http.ts';
 
@@ -67,6 +68,33 @@ export async function startTlsFront(port: number): Promise<LoopbackServer & { ca
   const { cert, key } = await selfSignedCertificate();
   const server = createTlsServer({ cert, key }, (socket) => splice(socket, port));
   return { ...(await open(server, 'https')), ca: cert };
+}
+
+/** How slow a link is. */
+export interface Link {
+  /** Added to each round trip. */
+  latencyMs: number;
+  /** From the client to the server. Default: no limit. */
+  bytesPerSecond?: number;
+}
+
+/** Puts a slow link in front of the database at `url`, and gives the URL that leads through it. */
+export async function startSlowLink(url: string, link: Link): Promise<LoopbackServer & { url: string }> {
+  const { latencyMs, bytesPerSecond = Infinity } = link;
+  const server = createTcpServer({ noDelay: true }, (socket) => {
+    const onward = connect({ port: Number(new URL(url).port), host: '127.0.0.1', noDelay: true });
+    let freeAt = 0;
+    let delivered: Promise<unknown> = Promise.resolve();
+    socket.on('data', (chunk) => {
+      freeAt = Math.max(freeAt, performance.now()) + (chunk.length / bytesPerSecond) * 1000;
+      const due = sleep(freeAt + latencyMs - performance.now(), undefined, { ref: false });
+      delivered = Promise.all([delivered, due]).then(() => onward.write(chunk));
+    });
+    socket.on('close', () => onward.destroy());
+    pipeline(onward, socket).catch(() => {});
+  });
+  const opened = await open(server, 'tcp');
+  return { ...opened, url: Object.assign(new URL(url), { port: String(opened.port) }).href };
 }
 
 function splice(socket: Socket, port: number): void {

@@ -1,6 +1,7 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
+import { parseHttpUrl } from '@hopwise/core/internal/http';
 import type { BeginLoginOptions, LogoutResult } from '@hopwise/oauth';
-import { callbackParams } from '@hopwise/oauth/internal';
+import { callbackParams, shownUrl } from '@hopwise/oauth/internal';
 import { McpClient } from '../mcp-client.ts';
 import { type LoginRecord, LoginRecords } from './login-records.ts';
 import type { ServerStatus } from './options.ts';
@@ -45,8 +46,8 @@ export class PoolUser extends UserTools {
     const name = await records.pendingServer(state);
     if (name === undefined) throw invalidCallback('The callback does not belong to a login that this user began.');
 
-    const { data } = await this.#withClient(name, async (client, { isUserServer }) => {
-      const { url = '' } = await client.status();
+    const { data } = await this.#withClient(name, async (client, { isUserServer, options }) => {
+      const url = await shownUrl(parseHttpUrl(options.url ?? ''));
       if (params.get(CALLBACK_PARAM) !== (isUserServer ? callbackId(url) : null)) {
         throw invalidCallback('The callback is for another server than the one that the login began at.');
       }

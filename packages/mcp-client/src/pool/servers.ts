@@ -80,15 +80,16 @@ export class Servers {
       return hasStore ? server : { ...server, options: { ...options, oauth: { ...own, store } } };
     }
     if (!store) throw missingStore();
+    const serverName = loginName(userId, name, isUserServer);
     const oauth = {
       ...own,
       store,
       redirectUri: isUserServer ? own.redirectUri : (redirectUri ?? own.redirectUri),
       // These serve one person at this machine. Here, users would share a login or open a browser on the server.
-      serverName: undefined,
+      serverName,
       tokenStorePath: undefined,
       login: undefined,
     };
-    return { ...server, options: { ...options, serverName: loginName(userId, name, isUserServer), oauth } };
+    return { ...server, options: { ...options, serverName, oauth } };
   }
 }

@@ -2,7 +2,7 @@ import type { Rule, Rules } from '@hopwise/core/internal';
 import { assertConfig, checkOptions, isPlainObject, oneOf, PLAIN_OBJECT, POSITIVE } from '@hopwise/core/internal';
 import { isLoopback, isSecure, parseHttpUrl } from '@hopwise/core/internal/http';
 import { RESERVED_PREFIX } from '../store/keys.ts';
-import type { TokenStore } from '../store/token-store.ts';
+import { refuseUndefined, type TokenStore } from '../store/token-store.ts';
 import type { OAuthOptions } from './options.ts';
 
 const PROTOCOL_PARAMS =
@@ -50,6 +50,7 @@ export const OAUTH_RULES: Rules<OAuthOptions> = {
 /** @throws `CONFIG_INVALID`, naming the option but never its value. */
 export function checkOAuthOptions(options: OAuthOptions): void {
   checkOptions(options, OAUTH_RULES);
+  checkServerName(options);
   const { serverName, clientId, clientSecret, privateKey, clientMetadataUrl } = options;
   assertConfig(!serverName?.startsWith(RESERVED_PREFIX), `"serverName" must not begin with "${RESERVED_PREFIX}".`);
   if (isPlainObject(privateKey))
@@ -66,6 +67,10 @@ export function checkOAuthOptions(options: OAuthOptions): void {
     const taken = Object.keys(options[name] ?? {}).find((param) => PROTOCOL_PARAMS.test(param));
     assertConfig(!taken, `"${name}" must not hold "${taken}", which the login sets itself.`);
   }
+}
+
+export function checkServerName(options: object): void {
+  refuseUndefined(options, 'serverName', "Give the account's name, or leave the option out for the default account.");
 }
 
 export function checkStore(store: TokenStore | undefined): void {

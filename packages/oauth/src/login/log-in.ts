@@ -85,7 +85,7 @@ export async function prepareLogin(
   { challenge, scopes = [], signal }: LoginTerms,
 ): Promise<{ found: Discovery; stored: Entry | undefined }> {
   // Reading first also reports a damaged store before the user is asked to do anything.
-  const stored = await tokens.storedLogin.peek();
+  const stored = await tokens.storedLogin.peek({ isReplacing: true });
   const found = guardCredentials(config, await discover(config, challenge, signal), stored);
 
   const wanted = union(scopes, found.scopes, config.bearer === 'id_token' ? ['openid'] : []);

@@ -104,7 +104,7 @@ export async function completeWebLogin(
 /** A missing user id would otherwise fall back to the default name, and all users would share one login. */
 function assertUserIsNamed({ serverName }: ProviderConfig): void {
   if (serverName !== undefined) return;
-  throw new HopwiseError('CONFIG_INVALID', 'A web login needs a "serverName", and it is undefined.', {
+  throw new HopwiseError('CONFIG_INVALID', 'A web login needs a "serverName".', {
     option: 'serverName',
     advice: "Give each user a name of their own, made from the user's id.",
   });

@@ -1,4 +1,4 @@
-import type { HopwiseError } from '@hopwise/core';
+import { HopwiseError } from '@hopwise/core';
 import { checkOptions, isRecord } from '@hopwise/core/internal';
 
 /** What a store keeps under one key: any JSON object. A store never looks inside it. */
@@ -64,6 +64,11 @@ export interface TokenStore {
    */
   readAll?(): Promise<Map<string, StoreEntry | HopwiseError>>;
   /**
+   * For a store that encrypts: puts an entry under its first key, and tells whether it had to. It keeps the entry's
+   * expiry, and undoes no change that is made meanwhile. `reencrypt` needs it.
+   */
+  reseal?(key: string): Promise<boolean>;
+  /**
    * Waits until no other caller, process or host holds this key, or rejects with the signal's reason.
    * It blocks no other key, and no read or write.
    */
@@ -73,5 +78,23 @@ export interface TokenStore {
 /** For a store that takes no options. An `encryptionKey` that it ignored would leave the tokens in plain text. */
 export function refuseOptions([options]: unknown[]): void {
   const advice = 'This store takes no options. The Redis and PostgreSQL stores can encrypt.';
-  if (isRecord(options)) checkOptions(options, { encryptionKey: { advice } });
+  if (!isRecord(options)) return;
+  checkOptions(options, { encryptionKey: { advice } });
+  refuseUndefined(options, 'encryptionKey', advice);
+}
+
+/**
+ * For an option that picks a key or an account. An unset variable would otherwise pick the default in silence.
+ * @throws `CONFIG_INVALID` if the option is present and `undefined`.
+ */
+export function refuseUndefined(options: object, option: string, advice: string): void {
+  if (!(option in options) || Reflect.get(options, option) !== undefined) return;
+  throw new HopwiseError('CONFIG_INVALID', `"${option}" is given, but is undefined.`, { option, advice });
+}
+
+/** Marks the error for a plain entry that a store with a key rejects. Unlike a sealed one, it may be replaced. */
+export const REPLACEABLE: unique symbol = Symbol.for('hopwise.replaceable');
+
+export function isReplaceable(error: unknown): boolean {
+  return REPLACEABLE in Object(error);
 }

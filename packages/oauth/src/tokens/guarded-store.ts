@@ -1,18 +1,28 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { formatDuration, withTimeout } from '@hopwise/core/internal';
 import { errorCode } from '../protocol/http.ts';
-import type {
-  ChangeOptions,
-  LockOptions,
-  ReadOptions,
-  StoreEntry,
-  StoreLock,
-  TokenStore,
+import { isLoginKey } from '../store/keys.ts';
+import {
+  type ChangeOptions,
+  isReplaceable,
+  type LockOptions,
+  type ReadOptions,
+  type StoreEntry,
+  type StoreLock,
+  type TokenStore,
 } from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */
 const LEASE_ALLOWANCE_MS = 15_000;
 const ADVICE = 'Check the store, and try again.';
+
+export interface GuardedRead extends ReadOptions {
+  /**
+   * Whether a plain entry that a store with a key rejects counts as absent, for a caller that will replace it.
+   * Default: only for the records beside the logins, which a login makes again.
+   */
+  isReplacing?: boolean;
+}
 
 /** Wraps any store with a time limit on each operation. It replaces the store's own errors, which may quote an entry. */
 export class GuardedStore {
@@ -24,8 +34,16 @@ export class GuardedStore {
     this.#timeoutMs = timeoutMs;
   }
 
-  read(key: string, { lock, signal }: ReadOptions = {}): Promise<StoreEntry | undefined> {
-    return this.#limit((limited) => this.#store.read(key, { lock, signal: limited }), signal);
+  read(
+    key: string,
+    { lock, signal, isReplacing = !isLoginKey(key) }: GuardedRead = {},
+  ): Promise<StoreEntry | undefined> {
+    return this.#limit((limited) => this.#store.read(key, { lock, signal: limited }), signal).catch(
+      (error: unknown) => {
+        if (isReplacing && isReplaceable(error)) return undefined;
+        throw error;
+      },
+    );
   }
 
   write(key: string, entry: StoreEntry, options: ChangeOptions): Promise<void> {

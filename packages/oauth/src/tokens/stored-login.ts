@@ -4,9 +4,9 @@ import { displayUrl } from '@hopwise/core/internal/http';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
 import { isUsable } from '../config/usable.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry, tokenHash } from '../store/entry.ts';
-import type { ReadOptions, StoreLock } from '../store/token-store.ts';
+import type { StoreLock } from '../store/token-store.ts';
 import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
-import { GuardedStore } from './guarded-store.ts';
+import { type GuardedRead, GuardedStore } from './guarded-store.ts';
 import { LoginState } from './login-state.ts';
 import { takeRefreshSlot } from './refresh-slots.ts';
 
@@ -26,7 +26,7 @@ export interface LockedEntry {
 }
 
 /** How to wait for the lock. */
-export interface LockRequest {
+export interface LockRequest extends Pick<GuardedRead, 'isReplacing'> {
   /** Whether to wait for one of the store's refresh slots first. */
   isRefresh?: boolean;
   /** Whether to take the lock from a holder that has gone silent. Default: `true`. */
@@ -73,9 +73,9 @@ export class StoredLogin {
   }
 
   /** Returns the newer of the stored entry and the one in memory, and changes neither. */
-  async peek(): Promise<Entry | undefined> {
+  async peek(options?: GuardedRead): Promise<Entry | undefined> {
     if (this.#held?.saveError) return this.#state.entry;
-    const found = await this.#find();
+    const found = await this.#find(options);
     return this.#state.isRolledBack(found) ? this.#state.entry : found.entry;
   }
 
@@ -137,7 +137,7 @@ export class StoredLogin {
     return this.#held !== undefined || this.#state.isOvertaken(readNumber);
   }
 
-  async #find(options?: ReadOptions): Promise<Snapshot> {
+  async #find(options?: GuardedRead): Promise<Snapshot> {
     const identity = await this.identity();
     return findLogin((key) => this.store.read(key, options), this.#config, identity, this.#state.snapshot?.key);
   }
@@ -160,10 +160,10 @@ export class StoredLogin {
     }
   }
 
-  async #acquire({ isRefresh, takeOver, signal = this.#closing }: LockRequest): Promise<HeldLock> {
+  async #acquire({ isRefresh, signal = this.#closing, ...request }: LockRequest): Promise<HeldLock> {
     const releaseSlot = isRefresh ? await takeRefreshSlot(this.#config, this.#state.entry, signal) : undefined;
     try {
-      const { lock, found } = await this.#lockAndRead({ takeOver, signal });
+      const { lock, found } = await this.#lockAndRead({ ...request, signal });
       const held = { lock, releaseSlot };
       this.#held = held;
       if (this.#state.isRolledBack(found)) await this.#save(held, this.#current);
@@ -176,11 +176,11 @@ export class StoredLogin {
   }
 
   /** Another server's login may take the name while we wait for its lock, and ours then has another key. */
-  async #lockAndRead(options: LockRequest): Promise<{ lock: StoreLock; found: Snapshot }> {
-    let { key } = this.#state.snapshot ?? (await this.#find());
+  async #lockAndRead({ isReplacing, ...options }: LockRequest): Promise<{ lock: StoreLock; found: Snapshot }> {
+    let { key } = this.#state.snapshot ?? (await this.#find({ isReplacing, signal: options.signal }));
     for (;;) {
       const lock = await this.store.lock(key, options);
-      const found = await this.#find({ lock }).catch(async (error: unknown) => {
+      const found = await this.#find({ isReplacing, lock }).catch(async (error: unknown) => {
         await this.store.release(lock);
         throw error;
       });

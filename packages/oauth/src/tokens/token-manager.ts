@@ -19,6 +19,7 @@ const EARLY_RETRY_MS = 5000;
 const EARLY_WAIT_MS = 10_000;
 /** How long the login in memory is used before the store is checked for a logout or another login. */
 const CHECK_INTERVAL_MS = 5000;
+const REPLACING = { isReplacing: true };
 
 /** What a logout did. */
 export interface LogoutResult extends Revocation {
@@ -115,7 +116,7 @@ export class TokenManager {
       const lineage = isContinued ? nextGeneration(entry) : { login_id: crypto.randomUUID() };
       await locked.write({ ...BLANK_ENTRY, ...login, ...lineage });
       emit(this.#config, { type: 'login', canRefresh: canRefresh(login) });
-    });
+    }, REPLACING);
     await this.state.endingSessions;
   }
 
@@ -124,12 +125,13 @@ export class TokenManager {
     // An idle client's token may have expired, and the server would not end a session for that.
     if (this.#sessions.hasOpen(this.state.loginId)) await this.current({ isBackground: true }).catch(() => {});
     return this.storedLogin.locked(async ({ entry, ...locked }) => {
-      if (entry) await locked.delete();
+      // With no entry, there may still be one that the store rejects.
+      await locked.delete();
       if (!entry?.access_token && !entry?.refresh_token) return { wasLoggedIn: false, revoked: false };
       emit(this.#config, { type: 'logout' });
       await this.state.endingSessions;
       return { wasLoggedIn: true, ...(await revoke(this.#config, entry)) };
-    });
+    }, REPLACING);
   }
 
   close(): Promise<void> {

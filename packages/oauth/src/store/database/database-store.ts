@@ -1,14 +1,24 @@
 import { HopwiseError } from '@hopwise/core';
 import { MAX_TIMER_MS, type Rules, wholeNumber } from '@hopwise/core/internal';
-import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
+import {
+  type ChangeOptions,
+  isReplaceable,
+  refuseUndefined,
+  type StoreEntry,
+  type StoreLock,
+  type TokenStore,
+} from '../token-store.ts';
 import { type Database, takeLease } from './database.ts';
 import { describeEntry, type EncryptionKey, parseKeys, ValueFormat } from './format.ts';
 import { createQueue } from './queue.ts';
 
 /** The options that the Redis and PostgreSQL stores share. */
 export interface DatabaseStoreOptions {
-  /** Encrypts entries with AES-256-GCM. Of a list, the first key encrypts and any may decrypt. Default: none. */
-  encryptionKey?: EncryptionKey | readonly EncryptionKey[];
+  /**
+   * Encrypts entries with AES-256-GCM. Of a list, the first key encrypts and any may decrypt, and `false` stands for
+   * plain text. It must not be `undefined`. Default: none.
+   */
+  encryptionKey?: EncryptionKey | readonly (EncryptionKey | false)[];
   /** How long others wait for a lock whose holder has stopped renewing it. Default: 10,000. */
   leaseMs?: number;
   /** How long one command may take, with its retries and its wait for a connection. Default: 5,000. */
@@ -32,10 +42,16 @@ const expectedEntries = new WeakMap<StoreLock, Set<string | undefined>>();
  * @throws `CONFIG_INVALID` for a bad key.
  */
 export function databaseStore(open: (timeoutMs: number) => Database, options: DatabaseStoreOptions): TokenStore {
-  const { encryptionKey, leaseMs = 10_000, timeoutMs = 5000 } = options;
-  const encryptionKeys = encryptionKey === undefined ? [] : parseKeys(encryptionKey);
+  refuseUndefined(
+    options,
+    'encryptionKey',
+    'Set the variable that holds the key, or leave the option out for plain text.',
+  );
+  const { encryptionKey = [false], leaseMs = 10_000, timeoutMs = 5000 } = options;
+  const encryptionKeys = parseKeys(encryptionKey);
   const database = open(timeoutMs);
   const format = new ValueFormat(database, encryptionKeys);
+  const firstKeyFormat = new ValueFormat(database, encryptionKeys.slice(0, 1));
   const enqueue = createQueue(database, timeoutMs);
 
   async function change(
@@ -48,8 +64,10 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
     const expected = lock && expectedEntries.get(lock);
     const tryToSet = async (): Promise<boolean> => {
       const current = await database.get(key);
-      // This throws for a value that cannot be read, which therefore is never overwritten.
-      const currentJson = JSON.stringify(format.decode(key, current));
+      const stored = format.tryDecode(key, current);
+      // A value that cannot be read is never overwritten, unless it is only unencrypted.
+      if (stored instanceof HopwiseError && !isReplaceable(stored)) throw stored;
+      const currentJson = JSON.stringify(stored);
       // Whether the lease has lapsed does not matter: rejecting a save over an unchanged entry would lose a login.
       if (expected && !expected.has(currentJson)) {
         const problem = `${describeEntry(database, key)} has changed since it was locked.`;
@@ -63,25 +81,35 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
     if (lock && expected) expectedEntries.set(lock, new Set([json]));
   }
 
+  /** It needs no lock: the entry stays the same, so a holder's save meets no conflict. */
+  async function reseal(key: string): Promise<boolean> {
+    for (;;) {
+      const current = await database.get(key);
+      const entry = format.decode(key, current);
+      if (!entry || !(firstKeyFormat.tryDecode(key, current) instanceof HopwiseError)) return false;
+      if (await database.compareAndSet(key, current, format.encode(key, entry), 'keep')) return true;
+    }
+  }
+
   const store: TokenStore = {
     read: async (key, { lock, signal } = {}) =>
       format.decode(key, await enqueue(() => database.get(key), { isUrgent: lock !== undefined, signal })),
     write: change,
     delete: (key, options) => change(key, undefined, options),
     list: () => enqueue(() => database.keys()),
+    reseal: (key) => enqueue(() => reseal(key)),
     async lock(key, options = {}) {
       const { value, release } = await takeLease({ database, enqueue, leaseMs }, key, options);
       const lock = { release };
       // If the entry is damaged, the holder's own read reports it.
-      const entry = value === undefined ? undefined : format.tryDecode(key, value);
-      expectedEntries.set(lock, new Set([JSON.stringify(entry)]));
+      expectedEntries.set(lock, new Set([JSON.stringify(format.tryDecode(key, value))]));
       return lock;
     },
   };
   const getAll = database.getAll?.bind(database);
   if (getAll) {
     store.readAll = async () =>
-      new Map([...(await enqueue(getAll))].map(([key, value]) => [key, format.tryDecode(key, value)]));
+      new Map([...(await enqueue(getAll))].map(([key, value]) => [key, format.tryDecode(key, value) ?? {}]));
   }
   return store;
 }

@@ -35,8 +35,13 @@ export interface Database {
   storedKey(key: string): string;
 
   get(key: string): Promise<string | undefined>;
-  /** Replaces the value if it is still `expected`, and tells whether it was. */
-  compareAndSet(key: string, expected: string | undefined, value: string | undefined, ttlMs?: number): Promise<boolean>;
+  /** Replaces the value if it is still `expected`, and tells whether it was. `'keep'` leaves its expiry as it is. */
+  compareAndSet(
+    key: string,
+    expected: string | undefined,
+    value: string | undefined,
+    ttlMs?: number | 'keep',
+  ): Promise<boolean>;
   keys(): Promise<string[]>;
   /** Returns every value by its key, where one query can. */
   getAll?(): Promise<Map<string, string>>;

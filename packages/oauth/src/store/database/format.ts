@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, createSecretKey, type KeyObject, randomBytes } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
 import { invalidConfig, isRecord, parseJson } from '@hopwise/core/internal';
-import type { StoreEntry } from '../token-store.ts';
+import { REPLACEABLE, type StoreEntry } from '../token-store.ts';
 import type { Database } from './database.ts';
 
 const VERSION = 1;
@@ -10,7 +10,11 @@ const VERSION = 1;
 const FAULTS = {
   damaged: ['is damaged', 'Delete it and log in again.'],
   tooNew: ['has a newer format', 'Upgrade the Hopwise packages.'],
-  plain: ['is not encrypted', 'Give the encrypted store a prefix or table of its own.'],
+  plain: [
+    'is not encrypted',
+    'To read entries from before the key was set, give "encryptionKey" as [key, false], and run reencrypt(store).',
+    'encryptionKey',
+  ],
   noKey: ['is encrypted', 'Pass the "encryptionKey" that it was written with.', 'encryptionKey'],
   wrongKey: ['was altered, moved or written with another key', 'Check "encryptionKey".', 'encryptionKey'],
 } as const;
@@ -18,10 +22,10 @@ const FAULTS = {
 /** Turns entries into the values that a database holds, and back. docs/store-formats.md describes them. */
 export class ValueFormat {
   readonly #database: Database;
-  readonly #encryptionKeys: readonly KeyObject[];
+  readonly #encryptionKeys: readonly (KeyObject | false)[];
 
-  /** The first of `encryptionKeys` encrypts, and any of them decrypts. With none, values are plain. */
-  constructor(database: Database, encryptionKeys: readonly KeyObject[]) {
+  /** The first of `encryptionKeys` encrypts, and any of them decrypts. `false` stands for plain text. */
+  constructor(database: Database, encryptionKeys: readonly (KeyObject | false)[]) {
     this.#database = database;
     this.#encryptionKeys = encryptionKeys;
   }
@@ -35,29 +39,29 @@ export class ValueFormat {
 
   /** @throws `STORE_UNREADABLE`, which never quotes the value. */
   decode(key: string, value: string | undefined): StoreEntry | undefined {
-    if (value === undefined) return undefined;
     const entry = this.tryDecode(key, value);
     if (entry instanceof HopwiseError) throw entry;
     return entry;
   }
 
   /** Like {@link decode}, but it returns the error. */
-  tryDecode(key: string, value: string): StoreEntry | HopwiseError {
-    const isEncrypting = this.#encryptionKeys.length > 0;
+  tryDecode(key: string, value: string | undefined): StoreEntry | HopwiseError | undefined {
+    if (value === undefined) return undefined;
     const { version, sealed, entry } = parseObject(value) ?? {};
     if (typeof version === 'number' && version > VERSION) return this.#unreadable(key, 'tooNew');
     if (version !== VERSION) return this.#unreadable(key, 'damaged');
 
     if (typeof sealed !== 'string') {
       if (!isRecord(entry)) return this.#unreadable(key, 'damaged');
+      if (this.#encryptionKeys.includes(false)) return entry;
       // Otherwise whoever can write to the database could plant a login.
-      return isEncrypting ? this.#unreadable(key, 'plain') : entry;
+      return Object.defineProperty(this.#unreadable(key, 'plain'), REPLACEABLE, { value: true });
     }
     for (const encryptionKey of this.#encryptionKeys) {
-      const text = decrypt(sealed, encryptionKey, this.#associatedData(key));
+      const text = encryptionKey && decrypt(sealed, encryptionKey, this.#associatedData(key));
       if (text) return parseObject(text) ?? this.#unreadable(key, 'damaged');
     }
-    return this.#unreadable(key, isEncrypting ? 'wrongKey' : 'noKey');
+    return this.#unreadable(key, this.#encryptionKeys.some(Boolean) ? 'wrongKey' : 'noKey');
   }
 
   /** Binds a ciphertext to its key, so that one user's entry does not open under another's name. */
@@ -89,12 +93,12 @@ const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** @throws `CONFIG_INVALID` for anything but one or more keys. A password is rejected, since it can be guessed. */
-export function parseKeys(given: EncryptionKey | readonly EncryptionKey[]): KeyObject[] {
+/** @throws `CONFIG_INVALID` for anything but one or more keys, or `false` in a list. A password is rejected, since it can be guessed. */
+export function parseKeys(given: EncryptionKey | readonly (EncryptionKey | false)[]): (KeyObject | false)[] {
   const keys = [given].flat().map((key) => (typeof key === 'string' ? bytesOf(key.trim()) : key));
-  if (keys.length > 0 && keys.every((key): key is Uint8Array => key?.byteLength === 32)) {
-    return keys.map((key) => createSecretKey(key));
-  }
+  const isKey = (key: Uint8Array | false | undefined): key is Uint8Array | false =>
+    key === false ? Array.isArray(given) : key?.byteLength === 32;
+  if (keys.length > 0 && keys.every(isKey)) return keys.map((key) => key && createSecretKey(key));
   throw invalidConfig(
     '"encryptionKey" must be 32 random bytes, raw or in base64 or hex.',
     'Make one with: openssl rand -base64 32',
