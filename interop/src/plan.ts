@@ -3,6 +3,7 @@ import * as servers from './servers.ts';
 import { call, restart, tools, wrongApiKey } from './steps/basics.ts';
 import { COMMAND_STEPS, callTask } from './steps/commands.ts';
 import { editorLogin } from './steps/editor-login.ts';
+import { endedLogin } from './steps/ended-login.ts';
 import { cookieAffinity, missingErrorPage } from './steps/gateway.ts';
 import { HOST_STEPS } from './steps/hosts.ts';
 import * as oauth from './steps/oauth.ts';
@@ -23,7 +24,8 @@ function table(title: string, rows: [ServerDefinition, Step[]][]): Row[] {
 }
 
 const firstUse = [oauth.login, oauth.webLogin, editorLogin, oauth.toolsWithLogin, oauth.callWithLogin];
-const inMemoryOAuth = [...firstUse, oauth.refresh, oauth.restartForgetsLogin('LOGIN_REQUIRED'), oauth.logoutRevokes];
+const withRefresh = [...firstUse, oauth.refresh, endedLogin];
+const inMemoryOAuth = [...withRefresh, oauth.restartForgetsLogin('LOGIN_REQUIRED'), oauth.logoutRevokes];
 const basics = [tools, call, restart];
 
 export const PLAN: Row[] = [
@@ -31,7 +33,11 @@ export const PLAN: Row[] = [
     [servers.pythonSdkWithOAuth, inMemoryOAuth],
     [servers.fastMcpWithOAuth, inMemoryOAuth],
     [servers.fastMcpOAuthProxy, inMemoryOAuth],
-    [servers.betterAuth, [...firstUse, oauth.refresh, oauth.restartKeepsLogin, oauth.logoutRevokes]],
+    [servers.betterAuth, [...withRefresh, oauth.restartKeepsLogin, oauth.logoutRevokes]],
+    [servers.glewlwyd, [...withRefresh, oauth.restartKeepsLogin, oauth.logoutRevokes]],
+    // Its metadata does not list its revocation endpoint.
+    [servers.djangoPublic, [...withRefresh, oauth.restartKeepsLogin, oauth.logoutRemoves]],
+    [servers.djangoConfidential, [...withRefresh, oauth.restartKeepsLogin, oauth.logoutRemoves]],
     // It answers an unknown token with a 500, which shows neither that a login is needed nor that nothing ran.
     [servers.sdkExample, [...firstUse, oauth.restartForgetsLogin('OUTCOME_UNKNOWN'), oauth.logoutRemoves]],
   ]),

@@ -1,6 +1,7 @@
 // How each third-party server starts. Those that are libraries have a small program in python/ or src/programs/.
 import { join } from 'node:path';
-import type { ServerDefinition } from './support/server.ts';
+import { debianPackage, debianRoot } from './support/debian.ts';
+import type { RegisteredClient, ServerDefinition } from './support/server.ts';
 import { condaPackage, npmFile, npmPackage, PYTHON, systemProgram } from './support/software.ts';
 import { root } from './support/system.ts';
 
@@ -63,6 +64,25 @@ export const betterAuth: ServerDefinition = {
   software: [npmPackage('better-auth'), npmPackage('@better-auth/mcp')],
   ...nodeProgram('better-auth.js'),
 };
+
+export const glewlwyd: ServerDefinition = {
+  name: 'glewlwyd',
+  // Without dbconfig-no-thanks, a MySQL client would come with it.
+  software: [debianPackage('glewlwyd', 'sqlite3', 'dbconfig-no-thanks')],
+  ...nodeProgram('glewlwyd.js', debianRoot('glewlwyd')),
+};
+
+function django(name: string, client: RegisteredClient): ServerDefinition {
+  const software = [condaPackage('django-oauth-toolkit')];
+  return { name, software, client, ...pythonProgram('django_server.py', ...Object.values(client)) };
+}
+
+export const djangoPublic: ServerDefinition = django('django-public', { clientId: 'hopwise' });
+
+export const djangoConfidential: ServerDefinition = django('django-confidential', {
+  clientId: 'hopwise',
+  clientSecret: 'a secret: 100% + more',
+});
 
 export const mcpHandler: ServerDefinition = {
   name: 'mcp-handler',

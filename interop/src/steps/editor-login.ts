@@ -12,7 +12,7 @@ export const editorLogin: Step = {
   async run(server) {
     const editor = new Client({ name: 'editor', version: '1.0.0' });
     const toolNames = async (): Promise<string[]> => (await editor.listTools()).tools.map(({ name }) => name);
-    await editor.connect(new User().proxy(server.url));
+    await editor.connect(new User(server.definition.client).proxy(server.url));
     try {
       assert.deepEqual(await toolNames(), [LOGIN_TOOL]);
       const [message] = CallToolResultSchema.parse(await editor.callTool({ name: LOGIN_TOOL })).content;

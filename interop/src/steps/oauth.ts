@@ -10,7 +10,7 @@ import type { Step } from './step.ts';
 
 /** Short enough to wait for, and long enough that a busy machine finishes its calls between two expiries. */
 const SHORT_LIFE_SECONDS = 8;
-const REFRESH_REQUEST = 'refresh request';
+export const REFRESH_REQUEST = 'refresh request';
 const EXIT_LOGIN_NEEDED = 4;
 /** A client that has not been told that its token is bad reads the store this often. */
 const STORE_CHECK_INTERVAL_MS = 5000;
@@ -19,15 +19,16 @@ function tokenExpiry(): Promise<void> {
   return setTimeout(SHORT_LIFE_SECONDS * 1000);
 }
 
-async function loggedInUser(server: Server): Promise<User> {
-  const user = new User();
+export async function loggedInUser(server: Server): Promise<User> {
+  const user = new User(server.definition.client);
   await user.login(server.url);
   return user;
 }
 
 /** The client that one replica of a web service has for one of its users. */
 function webClient(server: Server, store: TokenStore, userId: string): McpClient {
-  return new McpClient({ url: server.url, serverName: userId, oauth: { store, redirectUri: WEB_CALLBACK } });
+  const oauth = { store, redirectUri: WEB_CALLBACK, ...server.definition.client };
+  return new McpClient({ url: server.url, serverName: userId, oauth });
 }
 
 /** Begins a web login on one replica, then completes and uses it on another. */
@@ -49,7 +50,7 @@ async function assertNeedsLogin(server: Server, user: User): Promise<void> {
 export const login: Step = {
   name: 'login',
   async run(server) {
-    const user = new User();
+    const user = new User(server.definition.client);
     await assertNeedsLogin(server, user);
     await user.login(server.url);
     assert.equal(JSON.parse(await user.hopwise('status', server.url, '--json')).loggedIn, true);

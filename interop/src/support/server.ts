@@ -17,8 +17,15 @@ export interface ServerDefinition extends Pick<ServiceOptions, 'ready' | 'env'> 
   stdioCommand?: string;
   /** What a client must send, such as an API key. */
   headers?: Record<string, string>;
+  /** For an issuer that registers no clients. */
+  client?: RegisteredClient;
   /** A tool whose result holds the text that it was given. Default: `echo`, with `message`. */
   echo?: { tool: string; argument: string };
+}
+
+export interface RegisteredClient {
+  clientId: string;
+  clientSecret?: string;
 }
 
 /** Any client. */

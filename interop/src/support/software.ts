@@ -6,7 +6,15 @@ import { root, runProgram } from './system.ts';
 /** Makes sure that something is installed, and gives its name and version. */
 export type Software = () => Promise<string>;
 
-const CONDA_PACKAGES = ['python=3.12', 'mcp=1.28.1', 'fastmcp=3.1.0', 'starlette=1.6.0', 'uvicorn=0.54.0'];
+const CONDA_PACKAGES = [
+  'python=3.12',
+  'mcp=1.28.1',
+  'fastmcp=3.1.0',
+  'starlette=1.6.0',
+  'uvicorn=0.54.0',
+  'django=6.0.3',
+  'django-oauth-toolkit=3.0.1',
+];
 const CONDA_PREFIX = join(root, '../.cache/python');
 
 export const PYTHON: string = join(CONDA_PREFIX, 'bin/python');

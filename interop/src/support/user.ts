@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { McpClient } from '@hopwise/mcp-client';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { logInOnLoopback } from './browser.ts';
+import type { RegisteredClient } from './server.ts';
 import { npmFile } from './software.ts';
 import { KILLED_AT_EXIT, PATH, temporaryFolder, waitForOutput } from './system.ts';
 
@@ -21,6 +22,13 @@ export class User {
   readonly home: string = temporaryFolder();
   readonly tokenFile: string = join(this.home, 'tokens.json');
   readonly env: Record<string, string> = { PATH, HOME: this.home, HOPWISE_TOKEN_STORE: this.tokenFile };
+  readonly #clientFlags: string[];
+
+  /** @param client The one that they log in with, if it was registered for them. */
+  constructor(client?: RegisteredClient) {
+    this.#clientFlags = client ? ['--client-id', client.clientId] : [];
+    if (client?.clientSecret) this.env.HOPWISE_CLIENT_SECRET = client.clientSecret;
+  }
 
   /** A client in one of their programs. */
   client(url: string): McpClient {
@@ -29,7 +37,7 @@ export class User {
 
   /** The transport by which their editor starts `hopwise proxy`. */
   proxy(url: string): StdioClientTransport {
-    const args = [HOPWISE, 'proxy', url];
+    const args = [HOPWISE, 'proxy', url, ...this.#clientFlags];
     return new StdioClientTransport({
       command: process.execPath,
       args,
@@ -58,7 +66,7 @@ export class User {
 
   /** Runs `hopwise login`, and opens the URL that it prints. */
   async login(url: string): Promise<void> {
-    const { child, output, result } = this.#start(['login', url, '--no-browser']);
+    const { child, output, result } = this.#start(['login', url, '--no-browser', ...this.#clientFlags]);
     try {
       const [link] = await waitForOutput(
         /^http\S+(?=\n)/m,
