@@ -70,7 +70,7 @@ export async function startTlsFront(port: number): Promise<LoopbackServer & { ca
   return { ...(await open(server, 'https')), ca: cert };
 }
 
-/** How slow a link is. */
+/** How slow a link is. A change takes effect at once. */
 export interface Link {
   /** Added to each round trip. */
   latencyMs: number;
@@ -80,14 +80,15 @@ export interface Link {
 
 /** Puts a slow link in front of the database at `url`, and gives the URL that leads through it. */
 export async function startSlowLink(url: string, link: Link): Promise<LoopbackServer & { url: string }> {
-  const { latencyMs, bytesPerSecond = Infinity } = link;
   const server = createTcpServer({ noDelay: true }, (socket) => {
     const onward = connect({ port: Number(new URL(url).port), host: '127.0.0.1', noDelay: true });
     let freeAt = 0;
     let delivered: Promise<unknown> = Promise.resolve();
     socket.on('data', (chunk) => {
+      const { latencyMs, bytesPerSecond = Infinity } = link;
       freeAt = Math.max(freeAt, performance.now()) + (chunk.length / bytesPerSecond) * 1000;
-      const due = sleep(freeAt + latencyMs - performance.now(), undefined, { ref: false });
+      const waitMs = freeAt + latencyMs - performance.now();
+      const due = waitMs > 0 && sleep(waitMs, undefined, { ref: false });
       delivered = Promise.all([delivered, due]).then(() => onward.write(chunk));
     });
     socket.on('close', () => onward.destroy());

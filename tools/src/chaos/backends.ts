@@ -3,6 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasPostgres, startPostgres } from '@hopwise/testkit/postgres';
+import { type Link, startSlowLink } from '@hopwise/testkit/proxies';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
 import { Client } from 'pg';
 import { createClient } from 'redis';
@@ -22,6 +23,8 @@ export interface Backend extends AsyncDisposable {
   full?: Outage;
   /** Absent for a file. */
   restart?: Outage;
+  /** Slows the link to a database, so that reads can queue. Absent for a file. */
+  slow?: Outage;
 }
 
 export type StoreKind = 'file' | 'redis' | 'postgres';
@@ -43,6 +46,20 @@ const REJECT_ENTRIES = `
   CREATE TRIGGER disk_full BEFORE INSERT OR UPDATE ON hopwise_tokens
     FOR EACH ROW WHEN (NEW.kind = 'entry') EXECUTE FUNCTION disk_full()`;
 
+/** Puts a link in front of a database, which is fast except during `slow`. */
+async function behindLink(database: { url: string; close(): Promise<void> }): Promise<Backend> {
+  const link: Link = { latencyMs: 0 };
+  const front = await startSlowLink(database.url, link);
+  return {
+    address: front.url,
+    slow: {
+      begin: async () => Object.assign(link, { latencyMs: 50, bytesPerSecond: 50_000 }),
+      end: async () => Object.assign(link, { latencyMs: 0, bytesPerSecond: Infinity }),
+    },
+    [Symbol.asyncDispose]: () => front.close().finally(() => database.close()),
+  };
+}
+
 async function startFileBackend(): Promise<Backend> {
   const folder = await mkdtemp(join(tmpdir(), 'hopwise-chaos-'));
   const canFill = spawnSync('prlimit', ['--version']).status === 0;
@@ -62,11 +79,10 @@ async function startRedisBackend(): Promise<Backend> {
     await client.configSet('maxmemory', bytes).finally(() => client.destroy());
   }
   return {
-    address: redis.url,
+    ...(await behindLink(redis)),
     // Zero means no limit.
     full: { begin: () => limitMemory('1'), end: () => limitMemory('0') },
     restart: { begin: () => redis.stop(), end: () => redis.start() },
-    [Symbol.asyncDispose]: () => redis.close(),
   };
 }
 
@@ -78,9 +94,8 @@ async function startPostgresBackend(): Promise<Backend> {
     await client.query(sql).finally(() => client.end());
   }
   return {
-    address: postgres.url,
+    ...(await behindLink(postgres)),
     full: { begin: () => execute(REJECT_ENTRIES), end: () => execute('DROP FUNCTION disk_full CASCADE') },
     restart: { begin: () => postgres.stop(), end: () => postgres.start() },
-    [Symbol.asyncDispose]: () => postgres.close(),
   };
 }

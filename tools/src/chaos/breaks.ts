@@ -23,6 +23,8 @@ export const BREAKS: Record<string, Break> = {
   close: ['mcp-client', 'await this.#provider?.close()', ''],
   exit: ['oauth', 'EARLY_WAIT_MS = 1e4', 'EARLY_WAIT_MS = 0'],
   'late-reply': ['oauth', 'spendsToken ? LATE_REPLY_MS : 0', '0'],
+  'lost-reply': ['oauth', 'result.outcome !== "unanswered" ||', 'true ||'],
+  overload: ['core', 'isUrgent ? this.#urgentQueue : this.#queue', 'this.#queue'],
   'full-store': ['oauth', 'await locked.proveWritable()', ''],
   'failed-save': ['oauth', 'locked.writeOrRetry(', 'locked.write('],
   logout: ['oauth', 'CHECK_INTERVAL_MS = 5e3', 'CHECK_INTERVAL_MS = 60_000'],

@@ -60,13 +60,14 @@ export function tokenGate(world: World): TokenHook {
     // A dead process's last request must not overtake its successor's, or the record would blame the wrong one.
     if (fleet.wasKilled(worker)) return void response.destroy();
     const login = logins.loginOf(logins.accountOf(refreshToken));
-    if (logins.isSpent(refreshToken)) await logins.reused(refreshToken, (name) => fleet.wasKilled(name));
+    const isReuse = logins.isSpent(refreshToken) && !login.hasReuseInterval;
+    if (isReuse) await logins.reused(refreshToken, (name) => fleet.wasKilled(name));
     if (login.isLost) return [400, { error: 'invalid_grant' }];
 
     let rotated: ReturnType<Scenes['refresh']['rotate']> | undefined;
     const rotate: Scenes['refresh']['rotate'] = () =>
       (rotated ??= { reply: handle(), rotation: logins.rotated(refreshToken, worker, handle()) });
-    const held = refreshes.offer(worker, login, rotate);
+    const held = refreshes.offer({ worker, login, response }, rotate);
     if (held) return held;
 
     const scene = { ...world, response, refreshToken, rotate, login, worker };

@@ -29,6 +29,7 @@ const CALL_TIMEOUT_MS = 3000;
 /** Long enough for the lock of a killed process to come free. */
 const LAST_CALL_TIMEOUT_MS = 60_000;
 const TOKEN_LIFETIME_SECONDS = 12;
+const REUSE_INTERVAL_MS = 10_000;
 
 export interface RunOptions {
   kind: StoreKind;
@@ -46,7 +47,11 @@ export async function runChaos({ kind, calls: count, seed, broken }: RunOptions)
   await using opened = await openStore(backend.address);
   // With no revocation, a token stays valid after its logout, as a JWT does. Only the client can stop its use.
   const metadata = { revocation_endpoint: undefined };
-  await using auth = await startAuthServer({ lifetimeSeconds: TOKEN_LIFETIME_SECONDS, metadata });
+  await using auth = await startAuthServer({
+    lifetimeSeconds: TOKEN_LIFETIME_SECONDS,
+    metadata,
+    reuseIntervalMs: (account): number => (logins.loginOf(account).hasReuseInterval ? REUSE_INTERVAL_MS : 0),
+  });
   await using servers = await McpServers.start((id) => calls.run(id));
   await using third = await listenAndRecord((request, response) => {
     checkRequest(report, 'the third origin', request);

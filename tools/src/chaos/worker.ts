@@ -37,11 +37,11 @@ function watchReads(): { watched: TokenStore; failedAt: () => number } {
   const pending = new Set<{ since: number }>();
   const isSlow = ({ since }: { since: number }): boolean => Date.now() - since >= STORE_WAIT_MS;
   let failedAt = 0;
-  const read: TokenStore['read'] = async (key) => {
+  const read: TokenStore['read'] = async (key, options) => {
     const wait = { since: Date.now() };
     pending.add(wait);
     try {
-      return await store.read(key);
+      return await store.read(key, options);
     } catch (error) {
       failedAt = Date.now();
       throw error;
@@ -130,6 +130,11 @@ answerParent({
   logout: (login: Login) => clientOf(login).logout(),
   beginLogin: async (login: Login) => (await clientOf(login).beginLogin()).url,
   completeLogin: (login: Login, callbackUrl: string) => clientOf(login).completeLogin(callbackUrl),
+  /** Starts so many reads at once, and gives up those that are left after `ms`. */
+  async flood(reads: number, ms: number): Promise<void> {
+    const signal = AbortSignal.timeout(ms);
+    await Promise.allSettled(Array.from({ length: reads }, (_, user) => store.read(`visitor-${user}`, { signal })));
+  },
   limitFileSize(bytes: number | 'unlimited'): void {
     // The colon leaves the hard limit alone, so that the limit can be lifted again.
     execFileSync('prlimit', ['--pid', String(process.pid), `--fsize=${bytes}:`]);

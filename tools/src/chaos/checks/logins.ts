@@ -13,6 +13,8 @@ export interface Login {
   account: string;
   /** Whether the authorization server has revoked it. */
   isLost: boolean;
+  /** Whether that server takes its previous refresh token again for a while. Then no lost reply may cost it. */
+  hasReuseInterval?: boolean;
 }
 
 /** The authorization server's record of spending one refresh token. */
@@ -30,8 +32,8 @@ interface RefreshToken {
   rotation?: Rotation;
 }
 
-const REPLY_CUT = 'lost in the window: reply cut after rotation';
-const KILLED = 'lost in the window: killed between rotation and save';
+const REPLY_CUT = 'lost at a strict server: reply lost after rotation';
+const KILLED = 'lost at a strict server: killed between rotation and save';
 
 /** Follows each login through its refresh tokens. When one is lost, a new one takes its place. */
 export class Logins {

@@ -1,9 +1,12 @@
+import type { ServerResponse } from 'node:http';
 import type { Login } from '../checks/logins.ts';
 
 /** A refresh whose token has been spent, and whose reply waits. */
 export interface HeldRefresh {
   worker: string;
   login: Login;
+  response: ServerResponse;
+  /** Sends the reply, unless `response` has been used for something else. */
   reply: () => void;
 }
 
@@ -19,11 +22,11 @@ export class HeldRefreshes {
   }
 
   /** If a fault waits for this refresh, spends its token, and gives a promise of the moment to reply. */
-  offer(worker: string, login: Login, rotate: () => unknown): Promise<void> | undefined {
+  offer(refresh: Omit<HeldRefresh, 'reply'>, rotate: () => unknown): Promise<void> | undefined {
     const wanted = this.#wanted;
-    if (!wanted?.accepts(login)) return undefined;
+    if (!wanted?.accepts(refresh.login)) return undefined;
     this.#wanted = undefined;
     rotate();
-    return new Promise((reply) => wanted.take({ worker, login, reply }));
+    return new Promise((reply) => wanted.take({ ...refresh, reply }));
   }
 }

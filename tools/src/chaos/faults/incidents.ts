@@ -1,5 +1,6 @@
 // Faults of a process or of the store that last for seconds. They come one at a time, since a program that ends while
 // its store is failing can lose a login, whatever the client does.
+import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Backend, Outage } from '../backends.ts';
 import type { Login } from '../checks/logins.ts';
@@ -7,22 +8,29 @@ import { FETCHES } from '../fleet.ts';
 import { REVISIONS } from '../servers.ts';
 import { makeCall } from '../world.ts';
 import type { HeldRefresh } from './held-refreshes.ts';
+import { badGateway } from './oauth.ts';
 import type { Faults, Stage } from './scenes.ts';
 
 const PER_ROUND = 0.5;
 /** Longer than a call's or a refresh's time limit, and shorter than the lease of a lock. */
 const STOP_MS = 3500;
 const OUTAGE_MS = 1000;
+/** Longer than the lease of a lock. */
+const OVERLOAD_MS = 12_000;
+const OVERLOAD_READS = 10_000;
 const SLOW_REPLY_MS = 1500;
 const SCRIPT_TIMEOUT_MS = 30_000;
 
 /** Gives the incidents that can happen with this backend. */
-export function incidentsFor({ full, restart }: Backend): Faults<Stage> {
+export function incidentsFor({ full, restart, slow }: Backend): Faults<Stage> {
   return {
     'process stopped': [PER_ROUND, ({ fleet, pick }) => fleet.stop(pick(fleet.running), () => sleep(STOP_MS))],
     'process stopped in a refresh': [PER_ROUND, stopInRefresh],
     'process closed in a refresh': [PER_ROUND, closeInRefresh],
     'exit without close(), after a call that started a refresh': [PER_ROUND, exitAfterCall],
+    'token reply cut, with a reuse interval': [PER_ROUND, (stage) => loseReply(stage, (cut) => cut.destroy())],
+    "a gateway's 502 after rotation, with a reuse interval": [PER_ROUND, (stage) => loseReply(stage, badGateway)],
+    ...(slow && { 'store overloaded in a refresh': [PER_ROUND, (stage) => overloadInRefresh(stage, slow)] }),
     ...(full && {
       'store full': [PER_ROUND, (stage) => fillBeforeRefresh(stage, full)],
       'store full in a refresh': [PER_ROUND, (stage) => failInRefresh(stage, full)],
@@ -72,6 +80,38 @@ async function exitAfterCall(stage: Stage): Promise<void> {
     await script.run();
     await logins.checkStored(script.login, 'an exit after a finished call');
   }
+}
+
+/** It strikes a script, since in a busy process the next call would come within the interval and hide a failure. */
+async function loseReply(stage: Stage, lose: (response: ServerResponse) => unknown): Promise<void> {
+  const { refreshes, logins } = stage;
+  // On a busy machine the script can fail before its refresh, and another then has to try.
+  for (let wasLost = false; !wasLost; ) {
+    const script = await startScript(stage, 0);
+    script.login.hasReuseInterval = true;
+    void refreshes
+      .next((login) => login === script.login)
+      .then(({ response, reply }) => {
+        wasLost = true;
+        lose(response);
+        reply();
+      });
+    await script.run();
+    await logins.checkStored(script.login, 'a lost reply, at a server with a reuse interval');
+  }
+  stage.report.count('logins', 'kept after a lost reply, with a reuse interval');
+}
+
+/** The process that holds a spent token floods its store with reads, while the others wait for its lock. */
+async function overloadInRefresh(stage: Stage, slow: Outage): Promise<void> {
+  const { worker, reply } = await provokeRefresh(stage);
+  await duringOutage(stage, slow, async () => {
+    // Another fault may kill the process meanwhile.
+    const flood = stage.fleet.ask(worker, 'flood', OVERLOAD_READS, OVERLOAD_MS + OUTAGE_MS).catch(() => {});
+    await sleep(OVERLOAD_MS);
+    reply();
+    await flood;
+  });
 }
 
 /** Every login needs a refresh while the store is full. So does a script, which could not stay to retry a save. */

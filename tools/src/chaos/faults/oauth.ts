@@ -1,6 +1,11 @@
+import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sendJson } from '@hopwise/testkit/guard';
 import type { Faults, Scenes } from './scenes.ts';
+
+export function badGateway(response: ServerResponse): void {
+  response.writeHead(502, { 'content-type': 'text/html' }).end('<h1>502 Bad Gateway</h1>');
+}
 
 export const REFRESH_FAULTS: Faults<Scenes['refresh']> = {
   'token endpoint 503': [
@@ -42,6 +47,13 @@ export const REFRESH_FAULTS: Faults<Scenes['refresh']> = {
     ({ response, rotate }) => {
       rotate().rotation.replyCut = true;
       response.destroy();
+    },
+  ],
+  "a gateway's 502 after rotation": [
+    1,
+    ({ response, rotate }) => {
+      rotate().rotation.replyCut = true;
+      badGateway(response);
     },
   ],
   'calls aborted in a refresh': [
