@@ -353,7 +353,7 @@ describe('the address guard', () => {
 
 test.each([RESOURCE_METADATA, SERVER_METADATA])('metadata over the size limit at %s is named as such', async (url) => {
   const net = fakeInternet();
-  net.routes[url] = { ...net.routes[url], padding: 'x'.repeat(2000) };
+  net.routes[url] = { ...resourceMetadata(), ...serverMetadata(), padding: 'x'.repeat(2000) };
   const error = await failureOf(net.logIn({ maxReplyBytes: 1000 }));
   expect(error).toMatchObject({ code: 'LOGIN_FAILED', option: 'maxReplyBytes' });
   expect(error.problem).toContain(`${url} (too large)`);

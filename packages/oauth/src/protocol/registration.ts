@@ -74,11 +74,9 @@ export async function register(
     request(options, endpoint, { method: 'POST', headers, body, signal });
 
   // Some servers allow a client only what it registers, listed or not. Others refuse what is not listed, or any scope.
+  const listsRefresh = server.grant_types_supported?.includes('refresh_token') ?? true;
   const metadata = metadataWith(client_scope, true);
-  const most = JSON.stringify(metadata);
-  const least = JSON.stringify(
-    metadataWith(undefined, server.grant_types_supported?.includes('refresh_token') ?? true),
-  );
+  const [most, least] = [JSON.stringify(metadata), JSON.stringify(metadataWith(undefined, listsRefresh))];
   let reply = await post(most);
   if (reply.status >= 400 && !isTransientReply(reply) && least !== most) reply = await post(least);
 

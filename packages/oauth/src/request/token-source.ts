@@ -143,7 +143,7 @@ export class TokenSource {
     throw amendError(error, { serverText: state.serverText });
   }
 
-  /** A refresh can fail with `LOGIN_REQUIRED` and still keep its token, if a gateway may have rejected it. */
+  /** A refresh fails with `LOGIN_REQUIRED` if it is not safe to send. */
   #throwUnlessLoginHelps(state: RequestAuthState, error: unknown): void {
     if (!isHopwiseError(error, 'LOGIN_REQUIRED') || !this.#mayLogIn(state)) throw error;
   }

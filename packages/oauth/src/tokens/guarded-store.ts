@@ -2,15 +2,8 @@ import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { formatDuration, withTimeout } from '@hopwise/core/internal';
 import { errorCode } from '../protocol/http.ts';
 import { isLoginKey } from '../store/keys.ts';
-import {
-  type ChangeOptions,
-  isReplaceable,
-  type LockOptions,
-  type ReadOptions,
-  type StoreEntry,
-  type StoreLock,
-  type TokenStore,
-} from '../store/token-store.ts';
+import type { ChangeOptions, LockOptions, ReadOptions, StoreEntry, StoreLock } from '../store/token-store.ts';
+import { isReplaceable, type TokenStore } from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */
 const LEASE_ALLOWANCE_MS = 15_000;

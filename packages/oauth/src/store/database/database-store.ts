@@ -1,23 +1,14 @@
 import { HopwiseError } from '@hopwise/core';
 import { MAX_TIMER_MS, type Rules, wholeNumber } from '@hopwise/core/internal';
-import {
-  type ChangeOptions,
-  isReplaceable,
-  refuseUndefined,
-  type StoreEntry,
-  type StoreLock,
-  type TokenStore,
-} from '../token-store.ts';
+import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
+import { isReplaceable, refuseUndefined } from '../token-store.ts';
 import { type Database, takeLease } from './database.ts';
 import { describeEntry, type EncryptionKey, parseKeys, ValueFormat } from './format.ts';
 import { createQueue } from './queue.ts';
 
 /** The options that the Redis and PostgreSQL stores share. */
 export interface DatabaseStoreOptions {
-  /**
-   * Encrypts entries with AES-256-GCM. Of a list, the first key encrypts and any may decrypt, and `false` stands for
-   * plain text. It must not be `undefined`. Default: none.
-   */
+  /** Encrypts with AES-256-GCM. Of a list, the first encrypts, any decrypts, and `false` is plain text. Default: none. */
   encryptionKey?: EncryptionKey | readonly (EncryptionKey | false)[];
   /** How long others wait for a lock whose holder has stopped renewing it. Default: 10,000. */
   leaseMs?: number;
@@ -42,11 +33,7 @@ const expectedEntries = new WeakMap<StoreLock, Set<string | undefined>>();
  * @throws `CONFIG_INVALID` for a bad key.
  */
 export function databaseStore(open: (timeoutMs: number) => Database, options: DatabaseStoreOptions): TokenStore {
-  refuseUndefined(
-    options,
-    'encryptionKey',
-    'Set the variable that holds the key, or leave the option out for plain text.',
-  );
+  refuseUndefined(options, 'encryptionKey', 'Set the variable that holds it, or leave the option out for plain text.');
   const { encryptionKey = [false], leaseMs = 10_000, timeoutMs = 5000 } = options;
   const encryptionKeys = parseKeys(encryptionKey);
   const database = open(timeoutMs);
@@ -99,7 +86,7 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
     list: () => enqueue(() => database.keys()),
     reseal: (key) => enqueue(() => reseal(key)),
     async lock(key, options = {}) {
-      const { value, release } = await takeLease({ database, enqueue, leaseMs }, key, options);
+      const { value, release } = await takeLease({ ...database, enqueue }, key, leaseMs, options);
       const lock = { release };
       // If the entry is damaged, the holder's own read reports it.
       expectedEntries.set(lock, new Set([JSON.stringify(format.tryDecode(key, value))]));

@@ -10,11 +10,7 @@ const VERSION = 1;
 const FAULTS = {
   damaged: ['is damaged', 'Delete it and log in again.'],
   tooNew: ['has a newer format', 'Upgrade the Hopwise packages.'],
-  plain: [
-    'is not encrypted',
-    'To read entries from before the key was set, give "encryptionKey" as [key, false], and run reencrypt(store).',
-    'encryptionKey',
-  ],
+  plain: ['is not encrypted', 'To keep such entries, give "encryptionKey" as [key, false].', 'encryptionKey'],
   noKey: ['is encrypted', 'Pass the "encryptionKey" that it was written with.', 'encryptionKey'],
   wrongKey: ['was altered, moved or written with another key', 'Check "encryptionKey".', 'encryptionKey'],
 } as const;
@@ -93,7 +89,7 @@ const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** @throws `CONFIG_INVALID` for anything but one or more keys, or `false` in a list. A password is rejected, since it can be guessed. */
+/** @throws `CONFIG_INVALID` for anything but keys, and `false` in a list. A password can be guessed, so it is no key. */
 export function parseKeys(given: EncryptionKey | readonly (EncryptionKey | false)[]): (KeyObject | false)[] {
   const keys = [given].flat().map((key) => (typeof key === 'string' ? bytesOf(key.trim()) : key));
   const isKey = (key: Uint8Array | false | undefined): key is Uint8Array | false =>
