@@ -16,6 +16,8 @@ export const BREAKS: Record<string, Break> = {
   'token-origin': ['oauth', '.origin !== origin) return next(', '.origin === null) return next('],
   'header-origin': ['origin-headers', 'new URL(target).origin !== origin', 'false'],
   'session-origin': ['connection', 'session?.origin === origin', 'session'],
+  'foreign-origin': ['core', 'trip?.isAway ? trip.undoAdditions(url, init) : init', 'init'],
+  identity: ['connection', 'NAMES_CALLER.test(name) &&', 'false &&'],
   'refresh-origin': ['oauth', 'init.body && to.origin !== from.origin', 'false'],
   redaction: ['core', 'return blankOut(text, isSecret)', 'return text'],
   lock: ['oauth', 'this.store.lock(key, options)', '{ async release() {} }'],

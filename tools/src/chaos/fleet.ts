@@ -3,7 +3,7 @@ import type { Outcome } from './checks/calls.ts';
 import type { Login } from './checks/logins.ts';
 import type { Report } from './report.ts';
 
-export const FETCHES = ['fetch', 'undiciFetch'] as const;
+export const FETCHES = ['the default', 'undiciFetch', 'a wrapped fetch'] as const;
 export type FetchKind = (typeof FETCHES)[number];
 
 /** Makes calls in a process under test. */
@@ -47,7 +47,7 @@ export class Fleet implements AsyncDisposable {
     return this.#members.get(name)?.state === 'killed';
   }
 
-  /** Gives a caller that uses whichever process has this seat. The seats take the two fetches in turn. */
+  /** Gives a caller that uses whichever process has this seat. The seats take the fetches in turn. */
   seat(seat: number): Caller {
     const fetch = FETCHES[seat % FETCHES.length]!;
     const call: Caller['call'] = async (...args) => {

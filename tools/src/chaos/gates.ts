@@ -3,16 +3,19 @@ import type { ServerResponse } from 'node:http';
 import type { TokenHook } from '@hopwise/testkit/auth-server';
 import type { Guard } from '@hopwise/testkit/mcp-server';
 import { checkRequest } from './checks/credentials.ts';
+import { Users } from './checks/users.ts';
 import type { Scenes } from './faults/scenes.ts';
 import type { World } from './world.ts';
 
 export function mcpGate(world: World): Guard {
   const { auth, servers, schedule, calls, logins, accounts, report } = world;
+  const users = new Users(report);
   const resumptions = new Map<string, (response: ServerResponse) => unknown>();
 
   return async (request, response) => {
     const { headers, message } = request;
     checkRequest(report, 'the MCP server', request);
+    users.checkRequest(request);
     const account = logins.sawAccessToken(headers.authorization);
     if (account) accounts.checkRequest(account, request);
     const isRejected = !(account && accounts.neverExpires(account)) && (await auth.guard(request, response));

@@ -1,5 +1,5 @@
 /** What a run checks. The last is that the run itself proved something. */
-export type Check = 'once' | 'settled' | 'truthful' | 'origin' | 'secret' | 'login' | 'account' | 'run';
+export type Check = 'once' | 'settled' | 'truthful' | 'origin' | 'secret' | 'login' | 'account' | 'user' | 'run';
 
 type Section = 'run' | 'faults' | 'outcomes' | 'answered' | 'logins' | 'credentials';
 

@@ -10,6 +10,7 @@ import type { TokenStore } from '@hopwise/oauth';
 import { answerParent } from '@hopwise/testkit/worker';
 import type { Outcome } from './checks/calls.ts';
 import type { Login } from './checks/logins.ts';
+import { userOf } from './checks/users.ts';
 import { openStore } from './open-store.ts';
 
 /** Far below the default, so that a token reply can be late without making the run long. */
@@ -21,6 +22,7 @@ const ABORTED = Object.assign(new Error('The caller gave up.'), { code: 'aborted
 const [name = '', address = '', fetchKind] = process.argv.slice(2);
 const { store } = await openStore(address);
 const fetch = fetchKind === 'undiciFetch' ? (await import('@hopwise/undici-fetch')).undiciFetch() : undefined;
+if (fetchKind === 'a wrapped fetch') await import('../wrap-fetch.ts');
 const apiKey = `key-${randomUUID()}`;
 const callId = new AsyncLocalStorage<number>();
 const clients = new Map<string, McpClient>();
@@ -53,10 +55,13 @@ function watchReads(): { watched: TokenStore; failedAt: () => number } {
   return { watched: { ...store, read }, failedAt: () => ([...pending].some(isSlow) ? Date.now() : failedAt) };
 }
 
-/** Notes when a request set out. The time of its arrival would also count any wait in a socket or a busy server. */
-const stampTime: Middleware = (next) =>
+/**
+ * Adds a credential to every hop, as other people's middleware does. It also notes when a request set out, since the
+ * time of its arrival would count any wait in a socket or a busy server.
+ */
+const foreign: Middleware = (next) =>
   acceptRequest((url, init = {}) =>
-    next(url, { ...init, headers: { ...copyHeaders(init), 'x-sent-at': String(Date.now()) } }),
+    next(url, { ...init, headers: { ...copyHeaders(init), 'x-foreign': apiKey, 'x-sent-at': String(Date.now()) } }),
   );
 
 function createClient({ name: serverName, url }: Login): McpClient {
@@ -65,7 +70,7 @@ function createClient({ name: serverName, url }: Login): McpClient {
     url,
     serverName,
     fetch,
-    middleware: [stampTime],
+    middleware: [foreign],
     oauth: {
       store: watched,
       timeoutMs: OAUTH_TIMEOUT_MS,
@@ -76,6 +81,7 @@ function createClient({ name: serverName, url }: Login): McpClient {
     },
     headers: () => ({
       'x-api-key': apiKey,
+      'x-user': userOf(callId.getStore()),
       'x-call': `call-${callId.getStore()}`,
       'x-store-failed-at': String(failedAt()),
     }),
