@@ -50,6 +50,20 @@ export type Answers = Record<string, Result>;
 /** A Standard Schema, such as zod's or valibot's, or a JSON Schema. */
 export type OutputSchema = StandardSchemaV1 | Record<string, unknown>;
 
+/** A tool's arguments: any object. */
+// oxlint-disable-next-line typescript/no-explicit-any -- With `unknown`, a value whose type is an interface would not fit.
+export type ToolArguments = Record<string, any>;
+
+/** A map from tool names to the types of their arguments and structured content. Nothing checks it at run time. */
+export type ToolTypes<Tools = Record<string, unknown>> = Record<
+  keyof Tools,
+  { input: ToolArguments; output?: unknown }
+>;
+
+/** What follows the name in `callTool`. The arguments can be left out if none is required. */
+export type CallToolParameters<Input, Options> =
+  Record<never, never> extends Input ? [args?: Input, options?: Options] : [args: Input, options?: Options];
+
 /** Options of one tool call. */
 export interface CallToolOptions<Schema extends OutputSchema | undefined = undefined> extends RequestOptions {
   /** Checks and types `structuredContent`. A mismatch is `OUTPUT_INVALID`, with the `result` on the error. */
@@ -62,11 +76,12 @@ export interface ResumeOptions<Schema extends OutputSchema | undefined = undefin
   answers?: Answers;
 }
 
-/** A tool's result. With a Standard Schema, `structuredContent` has that schema's type unless the tool failed. */
-export type ToolResult<Schema = undefined> = [Schema] extends [StandardSchemaV1]
-  ? Pick<CallToolResult, 'content' | '_meta'> &
-      (
-        | { isError?: false; structuredContent: StandardSchemaV1.InferOutput<Schema> }
-        | { isError: true; structuredContent?: undefined }
-      )
-  : CallToolResult;
+/** A tool's result. Unless the tool failed, `structuredContent` has a Standard Schema's type, or else `Output`. */
+export type ToolResult<Schema = undefined, Output = unknown> = [Schema] extends [StandardSchemaV1]
+  ? TypedResult<StandardSchemaV1.InferOutput<Schema>>
+  : unknown extends Output
+    ? CallToolResult
+    : TypedResult<Output>;
+
+type TypedResult<Output> = Pick<CallToolResult, 'content' | '_meta'> &
+  ({ isError?: false; structuredContent: Output } | { isError: true; structuredContent?: undefined });

@@ -1,6 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
 import { stringifyExactJson } from '@hopwise/core/internal';
-import type { Result } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, McpError, type Result } from '@modelcontextprotocol/sdk/types.js';
 import { ITEMS_FIELD, type ListMethod, type Params } from './protocol.ts';
 import { formatSize, type Settings } from './settings.ts';
 
@@ -17,13 +17,20 @@ export async function allPages(
     return new HopwiseError('LIMIT_EXCEEDED', `${method} on ${server} ${what}.`, { advice, option });
   };
   const field = ITEMS_FIELD[method];
+  // A server that has no tools, for one, need not have the method that lists them.
+  const emptyIfUnknown = (error: unknown): Result => {
+    if (error instanceof McpError && error.code === ErrorCode.MethodNotFound) return { [field]: [] };
+    throw error;
+  };
   const pages: Result[] = [];
   const cursors = new Set<unknown>();
   let size = 0;
   let items = 0;
 
   for (let cursor: unknown; ; ) {
-    const { nextCursor, ...page } = await getPage(cursor === undefined ? undefined : { cursor });
+    const { nextCursor, ...page } = await (cursor === undefined
+      ? getPage().catch(emptyIfUnknown)
+      : getPage({ cursor }));
     pages.push(page);
     if (nextCursor == null) return { ...pages[0], [field]: pages.flatMap((each) => each[field]) };
 

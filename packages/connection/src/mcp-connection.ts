@@ -8,11 +8,13 @@ import type {
   Answers,
   CallOptions,
   CallToolOptions,
+  CallToolParameters,
   OutputSchema,
   RequestOptions,
   ResumeHandle,
   ResumeOptions,
   ToolResult,
+  ToolTypes,
 } from './call-options.ts';
 import { checkRequest, checkSubscription } from './check-options.ts';
 import { allPages } from './lists.ts';
@@ -26,6 +28,15 @@ import { withMeta } from './rpc/rpc.ts';
 import { Identities } from './session/identities.ts';
 import type { Sessions } from './session/sessions.ts';
 import { type Settings, toSettings } from './settings.ts';
+import {
+  findSkill,
+  loadSkill,
+  refused,
+  SKILLS_EXTENSION,
+  type Skill,
+  type SkillSummary,
+  toSkillSummary,
+} from './skills.ts';
 import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools/executable-tools.ts';
 import { withOutputCheck } from './tools/output-schema.ts';
 import { checkToolAllowed, withAllowedTools } from './tools/tool-lists.ts';
@@ -50,7 +61,7 @@ type InternalOptions = RequestOptions & { [IDENTITY]?: string; [PARENT_CALL]?: C
  * await using connection = new McpConnection({ url, headers: async () => ({ 'x-api-key': await currentKey() }) });
  * const result = await connection.callTool('search', { query: 'hops' });
  */
-export class McpConnection implements AsyncDisposable {
+export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implements AsyncDisposable {
   readonly #settings: Settings;
   readonly #identities: Identities;
   readonly #calls: ActiveCalls;
@@ -103,14 +114,15 @@ export class McpConnection implements AsyncDisposable {
    * const result = await connection.callTool('weather', { city }, { outputSchema: z.object({ celsius: z.number() }) });
    * if (!result.isError) console.log(result.structuredContent.celsius);
    */
-  callTool<Schema extends OutputSchema | undefined = undefined>(
-    name: string,
-    args?: Params,
-    options?: CallToolOptions<Schema>,
-  ): Promise<ToolResult<Schema>> {
-    return withOutputCheck(options?.outputSchema, () =>
-      this.request('tools/call', { name, arguments: args ?? {} }, options),
-    );
+  callTool<
+    Schema extends OutputSchema | undefined = undefined,
+    Name extends keyof Tools & string = keyof Tools & string,
+  >(
+    name: Name,
+    ...[args, options]: CallToolParameters<Tools[Name]['input'], CallToolOptions<Schema>>
+  ): Promise<ToolResult<Schema, Tools[Name]['output']>> {
+    const run = (): Promise<mcp.Result> => this.request('tools/call', { name, arguments: args ?? {} }, options);
+    return withOutputCheck(options?.outputSchema, this.#settings.largeIntegers, run) as Promise<never>;
   }
 
   /**
@@ -129,7 +141,7 @@ export class McpConnection implements AsyncDisposable {
       throw withOutcome(error, false, this.#settings.url);
     });
 
-    return withOutputCheck(options.outputSchema, () => {
+    return withOutputCheck(options.outputSchema, this.#settings.largeIntegers, () => {
       if ('taskId' in work) {
         const { signal } = options;
         return this.#run('tools/call', options, (call, sessions) => {
@@ -186,7 +198,11 @@ export class McpConnection implements AsyncDisposable {
   }
 
   /** Gets a prompt, filled in with `args`. */
-  getPrompt(name: string, args?: Record<string, string>, options?: CallOptions): Promise<mcp.GetPromptResult> {
+  getPrompt<Args extends { [Name in keyof Args]: string | undefined }>(
+    name: string,
+    args?: Args,
+    options?: CallOptions,
+  ): Promise<mcp.GetPromptResult> {
     return this.request('prompts/get', { name, arguments: args ?? {} }, options) as Promise<mcp.GetPromptResult>;
   }
 
@@ -218,9 +234,31 @@ export class McpConnection implements AsyncDisposable {
   /** Lists the tools that are meant for a model, under unique names and with schemas that model APIs accept. */
   async tools({ prefix, ...options }: ToolsOptions = {}): Promise<ExecutableTool[]> {
     const { tools } = await this.listTools(options);
-    const execute = (name: string, args?: Params, callOptions?: CallToolOptions<OutputSchema | undefined>) =>
-      this.callTool(name, args, callOptions);
-    return toExecutableTools(tools, prefix, execute);
+    return toExecutableTools(tools, prefix, this as McpConnection, this.#settings.emit);
+  }
+
+  /** Lists the skills, from all pages, and reads none of their files. A server without the extension has none. */
+  listSkills(options?: CallOptions): Promise<SkillSummary[]> {
+    return this.#inParts('skills/list', options, async (partOptions) => {
+      if (!(await this.#hasSkills(partOptions))) return [];
+      const { skills } = await this.#list<{ skills: unknown[] }>('skills/list', partOptions);
+      return skills.flatMap((entry) => toSkillSummary(entry) ?? []);
+    });
+  }
+
+  /**
+   * Reads a skill by its name, or by its URI, which also finds one that is not listed.
+   * @throws `CONFIG_INVALID` unless one skill has the name, `PROTOCOL_ERROR` if it is not what its entry says.
+   */
+  readSkill(name: string, options?: CallOptions): Promise<Skill> {
+    return this.#inParts('skills/get', options, async (partOptions) => {
+      const isUri = String(name).includes(':') && (await this.#hasSkills(partOptions));
+      if (!isUri)
+        return loadSkill(findSkill(await this.listSkills(partOptions), name), this as McpConnection, partOptions);
+      const skill = toSkillSummary((await this.request('skills/get', { uri: name }, partOptions)).skill);
+      if (skill?.uri !== name) throw refused(name, 'its entry is malformed');
+      return loadSkill(skill, this as McpConnection, partOptions);
+    });
   }
 
   /**
@@ -266,9 +304,22 @@ export class McpConnection implements AsyncDisposable {
   }
 
   #list<T extends mcp.Result>(method: ListMethod, options?: CallOptions): Promise<T> {
-    return this.#run(method, options, (call) => {
-      const pageOptions: InternalOptions = { ...options, [PARENT_CALL]: call };
+    return this.#inParts(method, options, (pageOptions) => {
       return allPages(method, this.#settings, (params) => this.request(method, params, pageOptions)) as Promise<T>;
     });
+  }
+
+  /** Runs several requests that only read as one call, with one deadline. */
+  #inParts<T>(
+    method: string,
+    given: CallOptions | undefined,
+    work: (options: InternalOptions) => Promise<T>,
+  ): Promise<T> {
+    const options = { ...given, idempotent: given?.idempotent ?? true };
+    return this.#run(method, options, (call) => work({ ...options, [PARENT_CALL]: call }));
+  }
+
+  async #hasSkills(options: CallOptions): Promise<boolean> {
+    return (await this.connect(options)).capabilities.extensions?.[SKILLS_EXTENSION] !== undefined;
   }
 }

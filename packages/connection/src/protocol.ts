@@ -24,6 +24,7 @@ export const ITEMS_FIELD = {
   'prompts/list': 'prompts',
   'resources/list': 'resources',
   'resources/templates/list': 'resourceTemplates',
+  'skills/list': 'skills',
 } as const;
 
 export type ListMethod = keyof typeof ITEMS_FIELD;

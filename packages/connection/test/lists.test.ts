@@ -2,7 +2,7 @@ import { McpConnection } from '@hopwise/connection';
 import { failureOf, textOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { connect, intercept, sent, serve, withResult } from './support.ts';
+import { all, connect, intercept, json, sent, serve, withResult } from './support.ts';
 
 const tool = (name: string) => ({ name, inputSchema: { type: 'object' as const } });
 
@@ -30,6 +30,19 @@ describe('a list', () => {
     const server = await paged(method, (cursor: keyof typeof pages = 'first') => pages[cursor]);
     const result = await connect({ url: server.url })[list]();
     expect(result).toEqual({ [field]: ['a', 'b', 'c'].map((name) => expect.objectContaining({ name })) });
+  });
+
+  test('whose method the server does not have is empty, unless it has given a page', async () => {
+    const unknown = (response, { message }) =>
+      json(response, { id: message.id, error: { code: -32601, message: 'No' } });
+    const connection = connect({ url: (await serve({ guard: intercept('tools/list', unknown) })).url });
+    expect([await connection.listTools(), await connection.tools()]).toEqual([{ tools: [] }, []]);
+
+    const guard = all(
+      intercept('tools/list', withResult({ tools: [], nextCursor: 'a' }), 1),
+      intercept('tools/list', unknown),
+    );
+    expect(await failureOf(connect({ url: (await serve({ guard })).url }).listTools())).toMatchObject({ code: -32601 });
   });
 
   test('whose cursor comes round again is refused at once', async () => {

@@ -70,6 +70,31 @@ describe('onRequest', () => {
 });
 
 describe('an elicitation', () => {
+  test("with Python's optional fields reaches the handler in plain form, and no null is sent back", async () => {
+    const optional = (field: object) => ({ anyOf: [field, { type: 'null' }], default: null, title: 'Any' });
+    const [note, tags] = [
+      { type: 'string', maxLength: 9 },
+      { type: 'array', items: { type: 'string' } },
+    ];
+    const form = (properties: object) => ({ message: 'Why?', requestedSchema: { type: 'object', properties } });
+    const onElicit = vi.fn(() => ({ action: 'accept' as const, content: {} }));
+    const connection = connect({ url: (await serve({ tools: { relay } })).url, onElicit });
+
+    const fields = { note: optional(note), tags: optional(tags), age: { type: ['null', 'integer'], default: 3 } };
+    expect(await relayed(connection, 'elicitation/create', form(fields))).toEqual({
+      action: 'accept',
+      content: { age: 3 },
+    });
+    const plain = {
+      note: { ...note, title: 'Any' },
+      tags: { ...tags, title: 'Any' },
+      age: { type: 'integer', default: 3 },
+    };
+    const nested = form({ address: optional({ type: 'object' }) });
+    expect(await relayed(connection, 'elicitation/create', nested)).toEqual({ code: -32602 });
+    expect(onElicit.mock.calls).toEqual([[form(plain), expect.anything()]]);
+  });
+
   test('for a URL reaches the handler only if that mode was declared', async () => {
     const { url } = await serve({ tools: { relay } });
     const onElicit = vi.fn(() => ({ action: 'accept' as const }));

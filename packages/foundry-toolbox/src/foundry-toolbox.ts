@@ -65,7 +65,7 @@ export class FoundryToolbox extends McpConnection {
   /** Runs a tool, if it is allowed and, where it requires that, approved. */
   override callTool<Schema extends connection.OutputSchema | undefined = undefined>(
     name: string,
-    args?: Params,
+    args?: connection.ToolArguments,
     options?: ToolboxCallOptions<Schema>,
   ): Promise<connection.ToolResult<Schema>> {
     return super.callTool(name, args, options);
@@ -114,7 +114,11 @@ export class FoundryToolbox extends McpConnection {
    * Tells whether this call needs approval, so that a host can ask its user and come back with `approved: true`.
    * It lists, or searches for, a tool that it has not seen in the last minute. One that it cannot find needs approval.
    */
-  async needsApproval(name: string, args?: Params, options: connection.CallOptions = {}): Promise<boolean> {
+  async needsApproval(
+    name: string,
+    args?: connection.ToolArguments,
+    options: connection.CallOptions = {},
+  ): Promise<boolean> {
     const target = realCall(name, args).name;
     if (target === CALL_TOOL) return true;
     const { signal, timeoutMs, maxTotalTimeoutMs, headers } = options;
@@ -132,12 +136,12 @@ export class FoundryToolbox extends McpConnection {
   }
 
   /** Lists the skills in the toolbox's index. A toolbox with no index has none. */
-  listSkills(options?: connection.CallOptions): Promise<SkillSummary[]> {
+  override listSkills(options?: connection.CallOptions): Promise<SkillSummary[]> {
     return readSkillIndex((uri) => this.readResource(uri, options));
   }
 
   /** Reads a skill. @throws `CONFIG_INVALID` for a name that the index lacks, `LIMIT_EXCEEDED` for a huge archive. */
-  readSkill(name: string, options?: connection.CallOptions): Promise<Skill> {
+  override readSkill(name: string, options?: connection.CallOptions): Promise<Skill> {
     return readSkill((uri) => this.readResource(uri, options), name, this.#options.maxSkillBytes ?? 16 * 2 ** 20);
   }
 

@@ -1,21 +1,19 @@
+import type * as connection from '@hopwise/connection';
+import { bytesOf, findSkill, refused } from '@hopwise/connection/internal';
 import { HopwiseError } from '@hopwise/core';
 import { isRecord, parseJson } from '@hopwise/core/internal';
 import { McpError, type ReadResourceResult } from '@modelcontextprotocol/sdk/types.js';
 
-/** An entry of a toolbox's skill index. */
-export interface SkillSummary {
-  name: string;
-  description: string;
+/** An entry of a toolbox's skill index. That has no digests, so `resources` is always `'dynamic'`. */
+export interface SkillSummary extends connection.SkillSummary {
   /** `skill-md` for a lone `SKILL.md`, or `archive` for a ZIP file. */
   type: string;
-  /** The MCP resource that holds the skill. */
+  /** The MCP resource that holds the skill, as `uri` is. */
   url: string;
 }
 
 /** A skill, read whole. */
-export interface Skill extends SkillSummary {
-  /** The text of its `SKILL.md`. */
-  instructions: string;
+export interface Skill extends SkillSummary, connection.Skill {
   /** The other files of an archive, by their path from `SKILL.md`. */
   files: Map<string, Uint8Array>;
 }
@@ -37,22 +35,15 @@ export async function readSkillIndex(read: ReadResource): Promise<SkillSummary[]
   if (!isRecord(index) || !Array.isArray(index.skills)) throw malformed(INDEX_URI, 'JSON with a "skills" list');
   return index.skills.filter(isRecord).flatMap(({ name, description, type, url }) => {
     if (typeof name !== 'string' || typeof type !== 'string' || typeof url !== 'string') return [];
-    return { name, description: typeof description === 'string' ? description : '', type: type.toLowerCase(), url };
+    const frontmatter = { name, description: typeof description === 'string' ? description : '' };
+    return { ...frontmatter, type: type.toLowerCase(), url, uri: url, frontmatter, resources: 'dynamic' as const };
   });
 }
 
 export async function readSkill(read: ReadResource, name: string, maxBytes: number): Promise<Skill> {
-  const skills = await readSkillIndex(read);
-  const skill = skills.find((entry) => entry.name === name);
-  if (!skill) {
-    const known = JSON.stringify(skills.map((entry) => entry.name));
-    throw new HopwiseError('CONFIG_INVALID', `The toolbox has no skill ${JSON.stringify(name)}.`, {
-      advice: `Use one of ${known}.`,
-      mayHaveRun: false,
-    });
-  }
+  const skill = findSkill(await readSkillIndex(read), name);
   const bytes = bytesOf(await read(skill.url));
-  if (skill.type !== 'archive') return { ...skill, instructions: decode(bytes), files: new Map() };
+  if (skill.type !== 'archive') return toSkill(skill, bytes, new Map());
 
   const entries = await unzip(bytes, `The skill ${JSON.stringify(name)}`, maxBytes);
   // People zip either a skill's files or the folder that holds them.
@@ -62,7 +53,13 @@ export async function readSkill(read: ReadResource, name: string, maxBytes: numb
   const files = entries
     .filter(([path]) => path !== main[0] && path.startsWith(root))
     .map(([path, content]) => [path.slice(root.length), content] as const);
-  return { ...skill, instructions: decode(main[1]), files: new Map(files) };
+  return toSkill(skill, main[1], new Map(files));
+}
+
+function toSkill(skill: SkillSummary, main: Uint8Array, files: Skill['files']): Skill {
+  const readFile = async (path: string): Promise<Uint8Array> =>
+    files.get(path) ?? Promise.reject(refused(path, 'it is not one of the listed files'));
+  return { ...skill, instructions: decode(main), files, readFile };
 }
 
 async function unzip(archive: Uint8Array, what: string, maxBytes: number): Promise<[string, Uint8Array][]> {
@@ -85,10 +82,6 @@ async function unzip(archive: Uint8Array, what: string, maxBytes: number): Promi
   } catch (error) {
     throw error instanceof HopwiseError ? error : malformed(what, 'a ZIP archive');
   }
-}
-
-function bytesOf({ contents: [content] }: ReadResourceResult): Uint8Array {
-  return content && 'blob' in content ? Buffer.from(content.blob, 'base64') : Buffer.from(content?.text ?? '');
 }
 
 function decode(bytes: Uint8Array): string {

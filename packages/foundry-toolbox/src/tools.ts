@@ -18,9 +18,10 @@ export class ToolSettings {
     const expiresAt = performance.now() + MAX_AGE_MS;
     for (const tool of tools) {
       const { type, server_label: label, require_approval: given } = configurationOf(tool) ?? {};
-      // Microsoft documents "always" as the default for an MCP source. Built-in tools have no such setting.
-      const rule = given ?? (isMcpSource(type, label) ? 'always' : 'never');
       const source = typeof label === 'string' ? label : undefined;
+      // Microsoft documents "always" as the default for each source that has a label: MCP, Fabric IQ and Web IQ.
+      const isServer = label != null || (typeof type === 'string' && type.toLowerCase() === 'mcp');
+      const rule = given ?? (isServer ? 'always' : 'never');
       this.#seen.set(tool.name, { source, needsApproval: requiresApproval(rule, tool, source), expiresAt });
     }
   }
@@ -34,10 +35,6 @@ export class ToolSettings {
 export function configurationOf(tool: Tool): Record<string, unknown> | undefined {
   const configuration = tool._meta?.tool_configuration;
   return isRecord(configuration) ? configuration : undefined;
-}
-
-function isMcpSource(type: unknown, label: unknown): boolean {
-  return typeof type === 'string' ? type.toLowerCase() === 'mcp' : label !== undefined;
 }
 
 /** A tool needs approval unless the rule clearly says "never". */

@@ -16,8 +16,11 @@ function withSkills(archive, options = {}) {
 
 test('skills are listed from the index, and read from the URL that it gives', async () => {
   const { toolbox } = await withSkills('');
-  expect(await toolbox.listSkills()).toEqual([refunds, { ...reports, type: 'archive', description: '' }]);
-  expect(await toolbox.readSkill('refunds')).toEqual({ ...refunds, instructions: '# Refunds', files: new Map() });
+  expect(await toolbox.listSkills()).toMatchObject([
+    { ...refunds, uri: refunds.url },
+    { ...reports, type: 'archive', description: '' },
+  ]);
+  expect(await toolbox.readSkill('refunds')).toMatchObject({ ...refunds, instructions: '# Refunds', files: new Map() });
   await expect(toolbox.readSkill('other')).rejects.toThrow('Use one of ["refunds","reports"]');
 });
 
@@ -27,6 +30,8 @@ test.for(['', 'reports/', 'reports\\'])('an archive with its files under "%s" is
   const { toolbox } = await withSkills(zipSync(Object.fromEntries(entries)));
   const skill = await toolbox.readSkill('reports');
   expect([skill.instructions, skill.files]).toEqual(['# Reports', new Map([['data/a.csv', strToU8('a')]])]);
+  expect(await skill.readFile('data/a.csv')).toEqual(strToU8('a'));
+  await expect(skill.readFile('../escape')).rejects.toThrow('not one of the listed files');
 });
 
 test.for([

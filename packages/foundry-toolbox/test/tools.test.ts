@@ -105,6 +105,15 @@ describe('approval', () => {
     expect(await toolbox.needsApproval('crm___find')).toBe(needed);
   });
 
+  test.for(['mcp', 'fabric_iq_preview', 'web_iq_preview'])(
+    'is needed by a labelled %s source with no setting',
+    async (type) => {
+      const { toolbox, server } = await setUp({ tools: [{ name: 'source___ask', type }] });
+      await expect(toolbox.callTool('source___ask')).rejects.toMatchObject({ code: 'APPROVAL_REQUIRED' });
+      expect(server.executions).toEqual([]);
+    },
+  );
+
   test('is not needed by a built-in tool, which has no such setting', async () => {
     const { toolbox } = await setUp({ tools: [{ name: 'web_search', type: 'web_search' }] });
     expect(await toolbox.needsApproval('web_search')).toBe(false);

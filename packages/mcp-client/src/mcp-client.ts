@@ -1,4 +1,4 @@
-import { type CloseOptions, McpConnection } from '@hopwise/connection';
+import { type CloseOptions, McpConnection, type ToolTypes } from '@hopwise/connection';
 import { invalidConfig } from '@hopwise/core/internal';
 import type { BeginLoginOptions, LoginStatus, LogoutResult, OAuthTokenProvider } from '@hopwise/oauth';
 import { loopbackLogin } from '@hopwise/oauth/node';
@@ -14,7 +14,7 @@ import { needsOpenUrl, wireOAuth } from './wire-oauth.ts';
  * await using client = new McpClient({ url, oauth: true, headers: () => ({ 'x-tenant': tenant() }) });
  * const result = await client.callTool('search', { query: 'hops' });
  */
-export class McpClient extends McpConnection {
+export class McpClient<Tools extends ToolTypes<Tools> = ToolTypes> extends McpConnection<Tools> {
   readonly #provider: OAuthTokenProvider | undefined;
   readonly #needsOpenUrl: boolean;
 

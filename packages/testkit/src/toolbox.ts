@@ -112,7 +112,12 @@ export async function startToolbox(options: ToolboxOptions): Promise<Toolbox> {
 
 /** As the service lists a tool: its schema has no `properties`. */
 function describe({ name, type = 'mcp', approval, annotations }: ToolboxTool): Args {
-  const tool_configuration = { type, server_label: name.split('___')[0], require_approval: approval };
+  const isLabelled = type === 'mcp' || name.includes('___');
+  const tool_configuration = {
+    type,
+    server_label: isLabelled ? name.split('___')[0] : undefined,
+    require_approval: approval,
+  };
   return { name, annotations, inputSchema: { type: 'object' }, _meta: { tool_configuration } };
 }
 

@@ -35,6 +35,10 @@ function grant(): ClientOAuthOptions['grant'] {
 async function exercise(client: McpClient): Promise<void> {
   await client.connect();
   if (scenario === 'initialize') return;
+  if (scenario === 'sep-2640-client-no-prefetch') return void (await client.listSkills());
+  // The suite takes the read of a second file for a sign that the skill was accepted.
+  if (scenario.startsWith('sep-2640'))
+    return void (await (await client.readSkill('pdf-processing')).readFile('references/FORMS.md'));
   const { tools } = await client.listTools();
   if (scenario === 'json-schema-ref-no-deref') return;
 

@@ -56,6 +56,13 @@ const EXTENSIONS = {
   'auth/wif-jwt-bearer': 8,
 };
 
+const SKILLS = {
+  'sep-2640-client-no-prefetch': 1,
+  'sep-2640-client-verify-digest': 1,
+  'sep-2640-client-verify-size': 1,
+  'sep-2640-client-verify-frontmatter': 1,
+};
+
 export interface ScenarioSet {
   title: string;
   /** Default: each scenario's own. */
@@ -73,6 +80,7 @@ export const SETS: ScenarioSet[] = [
   { title: 'Newer auth on the 2025-11-25 wire', version: '2025-11-25', leastChecks: NEWER_AUTH },
   { title: 'Backward compatibility', leastChecks: BACKCOMPAT },
   { title: 'Extensions', leastChecks: EXTENSIONS },
+  { title: 'Skills', leastChecks: SKILLS },
   { title: 'Not scored', leastChecks: { 'json-schema-2020-12-preservation': 9 } },
 ];
 
@@ -85,4 +93,7 @@ export const REFUSALS: Record<string, ErrorCode> = {
   'auth/iss-unexpected': 'LOGIN_FAILED',
   'auth/iss-normalized': 'LOGIN_FAILED',
   'auth/metadata-issuer-mismatch': 'LOGIN_FAILED',
+  'sep-2640-client-verify-digest': 'PROTOCOL_ERROR',
+  'sep-2640-client-verify-size': 'PROTOCOL_ERROR',
+  'sep-2640-client-verify-frontmatter': 'PROTOCOL_ERROR',
 };

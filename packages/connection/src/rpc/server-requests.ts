@@ -3,6 +3,7 @@ import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import { Call } from '../call/call.ts';
 import type { Channel } from '../channels/channel.ts';
+import { isStringList, plainFields } from '../quirks/forms.ts';
 import type { Settings } from '../settings.ts';
 
 /** Only an `McpError` is meant for the server. Anything else that a handler throws may hold a secret. */
@@ -118,8 +119,8 @@ export function withDefaults({ method, params }: mcp.Request, answer: mcp.Result
   const fields = isRecord(params?.requestedSchema) && params.requestedSchema.properties;
   if (method !== ELICIT || answer?.action !== 'accept' || !isRecord(fields)) return answer;
   const { content } = answer as mcp.ElicitResult;
-  const defaults = Object.entries(fields).flatMap(([name, field]) =>
-    isRecord(field) && field.default !== undefined && content?.[name] === undefined ? [[name, field.default]] : [],
+  const defaults = Object.entries(plainFields(fields)).flatMap(([name, field]) =>
+    field.default !== undefined && content?.[name] === undefined ? [[name, field.default]] : [],
   );
   return { ...answer, content: { ...content, ...Object.fromEntries(defaults) } };
 }
@@ -133,10 +134,14 @@ export function checkElicitationMode({ method, params }: mcp.Request, { settings
     throw new mcp.McpError(mcp.ErrorCode.InvalidParams, 'The client did not declare this mode of elicitation');
 }
 
-/** Returns the original, since parsing drops schema keywords that a form can use. */
-function checkElicitation(params: mcp.Request['params']): mcp.ElicitRequestParams {
+/** Does not return what the SDK has parsed, since that drops schema keywords that a form can use. */
+function checkElicitation(sent: mcp.Request['params']): mcp.ElicitRequestParams {
+  const form = Object(sent?.requestedSchema);
+  const fields = isRecord(form.properties) ? plainFields(form.properties) : undefined;
+  const withFields = (properties: unknown) => (fields ? { ...sent, requestedSchema: { ...form, properties } } : sent);
+  const standard = Object.fromEntries(Object.entries(fields ?? {}).filter(([, field]) => !isStringList(field)));
   // The SDK's schema knows no `bigint`, and requires the `elicitationId` that revision 2026-07-28 removed.
-  const comparable: unknown = JSON.parse(stringifyExactJson({ elicitationId: '', ...params }));
-  if (mcp.ElicitRequestParamsSchema.safeParse(comparable).success) return params as mcp.ElicitRequestParams;
+  const comparable: unknown = JSON.parse(stringifyExactJson({ elicitationId: '', ...withFields(standard) }));
+  if (mcp.ElicitRequestParamsSchema.safeParse(comparable).success) return withFields(fields) as mcp.ElicitRequestParams;
   throw new mcp.McpError(mcp.ErrorCode.InvalidParams, 'The client was sent a malformed elicitation');
 }

@@ -1,13 +1,18 @@
+import type { Validator } from '@cfworker/json-schema';
 import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { decodeKey, isRecord, type LargeIntegers, resolveReference } from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { OutputSchema, ToolResult } from '../call-options.ts';
+import { toDraft2020, toPlainJson } from './json-schema.ts';
 
-type Validate = StandardSchemaV1.Props['validate'];
+type Validate = (value: unknown, largeIntegers: LargeIntegers) => ReturnType<StandardSchemaV1.Props['validate']>;
 
-/** Compiling a JSON Schema takes milliseconds, and callers pass the same object again. */
+/** A result is right even if one of these is wrong in the schema, or is a pattern in another dialect. */
+const HARMLESS_KEYWORDS = ['pattern', 'title', 'description', 'examples', 'deprecated', 'readOnly', 'writeOnly'];
+
+/** Callers pass the same schema again. */
 const compiled = new WeakMap<object, Validate>();
 
 /**
@@ -16,6 +21,7 @@ const compiled = new WeakMap<object, Validate>();
  */
 export async function withOutputCheck<Schema extends OutputSchema | undefined>(
   schema: Schema | undefined,
+  largeIntegers: LargeIntegers,
   run: () => Promise<Result>,
 ): Promise<ToolResult<Schema>> {
   const standard = (schema as Partial<StandardSchemaV1> | undefined)?.['~standard'];
@@ -24,7 +30,7 @@ export async function withOutputCheck<Schema extends OutputSchema | undefined>(
   // A tool that failed owes no output.
   if (!validate || result.isError) return result as ToolResult<Schema>;
 
-  const checked = await validate(result.structuredContent);
+  const checked = await validate(result.structuredContent, largeIntegers);
   if (!checked.issues) return { ...result, structuredContent: checked.value } as ToolResult<Schema>;
   const what = result.structuredContent === undefined ? 'it has no structured content' : describe(checked.issues);
   const problem = `The tool ran, but its output does not match the schema: ${what}.`;
@@ -36,15 +42,16 @@ async function compile(schema: object): Promise<Validate> {
   const known = compiled.get(schema);
   if (known) return known;
 
-  // Loaded on first use, since it takes longer to import than the rest of the package.
-  const { AjvJsonSchemaValidator } = await import('@modelcontextprotocol/sdk/validation/ajv');
+  // Loaded on first use. It generates no code, which workerd forbids.
+  const { Validator } = await import('@cfworker/json-schema');
   try {
     if (!isRecord(schema)) throw new TypeError('It is not an object');
-    // A validator of its own, since a shared one would take another schema with the same `$id` for this one.
-    const check = new AjvJsonSchemaValidator().getValidator(schema);
-    const validate: Validate = (value) => {
-      const { valid, errorMessage = '' } = check(value);
-      return valid ? { value } : { issues: [{ message: errorMessage }] };
+    // In 2020-12 a format only describes a value, but this validator would check it.
+    const converted = toDraft2020(schema, { adjust: ({ format: _, ...keywords }) => keywords, onIllegal });
+    const validator = new Validator(converted, '2020-12', false);
+    const validate: Validate = (value, largeIntegers) => {
+      const issue = value === undefined ? { message: '' } : findIssue(validator, value, largeIntegers);
+      return issue ? { issues: [issue] } : { value };
     };
     compiled.set(schema, validate);
     return validate;
@@ -52,6 +59,38 @@ async function compile(schema: object): Promise<Validate> {
     const problem = '"outputSchema" must be a Standard Schema, such as zod\'s, or a valid JSON Schema.';
     throw new HopwiseError('CONFIG_INVALID', problem, { option: 'outputSchema', cause, mayHaveRun: false });
   }
+}
+
+function findIssue(
+  validator: Validator,
+  value: unknown,
+  largeIntegers: LargeIntegers,
+): StandardSchemaV1.Issue | undefined {
+  try {
+    const copy = { value: toPlainJson(value) };
+    const { errors } = validator.validate(copy.value);
+    if (largeIntegers === 'string') for (const { instanceLocation } of errors) restoreNumber(copy, instanceLocation);
+    const left = errors.length > 0 ? validator.validate(copy.value).errors : [];
+    // Some errors only say that a part has others. The validator's own words can quote the output.
+    const first = left.find(({ keyword }) => !/^(\$ref|properties|items|prefixItems)$/.test(keyword));
+    const message = first?.keyword === 'required' ? first.error : `it fails "${first?.keyword}"`;
+    return first && { message, path: first.instanceLocation.split('/').slice(1).map(decodeKey) };
+  } catch {
+    return { message: 'the schema refers to itself without end' };
+  }
+}
+
+function onIllegal(keyword: string): void {
+  if (!HARMLESS_KEYWORDS.includes(keyword)) throw new TypeError(`It has an illegal "${keyword}"`);
+}
+
+/** An integer beyond 2^53 has arrived as a string. Where the schema rejects that, the number is what must be checked. */
+function restoreNumber(holder: { value: unknown }, location: string): void {
+  const pointer = location.replace('#', '#/value');
+  const digits = resolveReference(pointer, holder);
+  if (typeof digits !== 'string' || !/^-?[1-9]\d+$/.test(digits) || Number.isSafeInteger(Number(digits))) return;
+  const at = pointer.lastIndexOf('/');
+  Object(resolveReference(pointer.slice(0, at), holder))[decodeKey(pointer.slice(at + 1))] = Number(digits);
 }
 
 function describe([issue]: readonly StandardSchemaV1.Issue[]): string {

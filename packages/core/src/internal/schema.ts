@@ -75,12 +75,38 @@ export function propertiesOf(schema: unknown, root: unknown = schema): Propertie
 
 /** Follows a reference within the document, and never fetches another: https://www.rfc-editor.org/rfc/rfc6901#section-6 */
 export function resolveReference(reference: unknown, root: unknown): unknown {
-  if (typeof reference !== 'string' || !/^#(\/|$)/.test(reference)) return undefined;
-  const [, ...keys] = reference.split('/');
-  return keys.reduce((parent, key) => Object(parent)[decodeKey(key)], root);
+  if (typeof reference !== 'string' || !isRecord(root)) return undefined;
+  const [id, fragment = ''] = reference.split(/#(.*)/s);
+  if (/^[^/]/.test(fragment)) return namedSchemas(root).get(`#${fragment}`);
+  const [, ...keys] = fragment.split('/');
+  const target = keys.reduce((parent, key) => Object(parent)[decodeKey(key)], id ? namedSchemas(root).get(id) : root);
+  return target ?? namedSchemas(root).get(reference);
 }
 
-function decodeKey(key: string): string {
+const namesByRoot = new WeakMap<object, Map<unknown, unknown>>();
+
+/**
+ * Returns the subschemas that have an `$id` or an anchor. It also has each nested `$defs` under the pointer that was
+ * right before a server pasted that schema into another.
+ */
+function namedSchemas(root: Keywords): Map<unknown, unknown> {
+  const known = namesByRoot.get(root);
+  if (known) return known;
+  const named = new Map<unknown, unknown>();
+  const nodes = new Set<Keywords>([root]);
+  for (const node of nodes) {
+    const anchor = node.$anchor ?? node.$dynamicAnchor;
+    if (typeof anchor === 'string') named.set(`#${anchor}`, node);
+    named.set(node.$id ?? node.id, node);
+    for (const [name, schema] of Object.entries(Object(node.$defs))) named.set(`#/$defs/${name}`, schema);
+    for (const child of Object.values(node)) if (child && typeof child === 'object') nodes.add(child as Keywords);
+  }
+  namesByRoot.set(root, named);
+  return named;
+}
+
+/** Returns the key that one step of a pointer stands for. */
+export function decodeKey(key: string): string {
   // Unlike `decodeURIComponent`, this keeps a stray "%".
   const decoded = new URLSearchParams(`key=${key.replace(/[+&]/g, encodeURIComponent)}`).get('key') ?? key;
   return decoded.replaceAll('~1', '/').replaceAll('~0', '~');

@@ -4,8 +4,10 @@ import type {
   OutputSchema,
   ResumeHandle,
   ResumeOptions,
+  ToolArguments,
   ToolResult,
 } from '@hopwise/connection';
+import { toServerArguments } from '@hopwise/connection/internal';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { abortable, amendError, invalidConfig, withOutcome } from '@hopwise/core/internal';
 import type { McpClient } from '../mcp-client.ts';
@@ -60,7 +62,7 @@ export class UserTools {
   callTool<Schema extends OutputSchema | undefined = undefined>(
     server: string,
     name: string,
-    args?: Record<string, unknown>,
+    args?: ToolArguments,
     options?: CallToolOptions<Schema>,
   ): Promise<ToolResult<Schema>> {
     return this.#call({ name: server }, options?.signal, (client) => client.callTool(name, args, options));
@@ -92,7 +94,9 @@ export class UserTools {
       ...entry,
       server: listedBy.name,
       execute: (args, options) =>
-        this.#call(listedBy, options?.signal, (client) => client.callTool(entry.tool.name, args, options)),
+        this.#call(listedBy, options?.signal, (client) =>
+          client.callTool(entry.tool.name, toServerArguments(entry, args), options),
+        ),
     };
   }
 

@@ -1,7 +1,8 @@
 // The host speaks a revision up to 2025-11-25, and the server may speak 2026-07-28. These are the messages that differ
 // in a way that the host would notice: https://modelcontextprotocol.io/specification/2026-07-28/changelog
 import type { ServerInfo } from '@hopwise/connection';
-import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
+import { type Keywords, toDraft2020, toSchemaObject } from '@hopwise/connection/internal';
+import { asArray, isRecord, type LargeIntegers, stringifyExactJson } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 
@@ -38,8 +39,11 @@ export function withObjectOutput(result: mcp.CallToolResult): mcp.CallToolResult
 // compile. Such a tool is adjusted here. Every other one passes as it came.
 
 /** Returns a list that a strict host accepts, with every tool still on it. */
-export async function toStrictToolList(list: mcp.ListToolsResult): Promise<mcp.ListToolsResult> {
-  const tools = list.tools.map(toStrictTool);
+export async function toStrictToolList(
+  list: mcp.ListToolsResult,
+  largeIntegers: LargeIntegers = 'string',
+): Promise<mcp.ListToolsResult> {
+  const tools = list.tools.map((tool) => withPassableOutput(toStrictTool(tool), largeIntegers));
   if (!tools.some(({ outputSchema }) => outputSchema)) return { ...list, tools };
 
   // Loaded late, and made anew for each list, since Ajv keeps all that it has compiled.
@@ -66,10 +70,32 @@ function toStrictInputSchema({ properties, required, ...keywords }: mcp.Tool['in
   };
 }
 
-/** https://json-schema.org/draft/2020-12/json-schema-core#name-boolean-json-schemas */
-function toSchemaObject(schema: unknown): object {
-  if (isRecord(schema)) return schema;
-  return schema === false ? { not: {} } : {};
+/** The host checks each result against the output schema, so that must allow a right result as the host gets it. */
+function withPassableOutput(tool: mcp.Tool, largeIntegers: LargeIntegers): mcp.Tool {
+  let isChanged = false;
+  function adjust(keywords: Keywords): Keywords {
+    const { type, minimum, maximum, prefixItems, items } = keywords;
+    const types = [type].flat();
+    // SDK 1.x reads every schema as draft 7, where `items` also covers the items of a tuple.
+    const isTuple = prefixItems !== undefined && items !== undefined;
+    const isUnbounded = !Number.isSafeInteger(minimum) || !Number.isSafeInteger(maximum);
+    const canBeDigits = largeIntegers === 'string' && types.includes('integer') && isUnbounded && !keywords.enum;
+    if (isTuple) delete keywords.items;
+    if (isTuple && items === false) keywords.maxItems ??= asArray(prefixItems).length;
+    if (canBeDigits && !types.includes('string'))
+      Object.assign(keywords, { type: [...types, 'string'], pattern: '^-?\\d{16,}$' });
+    // Two branches of a `oneOf` could now both allow the digits.
+    if (keywords.oneOf) keywords.anyOf = keywords.oneOf;
+    delete keywords.oneOf;
+    isChanged ||= isTuple || canBeDigits;
+    return keywords;
+  }
+  try {
+    const outputSchema = tool.outputSchema && toDraft2020(tool.outputSchema, { adjust });
+    return isChanged ? ({ ...tool, outputSchema } as mcp.Tool) : tool;
+  } catch {
+    return tool;
+  }
 }
 
 function canCompile({ outputSchema }: mcp.Tool, validator: jsonSchemaValidator): boolean {

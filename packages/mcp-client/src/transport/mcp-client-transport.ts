@@ -93,7 +93,10 @@ export class McpClientTransport implements Transport, AsyncDisposable {
       case 'server/discover':
         throw new McpError(mcp.ErrorCode.MethodNotFound, 'Send "initialize". The server may speak any revision.');
       case 'tools/list':
-        return toStrictToolList((await this.#forward(method, params, signal)) as mcp.ListToolsResult);
+        return toStrictToolList(
+          (await this.#forward(method, params, signal)) as mcp.ListToolsResult,
+          this.#options.largeIntegers,
+        );
       case 'tools/call':
         return this.#callTool(params, signal);
       default:

@@ -106,6 +106,29 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
     expect(remote.requests.map(({ message }) => message?.method)).not.toContain('notifications/roots/list_changed');
   });
 
+  test('a right result with a tuple or a 64-bit integer passes the check of the host, with every digit', async () => {
+    const pair = { type: 'array', prefixItems: [{ type: 'string' }, { type: 'number' }], items: false };
+    const id = { oneOf: [{ type: 'integer' }, { type: 'string' }] };
+    const outputSchema = { type: 'object', properties: { pair, count: { type: 'integer' }, id } };
+    const tools = [{ name: 'get', inputSchema: { type: 'object' }, outputSchema }];
+    const guard = ({ message }, response) =>
+      message?.method === 'tools/list' &&
+      sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { tools } });
+    const get = ({ count }) => ({
+      content: [],
+      structuredContent: { pair: ['a', 1], count: count ?? 2 ** 60, id: 2 ** 60 },
+    });
+    const host = await open({ url: autoClose(await startMcpServer({ guard, tools: { get } })).url });
+    await host.listTools();
+    const digits = '1152921504606847000';
+    expect((await host.callTool({ name: 'get' })).structuredContent).toEqual({
+      pair: ['a', 1],
+      count: digits,
+      id: digits,
+    });
+    await expect(host.callTool({ name: 'get', arguments: { count: 'many' } })).rejects.toThrow('output schema');
+  });
+
   test('tools with odd schemas do not cost the host the list', async () => {
     const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
     const plain = { name: 'plain', inputSchema, outputSchema: inputSchema, _meta: { ui: { resourceUri: 'ui://a' } } };
