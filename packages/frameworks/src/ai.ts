@@ -1,9 +1,21 @@
+import { toServerArguments } from '@hopwise/connection/internal';
 import type { HopwiseError } from '@hopwise/core';
+import { checkOptions, type Rule } from '@hopwise/core/internal';
 import { jsonSchema, type ModelMessage, type Tool } from 'ai';
-import { type CallResult, errorResult, isAllText, joinText, toParts } from './content.ts';
-import { type AdapterOptions, checkAdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
+import { type ApprovalStore, memoryRecord, storeRecord } from './approval-record.ts';
+import { type CallResult, isAllText, joinText, toParts } from './content.ts';
+import { hashKey } from './run-once.ts';
+import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
+
+/** Options of {@link toAiTools}. */
+export interface AiOptions<Entry extends ToolEntry = ToolEntry> extends AdapterOptions<Entry> {
+  /** A `TokenStore` in which replicas note each approval that is spent. Default: this process's memory. */
+  store?: ApprovalStore;
+}
+
+const STORE: Rule = ['a TokenStore', (value) => typeof Object(value).lock === 'function'];
 
 type AiTool = Tool<ToolArgs, CallResult>;
 type ModelOutput = Awaited<ReturnType<NonNullable<AiTool['toModelOutput']>>>;
@@ -16,46 +28,50 @@ const errorsToThrow = new WeakMap<CallResult, HopwiseError>();
 
 /**
  * Returns the entries of a `tools()` as the `tools` of the Vercel AI SDK, version 6 or 7. A tool's output is its MCP
- * result. When a login is needed, `generateText` rejects with `LOGIN_REQUIRED`, and the stream of `streamText` fails.
+ * result. When the user is needed, as for `LOGIN_REQUIRED`, `generateText` rejects and the stream of `streamText` fails.
  *
  * @example
- * const tools = toAiTools(await client.tools(), { needsApproval: ({ tool }) => !tool.annotations?.readOnlyHint });
+ * const tools = toAiTools(await client.tools(), { needsApproval: ({ tool }) => tool.name !== 'search' });
  * const { text } = await generateText({ model, tools, prompt, stopWhen: stepCountIs(10) });
  */
 export function toAiTools<Entry extends ToolEntry>(
   tools: readonly Entry[],
-  options: AdapterOptions<Entry> = {},
+  options: AiOptions<Entry> = {},
 ): Record<string, AiTool> {
-  checkAdapterOptions(options);
+  checkOptions(options, { ...ADAPTER_RULES, store: STORE });
   return Object.fromEntries(tools.map((entry) => [entry.name, toAiTool(entry, options)]));
 }
 
-function toAiTool<Entry extends ToolEntry>(entry: Entry, options: AdapterOptions<Entry>): AiTool {
-  const { needsApproval } = options;
+function toAiTool<Entry extends ToolEntry>(entry: Entry, options: AiOptions<Entry>): AiTool {
+  const { needsApproval, maxResultChars, store } = options;
   return {
     type: 'dynamic',
     description: entry.description,
     inputSchema: jsonSchema<ToolArgs>(entry.inputSchema as Parameters<typeof jsonSchema>[0]),
-    needsApproval: needsApproval && ((args) => needsApproval(entry, args)),
-    async execute(args, { abortSignal, messages, toolCallId }) {
-      const call = { signal: abortSignal, approved: wasApproved(toolCallId, messages) };
-      const outcome = await runTool(entry, args, call, options);
-      if ('result' in outcome) return outcome.result;
-      const result = errorResult('The tool did not run, since the user must first connect to its server.');
-      errorsToThrow.set(result, outcome.needsUser);
+    // OpenAI's Responses API is strict by default, which makes every optional argument required.
+    strict: false,
+    needsApproval: needsApproval && ((args) => needsApproval(entry, toServerArguments(entry, args))),
+    async execute(args, { abortSignal: signal, messages, toolCallId }) {
+      const approvalId = findApprovalId(toolCallId, messages);
+      const key = hashKey(approvalId, entry.name);
+      const approved = approvalId !== undefined;
+      const record = approved ? (store ? storeRecord(key, store) : memoryRecord(key)) : undefined;
+      const { result, needsUser } = await runTool(entry, args, { toolCallId, signal, approved, record }, options);
+      if (needsUser) errorsToThrow.set(result, needsUser);
       return result;
     },
     // Mastra passes the output itself.
-    toModelOutput: (call: { output: CallResult } | CallResult) => toModelOutput('content' in call ? call : call.output),
+    toModelOutput: (call: { output: CallResult } | CallResult) =>
+      toModelOutput('content' in call ? call : call.output, maxResultChars),
   };
 }
 
-function toModelOutput(result: CallResult): ModelOutput {
+function toModelOutput(result: CallResult, maxChars: number | undefined): ModelOutput {
   const error = errorsToThrow.get(result);
   errorsToThrow.delete(result);
   if (error) throw error;
 
-  const parts = toParts(result);
+  const parts = toParts(result, maxChars);
   if (result.isError) return { type: 'error-text', value: joinText(parts) };
   if (isAllText(parts)) return { type: 'text', value: joinText(parts) };
   return {
@@ -67,13 +83,22 @@ function toModelOutput(result: CallResult): ModelOutput {
   };
 }
 
-function wasApproved(toolCallId: string, messages: ModelMessage[] = []): boolean {
-  const parts = messages.flatMap(({ content }): Exclude<ModelMessage['content'], string>[number][] =>
-    typeof content === 'string' ? [] : content,
+/**
+ * The SDK acts only on an approval in the last message, and only if its call has no result there. Any other is for an
+ * earlier call that had the same id.
+ */
+function findApprovalId(toolCallId: string, messages: ModelMessage[] = []): string | undefined {
+  const last = messages.at(-1);
+  if (last?.role !== 'tool') return undefined;
+  if (last.content.some((part) => part.type === 'tool-result' && part.toolCallId === toolCallId)) return undefined;
+  const requests = messages.flatMap(({ role, content }) =>
+    role === 'assistant' && Array.isArray(content)
+      ? content.filter((part) => part.type === 'tool-approval-request')
+      : [],
   );
-  const requests = parts.filter((part) => part.type === 'tool-approval-request');
-  const request = requests.findLast((part) => part.toolCallId === toolCallId);
-  return parts.some(
-    (part) => part.type === 'tool-approval-response' && part.approvalId === request?.approvalId && part.approved,
-  );
+  const ids = new Set(requests.filter((part) => part.toolCallId === toolCallId).map((part) => part.approvalId));
+  const answer = last.content
+    .filter((part) => part.type === 'tool-approval-response')
+    .find((part) => ids.has(part.approvalId));
+  return answer?.approved ? answer.approvalId : undefined;
 }

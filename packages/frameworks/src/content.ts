@@ -1,28 +1,43 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { ExecutableTool } from '@hopwise/connection';
-import { parseJson, stringifyExactJson } from '@hopwise/core/internal';
+// What a model is given of a result. A model API rejects every later request if one bad part enters the history.
+import type { ToolResult } from '@hopwise/connection';
+import { contentOf, imageIn } from '@hopwise/connection/content';
 
 /** A tool's result, as MCP has it. */
-export type CallResult = Awaited<ReturnType<ExecutableTool['execute']>>;
+export type CallResult = ToolResult;
 
 /** What every model API can read. `data` is base64. */
 export type Part = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 
-/** A model API rejects the whole request for an image of another type. */
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
+// Anthropic's limits are the lowest: https://platform.claude.com/docs/en/build-with-claude/vision
+const MAX_IMAGE_PIXELS = 8000;
+const MAX_IMAGE_BASE64 = 5 * 2 ** 20;
+const MAX_IMAGES = 20;
+/** Leaves room for the rest of a request, which may have 32 MB. */
+const MAX_ALL_IMAGES_BASE64 = 15 * 2 ** 20;
+/** So that no limit cuts off our warning that a tool may have run. */
+const MIN_ERROR_CHARS = 1000;
 
 export function errorResult(text: string): CallResult {
   return { isError: true, content: [textPart(text)] };
 }
 
-/** Returns a result as at least one part. Structured output is added as JSON, unless a text part has it already. */
-export function toParts({ content, structuredContent }: CallResult): Part[] {
-  const parts = content.map(toPart).filter((part) => part.type !== 'text' || part.text !== '');
-  const repeatsStructuredContent = (part: Part): boolean =>
-    part.type === 'text' && isDeepStrictEqual(parseJson(part.text), structuredContent);
-  if (structuredContent !== undefined && !parts.some(repeatsStructuredContent)) {
-    parts.push(textPart(stringifyExactJson(structuredContent)));
+/** Returns a result as at least one part. Text beyond `maxChars` gives way to a note that says so. */
+export function toParts(result: CallResult, maxChars = 400_000): Part[] {
+  const limit = Math.max(maxChars, result.isError ? MIN_ERROR_CHARS : 0);
+  const room = { images: MAX_IMAGES, base64: MAX_ALL_IMAGES_BASE64 };
+  const parts: Part[] = [];
+  // A line break joins two texts, so the first has none to count.
+  let chars = -1;
+  for (const part of contentOf(result).map((block) => toPart(block, room))) {
+    if (part.type === 'image') parts.push(part);
+    if (part.type === 'image' || !part.text.trim()) continue;
+    // Half of a surrogate pair, which a cut can leave too, is not valid UTF-8.
+    const text = part.text.slice(0, Math.max(0, limit - chars - 1)).replace(/\p{Cs}/gu, '\ufffd');
+    if (text.trim()) parts.push(textPart(text));
+    chars += 1 + part.text.length;
   }
+  if (chars > limit) parts.push(textPart(`[The result was cut after ${limit} of its ${chars} characters.]`));
   return parts.length > 0 ? parts : [textPart('[no output]')];
 }
 
@@ -35,7 +50,10 @@ export function joinText(parts: Part[]): string {
   return parts.map((part) => (part.type === 'text' ? part.text : `[${part.mimeType} left out]`)).join('\n');
 }
 
-function toPart(block: CallResult['content'][number]): Part {
+/** What a result's images may still use. */
+type Room = { images: number; base64: number };
+
+function toPart(block: CallResult['content'][number], room: Room): Part {
   switch (block.type) {
     case 'text':
       return textPart(block.text);
@@ -43,15 +61,37 @@ function toPart(block: CallResult['content'][number]): Part {
       return textPart(`[resource "${block.name}" at ${block.uri}]`);
     case 'resource': {
       const { resource } = block;
-      return 'text' in resource ? textPart(resource.text) : binaryPart(resource.blob, resource.mimeType);
+      const text: unknown = Reflect.get(resource, 'text');
+      return typeof text === 'string' ? textPart(text) : binaryPart(Object(resource).blob, resource.mimeType, room);
     }
     default:
-      return binaryPart(block.data, block.mimeType);
+      return binaryPart(block.data, block.mimeType, room);
   }
 }
 
-function binaryPart(data: string, mimeType = 'binary data'): Part {
-  return IMAGE_TYPE.test(mimeType) ? { type: 'image', data, mimeType } : textPart(`[${mimeType} left out]`);
+function binaryPart(base64: string, label: string | undefined, room: Room): Part {
+  const bytes = Buffer.from(base64, 'base64');
+  const { mimeType = label || 'binary data', width = 0, height = 0 } = imageIn(bytes) ?? {};
+  if (!IMAGE_TYPE.test(mimeType) || width * height === 0)
+    return textPart(textIn(bytes, mimeType) ?? `[${mimeType} left out]`);
+
+  // Encoded again, since a server's base64 can have line breaks or no padding.
+  const data = bytes.toString('base64');
+  const isTooLarge = Math.max(width, height) > MAX_IMAGE_PIXELS || data.length > MAX_IMAGE_BASE64;
+  if (isTooLarge) return textPart(`[${mimeType} left out, since it is too large]`);
+  room.base64 -= data.length;
+  if (--room.images < 0 || room.base64 < 0) return textPart(`[${mimeType} left out, since there are too many]`);
+  return { type: 'image', data, mimeType };
+}
+
+function textIn(bytes: Uint8Array, mimeType: string): string | undefined {
+  try {
+    const text = new TextDecoder(/charset="?([\w-]+)/i.exec(mimeType)?.[1], { fatal: true }).decode(bytes);
+    // Text has no control characters but white space and the escapes of a terminal.
+    return /[^\P{Cc}\s\x1b]/u.test(text) ? undefined : text;
+  } catch {
+    return undefined;
+  }
 }
 
 function textPart(text: string): { type: 'text'; text: string } {

@@ -1,9 +1,12 @@
+import { toServerArguments } from '@hopwise/connection/internal';
 import type { Consent, ErrorCode, HopwiseError } from '@hopwise/core';
+import { checkOptions } from '@hopwise/core/internal';
 import { ToolMessage } from '@langchain/core/messages';
 import { DynamicStructuredTool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools';
 import { GraphInterrupt, interrupt, task } from '@langchain/langgraph';
+import { type CheckpointRecord, checkpointRecord } from './checkpoint-record.ts';
 import { type CallResult, errorResult, isAllText, joinText, toParts } from './content.ts';
-import { type AdapterOptions, checkAdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
+import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
@@ -19,7 +22,7 @@ export interface ApprovalInterrupt {
 /** The answer to an {@link ApprovalInterrupt}. Anything but `approve` rejects the call. */
 export type ApprovalDecision = { type: 'approve' } | { type: 'reject'; message?: string };
 
-/** The interrupt that asks for a login, or a Foundry consent. Once it is given, invoke the graph with `null`. */
+/** The interrupt that asks for a login, or a consent. Once it is given, invoke the graph with `null`. */
 export interface LoginInterrupt {
   type: 'login_required';
   code: ErrorCode;
@@ -30,9 +33,14 @@ export interface LoginInterrupt {
   consents?: readonly Consent[];
 }
 
+/** The interrupt of a tool that has asked a question. Resume with what the client's `resume(handle)` returns. */
+export interface InputInterrupt extends Pick<HopwiseError, 'code' | 'message' | 'server' | 'handle' | 'questions'> {
+  type: 'input_required';
+}
+
 /**
  * Returns the entries of a `tools()` as the `tools` of a LangChain agent or a LangGraph `ToolNode`. A tool's message has
- * the MCP result as its `artifact`. A call that needs approval or a login interrupts the graph, since that is the one
+ * the MCP result as its `artifact`. A call that needs the user interrupts the graph, since that is the one
  * way past a node that reports every error to the model. Outside a graph, a needed login rejects with `LOGIN_REQUIRED`.
  *
  * @example
@@ -42,42 +50,62 @@ export function toLangChainTools<Entry extends ToolEntry>(
   tools: readonly Entry[],
   options: AdapterOptions<Entry> = {},
 ): StructuredToolInterface[] {
-  checkAdapterOptions(options);
-  return tools.map(
-    (entry) =>
-      new DynamicStructuredTool({
-        name: entry.name,
-        description: entry.description,
-        // LangChain's validator writes into the schema, which a pool shares among calls.
-        schema: structuredClone(entry.inputSchema),
-        async func(args, _, config: ToolRunnableConfig = {}) {
-          const id = config.toolCall?.id;
-          const call = (): Promise<CallResult> => approveAndRun(entry, args as ToolArgs, config, options);
-          // On resuming, a graph runs the interrupted node again, with all its calls. A finished task is not run again.
-          const result = await (isInGraph(config) ? task(`${entry.name}_${id}`, call)() : call());
-          return toOutput(result, entry.name, id);
-        },
-      }),
-  );
+  checkOptions(options, ADAPTER_RULES);
+  return tools.map((entry) => toLangChainTool(entry, options));
+}
+
+function toLangChainTool<Entry extends ToolEntry>(
+  entry: Entry,
+  options: AdapterOptions<Entry>,
+): StructuredToolInterface {
+  const { name, description, inputSchema } = entry;
+  const tool = new DynamicStructuredTool({
+    name,
+    description,
+    schema: inputSchema,
+    async func(args, _, config: ToolRunnableConfig = {}) {
+      const id = config.toolCall?.id;
+      const record = checkpointRecord(name, args as ToolArgs, config);
+      const call = (): Promise<CallResult> => approveAndRun(entry, args as ToolArgs, config, record, options);
+      // A task gives each call interrupts of its own. Its id depends on the order of the calls, so it is no record.
+      const result = await (isInGraph(config) ? task(`${name}_${id}`, call)() : call());
+      return toOutput(result, name, id, options.maxResultChars);
+    },
+  });
+  // LangChain's validator rejects arguments that servers take, such as a time with no zone, and cannot be turned off.
+  const unchecked: typeof tool = Object.create(tool, { schema: { value: { type: 'object' } } });
+  return Object.assign(tool, { call: tool.call.bind(unchecked) });
 }
 
 async function approveAndRun<Entry extends ToolEntry>(
   entry: Entry,
-  args: ToolArgs,
+  modelArgs: ToolArgs,
   config: ToolRunnableConfig,
+  record: CheckpointRecord | undefined,
   options: AdapterOptions<Entry>,
 ): Promise<CallResult> {
   const { name, description } = entry;
-  const needsApproval = Boolean(await options.needsApproval?.(entry, args));
-  if (needsApproval) {
-    const request = { type: 'tool_approval', tool_call_id: config.toolCall?.id, name, args, description } as const;
+  const toolCallId = config.toolCall?.id;
+  const args = toServerArguments(entry, modelArgs);
+  const approved = Boolean(await options.needsApproval?.(entry, args));
+  if (approved) {
+    // Nobody is asked again about a call that was sent. A paused one goes on, since answers are matched by their order.
+    const kept = await record?.read();
+    if (kept && !kept.needsUser) return kept.result;
+    const request = { type: 'tool_approval', tool_call_id: toolCallId, name, args, description } as const;
     const decision = interrupt<ApprovalInterrupt, ApprovalDecision | undefined>(request);
     if (decision?.type !== 'approve') return errorResult(decision?.message ?? 'The user rejected this call.');
   }
-  const outcome = await runTool(entry, args, { signal: config.signal, approved: needsApproval }, options);
-  if ('result' in outcome) return outcome.result;
+  const call = { toolCallId, signal: config.signal, approved, record };
+  const { result, needsUser } = await runTool(entry, modelArgs, call, options);
+  if (!needsUser) return result;
+  if (!isInGraph(config)) throw needsUser;
+
+  const value = toInterrupt(needsUser);
   // Not through `interrupt()`, which without a checkpointer throws an error that would go to the model.
-  throw isInGraph(config) ? new GraphInterrupt([{ value: toLoginInterrupt(outcome.needsUser) }]) : outcome.needsUser;
+  if (value.type === 'login_required' || !record) throw new GraphInterrupt([{ value }]);
+  const resumed = interrupt<InputInterrupt, CallResult | undefined>(value);
+  return Array.isArray(resumed?.content) ? resumed : errorResult('The user did not answer the question of this tool.');
 }
 
 function isInGraph({ metadata }: ToolRunnableConfig): boolean {
@@ -85,13 +113,20 @@ function isInGraph({ metadata }: ToolRunnableConfig): boolean {
 }
 
 /** Plain data, since a checkpointer stores it. */
-function toLoginInterrupt({ code, message, server, scopes, consents }: HopwiseError): LoginInterrupt {
+function toInterrupt(error: HopwiseError): LoginInterrupt | InputInterrupt {
+  const { code, message, server, scopes, consents, handle, questions } = error;
+  if (code === 'INPUT_REQUIRED') return { type: 'input_required', code, message, server, handle, questions };
   return { type: 'login_required', code, message, server, scopes, consents };
 }
 
 /** A tool that is invoked with bare arguments, and so with no call to answer, gives bare content. */
-function toOutput(result: CallResult, name: string, id: string | undefined): ToolMessage | ToolMessage['content'] {
-  const parts = toParts(result);
+function toOutput(
+  result: CallResult,
+  name: string,
+  id: string | undefined,
+  maxChars?: number,
+): ToolMessage | ToolMessage['content'] {
+  const parts = toParts(result, maxChars);
   const content = isAllText(parts) ? joinText(parts) : parts;
   if (id === undefined) return content;
   const status = result.isError ? 'error' : 'success';

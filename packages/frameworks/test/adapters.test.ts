@@ -1,18 +1,20 @@
+import { McpError } from '@hopwise/connection';
 import { FoundryToolbox } from '@hopwise/foundry-toolbox';
 import { toAiTools } from '@hopwise/frameworks/ai';
 import { findHopwiseError, McpClient, McpPool, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { startModernServer } from '@hopwise/testkit/modern-server';
 import { startToolbox } from '@hopwise/testkit/toolbox';
 import * as ai6 from 'ai';
-import { describe, expect, test } from 'vitest';
-import { aiLoop, aiModel, langChainLoop, openAiLoop } from './loops.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { aiLoop, aiModel, askName, langChainLoop, listing, openAiLoop, png } from './loops.ts';
 
 // Version 7 of the AI SDK needs Node 22.
 const ai7 = Number.parseInt(process.versions.node) >= 22 ? await import('ai-7') : undefined;
 if (!ai7) console.warn('Skipped: the tests on version 7 of the AI SDK, which needs Node 22.');
 
-const PNG = 'iVBORw0KGgo=';
+const PNG = png().toString('base64');
 const aiForms = {
   text: (value) => ({ type: 'text', value }),
   error: (value) => ({ type: 'error-text', value }),
@@ -78,7 +80,7 @@ describe.for(frameworks)('$name', ({ loop, text, error, image }) => {
       empty: { content: [] },
       'other-kinds': {
         content: [
-          { type: 'audio', data: PNG, mimeType: 'audio/wav' },
+          { type: 'audio', data: 'UklGRgAAAABXQVZF', mimeType: 'audio/wav' },
           { type: 'resource', resource: { uri: 'test://a', text: 'Embedded' } },
           { type: 'resource_link', uri: 'test://b', name: 'B' },
         ],
@@ -177,6 +179,83 @@ describe.for(frameworks)('$name', ({ loop, text, error, image }) => {
     expect(server.executions).toHaveLength(1);
   });
 
+  test('the server checks arguments, and gets them under its own names, as does needsApproval', async () => {
+    const properties = {
+      'created<': { type: 'string', format: 'date-time' },
+      id: { type: 'string', pattern: '[\\w-.]' },
+    };
+    await using server = await startMcpServer({ guard: listing({ name: 'echo', inputSchema: { properties } }) });
+    await using pool = new McpPool({ servers: { work: { url: server.url } } });
+    const asked: unknown[] = [];
+    const needsApproval = (_, args) => asked.push(args) < 0;
+    const calls = [{ name: 'work__echo', args: { created_: '2026-01-01T10:00:00', id: 'a.b' } }];
+    await loop((await pool.tools()).tools, { needsApproval }, { calls });
+    const sent = { 'created<': '2026-01-01T10:00:00', id: 'a.b' };
+    expect([asked[0], server.executions]).toMatchObject([sent, [{ args: sent }]]);
+  });
+
+  test('a long result is cut, and the model is told', async () => {
+    await using server = await startMcpServer({ tools: { dump: () => 'x'.repeat(400_001) } });
+    await using client = new McpClient({ url: server.url });
+    const shown = async (options) => loop(await client.tools(), options, { calls: [{ name: 'dump' }] });
+    const cut = (chars) => text(`${'x'.repeat(chars)}\n[The result was cut after ${chars} of its 400001 characters.]`);
+    expect([await shown({}), await shown({ maxResultChars: 5 })]).toMatchObject([[cut(400_000)], [cut(5)]]);
+  });
+
+  test("an error's data reaches the model, short and redacted", async () => {
+    const data = { reason: 'No such project', key: 'key-1234567890', rest: 'x'.repeat(5000) };
+    await using server = await startMcpServer({
+      tools: { find: () => Promise.reject(new McpError(-32602, 'Invalid params', data)) },
+    });
+    await using client = new McpClient({ url: server.url, headers: { 'x-api-key': data.key } });
+    const shown = JSON.stringify(await loop(await client.tools(), {}, { calls: [{ name: 'find' }] }));
+    expect(shown).toMatch(/Invalid params.*No such project.*\[redacted\]/);
+    expect(shown.length).toBeLessThan(500);
+  });
+
+  test('a consent link reaches the application, and a link of another kind reaches nobody', async () => {
+    const needs = (url) => () =>
+      Promise.reject(new McpError(-32042, 'Sign in', { elicitations: [{ mode: 'url', url }] }));
+    const url = 'https://consent.example/?request=1';
+    await using server = await startMcpServer({ tools: { web: needs(url), script: needs('javascript:pay()') } });
+    await using pool = new McpPool({ servers: { work: { url: server.url } } });
+    const { tools } = await pool.tools();
+    const thrown = await loop(tools, {}, { calls: [{ name: 'work__web' }] }).catch((reason) => reason);
+    const { code, server: name, consents } = findHopwiseError(thrown) ?? thrown;
+    expect([code, name, consents]).toEqual(['CONSENT_REQUIRED', 'work', [{ url }]]);
+    expect(await loop(tools, {}, { calls: [{ name: 'work__script' }] })).toMatchObject([
+      error('MCP error -32042: Sign in'),
+    ]);
+  });
+
+  test("a question goes to the call's own handler, or else to the application with its handle", async () => {
+    await using server = await startModernServer({ setUp: askName });
+    await using client = new McpClient({ url: server.url });
+    const answer = { action: 'accept', content: { name: 'Ada' } } as const;
+    const script = { calls: [{ name: 'greet' }] };
+    const seen: unknown[] = [];
+    const callOptions = async ({ name }, call) => seen.push(name, call) && { onElicit: () => answer };
+    expect(await loop(await client.tools(), { callOptions }, script)).toMatchObject([text('Hello, Ada')]);
+    expect(seen).toEqual(['greet', { toolCallId: 'call-0' }]);
+
+    const thrown = await loop(await client.tools(), {}, script).catch((reason) => reason);
+    const { code, handle, questions } = findHopwiseError(thrown) ?? thrown;
+    expect([code, Object.keys(questions)]).toEqual(['INPUT_REQUIRED', ['who']]);
+    expect(await client.resume(handle, { answers: { who: answer } })).toMatchObject({ content: [say('Hello, Ada')] });
+  });
+
+  test("a call's own signal ends that call and not the run, and options that fail send nothing", async () => {
+    const controller = new AbortController();
+    await using server = await startMcpServer({ tools: { hang: () => new Promise(() => controller.abort()) } });
+    await using client = new McpClient({ url: server.url });
+    const callOptions = ({ name }) =>
+      name === 'hang' ? { signal: controller.signal } : Promise.reject(new Error('No'));
+    const script = { calls: [{ name: 'hang' }, { name: 'echo' }], signal: new AbortController().signal };
+    const shown = JSON.stringify(await loop(await client.tools(), { callOptions }, script));
+    expect(shown).toMatch(/may have run.*was not sent/);
+    expect(server.executions).toHaveLength(1);
+  });
+
   test('an abort cancels the call on the server', async () => {
     const controller = new AbortController();
     const hang = () => new Promise<string>(() => controller.abort(new Error('Stopped')));
@@ -216,4 +295,61 @@ test('arguments that are not JSON go back to the model of the OpenAI Agents SDK'
   const shown = await openAiLoop(await client.tools(), {}, { calls: [{ name: 'echo', args: '{"text":' as never }] });
   expect(JSON.stringify(shown)).toMatch(/valid JSON/);
   expect(server.executions).toEqual([]);
+});
+
+describe.for(ai7 ? [6, 7] : [6])('the AI SDK %i', (version) => {
+  const ai: any = version === 6 ? ai6 : ai7;
+
+  test('is told that the tools are not strict, and keeps the whole of a result that is cut', async () => {
+    await using server = await startMcpServer();
+    await using client = new McpClient({ url: server.url });
+    const { model } = aiModel([{ name: 'echo', args: { text: 'Hello' } }]);
+    const doGenerate = vi.spyOn(model, 'doGenerate');
+    const tools = toAiTools(await client.tools(), { maxResultChars: 1 });
+    const { toolResults } = await ai.generateText({ model, tools, prompt: 'Go' });
+    expect(doGenerate.mock.calls[0]![0]).toMatchObject({ tools: [{ strict: false }, { strict: false }] });
+    expect(toolResults[0].output).toEqual({ content: [say('Hello')] });
+  });
+
+  test.for(['in the last message', 'earlier'])(
+    'does not pass an old approval, %s, to a call with its id',
+    async (where) => {
+      await using server = await startToolbox({ tools: [{ name: 'crm___delete', approval: 'always' }] });
+      await using toolbox = new FoundryToolbox({ url: server.url, credential: server.credential });
+      const call = { toolCallId: 'call-0', toolName: 'crm___delete' };
+      const request = { type: 'tool-approval-request', approvalId: `old ${where} ${version}`, toolCallId: 'call-0' };
+      const response = { type: 'tool-approval-response', approvalId: request.approvalId, approved: true };
+      const messages = [
+        { role: 'user', content: 'Go' },
+        { role: 'assistant', content: [{ type: 'tool-call', ...call, input: {} }, request] },
+        { role: 'tool', content: [response, { type: 'tool-result', ...call, output: aiForms.text('Deleted') }] },
+        ...(where === 'earlier' ? [{ role: 'user', content: 'Again' }] : []),
+      ];
+      const { model } = aiModel([{ name: 'crm___delete' }]);
+      const { toolResults } = await ai.generateText({ model, tools: toAiTools(await toolbox.tools()), messages });
+      expect(JSON.stringify(toolResults)).toContain('it needs approval');
+      expect(server.executions).toEqual([]);
+    },
+  );
+
+  test('gives the result of a free call to the application before a needed login beside it ends the run', async () => {
+    await using loggedOut = await loggedOutTools();
+    await using server = await startMcpServer();
+    await using client = new McpClient({ url: server.url });
+    const tools = toAiTools([...loggedOut.tools, ...(await client.tools())]);
+    const settings = () => ({
+      ...aiModel([{ name: 'work__echo' }, { name: 'echo', args: { text: 'Hi' } }]),
+      tools,
+      prompt: 'Go',
+    });
+    const outputs: unknown[] = [];
+    const keep = ({ output, toolOutput }: any) => void outputs.push(output ?? toolOutput?.output);
+    const hook = version === 6 ? 'experimental_onToolCallFinish' : 'onToolExecutionEnd';
+    await expect(ai.generateText({ ...settings(), [hook]: keep })).rejects.toMatchObject({ code: 'LOGIN_REQUIRED' });
+    const read = async () => {
+      for await (const chunk of ai.streamText(settings()).toUIMessageStream()) keep(chunk);
+    };
+    await expect(read()).rejects.toMatchObject({ code: 'LOGIN_REQUIRED' });
+    expect(outputs.filter((output: any) => output?.content[0].text === 'Hi')).toHaveLength(2);
+  });
 });

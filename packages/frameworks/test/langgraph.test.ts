@@ -1,12 +1,14 @@
 import { toLangChainTools } from '@hopwise/frameworks/langchain';
-import { McpPool, memoryStore } from '@hopwise/mcp-client';
+import { McpClient, McpPool, memoryStore } from '@hopwise/mcp-client';
 import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { Command, MemorySaver } from '@langchain/langgraph';
+import { startModernServer } from '@hopwise/testkit/modern-server';
+import { RunnableLambda } from '@langchain/core/runnables';
+import { Command, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
 import { createReactAgent } from '@langchain/langgraph/prebuilt';
 import { createAgent } from 'langchain';
 import { expect, onTestFinished, test } from 'vitest';
-import { langChainModel } from './loops.ts';
+import { askName, langChainModel } from './loops.ts';
 
 const config = { configurable: { thread_id: 'test' } };
 const echo = (server, text) => ({ name: `${server}__echo`, args: { text } });
@@ -78,4 +80,89 @@ test('with no checkpointer to wait in, a call that needs approval does not run',
   });
   expect(JSON.stringify(await running.catch(String))).toContain('No checkpointer');
   expect(ran()).toEqual([]);
+});
+
+const toolCall = (text) => ({ type: 'tool_call', id: 'call_0', ...echo('docs', text) }) as const;
+
+function graphOf(node: (config) => Promise<unknown>, options = {}, checkpointer = new MemorySaver()) {
+  const run = async (_, nodeConfig) => node(nodeConfig).then(() => ({}));
+  return new StateGraph(MessagesAnnotation)
+    .addNode('work', run, options)
+    .addEdge(START, 'work')
+    .compile({ checkpointer });
+}
+
+test('a node that is retried gets the kept results, and one that repeats an id sends each call', async () => {
+  const { ran, tools } = await setUp();
+  const tool = toLangChainTools(tools).find(({ name }) => name === 'docs__echo')!;
+  const passes: unknown[] = [];
+  const node = async () => {
+    const results = [
+      await tool.invoke(toolCall('a')),
+      await tool.invoke(toolCall('a')),
+      await tool.invoke(toolCall('b')),
+    ];
+    if (passes.push(results.map(({ content }) => content)) === 1) throw new Error('Once more');
+  };
+  await graphOf(node, { retryPolicy: { initialInterval: 1, jitter: false, logWarning: false } }).invoke(
+    { messages: [] },
+    config,
+  );
+  expect([ran(), ...passes]).toEqual(Array.from({ length: 3 }, () => ['a', 'a', 'b']));
+});
+
+test('calls that a resumed node makes in another order, inside another runnable, are not sent again', async () => {
+  const { ran, tools } = await setUp();
+  const tool = toLangChainTools(tools).find(({ name }) => name === 'docs__echo')!;
+  const order = ['a', 'b'];
+  const inner = RunnableLambda.from((text) => tool.invoke({ ...toolCall(text), id: String(text) }));
+  const graph = graphOf(async () => {
+    for (const text of order) expect((await inner.invoke(text)).content).toBe(text);
+    interrupt('Wait');
+  });
+  await graph.invoke({ messages: [] }, config);
+  order.reverse();
+  await graph.invoke(new Command({ resume: true }), config);
+  expect(ran()).toEqual(['a', 'b']);
+});
+
+test('a record stays out of the history, goes with its thread, and sends nothing if it cannot be written', async () => {
+  const { ran, tools } = await setUp();
+  const tool = toLangChainTools(tools, { maxResultChars: 1 }).find(({ name }) => name === 'docs__echo')!;
+  const checkpointer = new MemorySaver();
+  const messages: any[] = [];
+  const graph = graphOf(async () => messages.push(await tool.invoke(toolCall('whole'))), {}, checkpointer);
+  await graph.invoke({ messages: [] }, config);
+  expect(messages[0].artifact).toEqual({ content: [{ type: 'text', text: 'whole' }] });
+  const steps: unknown[] = [];
+  for await (const { metadata } of graph.getStateHistory(config)) steps.push(metadata?.source);
+  expect(steps).toEqual(['loop', 'loop', 'input']);
+  await checkpointer.deleteThread('test');
+  expect(checkpointer.storage).toEqual({});
+
+  const put = checkpointer.put.bind(checkpointer);
+  checkpointer.put = (address, ...rest) =>
+    address.configurable?.checkpoint_ns ? Promise.reject(new Error('Disk full')) : put(address, ...rest);
+  await graph.invoke({ messages: [] }, config);
+  expect([messages[1].content, ran()]).toEqual([expect.stringContaining('was not sent'), ['whole']]);
+});
+
+test.for([false, true])('a question waits for the result of its handle (with approval: %s)', async (needsApproval) => {
+  await using server = await startModernServer({ setUp: askName });
+  await using client = new McpClient({ url: server.url });
+  const tools = toLangChainTools(await client.tools(), { needsApproval: () => needsApproval });
+  const agent = createAgent({ model: langChainModel([{ name: 'greet' }]), tools, checkpointer: new MemorySaver() });
+  const resume = (state, value): Promise<any> =>
+    agent.invoke(new Command({ resume: { [state.__interrupt__[0].id]: value } }), config);
+
+  let state: any = await agent.invoke({ messages: 'Go' }, config);
+  if (needsApproval) await resume(state, { type: 'approve' });
+  state = await agent.invoke(null, config);
+  const [{ value }] = state.__interrupt__;
+  expect(value).toMatchObject({ type: 'input_required', questions: { who: { method: 'elicitation/create' } } });
+  const result = await client.resume(value.handle, {
+    answers: { who: { action: 'accept', content: { name: 'Ada' } } },
+  });
+  expect((await resume(state, result)).messages[2].content).toBe('Hello, Ada');
+  expect(server.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(2);
 });

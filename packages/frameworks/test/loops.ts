@@ -2,6 +2,8 @@
 import { toAiTools } from '@hopwise/frameworks/ai';
 import { toLangChainTools } from '@hopwise/frameworks/langchain';
 import { toOpenAiAgentsTools } from '@hopwise/frameworks/openai-agents';
+import { sendJson } from '@hopwise/testkit/guard';
+import { acceptedContent, inputRequired } from '@hopwise/testkit/modern-server';
 import { AIMessage, ToolMessage } from '@langchain/core/messages';
 import { fakeModel } from '@langchain/core/testing';
 import { Command, MemorySaver } from '@langchain/langgraph';
@@ -22,6 +24,30 @@ export interface Script {
 
 /** Gives what the model was shown for each call, in the framework's own form. */
 export type Loop = (tools: any[], options: any, script: Script) => Promise<unknown[]>;
+
+/** A PNG of one pixel, whose header can claim another width and which can be padded. */
+export function png(width = 1, padding = 0) {
+  const base64 = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==';
+  const bytes = Buffer.concat([Buffer.from(base64, 'base64'), Buffer.alloc(padding)]);
+  bytes.writeUInt32BE(width, 16);
+  return bytes;
+}
+
+/** A guard that lists this tool in the server's place. */
+export const listing =
+  (tool: object) =>
+  ({ message }, response) =>
+    message?.method === 'tools/list' &&
+    sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { tools: [tool] } });
+
+/** Gives a server of SDK 2.x the tool `greet`, which asks for a name. */
+export const askName = (server) =>
+  server.registerTool('greet', {}, ({ mcpReq }) => {
+    const answer: any = acceptedContent(mcpReq.inputResponses, 'who');
+    if (answer) return { content: [{ type: 'text', text: `Hello, ${answer.name}` }] };
+    const requestedSchema = { type: 'object', properties: { name: { type: 'string' } } } as const;
+    return inputRequired({ inputRequests: { who: inputRequired.elicit({ message: 'Who?', requestedSchema }) } });
+  });
 
 const idOf = (index: number) => `call-${index}`;
 
@@ -94,7 +120,7 @@ export const langChainLoop: Loop = async (entries, options, { calls, approve, si
   let state: any = await agent.invoke({ messages: 'Go' }, config);
   while (state.__interrupt__) {
     const [{ id, value }] = state.__interrupt__;
-    if (value.type === 'login_required') throw value;
+    if (value.type !== 'tool_approval') throw value;
     const resume = { [id]: { type: approve?.() ? 'approve' : 'reject' } };
     state = await agent.invoke(new Command({ resume }), config);
   }

@@ -1,0 +1,60 @@
+// One call of the model is sent once, however often a framework that resumes hands it over.
+import { createHash } from 'node:crypto';
+import { type HopwiseError } from '@hopwise/core';
+import { abortable, waitAtMost, withTimeout } from '@hopwise/core/internal';
+import { type CallResult, errorResult } from './content.ts';
+
+/** What the model is shown. With `needsUser`, the run must stop before the model sees it. */
+export type Outcome = { result: CallResult; needsUser?: HopwiseError };
+
+/** Remembers one call of the model, for as long as the framework could hand it over again. */
+export interface CallRecord {
+  key: string;
+  /** Returns the outcome for a call that was sent before. Otherwise it marks the call as sent, durably. */
+  claim(signal: AbortSignal): Promise<Outcome | undefined>;
+  /** Takes the call's outcome, or `undefined` to clear the mark of a call that has not run. */
+  settle(outcome: Outcome | undefined): Promise<unknown>;
+}
+
+export const DO_NOT_REPEAT =
+  'The tool may have run. Do not call it again until you have checked its effect, or asked the user.';
+
+const RECORD_TIMEOUT_MS = 10_000;
+
+/** The last attempt at each call that is under way in this process. */
+const attempts = new Map<string, Promise<unknown>>();
+
+export function alreadySent(): Outcome {
+  return { result: errorResult(`This call was sent before, and was not sent again. ${DO_NOT_REPEAT}`) };
+}
+
+export function hashKey(...parts: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+}
+
+/**
+ * Sends a call unless its record says that it was sent. Attempts at one call take turns.
+ * @throws The signal's reason, or what the record threw, and then nothing was sent.
+ */
+export function runOnce(
+  record: CallRecord,
+  signal: AbortSignal | undefined,
+  send: () => Promise<Outcome>,
+): Promise<Outcome> {
+  async function attempt(): Promise<Outcome> {
+    signal?.throwIfAborted();
+    const kept = await withTimeout({ ms: RECORD_TIMEOUT_MS }, (limit) => record.claim(limit));
+    if (kept) return kept;
+    const outcome = signal?.aborted ? undefined : await send();
+    const isSpent = outcome?.needsUser?.mayHaveRun !== false;
+    // If this fails the mark stays, which is safe.
+    await waitAtMost(record.settle(isSpent ? outcome : undefined), RECORD_TIMEOUT_MS);
+    return outcome ?? Promise.reject(signal?.reason);
+  }
+  const mine = Promise.resolve(attempts.get(record.key)).then(attempt, attempt);
+  attempts.set(record.key, mine);
+  return abortable(
+    mine.finally(() => attempts.get(record.key) === mine && attempts.delete(record.key)),
+    signal,
+  );
+}
