@@ -249,6 +249,9 @@ importers:
       '@hopwise/config':
         specifier: workspace:*
         version: link:../config
+      '@hopwise/connection':
+        specifier: workspace:*
+        version: link:../connection
       '@hopwise/core':
         specifier: workspace:*
         version: link:../core

@@ -6,6 +6,7 @@ import { editorLogin } from './steps/editor-login.ts';
 import { endedLogin } from './steps/ended-login.ts';
 import { cookieAffinity, missingErrorPage } from './steps/gateway.ts';
 import { HOST_STEPS } from './steps/hosts.ts';
+import { fileResults, optionalField, pythonResults } from './steps/models.ts';
 import * as oauth from './steps/oauth.ts';
 import { formQuestion, urlQuestion } from './steps/questions.ts';
 import { shellFromPipe, shellOnTerminal } from './steps/shell.ts';
@@ -56,6 +57,10 @@ export const PLAN: Row[] = [
   ...table('Every tool, under each host', [
     [servers.everything, HOST_STEPS],
     [servers.fastMcp, HOST_STEPS],
+  ]),
+  ...table('Tools for a model', [
+    [servers.pythonSdkForModels, [pythonResults, optionalField]],
+    [servers.filesystem, [fileResults]],
   ]),
   ...table('The command', [
     [servers.everything, [...COMMAND_STEPS, callTask, shellFromPipe, shellOnTerminal]],

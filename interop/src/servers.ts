@@ -37,6 +37,8 @@ export const pythonSdkWithOAuth: ServerDefinition = { ...pythonSdk, ...pythonPro
 
 export const pythonSdkWithUsers: ServerDefinition = { ...pythonSdk, ...pythonProgram('users_server.py') };
 
+export const pythonSdkForModels: ServerDefinition = { ...pythonSdk, ...pythonProgram('model_server.py') };
+
 /** A gateway can replace only a reply that has not begun, so the server behind it answers in JSON. */
 export const behindNginx: ServerDefinition = {
   name: 'nginx',
@@ -163,4 +165,21 @@ export const supergateway: ServerDefinition = {
     EVERYTHING_OVER_STDIO,
   ],
   ready: /Listening on port/,
+};
+
+/** It speaks only stdio, so a bridge serves it. It may use the temporary folder that it is started in. */
+export const filesystem: ServerDefinition = {
+  name: 'filesystem',
+  software: [npmPackage('@modelcontextprotocol/server-filesystem')],
+  command: (port) => [
+    process.execPath,
+    npmFile('mcp-proxy/dist/bin/mcp-proxy.mjs'),
+    '--host=127.0.0.1',
+    `--port=${port}`,
+    '--',
+    process.execPath,
+    npmFile('@modelcontextprotocol/server-filesystem/dist/index.js'),
+    '.',
+  ],
+  ready: /starting server on port/,
 };

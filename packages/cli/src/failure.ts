@@ -1,9 +1,8 @@
+import { errorDataOf, toConsentError } from '@hopwise/connection/content';
 import { type ErrorCode, type ErrorDetails, findHopwiseError } from '@hopwise/core';
 import { fieldsOf, invalidConfig, unwrapMcpError } from '@hopwise/core/internal';
 
 export const EXIT = { usage: 1, tool: 2, network: 3, authorization: 4, bug: 70 } as const;
-
-const METHOD_NOT_FOUND = -32601;
 
 /** An error as the command reports it. `--json` prints these fields. */
 export interface Failure extends Omit<ErrorDetails, 'cause'> {
@@ -34,8 +33,12 @@ export function toFailure(error: unknown): Failure {
   const ours = findHopwiseError(error);
   if (ours) return fieldsOf(ours);
   const theirs = unwrapMcpError(error);
-  if (theirs)
-    return { ...theirs, problem: `The request failed with JSON-RPC error ${theirs.code}.`, serverText: theirs.message };
+  if (theirs) {
+    const serverText = [theirs.message, errorDataOf(error)].filter(Boolean).join(': ');
+    const links = toConsentError(error)?.consents?.map(({ url }) => `\n  ${new URL(url).href}`);
+    const advice = links && `If you trust this server, open this in your browser, and then try again:${links.join('')}`;
+    return { ...theirs, problem: `The request failed with JSON-RPC error ${theirs.code}.`, serverText, advice };
+  }
   const trace: string = Object(error).stack ?? String(error);
   return { code: 'UNEXPECTED', message: trace, problem: trace };
 }
@@ -54,12 +57,6 @@ export function describeProblem({ problem, serverText }: Failure): string {
 /** Says what failed and what to do, each on a line of its own. */
 export function describeFailure(failure: Failure): string {
   return [describeProblem(failure), failure.advice].filter(Boolean).join('\n');
-}
-
-/** Treats "method not found" as an empty answer, since a server without a list's method has nothing to list. */
-export function ignoreUnsupported(error: unknown): undefined {
-  if (toFailure(error).code !== METHOD_NOT_FOUND) throw error;
-  return undefined;
 }
 
 /** Makes the error for a mistake in what the user typed. */

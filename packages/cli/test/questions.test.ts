@@ -77,6 +77,18 @@ describe.runIf(isLinux)("on a terminal, a tool's question", () => {
     expect(answers).toEqual([{ action }]);
   });
 
+  test("asks Python's optional fields by their types, and lets them be skipped", async () => {
+    const optional = (field: object) => ({ anyOf: [field, { type: 'null' }], default: null });
+    const properties = {
+      note: optional({ type: 'string' }),
+      age: optional({ type: 'integer' }),
+      tags: optional({ type: 'array', items: { type: 'string' } }),
+    };
+    const { type, answers } = await callAsking({ message: 'Why?', requestedSchema: { type: 'object', properties } });
+    await type('', '36', 'a, b', 'y');
+    expect(answers).toEqual([{ action: 'accept', content: { age: 36, tags: ['a', 'b'] } }]);
+  });
+
   test('ends with the call at Ctrl-C', async () => {
     const { type } = await callAsking(FORM);
     expect(await type('\x03')).toMatchObject({ code: 130 });

@@ -1,6 +1,6 @@
 // One call of the model is sent once, however often a framework that resumes hands it over.
 import { createHash } from 'node:crypto';
-import { type HopwiseError } from '@hopwise/core';
+import { HopwiseError } from '@hopwise/core';
 import { abortable, waitAtMost, withTimeout } from '@hopwise/core/internal';
 import { type CallResult, errorResult } from './content.ts';
 
@@ -43,7 +43,7 @@ export function runOnce(
 ): Promise<Outcome> {
   async function attempt(): Promise<Outcome> {
     signal?.throwIfAborted();
-    const kept = await withTimeout({ ms: RECORD_TIMEOUT_MS }, (limit) => record.claim(limit));
+    const kept = await withTimeout({ ms: RECORD_TIMEOUT_MS, onTimeout }, (limit) => record.claim(limit));
     if (kept) return kept;
     const outcome = signal?.aborted ? undefined : await send();
     const isSpent = outcome?.needsUser?.mayHaveRun !== false;
@@ -57,4 +57,11 @@ export function runOnce(
     mine.finally(() => attempts.get(record.key) === mine && attempts.delete(record.key)),
     signal,
   );
+}
+
+function onTimeout(): HopwiseError {
+  const advice = 'Check the "store", or the checkpointer of the graph.';
+  return new HopwiseError('STORE_UNAVAILABLE', 'The call was not sent, since it could not be noted in time.', {
+    advice,
+  });
 }

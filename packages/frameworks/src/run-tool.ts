@@ -1,4 +1,10 @@
-import { type CallOptions, type ExecutableTool, McpError, type RequestOptions } from '@hopwise/connection';
+import {
+  type CallOptions,
+  type CallToolOptions,
+  type ExecutableTool,
+  McpError,
+  type OutputSchema,
+} from '@hopwise/connection';
 import { errorDataOf, toConsentError } from '@hopwise/connection/content';
 import { type ErrorCode, findHopwiseError, type HopwiseError } from '@hopwise/core';
 import { abortable, atLeast, callObserver, type Rules } from '@hopwise/core/internal';
@@ -25,7 +31,7 @@ export interface AdapterOptions<Entry extends ToolEntry = ToolEntry> {
   onError?: (error: unknown, tool: Entry) => unknown;
 }
 
-type MaybeOptions = RequestOptions | undefined;
+type MaybeOptions = CallToolOptions<OutputSchema | undefined> | undefined;
 
 /** A misspelled `needsApproval` would let every tool run unasked, so each adapter checks its options. */
 export const ADAPTER_RULES: Rules<AdapterOptions> = {

@@ -7,7 +7,7 @@ import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startModernServer } from '@hopwise/testkit/modern-server';
 import { startToolbox } from '@hopwise/testkit/toolbox';
 import * as ai6 from 'ai';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { aiLoop, aiModel, askName, langChainLoop, listing, openAiLoop, png } from './loops.ts';
 
 // Version 7 of the AI SDK needs Node 22.
@@ -352,4 +352,22 @@ describe.for(ai7 ? [6, 7] : [6])('the AI SDK %i', (version) => {
     await expect(read()).rejects.toMatchObject({ code: 'LOGIN_REQUIRED' });
     expect(outputs.filter((output: any) => output?.content[0].text === 'Hi')).toHaveLength(2);
   });
+});
+
+test('a store that never answers fails an approved call, which is not sent', async () => {
+  const [execute, onError] = [vi.fn(), vi.fn()];
+  const entry: any = { name: 'pay', inputSchema: {}, execute };
+  const tool: any = toAiTools([entry], { store: { ...memoryStore(), lock: () => new Promise(() => {}) }, onError }).pay;
+  const messages = [
+    { role: 'assistant', content: [{ type: 'tool-approval-request', approvalId: 'a', toolCallId: 'b' }] },
+    { role: 'tool', content: [{ type: 'tool-approval-response', approvalId: 'a', approved: true }] },
+  ];
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const [result] = await Promise.all([
+    tool.execute({}, { toolCallId: 'b', messages }),
+    vi.advanceTimersByTimeAsync(11_000),
+  ]);
+  expect(result).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('not sent') }] });
+  expect([execute.mock.calls, onError.mock.calls]).toMatchObject([[], [[{ code: 'STORE_UNAVAILABLE' }, entry]]]);
 });

@@ -2,7 +2,7 @@ import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
 import { amendError, parseJson } from '@hopwise/core/internal';
 import { challengeOf, displayUrl, redactor, secretsInRequest, withoutUrlSecrets } from '@hopwise/core/internal/http';
 import type { LoginHandler, McpClient } from '@hopwise/mcp-client';
-import { describeProblem, exitCodeOf, type Failure, ignoreUnsupported, toFailure } from '../failure.ts';
+import { describeProblem, exitCodeOf, type Failure, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { findServer, oauthOf, type Target } from '../server/find-server.ts';
 import type { ServerOptions } from '../server/remote-options.ts';
@@ -93,8 +93,8 @@ async function examine(client: McpClient, server: Target, report: Report, signal
   const info = await client.connect({ signal });
   const name = info.serverInfo ? `, with ${info.serverInfo.name} ${info.serverInfo.version}` : '';
   report({ step: 'protocol', detail: describeProtocol(info, !url) + name });
-  const listed = await client.listTools({ signal }).catch(ignoreUnsupported);
-  report({ step: 'tools', detail: String(listed?.tools.length ?? 0) });
+  const listed = await client.listTools({ signal });
+  report({ step: 'tools', detail: String(listed.tools.length) });
 }
 
 /** Runs a login up to where a person is needed: that is after discovery, and before any client is registered. */

@@ -1,5 +1,5 @@
 import type { ConfigEntry, Entry } from '@hopwise/config/editors';
-import { describeFailure, exitCodeOf, type Failure, ignoreUnsupported, toFailure, usage } from '../failure.ts';
+import { describeFailure, exitCodeOf, type Failure, toFailure, usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { askForConsent, unapprovedActions } from '../server/consent.ts';
 import { knownEntries, serverOfEntry, type Target } from '../server/find-server.ts';
@@ -82,8 +82,8 @@ async function examine(row: Row, server: Target, run: Invocation): Promise<Row> 
   try {
     if (!flags.check) return { ...row, state: await loginState(server, run) };
     showStatus('Connecting…');
-    const listed = await withClient(server, run, (client) => client.listTools({ signal }).catch(ignoreUnsupported));
-    return { ...row, state: 'ok', tools: listed?.tools.length ?? 0 };
+    const listed = await withClient(server, run, (client) => client.listTools({ signal }));
+    return { ...row, state: 'ok', tools: listed.tools.length };
   } catch (error) {
     signal.throwIfAborted();
     const failure = toFailure(error);

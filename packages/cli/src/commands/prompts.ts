@@ -2,7 +2,7 @@ import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
 import { type Argument, applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
-import { ignoreUnsupported, usage } from '../failure.ts';
+import { usage } from '../failure.ts';
 import { callOptions, type Invocation } from '../flags.ts';
 import { commandFor, findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
@@ -15,10 +15,7 @@ import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 export async function prompts(run: Invocation, target: string): Promise<void> {
   const { flags } = run;
   const server = await findServer(target, run);
-  const listed = await withClient(server, run, (client) =>
-    client.listPrompts(callOptions(run)).catch(ignoreUnsupported),
-  );
-  const prompts = listed?.prompts ?? [];
+  const { prompts } = await withClient(server, run, (client) => client.listPrompts(callOptions(run)));
   if (flags.json) return printJson(prompts, run);
   if (!prompts.length) return note(`${server.label} has no prompts.`);
 
@@ -37,7 +34,7 @@ export async function prompt(run: Invocation, target: string, name: string, word
   prepareSaveFolder(flags);
 
   const result = await withClient(server, run, async (client) => {
-    const prompts = (await client.listPrompts(callOptions(run)).catch(ignoreUnsupported))?.prompts ?? [];
+    const { prompts } = await client.listPrompts(callOptions(run));
     const found = prompts.find((candidate) => candidate.name === name);
     if (found) return client.getPrompt(name, promptArguments(given, found), callOptions(run));
     const names = prompts.map((known) => known.name);

@@ -1,4 +1,4 @@
-import { ignoreUnsupported, usage } from '../failure.ts';
+import { usage } from '../failure.ts';
 import { callOptions, type Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
@@ -8,14 +8,9 @@ import { note, printJson, printText } from '../terminal/output.ts';
 export async function resources(run: Invocation, target: string): Promise<void> {
   const { flags } = run;
   const server = await findServer(target, run);
-  const [listed, templated] = await withClient(server, run, (client) =>
-    Promise.all([
-      client.listResources(callOptions(run)).catch(ignoreUnsupported),
-      client.listResourceTemplates(callOptions(run)).catch(ignoreUnsupported),
-    ]),
+  const [{ resources }, { resourceTemplates }] = await withClient(server, run, (client) =>
+    Promise.all([client.listResources(callOptions(run)), client.listResourceTemplates(callOptions(run))]),
   );
-  const resources = listed?.resources ?? [];
-  const resourceTemplates = templated?.resourceTemplates ?? [];
   if (flags.json) return printJson({ resources, resourceTemplates }, run);
 
   const rows = [

@@ -1,9 +1,10 @@
-import { stringifyExactJson, throwAsNotRun } from '@hopwise/core/internal';
+import { contentOf } from '@hopwise/connection/content';
+import { throwAsNotRun } from '@hopwise/core/internal';
 import type { McpClient } from '@hopwise/mcp-client';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
-import { EXIT, ignoreUnsupported, toFailure, usage } from '../failure.ts';
+import { EXIT, toFailure, usage } from '../failure.ts';
 import { callOptions, type Flags, type Invocation } from '../flags.ts';
 import { commandFor, findServer, type Target } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
@@ -16,8 +17,7 @@ import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
   const { flags } = run;
   const server = await findServer(target, run);
-  const listed = await withClient(server, run, (client) => client.listTools(callOptions(run)).catch(ignoreUnsupported));
-  const tools = listed?.tools ?? [];
+  const { tools } = await withClient(server, run, (client) => client.listTools(callOptions(run)));
 
   if (name === undefined) {
     if (flags.json) return printJson(tools, run);
@@ -72,8 +72,7 @@ export async function call(run: Invocation, target: string, name: string, words:
 /** A server that answers `tools/list` with a JSON-RPC error may still run its tools. */
 async function listToolsIfPossible(client: McpClient, run: Invocation): Promise<Tool[]> {
   try {
-    const listed = await client.listTools(callOptions(run)).catch(ignoreUnsupported);
-    return listed?.tools ?? [];
+    return (await client.listTools(callOptions(run))).tools;
   } catch (error) {
     if (typeof toFailure(error).code !== 'number') throw error;
     warn('The server did not list its tools, so each key=value is sent as text.');
@@ -92,9 +91,10 @@ function findTool(name: string, tools: Tool[], { label, options }: Target): Tool
   return undefined;
 }
 
-function renderResult({ content, structuredContent }: CallToolResult, flags: Flags): string[] {
-  if (!content.length && structuredContent !== undefined) return [stringifyExactJson(structuredContent, 2)];
-  return content.map((block) => renderContent(block, flags));
+/** A script that reads a tool's text does not expect JSON after it, and has `--json` for the data. */
+function renderResult(result: CallToolResult, flags: Flags): string[] {
+  const isTextOnly = result.content.length > 0 && !process.stdout.isTTY;
+  return (isTextOnly ? result.content : contentOf(result, 2)).map((block) => renderContent(block, flags));
 }
 
 export async function request(run: Invocation, target: string, method: string, words: string[]): Promise<void> {

@@ -1,5 +1,6 @@
 import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { imageIn } from '@hopwise/connection/content';
 import type { ContentBlock } from '@modelcontextprotocol/sdk/types.js';
 import { EXIT, usage } from '../failure.ts';
 import type { Flags } from '../flags.ts';
@@ -58,8 +59,9 @@ export function renderContent(block: ContentBlock, flags: Flags): string {
   }
 }
 
-function renderBinary(kind: string, base64: string, mimeType: string | undefined, { save, json }: Flags): string {
+function renderBinary(kind: string, base64: string, label: string | undefined, { save, json }: Flags): string {
   const bytes = Buffer.from(base64, 'base64');
+  const mimeType = imageIn(bytes)?.mimeType ?? label;
   const summary = `${oneLine(mimeType ?? 'binary data')}, ${bytes.length} bytes`;
   if (save === undefined) return `[${summary}: add --save <folder> to keep it]`;
 
