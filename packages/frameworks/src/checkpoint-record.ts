@@ -30,8 +30,10 @@ export function checkpointRecord(
   const key = hashKey(thread_id, taskId, call, seen.get(call));
   const address = { configurable: { thread_id, checkpoint_ns: `hopwise:${key}` } };
 
-  const read = async (): Promise<Outcome | undefined> =>
-    (parseExactJson(String((await saver.get(address))?.channel_values.outcome ?? null)) as Outcome) ?? undefined;
+  const read = async (): Promise<Outcome | undefined> => {
+    const text = (await saver.get(address))?.channel_values.outcome;
+    return typeof text === 'string' ? ((parseExactJson(text) as Outcome | null) ?? undefined) : undefined;
+  };
   const settle = async (outcome: Outcome | undefined): Promise<unknown> => {
     const { code, message, server, handle, questions } = outcome?.needsUser ?? {};
     const needsUser = code && { code, message, server, handle, questions };

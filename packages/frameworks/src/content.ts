@@ -88,7 +88,7 @@ function textIn(bytes: Uint8Array, mimeType: string): string | undefined {
   try {
     const text = new TextDecoder(/charset="?([\w-]+)/i.exec(mimeType)?.[1], { fatal: true }).decode(bytes);
     // Text has no control characters but white space and the escapes of a terminal.
-    return /[^\P{Cc}\s\x1b]/u.test(text) ? undefined : text;
+    return /[^\P{Cc}\s]/u.test(text.replaceAll('\x1b', '')) ? undefined : text;
   } catch {
     return undefined;
   }

@@ -61,3 +61,17 @@ test('a streamed run fails after the step, and its state resumes it', async () =
   expect([findHopwiseError(error)?.code, model.calls.length]).toEqual(['CONSENT_REQUIRED', 1]);
   expect([(await runner.run(agent, error.state)).finalOutput, ran()]).toEqual(['Done', ['link', 'pay']]);
 });
+
+test('an error waits behind an approval of the same step, and its state takes more input', async () => {
+  const { agent, ran, model } = await setUp(['link', 'pay'], { needsApproval: ({ name }) => name === 'pay' });
+  const { state, interruptions } = await runner.run(agent, 'Go');
+  state.approve(interruptions[0]!);
+  const error = await failureOf(runner.run(agent, state));
+  expect(findHopwiseError(error)?.code).toBe('CONSENT_REQUIRED');
+  error.state.addInput('I have signed in');
+  await runner.run(agent, error.state);
+  expect([ran(), model.calls[1]!.request.input.at(-1)]).toMatchObject([
+    ['link', 'pay'],
+    { content: 'I have signed in' },
+  ]);
+});

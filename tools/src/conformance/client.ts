@@ -32,13 +32,18 @@ function grant(): ClientOAuthOptions['grant'] {
   return scenario.startsWith('auth/client-credentials') ? 'client_credentials' : undefined;
 }
 
+async function useSkills(client: McpClient): Promise<void> {
+  const [listed] = await client.listSkills();
+  if (scenario.endsWith('no-prefetch')) return;
+  // The suite takes the read of a second file for a sign that the skill was accepted.
+  const skill = await client.readSkill(String(listed?.name));
+  await skill.readFile('references/FORMS.md');
+}
+
 async function exercise(client: McpClient): Promise<void> {
   await client.connect();
   if (scenario === 'initialize') return;
-  if (scenario === 'sep-2640-client-no-prefetch') return void (await client.listSkills());
-  // The suite takes the read of a second file for a sign that the skill was accepted.
-  if (scenario.startsWith('sep-2640'))
-    return void (await (await client.readSkill('pdf-processing')).readFile('references/FORMS.md'));
+  if (scenario.startsWith('sep-2640')) return useSkills(client);
   const { tools } = await client.listTools();
   if (scenario === 'json-schema-ref-no-deref') return;
 

@@ -5,7 +5,7 @@ import { quoteServerText } from '@hopwise/core/internal/http';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { OutputSchema, ToolResult } from '../call-options.ts';
-import { toDraft2020, toPlainJson } from './json-schema.ts';
+import { type Keywords, toDraft2020, toPlainJson } from './json-schema.ts';
 
 type Validate = (value: unknown, largeIntegers: LargeIntegers) => ReturnType<StandardSchemaV1.Props['validate']>;
 
@@ -46,8 +46,7 @@ async function compile(schema: object): Promise<Validate> {
   const { Validator } = await import('@cfworker/json-schema');
   try {
     if (!isRecord(schema)) throw new TypeError('It is not an object');
-    // In 2020-12 a format only describes a value, but this validator would check it.
-    const converted = toDraft2020(schema, { adjust: ({ format: _, ...keywords }) => keywords, onIllegal });
+    const converted = toDraft2020(schema, { adjust: withoutFormat, onIllegal });
     const validator = new Validator(converted, '2020-12', false);
     const validate: Validate = (value, largeIntegers) => {
       const issue = value === undefined ? { message: '' } : findIssue(validator, value, largeIntegers);
@@ -78,6 +77,12 @@ function findIssue(
   } catch {
     return { message: 'the schema refers to itself without end' };
   }
+}
+
+/** In 2020-12 a format only describes a value, but this validator would check it. */
+function withoutFormat(keywords: Keywords): Keywords {
+  delete keywords.format;
+  return keywords;
 }
 
 function onIllegal(keyword: string): void {
