@@ -40,4 +40,4 @@ const notices = [...libraries].map((folder) => {
   const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
   return `# ${name}\n\n${file ? readFileSync(join(folder, file), 'utf8') : license}`;
 });
-writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.md'), notices.join('\n\n'));
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.md'), notices.join('\n\n'));
