@@ -1,7 +1,7 @@
 import type { TokenHook } from '@hopwise/testkit/auth-server';
 import { failureOf, times } from '@hopwise/testkit/test-utils';
 import { expect, test, vi } from 'vitest';
-import { loggedIn } from './support.ts';
+import { loggedIn, stopClock } from './support.ts';
 
 const gateway =
   (status: number): TokenHook =>
@@ -56,24 +56,39 @@ test('close() waits for the second request and its save', async () => {
   expect([(await store.read('work'))?.refresh_token, auth.refreshes.length]).toEqual([auth.issued.at(-1), 2]);
 });
 
-test('a store that is down does not stop the second request', async () => {
+test('a store that is down does not stop a second request that follows at once', async () => {
   const { connect, store } = await aboutToLose(({ response }) => {
-    vi.spyOn(store, 'read').mockRejectedValueOnce(new Error('down'));
+    vi.spyOn(store, 'read').mockRejectedValue(new Error('down'));
     response.destroy();
   }, 60_000);
   expect(await connect().call()).toBe('ada');
 });
 
-test('a token that another process has spent meanwhile, having taken the lock over, is not sent again', async () => {
-  const { auth, connect, store } = await loggedIn();
-  const takingOver = connect({ store: { ...store, lock: async () => ({ async release() {} }) } });
-  auth.expireAccessTokens();
-  auth.onToken = async ({ response }) => {
-    auth.onToken = undefined;
-    await takingOver.call();
-    response.destroy();
-  };
-  const { call } = connect();
-  expect(await failureOf(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
-  expect([await call(), auth.reuses]).toEqual(['ada', []]);
+test('a reply that is lost late is asked for again, since the store still has its token', async () => {
+  const advance = stopClock();
+  const { connect } = await aboutToLose(({ response }) => {
+    advance(30);
+    response.writeHead(504).end();
+  }, 60_000);
+  expect(await connect().call()).toBe('ada');
 });
+
+test.each(['shows that', 'is out of reach'])(
+  'a token that another process has spent, having taken the lock over, is not sent again if the store %s',
+  async (state) => {
+    const advance = stopClock();
+    const { auth, connect, store } = await loggedIn();
+    const takingOver = connect({ store: { ...store, lock: async () => ({ async release() {} }) } });
+    auth.expireAccessTokens();
+    auth.onToken = async ({ response }) => {
+      auth.onToken = undefined;
+      advance(10);
+      await takingOver.call();
+      if (state === 'is out of reach') vi.spyOn(store, 'read').mockRejectedValueOnce(new Error('down'));
+      response.destroy();
+    };
+    const { call } = connect();
+    expect(await failureOf(call())).toMatchObject({ code: 'AUTH_UNAVAILABLE' });
+    expect([await call(), auth.reuses]).toEqual(['ada', []]);
+  },
+);

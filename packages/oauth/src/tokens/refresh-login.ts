@@ -18,6 +18,8 @@ import { type LockedEntry, StoredLogin } from './stored-login.ts';
 export const STORE_WAIT_MS = 1000;
 /** How much longer than its callers an exchange waits. A late reply may hold the only good refresh token. */
 const LATE_REPLY_MS = 120_000;
+/** For so long after the store took a write, its lock cannot have lapsed. A lease lasts 10 seconds by default. */
+const LOCK_IS_SURE_MS = 2000;
 /** How often to lock when the entry changes under the lock, before anything was sent. */
 const MAX_LOCKS = 3;
 
@@ -135,10 +137,11 @@ export class Refresh {
     const { config } = this.job;
     // It ends before the time limit does. A request that timed out may still be open.
     const timeToRetry = new Countdown(LATE_REPLY_MS);
+    const lockIsSure = new Countdown(LOCK_IS_SURE_MS);
     const result = await refresh(config, login, { timeoutMs });
     if (result.outcome !== 'unanswered' || timeToRetry.isOver) return result;
-    // If this process was paused past its lease, another may have spent the token, and its login is alive.
-    const stored = await locked.read().catch(() => login);
+    // If this process was paused or cut off past its lease, another may have spent the token, and its login is alive.
+    const stored = lockIsSure.isOver ? await locked.read().catch(() => undefined) : login;
     return hasSameTokens(stored, login) ? refresh(config, login, { timeoutMs }) : result;
   }
 
