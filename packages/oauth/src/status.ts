@@ -10,7 +10,7 @@ export interface LoginStatus {
   serverName: string;
   /** The server, with a hash in place of any query. Absent for another tool's entry that has not been used yet. */
   url: string | undefined;
-  /** Whether there is an access token that has not expired, or a way to get one with no person that was not refused. */
+  /** Whether there is an unexpired access token, or a way to get one with no person. False once a refresh is refused. */
   loggedIn: boolean;
   issuer: string | undefined;
   scopes: string[];

@@ -94,3 +94,18 @@ test('a refusal that a clock far ahead has dated does not stop the tries', async
   advance(-3600);
   expect(await connect().call()).toBe('ada');
 });
+
+test.each([
+  [401, 'access_denied', 'AUTH_UNAVAILABLE'],
+  [401, 'invalid_credentials', 'LOGIN_REQUIRED'],
+  [401, 'unauthorized_client', 'LOGIN_REQUIRED'],
+  [400, 'unauthorized_client', 'LOGIN_REQUIRED'],
+])("%i %s, as for one process's wrong secret, is %s there, and stops no other process", async (status, error, code) => {
+  const { auth, connect, store } = await refusing([status, { error }]);
+  await store.write('work', { ...(await store.read('work')), client_id_issued_at: undefined });
+  auth.expireAccessTokens();
+  expect(await failureOf(connect().call())).toMatchObject({ code });
+  auth.onToken = undefined;
+  const { provider, call } = connect();
+  expect([(await provider.status()).loggedIn, await call()]).toEqual([true, 'ada']);
+});

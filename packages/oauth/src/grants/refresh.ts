@@ -76,7 +76,8 @@ async function classifyRefreshError(
   const isClientGone = quirks.CLIENT_REJECTED.test(code) && login.client_id_issued_at !== undefined;
   const hasEnded =
     isClientGone || quirks.GRANT_ENDED.test(code) || (reply.status !== 401 && quirks.TOKEN_ENDED.test(code));
-  if (isTransientReply(reply) || !(hasEnded || hasProbablyEnded(config, login, reply))) {
+  const isRefused = isLoginRefused(config, login, reply);
+  if (isTransientReply(reply) || !(hasEnded || isRefused || quirks.PROBABLY_ENDED.test(code))) {
     return {
       outcome: mayHideAnswer(reply) ? 'unanswered' : 'failed',
       error: await refreshFailed(config, login, reply),
@@ -85,12 +86,15 @@ async function classifyRefreshError(
   const fate = hasEnded ? 'has ended' : 'seems to have ended';
   const problem = `The login for ${displayUrl(config.url)} ${fate}: its refresh was refused (${summary}).`;
   const error = new HopwiseError('LOGIN_REQUIRED', problem, { serverText, advice: await howToLogIn(config) });
-  return { outcome: hasEnded ? 'ended' : 'refused', error, isClientGone };
+  if (hasEnded || isRefused) return { outcome: hasEnded ? 'ended' : 'refused', error, isClientGone };
+  // The fault may be in this process's own credential, so the login is not marked for the others.
+  return { outcome: 'failed', error };
 }
 
 /** Waiting does not cure a 400. Unless it points to an option, a login is the only way on. */
-function hasProbablyEnded(config: ProviderConfig, login: PendingLogin, { status, error }: TokenReply): boolean {
-  if (quirks.PROBABLY_ENDED.test(error.code ?? '')) return true;
+function isLoginRefused(config: ProviderConfig, login: PendingLogin, { status, error }: TokenReply): boolean {
+  // A 401 is about the client, whatever its code: Auth0 answers a wrong secret with this one.
+  if (error.code === 'access_denied') return status !== 401;
   return status === 400 && !adviceFor(config, login, error);
 }
 

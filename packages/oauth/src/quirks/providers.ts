@@ -99,4 +99,4 @@ export const TOKEN_ENDED: RegExp =
 /** The Python SDK answers `unauthorized_client` for a client that it does not know. */
 export const CLIENT_REJECTED: RegExp = /^(invalid|unauthorized)_client$/;
 /** Where these do not prove that the login is over, it is still the likeliest cause, and waiting will not help. */
-export const PROBABLY_ENDED: RegExp = /^(unauthorized_client|invalid_credentials|access_denied)$/;
+export const PROBABLY_ENDED: RegExp = /^(unauthorized_client|invalid_credentials)$/;

@@ -143,7 +143,7 @@ export class TokenSource {
     throw amendError(error, { serverText: state.serverText });
   }
 
-  /** A refresh fails with `LOGIN_REQUIRED` if it is not safe to send. */
+  /** A refresh fails with `LOGIN_REQUIRED` if it is not safe to send, or if its client may be what was rejected. */
   #throwUnlessLoginHelps(state: RequestAuthState, error: unknown): void {
     if (!isHopwiseError(error, 'LOGIN_REQUIRED') || !this.#mayLogIn(state)) throw error;
   }
