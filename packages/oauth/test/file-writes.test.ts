@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import fs, { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { syncBuiltinESMExports } from 'node:module';
 import { dirname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
@@ -115,6 +117,12 @@ describe.skipIf(process.platform === 'win32')('writing an entry back unchanged, 
     expect(outcomes).toEqual(['EACCES']);
   });
 
+  test.runIf(process.getuid?.() === 0)("fails on another user's file in a folder such as /tmp", async () => {
+    const path = await fileForAnyUser();
+    await chmod(dirname(path), 0o1777);
+    expect(await write(path, { 'user-0': { refresh_token: 'old-0' } })).toEqual(['EPERM']);
+  });
+
   test('fails without room for longer tokens, and does not stop another login from saving', async () => {
     const path = await fileForAnyUser();
     const entries = { 'user-0': { refresh_token: 'old-0' }, 'user-1': { refresh_token: 'new-1' } };
@@ -131,6 +139,7 @@ describe.skipIf(process.platform === 'win32')('writing an entry back unchanged, 
 
 test('a file that stays busy, as when a program on Windows keeps it open, is written in place', async () => {
   const path = await fileWithLogins(2);
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
   const real = fs.rename;
   const busy = Object.assign(new Error('busy'), { code: 'EPERM' });
   const rename = vi
@@ -144,3 +153,23 @@ test('a file that stays busy, as when a program on Windows keeps it open, is wri
   });
   expect([rename.mock.calls.length > 1, await fs.readdir(`${path}.locks`)]).toEqual([true, []]);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a file that shrinks in place is whole wherever the program ends',
+  async () => {
+    const path = await fileWithLogins(20);
+    vi.spyOn(fs, 'rename').mockRejectedValue(Object.assign(new Error('mounted'), { code: 'EBUSY' }));
+    syncBuiltinESMExports();
+    const seen = new Set<string>();
+    for (let user = 0; user < 20; user++) {
+      let isDone = false;
+      const deleting = fileStore(path)
+        .delete(`user-${user}`)
+        .finally(() => (isDone = true));
+      do seen.add(readFileSync(path, 'utf8'));
+      while (!(await nextTurn(isDone)));
+      await deleting;
+    }
+    for (const text of seen) expect(() => JSON.parse(text)).not.toThrow();
+  },
+);

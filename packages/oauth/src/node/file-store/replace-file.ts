@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { appendFile, open, rename, stat, truncate, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { HopwiseError } from '@hopwise/core';
@@ -30,7 +31,8 @@ export async function replaceFile(path: string, bytes: Uint8Array, lock: FileLoc
     }),
   ).catch((error: unknown) => {
     // Nor can one that another program keeps open on Windows, though most such programs let others write to it.
-    if (!isBusy(error)) throw error;
+    // Elsewhere the same code can mean that the file is another user's, who must not get the tokens.
+    if (!isBusy(error) || process.platform !== 'win32') throw error;
     return overwrite(path, bytes, spareBytes);
   });
   // The rename is durable once its folder is. Windows and some network drives cannot flush a folder.
@@ -48,7 +50,8 @@ async function overwrite(path: string, bytes: Uint8Array, spareBytes: number): P
     await truncate(path, size);
     throw error;
   });
-  await writeFile(path, padded(bytes, grownSize), { flag: 'r+' });
+  // In one call to the system: between two, the file would hold the start of the new text and the end of the old.
+  writeFileSync(path, Buffer.concat(padded(bytes, grownSize)), { flag: 'r+' });
   await truncate(path, bytes.length);
   await flush(path, 'r+');
 }
