@@ -200,9 +200,13 @@ describe('the device grant', () => {
     expect(await call()).toBe('Bearer at-1');
   });
 
-  test.each(['access_denied', 'expired_token'])('ends at %s', async (error) => {
-    const { provider } = device(json(400, { error })).connect(options);
-    expect((await failureOf(provider.login({ showCode() {} }))).message).toContain(error);
+  test.each(['access_denied', 'authorization_declined', 'expired_token'])('ends at %s', async (error) => {
+    const net = device(json(400, { error }));
+    const metadata = { device_authorization_endpoint: DEVICE, scopes_supported: ['offline_access'] };
+    net.routes[SERVER_METADATA] = serverMetadata(metadata);
+    const showCode = vi.fn();
+    const { message } = await failureOf(net.connect({ ...options, scope: 'read' }).provider.login({ showCode }));
+    expect([message, showCode.mock.calls.length]).toEqual([expect.stringContaining(error), 1]);
   });
 
   test('stops when the code cannot be shown', async () => {

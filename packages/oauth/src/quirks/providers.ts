@@ -71,6 +71,8 @@ export function refusesResource(serverText: string = ''): boolean {
  */
 export function mayBeAboutScope(code: string | undefined, serverText: string = ''): boolean {
   if (code === 'access_denied') return serverText.startsWith('Policy evaluation failed');
+  // The user's own no, as Entra's device grant says it.
+  if (code === 'authorization_declined') return false;
   return !/^(invalid_(client|grant|target)|expired_token|server_error|temporarily_unavailable)$/.test(code ?? '');
 }
 
