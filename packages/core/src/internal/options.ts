@@ -84,6 +84,15 @@ export function checkValues(options: object, table: OptionTable, path = ''): voi
   }
 }
 
+/**
+ * For an option that picks a key or an account. An unset variable would otherwise pick the default in silence.
+ * @throws `CONFIG_INVALID` if the option is present and `undefined`.
+ */
+export function refuseUndefined(options: object, option: string, advice: string): void {
+  if (!(option in options) || Reflect.get(options, option) !== undefined) return;
+  throw new HopwiseError('CONFIG_INVALID', `"${option}" is given, but is undefined.`, { option, advice });
+}
+
 function testOfType(type: string): Test {
   if (type === 'object') return ['an object', isRecord];
   return [`a ${type}`, (value) => type === 'any' || typeof value === type];

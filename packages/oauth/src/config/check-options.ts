@@ -1,8 +1,17 @@
-import type { Rule, Rules } from '@hopwise/core/internal';
-import { assertConfig, checkOptions, isPlainObject, oneOf, PLAIN_OBJECT, POSITIVE } from '@hopwise/core/internal';
+import {
+  assertConfig,
+  checkOptions,
+  isPlainObject,
+  oneOf,
+  PLAIN_OBJECT,
+  POSITIVE,
+  type Rule,
+  type Rules,
+  refuseUndefined,
+} from '@hopwise/core/internal';
 import { isLoopback, isSecure, parseHttpUrl } from '@hopwise/core/internal/http';
 import { RESERVED_PREFIX } from '../store/keys.ts';
-import { refuseUndefined, type TokenStore } from '../store/token-store.ts';
+import type { TokenStore } from '../store/token-store.ts';
 import type { OAuthOptions } from './options.ts';
 
 const PROTOCOL_PARAMS =

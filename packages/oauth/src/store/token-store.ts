@@ -1,5 +1,5 @@
-import { HopwiseError } from '@hopwise/core';
-import { checkOptions, isRecord } from '@hopwise/core/internal';
+import type { HopwiseError } from '@hopwise/core';
+import { checkOptions, isRecord, refuseUndefined } from '@hopwise/core/internal';
 
 /** What a store keeps under one key: any JSON object. A store never looks inside it. */
 export type StoreEntry = Record<string, unknown>;
@@ -81,15 +81,6 @@ export function refuseOptions([options]: unknown[]): void {
   if (!isRecord(options)) return;
   checkOptions(options, { encryptionKey: { advice } });
   refuseUndefined(options, 'encryptionKey', advice);
-}
-
-/**
- * For an option that picks a key or an account. An unset variable would otherwise pick the default in silence.
- * @throws `CONFIG_INVALID` if the option is present and `undefined`.
- */
-export function refuseUndefined(options: object, option: string, advice: string): void {
-  if (!(option in options) || Reflect.get(options, option) !== undefined) return;
-  throw new HopwiseError('CONFIG_INVALID', `"${option}" is given, but is undefined.`, { option, advice });
 }
 
 /** Marks the error for a plain entry that a store with a key rejects. Unlike a sealed one, it may be replaced. */

@@ -1,7 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
-import { MAX_TIMER_MS, type Rules, wholeNumber } from '@hopwise/core/internal';
-import type { ChangeOptions, StoreEntry, StoreLock, TokenStore } from '../token-store.ts';
-import { isReplaceable, refuseUndefined } from '../token-store.ts';
+import { MAX_TIMER_MS, type Rules, refuseUndefined, wholeNumber } from '@hopwise/core/internal';
+import { type ChangeOptions, isReplaceable, type StoreEntry, type StoreLock, type TokenStore } from '../token-store.ts';
 import { type Database, takeLease } from './database.ts';
 import { describeEntry, type EncryptionKey, parseKeys, ValueFormat } from './format.ts';
 import { createQueue } from './queue.ts';
