@@ -22,6 +22,11 @@ export function errorResult(text: string): CallResult {
   return { isError: true, content: [textPart(text)] };
 }
 
+/** Returns a copy with digits for each `bigint`, which fails a step of the OpenAI Agents SDK and ruins a checkpoint. */
+export function toStorable<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'bigint' ? String(each) : each)));
+}
+
 /** Returns a result as at least one part. Text beyond `maxChars` gives way to a note that says so. */
 export function toParts(result: CallResult, maxChars = 400_000): Part[] {
   const limit = Math.max(maxChars, result.isError ? MIN_ERROR_CHARS : 0);

@@ -1,11 +1,12 @@
 import { toServerArguments } from '@hopwise/connection/internal';
 import type { Consent, ErrorCode, HopwiseError } from '@hopwise/core';
-import { checkOptions } from '@hopwise/core/internal';
+import { checkOptions, stringifyExactJson } from '@hopwise/core/internal';
 import { ToolMessage } from '@langchain/core/messages';
 import { DynamicStructuredTool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools';
 import { GraphInterrupt, interrupt, task } from '@langchain/langgraph';
 import { type CheckpointRecord, checkpointRecord } from './checkpoint-record.ts';
-import { type CallResult, errorResult, isAllText, joinText, toParts } from './content.ts';
+import { type CallResult, errorResult, isAllText, joinText, toParts, toStorable } from './content.ts';
+import { hashKey } from './run-once.ts';
 import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
@@ -68,7 +69,9 @@ function toLangChainTool<Entry extends ToolEntry>(
       const record = checkpointRecord(name, args as ToolArgs, config);
       const call = (): Promise<CallResult> => approveAndRun(entry, args as ToolArgs, config, record, options);
       // A task gives each call interrupts of its own. Its id depends on the order of the calls, so it is no record.
-      const result = await (isInGraph(config) ? task(`${name}_${id}`, call)() : call());
+      // With the arguments in its name, another call in its place gets neither its approval nor its result.
+      const taskName = `${name}_${hashKey(id, stringifyExactJson(args))}`;
+      const result = await (isInGraph(config) ? task(taskName, call)() : call());
       return toOutput(result, name, id, options.maxResultChars);
     },
   });
@@ -98,7 +101,7 @@ async function approveAndRun<Entry extends ToolEntry>(
   }
   const call = { toolCallId, signal: config.signal, approved, record };
   const { result, needsUser } = await runTool(entry, modelArgs, call, options);
-  if (!needsUser) return result;
+  if (!needsUser) return record ? toStorable(result) : result;
   if (!isInGraph(config)) throw needsUser;
 
   const value = toInterrupt(needsUser);

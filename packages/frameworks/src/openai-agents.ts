@@ -1,7 +1,7 @@
 import { toServerArguments } from '@hopwise/connection/internal';
-import { checkOptions, parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
+import { checkOptions } from '@hopwise/core/internal';
 import { type FunctionTool, ModelBehaviorError, type ToolOutputImage, type ToolOutputText, tool } from '@openai/agents';
-import { type CallResult, errorResult, isAllText, joinText, toParts } from './content.ts';
+import { type CallResult, errorResult, isAllText, joinText, toParts, toStorable } from './content.ts';
 import { DO_NOT_REPEAT, type Outcome } from './run-once.ts';
 import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 import { stopAfterStep, throwIfStopped } from './stop-run.ts';
@@ -54,8 +54,7 @@ function toFunctionTool<Entry extends ToolEntry>(entry: Entry, options: AdapterO
     customDataExtractor({ runContext, toolCall: { callId } }) {
       const result = results.get(runContext)?.get(callId);
       results.get(runContext)?.delete(callId);
-      // The SDK fails the step for a `bigint`.
-      return parseExactJson(stringifyExactJson(result), 'string') as CallResult;
+      return result && toStorable(result);
     },
     // The default hides every error from the application, and tells the model to try again.
     errorFunction(_, error) {

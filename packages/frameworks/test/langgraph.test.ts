@@ -92,6 +92,8 @@ function graphOf(node: (config) => Promise<unknown>, options = {}, checkpointer 
     .compile({ checkpointer });
 }
 
+const RETRY = { retryPolicy: { initialInterval: 1, jitter: false, logWarning: false } };
+
 test('a node that is retried gets the kept results, and one that repeats an id sends each call', async () => {
   const { ran, tools } = await setUp();
   const tool = toLangChainTools(tools).find(({ name }) => name === 'docs__echo')!;
@@ -104,10 +106,7 @@ test('a node that is retried gets the kept results, and one that repeats an id s
     ];
     if (passes.push(results.map(({ content }) => content)) === 1) throw new Error('Once more');
   };
-  await graphOf(node, { retryPolicy: { initialInterval: 1, jitter: false, logWarning: false } }).invoke(
-    { messages: [] },
-    config,
-  );
+  await graphOf(node, RETRY).invoke({ messages: [] }, config);
   expect([ran(), ...passes]).toEqual(Array.from({ length: 3 }, () => ['a', 'a', 'b']));
 });
 
@@ -124,6 +123,80 @@ test('calls that a resumed node makes in another order, inside another runnable,
   order.reverse();
   await graph.invoke(new Command({ resume: true }), config);
   expect(ran()).toEqual(['a', 'b']);
+});
+
+test('calls inside another runnable are counted with the others, and afresh at each retry', async () => {
+  const { ran, tools } = await setUp();
+  const tool = toLangChainTools(tools).find(({ name }) => name === 'docs__echo')!;
+  const inner = RunnableLambda.from(() => tool.invoke(toolCall('inner')));
+  const passes: unknown[] = [];
+  const node = async () => {
+    const results = [await tool.invoke(toolCall('outer')), await inner.invoke(1), await inner.invoke(1)];
+    if (passes.push(results.map(({ content }) => content)) < 3) throw new Error('Once more');
+  };
+  await graphOf(node, RETRY).invoke({ messages: [] }, config);
+  expect([ran(), ...passes]).toEqual(Array.from({ length: 4 }, () => ['outer', 'inner', 'inner']));
+});
+
+test('calls with bare arguments that a resumed node makes in another order get their own results', async () => {
+  const { ran, tools } = await setUp();
+  const tool = toLangChainTools(tools).find(({ name }) => name === 'docs__echo')!;
+  const order = ['a', 'b'];
+  const graph = graphOf(async () => {
+    for (const text of order) expect(await tool.invoke({ text })).toBe(text);
+    interrupt('Wait');
+  });
+  await graph.invoke({ messages: [] }, config);
+  order.reverse();
+  await graph.invoke(new Command({ resume: true }), config);
+  expect(ran()).toEqual(['a', 'b']);
+});
+
+test('a call with the id of another does not inherit its approval', async () => {
+  const { ran, tools } = await setUp();
+  const tool = toLangChainTools(tools, { needsApproval: () => true }).find(({ name }) => name === 'docs__echo')!;
+  const payees = ['bob', 'carol'];
+  const graph = graphOf(() => tool.invoke(toolCall(payees.shift())));
+  const { __interrupt__: asked }: any = await graph.invoke({ messages: [] }, config);
+  const state = await graph.invoke(new Command({ resume: { [asked[0].id]: { type: 'approve' } } }), config);
+  expect([state, ran()]).toMatchObject([{ __interrupt__: [{ value: { args: { text: 'carol' } } }] }, []]);
+});
+
+test('a call with the id of another does not get its result, and is sent when it is made anew', async () => {
+  const { ran, tools } = await setUp();
+  const tool = toLangChainTools(tools).find(({ name }) => name === 'docs__echo')!;
+  const passes = [['bob'], ['carol', 'carol']];
+  const shown: unknown[] = [];
+  const graph = graphOf(async () => {
+    for (const text of passes.shift()!) shown.push((await tool.invoke(toolCall(text))).content);
+    interrupt('Wait');
+  });
+  await graph.invoke({ messages: [] }, config);
+  await graph.invoke(new Command({ resume: true }), config);
+  expect(shown).toEqual(['bob', expect.stringContaining('was not sent'), 'carol']);
+  expect(ran()).toEqual(['bob', 'carol']);
+});
+
+test.for([
+  ['number', 2 ** 60],
+  ['bigint', '1152921504606847000'],
+] as const)('a large %s in a result leaves the thread readable', async ([largeIntegers, id]) => {
+  const get = () => ({ content: [], structuredContent: { id: 2 ** 60 } });
+  await using server = await startMcpServer({ tools: { get } });
+  await using client = new McpClient({ url: server.url, largeIntegers });
+  const tool = toLangChainTools(await client.tools()).find(({ name }) => name === 'get')!;
+  const messages: any[] = [];
+  const node = async () => {
+    if (messages.push(await tool.invoke({ ...toolCall(''), name: 'get' })) === 1) throw new Error('Once more');
+    return { messages };
+  };
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode('work', node, RETRY)
+    .addEdge(START, 'work')
+    .compile({ checkpointer: new MemorySaver() });
+  await graph.invoke({ messages: [] }, config);
+  const message = { artifact: { structuredContent: { id } } };
+  expect((await graph.getState(config)).values.messages).toMatchObject([message, message]);
 });
 
 test('a record stays out of the history, goes with its thread, and sends nothing if it cannot be written', async () => {
