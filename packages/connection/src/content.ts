@@ -9,6 +9,8 @@ import { imageDimensionsFromData } from 'image-dimensions';
 const URL_ELICITATION_REQUIRED = -32042;
 /** A shorter string costs little to repeat, and could equal a block by chance. */
 const LONG_STRING = 200;
+/** No JSON text is this many times shorter than another of the same value, as `1e20` nearly is. */
+const MAX_JSON_RATIO = 6;
 
 /** Returns a result's blocks, and then its structured content as JSON unless they already say all of it. */
 export function contentOf({ content, structuredContent: data }: CallToolResult, indent?: number): ContentBlock[] {
@@ -53,7 +55,9 @@ function isWebLink(url: unknown): boolean {
 
 /** A list can also be repeated as one block for each item. */
 function repeats(value: unknown, content: ContentBlock[]): boolean {
-  if (content.some((block) => says(block, value))) return true;
+  // Comparing each of many small blocks with a large value would cost the square of the result's size.
+  const minLength = stringifyExactJson(value).length / MAX_JSON_RATIO;
+  if (content.some((block) => says(block, value, minLength))) return true;
   const items = asArray(value);
   return items.length > 0 && items.length === content.length && content.every((block, at) => says(block, items[at]));
 }
@@ -64,10 +68,9 @@ function withoutRepeats(value: unknown, shown: Set<unknown>): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutRepeats(item, shown)]));
 }
 
-function says(block: ContentBlock, value: unknown): boolean {
-  const payload = payloadOf(block);
-  if (payload === value || (Object(value).type === block.type && payloadOf(value) === payload)) return true;
-  if (block.type !== 'text') return false;
+function says(block: ContentBlock, value: unknown, minLength = 0): boolean {
+  if (payloadOf(block) === value || isCopyOf(block, value)) return true;
+  if (block.type !== 'text' || block.text.length < minLength) return false;
   // The structured content has its large integers in whichever form the connection was told to use.
   const forms = /\d{16}/.test(block.text) ? (['string', 'bigint', 'number'] as const) : (['number'] as const);
   try {
@@ -75,6 +78,12 @@ function says(block: ContentBlock, value: unknown): boolean {
   } catch {
     return false;
   }
+}
+
+/** A server's own data can look like a block and have more fields, such as the id of a message. */
+function isCopyOf(block: ContentBlock, value: unknown): boolean {
+  if (!isRecord(value) || value.type !== block.type || payloadOf(value) !== payloadOf(block)) return false;
+  return Object.keys(value).every((key) => key in block || value[key] === null);
 }
 
 function payloadOf(block: unknown): unknown {

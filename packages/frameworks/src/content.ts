@@ -80,6 +80,7 @@ function binaryPart(base64: string, label: string | undefined, room: Room): Part
   if (!IMAGE_TYPE.test(mimeType) || width * height === 0)
     return textPart(textIn(bytes, mimeType) ?? `[${mimeType} left out]`);
 
+  if (isCutShort(bytes, mimeType)) return textPart(`[${mimeType} left out, since it is damaged]`);
   // Encoded again, since a server's base64 can have line breaks or no padding.
   const data = bytes.toString('base64');
   const isTooLarge = Math.max(width, height) > MAX_IMAGE_PIXELS || data.length > MAX_IMAGE_BASE64;
@@ -87,6 +88,13 @@ function binaryPart(base64: string, label: string | undefined, room: Room): Part
   room.base64 -= data.length;
   if (--room.images < 0 || room.base64 < 0) return textPart(`[${mimeType} left out, since there are too many]`);
   return { type: 'image', data, mimeType };
+}
+
+/** Finds the usual damage without decoding. Data can follow an image's end mark, and a GIF's is too common a byte. */
+function isCutShort(bytes: Buffer, mimeType: string): boolean {
+  if (mimeType === 'image/png') return !bytes.includes('IEND');
+  if (mimeType === 'image/jpeg') return !bytes.includes('ffd9', 0, 'hex');
+  return mimeType === 'image/webp' && bytes.length < 8 + bytes.readUInt32LE(4);
 }
 
 function textIn(bytes: Uint8Array, mimeType: string): string | undefined {

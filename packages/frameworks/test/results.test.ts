@@ -40,6 +40,7 @@ test.for([
   ['an object, in another order', ['{ "b": 2, "a": 1 }'], { result: { a: 1, b: 2 } }],
   ['a list, as one block each', ['a', '{ "b": 1 }'], { result: ['a', { b: 1 }] }],
   ['its own blocks', ['a'], { content: [say('a')] }],
+  ['its own blocks, as Python writes them', ['a'], { result: [{ ...say('a'), annotations: null }] }],
 ] as const)('structured content that repeats %s is left out', async ([, texts, structuredContent]) => {
   expect(await (await setUp())({ content: texts.map(say), structuredContent })).toEqual([say(texts.join('\n'))]);
 });
@@ -48,9 +49,18 @@ test.for([
   ['Found 2', { result: ['a', 'b'] }],
   ['a', { result: ['a', 'a'] }],
   ['a', { text: 'a', language: 'en' }],
+  ['a', { message: { type: 'text', text: 'a', id: 7 } }],
 ] as const)('the summary "%s" comes with the data %j', async ([text, structuredContent]) => {
   const shown = await (await setUp())({ content: [say(text)], structuredContent });
   expect(shown).toEqual([say(`${text}\n${JSON.stringify(structuredContent)}`)]);
+});
+
+test('many blocks beside wide structured content take no time by the square', async () => {
+  const ids = Array.from({ length: 40_000 }, (_, id) => id);
+  const content = ids.map((id) => say(`{"id":${id}}`));
+  const structuredContent = Object.fromEntries(ids.map((id) => [`row${id}`, id]));
+  const [{ text }] = await (await setUp())({ content, structuredContent }, Infinity);
+  expect(text.endsWith(JSON.stringify(structuredContent))).toBe(true);
 });
 
 test('an image that the structured content repeats is given once', async () => {
@@ -76,6 +86,15 @@ test.for([
   ['an image of too many bytes', image(png(1, 4_000_000)), say('[image/png left out, since it is too large]')],
 ] as const)('binary data is judged by its bytes: %s', async ([, block, expected]) => {
   expect(await (await setUp())({ content: [block] })).toEqual([expected]);
+});
+
+test.for([
+  ['png', png().subarray(0, -4)],
+  ['jpeg', Buffer.from('ffd8ffc0000b080001000101011100ffda0008010100003f007fffd9', 'hex')],
+  ['webp', Buffer.from('UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==', 'base64')],
+] as const)('a %s that was cut short is left out', async ([type, bytes]) => {
+  const parts = await (await setUp())({ content: [image(bytes), image(bytes.subarray(0, -1))] });
+  expect(parts).toMatchObject([{ mediaType: `image/${type}` }, say(`[image/${type} left out, since it is damaged]`)]);
 });
 
 test('a result has at most 20 images, and 6 million characters become 400,000', async () => {
