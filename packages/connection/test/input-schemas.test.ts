@@ -76,6 +76,10 @@ test.for([
   ],
   ['a pattern that is illegal', { ...text, pattern: '[\\w-.]' }, text],
   ['a pattern that OpenAI cannot compile', { ...text, pattern: '\\p{L}' }, text],
+  ['only names of an illegal pattern', { patternProperties: { '[\\w-.]': text }, additionalProperties: false }, {}],
+  ['only names that OpenAI cannot compile', { patternProperties: { '\\p{L}': text }, additionalProperties: false }, {}],
+  ['such a pattern forbidden', { ...text, not: { pattern: '\\p{L}' } }, text],
+  ['such a pattern as a choice', { oneOf: [{ ...text, pattern: '\\p{L}' }, text] }, { anyOf: [text, text] }],
   [
     'nothing wrong',
     { ...text, pattern: '^a', format: 'uri', title: 'A' },
@@ -99,6 +103,16 @@ test.for([
 ] as const)('a reference to %s still leads there', async ([, $ref, target]) => {
   const schema: any = await shaped({ properties: { from: { $ref }, 'to<': target } });
   expect(schema.$defs[schema.properties.from.$ref.replace('#/$defs/', '')]).toEqual(text);
+});
+
+test.for(['$defs', 'definitions'])('two pasted schemas each keep their own %s of one name', async (place) => {
+  const pasted = (type: string) => ({
+    $ref: `#/${place}/List`,
+    [place]: { List: { items: { $ref: `#/${place}/Item` } }, Item: { type } },
+  });
+  const { properties, $defs }: any = await shaped({ properties: { a: pasted('string'), b: pasted('integer') } });
+  const follow = ({ $ref }) => $defs[$ref.replace('#/$defs/', '')];
+  expect(['a', 'b'].map((name) => follow(follow(properties[name]).items).type)).toEqual(['string', 'integer']);
 });
 
 test('references to each level of a deep schema do not multiply its size', async () => {

@@ -24,6 +24,12 @@ test.for([
   ['a tuple of draft 7', { ...z.toJSONSchema(pair, { target: 'draft-7' }) }, '["a",1]', '[1,"a"]'],
   ['a bound of draft 4', of({ minimum: 0, exclusiveMinimum: true }), '1', '0'],
   ['a time with no zone', of({ type: 'string', format: 'date-time' }), '"2026-01-01T10:00:00"', '1'],
+  [
+    'a choice of formats',
+    of({ oneOf: ['date', 'time'].map((format) => ({ type: 'string', format })) }),
+    '"2026-01-01"',
+    '1',
+  ],
   ['a pattern of another dialect', of({ type: 'string', pattern: '[\\w-.]' }), '"a"', '1'],
   ['a reference to the root', of({ anyOf: [{ $ref: '#' }, { type: 'null' }] }), '{"value":null}', '{"value":1}'],
 ] as const)('%s allows a right result, and no wrong one', async ([, schema, right, wrong]) => {
@@ -55,4 +61,16 @@ describe.for([
 
 test('a schema that refers to itself without end fails as one of our errors', async () => {
   expect(await failureOf(call('1', { $ref: '#' }))).toMatchObject({ code: 'OUTPUT_INVALID', mayHaveRun: true });
+});
+
+test('a deep result of a recursive union is checked without trying every path', async () => {
+  const branch = (op: string) => ({
+    type: 'object',
+    properties: { op: { const: op }, value: { $ref: '#/$defs/term' } },
+  });
+  const term = { anyOf: [...['not', 'neg', 'abs'].map(branch), { type: 'number' }] };
+  const schema = { ...of({ $ref: '#/$defs/term' }), $defs: { term } };
+  const nested = (leaf: string) => `${'{"op":"abs","value":'.repeat(16)}${leaf}${'}'.repeat(16)}`;
+  expect((await call(nested('1'), schema)).structuredContent).toEqual({ value: JSON.parse(nested('1')) });
+  expect((await failureOf(call(nested('"a"'), schema))).code).toBe('OUTPUT_INVALID');
 });

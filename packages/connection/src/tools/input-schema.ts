@@ -18,7 +18,7 @@ const JAVASCRIPT_ONLY = /\\[pPu]\{|\(\?<[^=!]/;
  * @throws `TypeError` for a schema that cannot be repaired.
  */
 export function toModelSchema(original: object): { inputSchema: Tool['inputSchema']; renamed: Map<string, string> } {
-  const root = toDraft2020(original, { adjust });
+  const root = toDraft2020(original, { adjust, isUnwanted });
   const { schemas, required } = propertiesOf(root);
   const requiredNames = [...required] as string[];
   const names = legalNames([...schemas.keys(), ...requiredNames], ILLEGAL_IN_ARGUMENT);
@@ -36,13 +36,16 @@ export function toModelSchema(original: object): { inputSchema: Tool['inputSchem
 }
 
 function adjust(keywords: Keywords): Keywords {
-  const { type, items, prefixItems, pattern, patternProperties } = keywords;
+  const { type, items, prefixItems } = keywords;
   // OpenAI and Gemini want an object as the `items` of every array, a tuple included.
   if ([type].flat().includes('array') && !isRecord(items)) keywords.items = {};
   if (items === false) keywords.maxItems ??= asArray(prefixItems).length;
-  if (JAVASCRIPT_ONLY.test(String(pattern))) delete keywords.pattern;
-  if (JAVASCRIPT_ONLY.test(Object.keys(Object(patternProperties)).join())) delete keywords.patternProperties;
   return keywords;
+}
+
+function isUnwanted(keyword: string, value: unknown): boolean {
+  if (keyword === 'patternProperties') return JAVASCRIPT_ONLY.test(Object.keys(Object(value)).join());
+  return keyword === 'pattern' && JAVASCRIPT_ONLY.test(String(value));
 }
 
 function toOneSchema(schemas: unknown[]): object {

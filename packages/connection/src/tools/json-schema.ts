@@ -1,11 +1,13 @@
 // Reads a schema of any draft, or of OpenAPI, as JSON Schema 2020-12: https://json-schema.org/draft/2020-12/schema
-import { asArray, isRecord, resolveReference, stringifyExactJson } from '@hopwise/core/internal';
+import { asArray, atPointer, isRecord, resolveReference, stringifyExactJson } from '@hopwise/core/internal';
 
 export type Keywords = Record<string, unknown>;
 
 export interface Conversion {
   /** Changes each subschema, once it is legal. */
-  adjust: (keywords: Keywords) => Keywords;
+  adjust?: (keywords: Keywords) => Keywords;
+  /** Tells whether to leave out a legal keyword. */
+  isUnwanted?: (keyword: string, value: unknown) => boolean;
   /** Told of each keyword that is left out for its value. */
   onIllegal?: (keyword: string) => void;
 }
@@ -40,47 +42,66 @@ const LEGAL_VALUES: [keywords: RegExp, isLegal: (value: unknown) => boolean][] =
  * Returns a valid copy of a schema. Whatever a reference points to moves to `$defs`, so no other change can break one.
  * @throws `TypeError` for a schema that cannot be repaired, with a message that continues "The schema".
  */
-export function toDraft2020(schema: object, { adjust, onIllegal }: Conversion): Keywords {
+export function toDraft2020(schema: object, { adjust = (same) => same, isUnwanted, onIllegal }: Conversion): Keywords {
   const root = toPlainJson(schema);
   const converted = new Map<unknown, Keywords>();
-  const targets = new Map<unknown, string>();
+  const targets = new Map<unknown, { name: string; scope: unknown }>();
   const names = new Set<string>();
+  let leftOut = 0;
 
-  function convert(node: unknown, depth: number): Keywords | boolean {
+  /** @param outer The nearest schema around this one that has definitions. */
+  function convert(node: unknown, depth: number, outer: unknown): Keywords | boolean {
     if (!isRecord(node)) return typeof node === 'boolean' ? node : {};
     if (depth > MAX_DEPTH) throw new TypeError(`is nested more than ${MAX_DEPTH} levels deep`);
     if (converted.has(node)) return converted.get(node) as Keywords;
+    const scope = (node.$defs ?? node.definitions) ? node : outer;
     const kept: Keywords = {};
     for (const [keyword, value] of Object.entries(modernize(node))) {
-      const isLegal = LEGAL_VALUES.find(([keywords]) => keywords.test(keyword))?.[1];
-      if (value !== undefined && isLegal?.(value)) kept[keyword] = convertValue(keyword, value, depth + 1);
-      else if (value != null && isLegal) onIllegal?.(keyword);
+      if (!isKept(keyword, value)) continue;
+      const before = leftOut;
+      const copy = convertValue(keyword, value, depth + 1, scope);
+      // Under these keywords, a subschema that now allows more would make the whole allow less.
+      if (leftOut === before || !/^(not|if|oneOf)$/.test(keyword)) kept[keyword] = copy;
+      else if (keyword === 'oneOf') kept.anyOf = copy;
     }
+    // The names that the patterns allowed would now count as additional.
+    if (node.patternProperties && !kept.patternProperties) delete kept.additionalProperties;
     return converted.set(node, adjust(kept)).get(node) as Keywords;
   }
 
-  function convertValue(keyword: string, value: unknown, depth: number): unknown {
-    if (keyword === '$ref') return `#/$defs/${nameTarget(value as string)}`;
-    if (SCHEMA_LIST.test(keyword)) return asArray(value).map((each) => convert(each, depth));
-    if (!SCHEMA_MAP.test(keyword)) return SCHEMA.test(keyword) ? convert(value, depth) : value;
-    return Object.fromEntries(Object.entries(value as Keywords).map(([name, each]) => [name, convert(each, depth)]));
+  function isKept(keyword: string, value: unknown): boolean {
+    const isLegal = LEGAL_VALUES.find(([keywords]) => keywords.test(keyword))?.[1];
+    if (value === undefined || !isLegal) return false;
+    if (isLegal(value) && !isUnwanted?.(keyword, value)) return true;
+    if (value !== null && !isLegal(value)) onIllegal?.(keyword);
+    leftOut++;
+    return false;
   }
 
-  function nameTarget(reference: string): string {
-    const target = resolveReference(reference, root);
+  function convertValue(keyword: string, value: unknown, depth: number, scope: unknown): unknown {
+    const inner = (each: unknown): unknown => convert(each, depth, scope);
+    if (keyword === '$ref') return `#/$defs/${nameTarget(value as string, scope)}`;
+    if (SCHEMA_LIST.test(keyword)) return asArray(value).map(inner);
+    if (!SCHEMA_MAP.test(keyword)) return SCHEMA.test(keyword) ? inner(value) : value;
+    return Object.fromEntries(Object.entries(value as Keywords).map(([name, each]) => [name, inner(each)]));
+  }
+
+  function nameTarget(reference: string, scope: unknown): string {
+    // A schema that a server has pasted into another still refers to its own definitions from the top.
+    const target = atPointer(reference, root) ?? atPointer(reference, scope) ?? resolveReference(reference, root);
     if (!isRecord(target) && typeof target !== 'boolean') throw new TypeError(`lacks its "$ref" ${reference}`);
     const last = reference.slice(reference.lastIndexOf('/') + 1).replace(/[^\w-]/g, '_') || '_';
-    const name = targets.get(target) ?? (names.has(last) ? `${last}.${names.size}` : last);
-    targets.set(target, name);
+    const name = targets.get(target)?.name ?? (names.has(last) ? `${last}.${names.size}` : last);
+    if (!targets.has(target)) targets.set(target, { name, scope });
     names.add(name);
     return name;
   }
 
-  const top = { ...(convert(root, 0) as Keywords) };
+  const top = { ...(convert(root, 0, root) as Keywords) };
   const definitions: [string, unknown][] = [];
   // Converting a target can add more targets, and the loop reaches those too.
-  for (const [target, name] of targets) {
-    const definition = convert(target, 0);
+  for (const [target, { name, scope }] of targets) {
+    const definition = convert(target, 0, scope);
     definitions.push([name, isRecord(definition) ? { ...definition } : definition]);
     if (!isRecord(definition)) continue;
     // Its old place refers to it too, or targets inside each other would be written out once for each level.

@@ -1,13 +1,16 @@
-import type { Validator } from '@cfworker/json-schema';
+import type { OutputUnit } from '@cfworker/json-schema';
 import { HopwiseError } from '@hopwise/core';
-import { decodeKey, isRecord, type LargeIntegers, resolveReference } from '@hopwise/core/internal';
+import { atPointer, decodeKey, isRecord, type LargeIntegers } from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { OutputSchema, ToolResult } from '../call-options.ts';
-import { type Keywords, toDraft2020, toPlainJson } from './json-schema.ts';
+import { toDraft2020, toPlainJson } from './json-schema.ts';
 
 type Validate = (value: unknown, largeIntegers: LargeIntegers) => ReturnType<StandardSchemaV1.Props['validate']>;
+
+/** Returns a value's errors: the first of each branch, or all. */
+type FindErrors = (value: unknown, which: 'first' | 'all') => OutputUnit[];
 
 /** A result is right even if one of these is wrong in the schema, or is a pattern in another dialect. */
 const HARMLESS_KEYWORDS = ['pattern', 'title', 'description', 'examples', 'deprecated', 'readOnly', 'writeOnly'];
@@ -46,10 +49,12 @@ async function compile(schema: object): Promise<Validate> {
   const { Validator } = await import('@cfworker/json-schema');
   try {
     if (!isRecord(schema)) throw new TypeError('It is not an object');
-    const converted = toDraft2020(schema, { adjust: withoutFormat, onIllegal });
-    const validator = new Validator(converted, '2020-12', false);
+    // In 2020-12 a format only describes a value, but this validator would check it.
+    const converted = toDraft2020(schema, { isUnwanted: (keyword) => keyword === 'format', onIllegal });
+    const validators = { first: new Validator(converted, '2020-12'), all: new Validator(converted, '2020-12', false) };
+    const findErrors: FindErrors = (value, which) => validators[which].validate(value).errors;
     const validate: Validate = (value, largeIntegers) => {
-      const issue = value === undefined ? { message: '' } : findIssue(validator, value, largeIntegers);
+      const issue = value === undefined ? { message: '' } : findIssue(findErrors, value, largeIntegers);
       return issue ? { issues: [issue] } : { value };
     };
     compiled.set(schema, validate);
@@ -61,28 +66,25 @@ async function compile(schema: object): Promise<Validate> {
 }
 
 function findIssue(
-  validator: Validator,
+  findErrors: FindErrors,
   value: unknown,
   largeIntegers: LargeIntegers,
 ): StandardSchemaV1.Issue | undefined {
   try {
     const copy = { value: toPlainJson(value) };
-    const { errors } = validator.validate(copy.value);
-    if (largeIntegers === 'string') for (const { instanceLocation } of errors) restoreNumber(copy, instanceLocation);
-    const left = errors.length > 0 ? validator.validate(copy.value).errors : [];
+    let errors = findErrors(copy.value, 'first');
+    // To find all errors is to try every path through a recursive union, so that is done only where it can help.
+    if (errors.length > 0 && largeIntegers === 'string' && /"-?\d{16,}"/.test(JSON.stringify(copy))) {
+      for (const { instanceLocation } of findErrors(copy.value, 'all')) restoreNumber(copy, instanceLocation);
+      errors = findErrors(copy.value, 'first');
+    }
     // Some errors only say that a part has others. The validator's own words can quote the output.
-    const first = left.find(({ keyword }) => !/^(\$ref|properties|items|prefixItems)$/.test(keyword));
+    const first = errors.find(({ keyword }) => !/^(\$ref|properties|items|prefixItems)$/.test(keyword));
     const message = first?.keyword === 'required' ? first.error : `it fails "${first?.keyword}"`;
     return first && { message, path: first.instanceLocation.split('/').slice(1).map(decodeKey) };
   } catch {
-    return { message: 'the schema refers to itself without end' };
+    return { message: 'the schema refers to itself without end, or the output is too large to check' };
   }
-}
-
-/** In 2020-12 a format only describes a value, but this validator would check it. */
-function withoutFormat(keywords: Keywords): Keywords {
-  delete keywords.format;
-  return keywords;
 }
 
 function onIllegal(keyword: string): void {
@@ -92,10 +94,10 @@ function onIllegal(keyword: string): void {
 /** An integer beyond 2^53 has arrived as a string. Where the schema rejects that, the number is what must be checked. */
 function restoreNumber(holder: { value: unknown }, location: string): void {
   const pointer = location.replace('#', '#/value');
-  const digits = resolveReference(pointer, holder);
+  const digits = atPointer(pointer, holder);
   if (typeof digits !== 'string' || !/^-?[1-9]\d+$/.test(digits) || Number.isSafeInteger(Number(digits))) return;
   const at = pointer.lastIndexOf('/');
-  Object(resolveReference(pointer.slice(0, at), holder))[decodeKey(pointer.slice(at + 1))] = Number(digits);
+  Object(atPointer(pointer.slice(0, at), holder))[decodeKey(pointer.slice(at + 1))] = Number(digits);
 }
 
 function describe([issue]: readonly StandardSchemaV1.Issue[]): string {

@@ -78,9 +78,13 @@ export function resolveReference(reference: unknown, root: unknown): unknown {
   if (typeof reference !== 'string' || !isRecord(root)) return undefined;
   const [id, fragment = ''] = reference.split(/#(.*)/s);
   if (/^[^/]/.test(fragment)) return namedSchemas(root).get(`#${fragment}`);
-  const [, ...keys] = fragment.split('/');
-  const target = keys.reduce((parent, key) => Object(parent)[decodeKey(key)], id ? namedSchemas(root).get(id) : root);
-  return target ?? namedSchemas(root).get(reference);
+  return atPointer(`#${fragment}`, id ? namedSchemas(root).get(id) : root) ?? namedSchemas(root).get(reference);
+}
+
+/** Returns what a pointer such as `#/a/0` leads to. */
+export function atPointer(pointer: string, root: unknown): unknown {
+  const [start, ...keys] = pointer.split('/');
+  return start === '#' ? keys.reduce((parent, key) => Object(parent)[decodeKey(key)], root) : undefined;
 }
 
 const namesByRoot = new WeakMap<object, Map<unknown, unknown>>();
