@@ -32,7 +32,7 @@ export const SKILLS_EXTENSION = 'io.modelcontextprotocol/skills';
 
 const MAIN_FILE = 'SKILL.md';
 const FRONT_MATTER = /^---[ \t]*\r?\n(.*?\n)---[ \t]*(?:\r?\n|$)/s;
-const LEADS_OUT = /(^|[/\\]|%2f|%5c)(\.|%2e){2}($|[/\\]|%2f|%5c)/i;
+const LEADS_OUT = /(^|[/\\]|%2f|%5c)(\.|%2e){2}($|[/\\?#]|%2f|%5c)/i;
 
 /** Returns `undefined` for an entry that the specification forbids a client to load. */
 export function toSkillSummary(entry: unknown): SkillSummary | undefined {
@@ -102,5 +102,7 @@ function folderOf(skillUri: string): string {
 }
 
 function isInside(skillUri: string, uri: unknown): boolean {
-  return typeof uri === 'string' && uri.startsWith(folderOf(skillUri)) && !LEADS_OUT.test(uri);
+  if (typeof uri !== 'string' || !uri.startsWith(folderOf(skillUri))) return false;
+  // A server's URL parser drops tabs and line breaks, and what is blank at the end.
+  return !LEADS_OUT.test(uri.replace(/[\p{Cc} ]/gu, ''));
 }

@@ -72,7 +72,7 @@ test('another file that does not match is refused, and no path leads out of a dy
   const { connection, reads } = await setUp([{ ...refunds, resources: 'dynamic' }]);
   const { readFile } = await connection.readSkill('refunds');
   expect(await readFile('any')).toEqual(LOGO);
-  for (const path of ['../other/a', 'a/%2E%2e/..'])
+  for (const path of ['../other/a', 'a/%2E%2e/..', '.\t./other/a', '..?a', '.. '])
     await expect(readFile(path)).rejects.toMatchObject({ code: 'PROTOCOL_ERROR' });
   expect(reads()).toHaveLength(2);
 });
