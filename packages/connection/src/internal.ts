@@ -1,6 +1,7 @@
 // Shared with the Hopwise packages above this one. Not public API: it may change in any release.
 export { COMMON_RULES, CONNECTION_OPTIONS } from './check-options.ts';
 export { loadOpenTelemetry } from './session/tracing.ts';
+export { watchListsOnly } from './settings.ts';
 export { bytesOf, findSkill, refused } from './skills.ts';
 export { toServerArguments } from './tools/executable-tools.ts';
 export { toSchemaObject } from './tools/input-schema.ts';

@@ -85,7 +85,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
    * and prompts all go through this one.
    */
   request(method: string, params?: Params, options: RequestOptions = {}): Promise<mcp.Result> {
-    return this.#run(method, options, (call, sessions) => {
+    const send = (call: Call, sessions: Sessions): Promise<mcp.Result> => {
       checkRequest(method, params);
       if (method === 'tools/call') checkToolAllowed(this.#settings, params?.name);
       const resumption = (options as InternalOptions)[RESUMPTION];
@@ -93,7 +93,8 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
       if (method === 'resources/unsubscribe') sessions.subscriptions.forget(String(params?.uri));
       const result = runRequest(sessions, call, params, options, resumption);
       return method === 'tools/list' ? result.then((page) => withAllowedTools(this.#settings, page)) : result;
-    });
+    };
+    return this.#run(method, options, send, method === 'tools/call' ? params?.name : undefined);
   }
 
   /** Sends a notification, and resolves once the server has taken it. */
@@ -295,12 +296,14 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
     method: string,
     options: InternalOptions = {},
     work: (call: Call, sessions: Sessions) => Promise<T>,
+    toolName?: unknown,
   ): Promise<T> {
     const asCaller = (call: Call): Promise<T> => {
       call.identity.id ??= options[IDENTITY];
       return this.#identities.run(call, work);
     };
-    return this.#calls.run(method, options, asCaller, options[PARENT_CALL]);
+    const tool = typeof toolName === 'string' ? toolName : undefined;
+    return this.#calls.run({ method, tool, parent: options[PARENT_CALL] }, options, asCaller);
   }
 
   #list<T extends mcp.Result>(method: ListMethod, options?: CallOptions): Promise<T> {

@@ -63,7 +63,7 @@ export interface CommonOptions extends ToolLists {
    * async and falls about a thousand messages behind, reading stops until it catches up.
    */
   onNotification?: (notification: mcp.Notification) => unknown;
-  /** Sees handshakes, redirects and replays. What it throws is ignored. */
+  /** Sees calls, handshakes, redirects and replays. What it throws is ignored. */
   onEvent?: (event: ConnectionEvent) => unknown;
 }
 
@@ -129,6 +129,8 @@ export type ReplayReason = 'session-lost' | 'unauthorized' | 'throttled' | 'unav
 
 /** What `onEvent` is told. No event holds a header value or a URL's query. */
 export type ConnectionEvent =
+  /** A call has ended. `outcome` is `ok`, `tool_error`, `cancelled`, a JSON-RPC code, a Hopwise code or `_OTHER`. */
+  | { type: 'call'; method: string; tool: string | undefined; durationMs: number; outcome: string }
   /** A new session is ready. */
   | { type: 'connected'; protocol: Protocol; protocolVersion: string }
   /** The first handshake was refused, so `protocol` is tried next. */

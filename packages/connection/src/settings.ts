@@ -34,6 +34,9 @@ export interface Settings
 /** The two limits on a call. Progress renews the first, and a question pauses it. Nothing extends the second. */
 export type TimeLimits = Record<'timeoutMs' | 'maxTotalTimeoutMs', number>;
 
+/** As `onNotification`, it asks only for `list-changed` events, and so for no stream from a server that has none. */
+export function watchListsOnly(): void {}
+
 const DEFAULT_TOTAL_TIMEOUT_MS = 3_600_000;
 
 /** @throws `CONFIG_INVALID`, naming the option. */

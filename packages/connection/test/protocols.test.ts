@@ -224,7 +224,7 @@ describe('revision 2026-07-28', () => {
       'initialize server/discover tools/list tools/call prompts/get resources/read resources/read',
     );
     expect(server.requests.every(({ headers }) => headers['x-key'] === 'k')).toBe(true);
-    expect(events.map(({ type }) => type)).toEqual(['fallback', 'connected']);
+    expect(events.map(({ type }) => type).filter((type) => type !== 'call')).toEqual(['fallback', 'connected']);
   });
 
   test('costs a server that speaks both no extra round trip', async () => {

@@ -47,7 +47,7 @@ describe('a lost session', () => {
     const server = await serve({ guard });
     const events: ConnectionEvent[] = [];
     await connect({ url: server.url, onEvent: (each) => events.push(each) }).callTool('echo');
-    expect(events.map(({ type }) => type)).toEqual(['connected', 'session-lost', 'replay', 'connected']);
+    expect(events.map(({ type }) => type)).toEqual(['connected', 'session-lost', 'replay', 'connected', 'call']);
     expect(events[2]).toEqual({ type: 'replay', method: 'tools/call', reason: 'session-lost', delayMs: 0 });
   });
 
@@ -153,7 +153,7 @@ describe('a refusal', () => {
     const server = await serve({ guard: intercept('tools/call', status(429, { 'retry-after': '0.02' }), 2) });
     const events: ConnectionEvent[] = [];
     await connect({ url: server.url, onEvent: (each) => events.push(each) }).callTool('echo');
-    expect(events.slice(1)).toMatchObject(Array(2).fill({ reason: 'throttled', delayMs: 20 }));
+    expect(events.slice(1, -1)).toMatchObject(Array(2).fill({ reason: 'throttled', delayMs: 20 }));
     expect(server.executions).toHaveLength(1);
   });
 

@@ -26,7 +26,7 @@ test.for(KEYS)('the key %s in a path is in no error or event, also where the ser
     url: `${server.origin}/[redacted]/v2/mcp`,
     serverText: 'Cannot POST /[redacted]/v2/mcp/',
   });
-  expect(events).toMatchObject([{ type: 'redirect' }]);
+  expect(events).toMatchObject([{ type: 'redirect' }, { type: 'call' }]);
   expect(printed([error, events])).not.toContain(key);
 });
 

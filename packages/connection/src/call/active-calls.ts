@@ -4,8 +4,16 @@ import { checkHeaders, isIdempotentMethod } from '@hopwise/core/internal/http';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { RequestOptions } from '../call-options.ts';
 import { checkCallOptions } from '../check-options.ts';
+import { errorCodeOf, isToolError } from '../session/tracing.ts';
 import { type Settings, toTimeLimits } from '../settings.ts';
 import { Call } from './call.ts';
+
+interface Work {
+  method: string;
+  tool: string | undefined;
+  /** The call that this one is a part of. Parts still run while the connection drains. */
+  parent: Call | undefined;
+}
 
 /** The calls that a connection's callers are waiting for. */
 export class ActiveCalls {
@@ -18,13 +26,17 @@ export class ActiveCalls {
     this.#settings = settings;
   }
 
-  /** @param parent The call that this one is a part of. Parts still run while the connection drains. */
-  async run<T>(method: string, options: RequestOptions, work: (call: Call) => Promise<T>, parent?: Call): Promise<T> {
+  async run<T>({ method, tool, parent }: Work, options: RequestOptions, work: (call: Call) => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
     let call: Call | undefined;
+    let outcome = 'ok';
     try {
       call = this.#start(method, options, parent);
-      return await work(call);
+      const result = await work(call);
+      if (isToolError(method, result)) outcome = 'tool_error';
+      return result;
     } catch (error) {
+      outcome = error === options.signal?.reason ? 'cancelled' : (errorCodeOf(error) ?? '_OTHER');
       // This closes whatever is still open for it. After an answer, nothing is.
       if (!(error instanceof McpError)) call?.abort(error);
       throw error === options.signal?.reason
@@ -32,6 +44,10 @@ export class ActiveCalls {
         : withOutcome(error, call?.mayHaveRun ?? false, this.#settings.url);
     } finally {
       if (call) this.#end(call);
+      // A handshake has an event of its own.
+      if (!parent && method !== 'connect') {
+        this.#settings.emit({ type: 'call', method, tool, durationMs: performance.now() - startedAt, outcome });
+      }
     }
   }
 

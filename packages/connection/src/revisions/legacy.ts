@@ -23,6 +23,7 @@ export class LegacyRevision implements Revision {
   readonly #rpc: Rpc;
   readonly #settings: Settings;
   readonly #stream: StandaloneStream;
+  #offered: mcp.ServerCapabilities = {};
   /** Set if the server can run tools as tasks. */
   #taskSupport: TaskSupport | undefined;
 
@@ -66,7 +67,7 @@ export class LegacyRevision implements Revision {
   }
 
   listen(): Promise<unknown> | undefined {
-    return this.#stream.open();
+    return this.#stream.open(this.#offered);
   }
 
   async #initialize(attempt: Attempt, version: string): Promise<Handshake> {
@@ -80,6 +81,7 @@ export class LegacyRevision implements Revision {
     if (!mcp.SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)) {
       throw protocolError(attempt, `it chose the unknown revision "${quote(protocolVersion, attempt.call)}"`);
     }
+    this.#offered = capabilities;
     if (capabilities.tasks?.requests?.tools?.call) this.#taskSupport = new TaskSupport(this.request.bind(this));
     return { protocolVersion, serverInfo, capabilities, instructions };
   }

@@ -1,8 +1,10 @@
 import { HopwiseError } from '@hopwise/core';
 import { amendError, followingController, waitAtMost } from '@hopwise/core/internal';
+import type { ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { watchStreamSocket } from '../http/undici.ts';
+import { watchListsOnly } from '../settings.ts';
 import { keepListening, STREAM_WAIT_MS } from './keep-listening.ts';
 import type { RevisionContext } from './revision.ts';
 
@@ -23,15 +25,18 @@ const POLL = { advice: 'Read the resource from time to time instead.', option: u
 export class StandaloneStream {
   readonly #context: RevisionContext;
   #opened: Promise<unknown> | undefined;
-  #isNeeded: boolean;
+  #isNeeded = false;
 
   constructor(context: RevisionContext) {
     this.#context = context;
-    this.#isNeeded = context.settings.hasHandler;
   }
 
   /** Opens it, unless it is open or of no use. It never rejects: the stream's failures fail no call. */
-  open(): Promise<unknown> | undefined {
+  open({ tools, prompts, resources }: ServerCapabilities): Promise<unknown> | undefined {
+    const { onElicit, onRequest, onNotification } = this.#context.settings;
+    const handler = onElicit ?? onRequest ?? onNotification;
+    const offersListChanges = [tools, prompts, resources].some((list) => list?.listChanged);
+    this.#isNeeded ||= handler === watchListsOnly ? offersListChanges : handler !== undefined;
     return this.#open()?.catch(() => {});
   }
 

@@ -68,17 +68,24 @@ function inSpan<T>(api: OpenTelemetry, operation: Operation, attempt: Attempt, w
   };
   return context.with(active, work).then(
     (result) => {
-      end(method === 'tools/call' && (result as Params).isError === true ? 'tool_error' : undefined);
+      end(isToolError(method, result) ? 'tool_error' : undefined);
       return result;
     },
     (thrown: unknown) => {
       const error = unwrapError(thrown);
-      const rpcCode = error instanceof McpError ? String(error.code) : undefined;
-      if (rpcCode) span.setAttribute('rpc.response.status_code', rpcCode);
-      end(rpcCode ?? findHopwiseError(error)?.code ?? (attempt.call.signal.aborted ? 'cancelled' : '_OTHER'));
+      if (error instanceof McpError) span.setAttribute('rpc.response.status_code', String(error.code));
+      end(errorCodeOf(error) ?? (attempt.call.signal.aborted ? 'cancelled' : '_OTHER'));
       throw thrown;
     },
   );
+}
+
+export function isToolError(method: string, result: unknown): boolean {
+  return method === 'tools/call' && (result as Params | undefined)?.isError === true;
+}
+
+export function errorCodeOf(error: unknown): string | undefined {
+  return error instanceof McpError ? String(error.code) : findHopwiseError(error)?.code;
 }
 
 function attributesOf(operation: Operation, target: string | undefined, server: string | undefined): Api.Attributes {
