@@ -21,7 +21,8 @@ export class McpPool extends UserTools implements AsyncDisposable {
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option. */
   constructor(options: McpPoolOptions) {
     const settings = toSettings(options);
-    super({ settings, servers: new Servers(settings), clients: new Clients(settings) }, undefined);
+    const clients = new Clients(settings);
+    super({ settings, servers: new Servers(settings, clients), clients }, undefined);
   }
 
   /** Returns one user's servers and logins. The id may hold any characters. @throws `CONFIG_INVALID` if it is empty. */

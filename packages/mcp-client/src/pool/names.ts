@@ -30,6 +30,11 @@ export function toolPrefix(server: string): string {
   return `${legal.slice(0, 20)}-${sha256(server).slice(0, 10)}__`;
 }
 
+/** It has no `__`, so it is never the name of a server's own tool. */
+export function loginToolName(server: string): string {
+  return `${toolPrefix(server).slice(0, -1)}login`;
+}
+
 /** Hashes the UTF-16 code units, since UTF-8 would make all lone surrogates the same. */
 export function sha256(text: string): string {
   return createHash('sha256').update(text, 'utf16le').digest('hex');

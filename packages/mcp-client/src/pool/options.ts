@@ -1,12 +1,16 @@
 import type { CommonOptions, ConnectionEvent, ExecutableTool } from '@hopwise/connection';
 import type { LoginStatus, OAuthEvent, OAuthOptions, TokenStore } from '@hopwise/oauth';
 import type { UndiciFetchOptions } from '@hopwise/undici-fetch';
+import type { McpClient } from '../mcp-client.ts';
 import type { McpClientOptions } from '../options.ts';
 
 /** Options of `McpPool`. */
 export interface McpPoolOptions {
-  /** The servers that every user has: `McpClient` options by name, as `loadConfig` gives them. */
-  servers?: Readonly<Record<string, McpClientOptions>>;
+  /**
+   * `McpClient` options by name, as `loadConfig` gives them, or a function that returns one user's. It is trusted, and
+   * is asked on each use. An entry that has not changed keeps its session.
+   */
+  servers?: Servers | ((userId: string) => Servers | Promise<Servers>);
   /**
    * Returns the servers that a user has added, by name. They are untrusted: https only, on public addresses only, and
    * at most 100. It is asked each time that they are needed, so an edit takes effect at once on every replica.
@@ -18,7 +22,7 @@ export interface McpPoolOptions {
   store?: TokenStore;
   /** The URL of your one callback route. `beginLogin` needs it. */
   redirectUri?: string;
-  /** How long `tools()` waits for each server, and the pool for `userServers`. Default: 10,000. */
+  /** How long `tools()` waits for each server, and the pool for `servers` and `userServers`. Default: 10,000. */
   listTimeoutMs?: number;
   /** How long a client stays open after its last use. Default: 300,000. */
   idleMs?: number;
@@ -28,6 +32,7 @@ export interface McpPoolOptions {
   onEvent?: (event: PoolEvent) => unknown;
 }
 
+type Servers = Readonly<Record<string, McpClientOptions>>;
 type UserServers = Readonly<Record<string, UserServer>> | null | undefined;
 
 /** A server that a user has typed in. It logs in with OAuth, unless it has an `Authorization` header. */
@@ -58,11 +63,28 @@ export interface PoolProblem {
   error: Error;
 }
 
+/** Options of a pool's `tools()`. */
+export interface PoolToolsOptions {
+  /** The names of the servers to list. Default: all. */
+  servers?: readonly string[];
+  /** Lists a server that needs a login as one tool, which rejects with `LOGIN_REQUIRED`. Default: `false`. */
+  offerLogins?: boolean;
+  /** Ends this wait. The listings go on, since other callers may share them. */
+  signal?: AbortSignal;
+}
+
 /** What `tools()` gives. */
 export interface PoolTools {
   tools: PoolTool[];
   problems: PoolProblem[];
+  /** What each server that has any tells a model about its use, by the server's name. */
+  instructions: Record<string, string>;
 }
+
+/** One user's resources, prompts and skills on one server. It keeps working after the pool has closed its client. */
+export type PoolClient = Pick<McpClient, ListMethod | ReadMethod | 'subscribe'>;
+type ListMethod = 'listResources' | 'listResourceTemplates' | 'listPrompts' | 'listSkills';
+type ReadMethod = 'readResource' | 'getPrompt' | 'readSkill' | 'complete';
 
 /** What is known of one of a user's servers without asking it. */
 export interface ServerStatus {

@@ -65,20 +65,33 @@ export class PoolUser extends UserTools {
   }
 
   /**
-   * Removes and revokes the user's login to one server, or with no name all of the user's logins. That includes those
-   * made before the server's URL was edited, or before it was removed. `revoked` is true if every one of them was.
+   * Ends the user's sessions, and removes and revokes the login, on one server or with no name on all. That includes
+   * logins made before a server's URL was edited, or before it was removed. `revoked` is true if every one of them was.
    *
-   * @throws A store's error, or what `userServers` throws. Calling it again finishes the job.
+   * @throws A store's error, or what `servers` or `userServers` throws. Calling it again finishes the job.
    */
   async logout(server?: string): Promise<LogoutResult> {
+    const { clients, settings } = this.parts;
+    clients.assertOpen();
+    const isChosen = ({ name }: PoolServer): boolean => server === undefined || name === server;
+    const endSessions = (where: typeof isChosen): Promise<unknown> =>
+      Promise.all(clients.evictWhere(this.#userId, where).map((pooled) => pooled.disconnect()));
+
+    // These need neither the store nor the application, which may have dropped the user's key already.
+    await endSessions((each) => isChosen(each) && !each.options.oauth);
+    const results = settings.store ? await this.#removeLogins(server) : [];
+    await endSessions(isChosen);
+    return combine(results);
+  }
+
+  async #removeLogins(server: string | undefined): Promise<(LogoutResult | undefined)[]> {
     const entries = await this.parts.servers.list(this.#userId);
     const chosen = entries.filter(({ name }) => server === undefined || name === server);
-    const results = await this.#records().remove(server, async (records) => [
+    return this.#records().remove(server, async (records) => [
       // The pool's own clients go first, since they have the sessions to end and the secret to revoke with.
       ...(await Promise.all(chosen.map((entry) => this.#logOutOfCurrent(entry)))),
       ...(await Promise.all(records.map((record) => this.#logOutOfFormer(record)))),
     ]);
-    return combine(results);
   }
 
   async #statusOf({ name, resolve }: ServerEntry): Promise<ServerStatus> {

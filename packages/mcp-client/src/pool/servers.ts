@@ -1,10 +1,20 @@
-import { invalidConfig, invalidOption, isRecord } from '@hopwise/core/internal';
+import { HopwiseError } from '@hopwise/core';
+import {
+  formatDuration,
+  invalidConfig,
+  invalidOption,
+  isPlainObject,
+  isPromise,
+  isRecord,
+  withTimeout,
+} from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
 import type { McpClientOptions } from '../options.ts';
 import { oauthSettings } from '../wire-oauth.ts';
+import type { Clients } from './clients.ts';
 import { loginName } from './names.ts';
 import { missingStore, type PoolSettings } from './settings.ts';
-import { UserServers } from './user-servers.ts';
+import { markPastLimit, UserServers } from './user-servers.ts';
 
 /** One server as one user has it: all that a client is made from. */
 export interface PoolServer {
@@ -21,50 +31,81 @@ export interface ServerEntry {
   resolve: () => Promise<PoolServer>;
 }
 
+/** Entries by name, unchecked. */
+type Entries = ReadonlyMap<string, unknown>;
+
+const NO_ENTRIES: Entries = new Map();
+
 /** Knows which servers each user has, and under which options. */
 export class Servers {
   readonly #settings: PoolSettings;
-  readonly #configured: Map<string, McpClientOptions>;
+  readonly #clients: Clients;
+  /** Absent if `servers` is a function. */
+  readonly #fixed: Entries | undefined;
   readonly #userServers: UserServers;
 
-  constructor(settings: PoolSettings) {
+  constructor(settings: PoolSettings, clients: Clients) {
+    const { servers = {} } = settings;
     this.#settings = settings;
-    this.#configured = new Map(Object.entries(settings.servers ?? {}));
+    this.#clients = clients;
+    this.#fixed = typeof servers === 'function' ? undefined : new Map(Object.entries(servers));
     this.#userServers = new UserServers(settings);
   }
 
   /** Returns the configured servers, and then those that the user has added. */
   async list(userId: string | undefined, signal?: AbortSignal): Promise<ServerEntry[]> {
-    const added = await this.#userServers.entriesOf(userId, signal);
+    const [configured, added] = await Promise.all([
+      this.#fixed ?? this.#ask('servers', userId, signal),
+      this.#ask('userServers', userId, signal),
+    ]);
     return [
-      ...[...this.#configured.keys()].map((name) => ({ name, resolve: () => this.find(userId, name) })),
-      ...[...added].map(([name, entry]) => ({ name, resolve: () => this.#resolveAdded(userId, name, entry) })),
+      ...[...configured].map(([name, entry]) => ({ name, resolve: async () => this.#resolve(userId, name, entry) })),
+      ...[...added].map(([name, entry]) => ({
+        name,
+        resolve: () => (configured.has(name) ? Promise.reject(nameTaken()) : this.#resolveAdded(userId, name, entry)),
+      })),
     ];
   }
 
   /** @throws `CONFIG_INVALID` if the user has no such server, or it cannot be used. */
   async find(userId: string | undefined, name: string, signal?: AbortSignal): Promise<PoolServer> {
-    const options = this.#configured.get(name);
-    if (this.#configured.has(name)) {
-      if (!isRecord(options)) throw invalidOption('servers', 'must have an object of options for each name');
-      return this.#withLogin({ userId, name, isUserServer: false, options: options as McpClientOptions });
-    }
-    const added = await this.#userServers.entriesOf(userId, signal);
+    const configured = this.#fixed ?? (await this.#ask('servers', userId, signal));
+    if (configured.has(name)) return this.#resolve(userId, name, configured.get(name));
+    const added = await this.#ask('userServers', userId, signal);
     if (added.has(name)) return this.#resolveAdded(userId, name, added.get(name));
-    throw invalidConfig(`There is no server named "${quoteServerText(String(name), [])}".`);
+    throw unknownServer(name);
   }
 
   /** Returns a server that has since been edited or removed, with only what a logout needs: no headers, no secret. */
   async former(userId: string, name: string, url: string, isUserServer: boolean): Promise<PoolServer> {
-    const { fetch } = this.#configured.get(name) ?? {};
-    const options = isUserServer ? await this.#userServers.toOptions({ url }) : { url, fetch, oauth: true };
-    return this.#withLogin({ userId, name, isUserServer, options });
+    if (isUserServer) return this.#resolveAdded(userId, name, { url });
+    const configured = this.#fixed ?? (await this.#ask('servers', userId));
+    return this.#resolve(userId, name, { url, fetch: Object(configured.get(name)).fetch, oauth: true });
+  }
+
+  /** Asks the application, and closes the clients of servers that the user has lost. @throws Its error, or `TIMEOUT`. */
+  async #ask(option: 'servers' | 'userServers', userId: string | undefined, signal?: AbortSignal): Promise<Entries> {
+    const { [option]: serversOf, listTimeoutMs: ms } = this.#settings;
+    const isUserServer = option === 'userServers';
+    if (typeof serversOf !== 'function' || (isUserServer && userId === undefined)) return NO_ENTRIES;
+    if (userId === undefined) throw invalidOption(option, 'is a function of the user, so begin with pool.user(id)');
+
+    signal?.throwIfAborted();
+    const given: unknown = serversOf(userId);
+    const limit = { ms, onTimeout: () => tooSlow(option, ms), signals: [signal] };
+    const answer = (isPromise(given) ? await withTimeout(limit, () => given) : given) ?? {};
+    if (!isPlainObject(answer)) throw invalidOption(option, 'must give a plain object of servers by name');
+    const entries = new Map(isUserServer ? Object.entries(answer).map(markPastLimit) : Object.entries(answer));
+    this.#clients.evictWhere(userId, (had) => had.isUserServer === isUserServer && !isRecord(entries.get(had.name)));
+    return entries;
+  }
+
+  #resolve(userId: string | undefined, name: string, options: unknown): PoolServer {
+    if (!isRecord(options)) throw invalidOption('servers', 'must have an object of options for each name');
+    return this.#withLogin({ userId, name, isUserServer: false, options: options as unknown as McpClientOptions });
   }
 
   async #resolveAdded(userId: string | undefined, name: string, entry: unknown): Promise<PoolServer> {
-    if (this.#configured.has(name)) {
-      throw invalidConfig('A server that a user adds cannot have the name of a configured one.', 'Rename it.');
-    }
     return this.#withLogin({ userId, name, isUserServer: true, options: await this.#userServers.toOptions(entry) });
   }
 
@@ -92,4 +133,19 @@ export class Servers {
     };
     return { ...server, options: { ...options, serverName, oauth } };
   }
+}
+
+export function unknownServer(name: string): HopwiseError {
+  return invalidConfig(`There is no server named "${quoteServerText(String(name), [])}".`);
+}
+
+function nameTaken(): HopwiseError {
+  return invalidConfig('A server that a user adds cannot have the name of a configured one.', 'Rename it.');
+}
+
+function tooSlow(option: string, ms: number): HopwiseError {
+  return new HopwiseError('TIMEOUT', `The list of the user's servers did not come within ${formatDuration(ms)}.`, {
+    advice: `Check "${option}", or raise "listTimeoutMs".`,
+    option: 'listTimeoutMs',
+  });
 }

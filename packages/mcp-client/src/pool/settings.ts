@@ -1,10 +1,18 @@
 import { COMMON_RULES } from '@hopwise/connection/internal';
 import { HopwiseError } from '@hopwise/core';
-import { atLeast, checkOptions, invalidOption, MAX_TIMER_MS, PLAIN_OBJECT, type Rules } from '@hopwise/core/internal';
+import {
+  atLeast,
+  checkOptions,
+  invalidOption,
+  isPlainObject,
+  MAX_TIMER_MS,
+  PLAIN_OBJECT,
+  type Rules,
+} from '@hopwise/core/internal';
 import type { McpPoolOptions, UserServerOptions } from './options.ts';
 
 const RULES: Rules<McpPoolOptions> = {
-  servers: PLAIN_OBJECT,
+  servers: ['a plain object or a function', (value) => isPlainObject(value) || typeof value === 'function'],
   userServers: 'function',
   userServerOptions: 'object',
   store: 'object',

@@ -1,6 +1,6 @@
 // The servers that users type in. Nothing in them is trusted.
 import { HopwiseError, type Next } from '@hopwise/core';
-import { formatDuration, invalidConfig, invalidOption, isPlainObject, withTimeout } from '@hopwise/core/internal';
+import { invalidConfig, invalidOption, isPlainObject } from '@hopwise/core/internal';
 import { checkHeaders, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { McpClientOptions } from '../options.ts';
 import { sha256 } from './names.ts';
@@ -14,24 +14,13 @@ const MAX_MESSAGE_BYTES = 8 * 2 ** 20;
 /** The query parameter that gives each added server a redirect URI of its own. */
 export const CALLBACK_PARAM = 'mcp_server';
 
-/** Reads the servers that users have added, and turns them into client options that are safe to use. */
+/** Turns the servers that users have added into client options that are safe to use. */
 export class UserServers {
   readonly #settings: PoolSettings;
   #fetch: Promise<Next> | undefined;
 
   constructor(settings: PoolSettings) {
     this.#settings = settings;
-  }
-
-  /** Returns a user's entries, unchecked. @throws What `userServers` throws, or `TIMEOUT`. */
-  async entriesOf(userId: string | undefined, signal?: AbortSignal): Promise<Map<string, unknown>> {
-    const { userServers, listTimeoutMs } = this.#settings;
-    if (!userServers || userId === undefined) return new Map();
-
-    const limit = { ms: listTimeoutMs, onTimeout: () => tooSlow(listTimeoutMs), signals: [signal] };
-    const entries = (await withTimeout(limit, () => userServers(userId))) ?? {};
-    if (!isPlainObject(entries)) throw invalidOption('userServers', 'must give a plain object of servers by name');
-    return new Map(Object.entries(entries).map(markPastLimit));
   }
 
   /** @throws `CONFIG_INVALID`, `HEADER_INVALID` or `LIMIT_EXCEEDED`. */
@@ -75,7 +64,7 @@ function redirectUriFor(redirectUri: string, url: URL): string {
 }
 
 /** Without a limit, one user could push everyone else's clients out of the pool. */
-function markPastLimit([name, entry]: [string, unknown], index: number): [string, unknown] {
+export function markPastLimit([name, entry]: [string, unknown], index: number): [string, unknown] {
   return [name, index < MAX_USER_SERVERS ? entry : PAST_LIMIT];
 }
 
@@ -91,11 +80,4 @@ function checkEntry(entry: unknown): { url: URL; headers: Record<string, string>
     throw invalidOption('url', 'of a server that a user adds must be https, such as https://example.com/mcp');
   }
   return { url: parseHttpUrl(entry.url), headers: checkHeaders(entry.headers as Record<string, string>) };
-}
-
-function tooSlow(ms: number): HopwiseError {
-  return new HopwiseError('TIMEOUT', `The list of the user's servers did not come within ${formatDuration(ms)}.`, {
-    advice: 'Check "userServers", or raise "listTimeoutMs".',
-    option: 'listTimeoutMs',
-  });
 }

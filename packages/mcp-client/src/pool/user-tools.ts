@@ -1,6 +1,6 @@
 import type {
+  CallOptions,
   CallToolOptions,
-  ExecutableTool,
   OutputSchema,
   ResumeHandle,
   ResumeOptions,
@@ -9,12 +9,26 @@ import type {
 } from '@hopwise/connection';
 import { toServerArguments } from '@hopwise/connection/internal';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { abortable, amendError, invalidConfig, withOutcome } from '@hopwise/core/internal';
-import type { McpClient } from '../mcp-client.ts';
+import {
+  abortable,
+  amendError,
+  checkOptions,
+  invalidConfig,
+  listOf,
+  type Rules,
+  throwAsNotRun,
+  withOutcome,
+} from '@hopwise/core/internal';
 import type { Clients } from './clients.ts';
-import type { PoolProblem, PoolTool, PoolTools } from './options.ts';
-import type { PoolServer, ServerEntry, Servers } from './servers.ts';
+import { loginTool } from './login-tool.ts';
+import type { PoolClient, PoolProblem, PoolTool, PoolTools, PoolToolsOptions } from './options.ts';
+import type { PooledClient } from './pooled-client.ts';
+import { type PoolServer, type ServerEntry, type Servers, unknownServer } from './servers.ts';
 import type { PoolSettings } from './settings.ts';
+import { subscribe } from './subscriptions.ts';
+import type { ListedTool } from './tool-list.ts';
+
+const TOOLS_RULES: Rules<PoolToolsOptions> = { servers: listOf('string'), offerLogins: 'boolean', signal: 'any' };
 
 /** The parts of a pool, which all its users share. */
 export interface PoolParts {
@@ -43,15 +57,47 @@ export class UserTools {
    * Lists the tools of all servers, side by side. A server that fails, needs a login or takes longer than
    * `listTimeoutMs` is an entry in `problems`. A server's list is cached for up to a minute.
    *
-   * @throws `CLOSED`, the signal's reason, or what `userServers` throws.
+   * @throws `CLOSED`, the signal's reason, or what `servers` or `userServers` throws.
    */
-  async tools({ signal }: { signal?: AbortSignal } = {}): Promise<PoolTools> {
+  async tools(options: PoolToolsOptions = {}): Promise<PoolTools> {
     this.parts.clients.assertOpen();
+    checkOptions(options, TOOLS_RULES);
+    const { servers: names, offerLogins, signal } = options;
     signal?.throwIfAborted();
-    const entries = await this.parts.servers.list(this.#userId, signal);
-    // An abort ends only this wait, since other callers may share the listings.
-    const lists = await abortable(Promise.all(entries.map((entry) => this.#toolsOf(entry))), signal);
-    return { tools: lists.flatMap(({ tools }) => tools), problems: lists.flatMap(({ problems }) => problems) };
+    const all = await this.parts.servers.list(this.#userId, signal);
+    const entries = names ? [...new Set(names)].map((name) => entryNamed(name, all)) : all;
+    const lists = await abortable(Promise.all(entries.map((entry) => this.#toolsOf(entry, offerLogins))), signal);
+    return {
+      tools: lists.flatMap(({ tools }) => tools),
+      problems: lists.flatMap(({ problems }) => problems),
+      instructions: Object.fromEntries(lists.flatMap(({ instructions }) => Object.entries(instructions))),
+    };
+  }
+
+  /**
+   * Returns a server's resources, prompts and skills. It sends nothing.
+   *
+   * @throws `CONFIG_INVALID` if there is no such server.
+   * @example
+   * const { contents } = await (await user.client('crm')).readResource(uri);
+   */
+  async client(server: string): Promise<PoolClient> {
+    const call = <T>(options: CallOptions | undefined, send: (pooled: PooledClient) => Promise<T>): Promise<T> =>
+      this.#call({ name: server }, options?.signal, send);
+    const lookUp = (): Promise<void> => call({}, async () => {});
+    await lookUp();
+    return {
+      listResources: (options) => call(options, ({ client }) => client.listResources(options)),
+      listResourceTemplates: (options) => call(options, ({ client }) => client.listResourceTemplates(options)),
+      readResource: (uri, options) => call(options, ({ client }) => client.readResource(uri, options)),
+      listPrompts: (options) => call(options, ({ client }) => client.listPrompts(options)),
+      getPrompt: (name, args, options) => call(options, ({ client }) => client.getPrompt(name, args, options)),
+      listSkills: (options) => call(options, ({ client }) => client.listSkills(options)),
+      readSkill: (name, options) => call(options, ({ client }) => client.readSkill(name, options)),
+      complete: (params, options) => call(options, ({ client }) => client.complete(params, options)),
+      subscribe: (uri, onUpdate, options) =>
+        call(options, (pooled) => subscribe(pooled, { uri, onUpdate, options, lookUp })),
+    };
   }
 
   /**
@@ -65,7 +111,7 @@ export class UserTools {
     args?: ToolArguments,
     options?: CallToolOptions<Schema>,
   ): Promise<ToolResult<Schema>> {
-    return this.#call({ name: server }, options?.signal, (client) => client.callTool(name, args, options));
+    return this.#call({ name: server }, options?.signal, ({ client }) => client.callTool(name, args, options));
   }
 
   /** Continues a task or a question, as `McpClient.resume` does. An error that has a `handle` has its `server` too. */
@@ -74,27 +120,37 @@ export class UserTools {
     handle: Readonly<Partial<ResumeHandle>> | undefined,
     options?: ResumeOptions<Schema>,
   ): Promise<ToolResult<Schema>> {
-    return this.#call({ name: server }, options?.signal, (client) => client.resume(handle, options));
+    return this.#call({ name: server }, options?.signal, ({ client }) => client.resume(handle, options));
   }
 
-  async #toolsOf({ name, resolve }: ServerEntry): Promise<PoolTools> {
-    const { clients, settings } = this.parts;
+  async #toolsOf({ name, resolve }: ServerEntry, offerLogins = false): Promise<PoolTools> {
     try {
       const server = await resolve();
-      const tools = await clients.use(server, (pooled) => pooled.tools(settings.listTimeoutMs));
-      return { tools: tools.map((tool) => this.#toPoolTool(tool, server)), problems: [] };
+      const { tools, instructions } = await this.parts.clients.use(server, ({ list }) => list.get());
+      return {
+        // Other users have the same list, and applications and frameworks change schemas in place.
+        tools: structuredClone(tools).map((tool) => this.#toPoolTool(tool, server)),
+        problems: [],
+        instructions: instructions ? { [name]: instructions } : {},
+      };
     } catch (error) {
-      return { tools: [], problems: [toProblem(name, error)] };
+      const isOffered = offerLogins && isHopwiseError(error, 'LOGIN_REQUIRED');
+      const tools = isOffered ? [loginTool(name, (signal) => this.#requireList(name, signal))] : [];
+      return { tools, problems: [toProblem(name, error)], instructions: {} };
     }
   }
 
+  #requireList(name: string, signal: AbortSignal | undefined): Promise<unknown> {
+    return this.#call({ name }, signal, ({ list }) => abortable(list.get().catch(throwAsNotRun), signal));
+  }
+
   /** The tool finds its client anew for each call, since the one that listed it may have been closed. */
-  #toPoolTool(entry: ExecutableTool, listedBy: PoolServer): PoolTool {
+  #toPoolTool(entry: ListedTool, listedBy: PoolServer): PoolTool {
     return {
       ...entry,
       server: listedBy.name,
       execute: (args, options) =>
-        this.#call(listedBy, options?.signal, (client) =>
+        this.#call(listedBy, options?.signal, ({ client }) =>
           client.callTool(entry.tool.name, toServerArguments(entry, args), options),
         ),
     };
@@ -104,17 +160,17 @@ export class UserTools {
   async #call<T>(
     target: Pick<PoolServer, 'name'> & Partial<PoolServer>,
     signal: AbortSignal | undefined,
-    send: (client: McpClient) => Promise<T>,
+    send: (pooled: PooledClient) => Promise<T>,
   ): Promise<T> {
     const { servers, clients } = this.parts;
     let hasStarted = false;
     try {
       const server = await servers.find(this.#userId, target.name, signal);
-      if (target.options && target.options.url !== server.options.url) throw movedSinceListing();
+      if (target.options && String(target.options.url) !== String(server.options.url)) throw movedSinceListing();
       return await clients.use(server, (pooled) => {
         hasStarted = true;
-        return send(pooled.client).catch((error: unknown) => {
-          if (isHopwiseError(error, 'LOGIN_REQUIRED')) pooled.forgetTools();
+        return send(pooled).catch((error: unknown) => {
+          if (isHopwiseError(error, 'LOGIN_REQUIRED')) pooled.list.expire();
           throw error;
         });
       });
@@ -123,6 +179,10 @@ export class UserTools {
       throw withServer(hasStarted ? error : withOutcome(error, false), target.name);
     }
   }
+}
+
+function entryNamed(name: string, entries: ServerEntry[]): ServerEntry {
+  return entries.find((entry) => entry.name === name) ?? { name, resolve: () => Promise.reject(unknownServer(name)) };
 }
 
 /** Says which server one of our errors is about, so that whoever catches it knows what to reconnect. */

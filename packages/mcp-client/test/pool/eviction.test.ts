@@ -1,6 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { memoryStore } from '@hopwise/mcp-client';
-import { textOf } from '@hopwise/testkit/test-utils';
+import { deferred, textOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { logIn, newPool, oauthServer, openServer, slowTool } from './setup.ts';
 
@@ -63,6 +65,30 @@ test('a login that was refreshed while the store was down survives the pressure 
   const restarted = newPool({ servers: { work: options }, store });
   expect(textOf(await restarted.user('ada').callTool('work', 'whoami'))).toBe('ada');
   expect(auth.reuses).toEqual([]);
+});
+
+test('close() waits for the refresh of a client that was evicted after its caller left', async () => {
+  const { auth, mcp, options } = await oauthServer();
+  const store = memoryStore();
+  const pool = newPool({ servers: { work: options }, store, maxClients: 1 });
+  await logIn(pool.user('ada'), 'work', auth);
+  auth.expireAccessTokens();
+  const [controller, mayAnswer] = [new AbortController(), deferred()];
+  auth.onToken = ({ handle }) => {
+    handle();
+    controller.abort('left');
+    return mayAnswer.promise;
+  };
+  await expect(pool.user('ada').callTool('work', 'whoami', {}, { signal: controller.signal })).rejects.toBe('left');
+  await pool.user('bob').tools();
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+
+  const spent = await store.read('user:ada:configured:work');
+  const storedAtClose = pool.close().then(() => store.read('user:ada:configured:work'));
+  await (await fetch(mcp.url)).text();
+  mayAnswer.resolve();
+  expect((await storedAtClose)?.refresh_token).not.toBe(spent?.refresh_token);
 });
 
 test('close() with drainMs lets a call finish, takes no new one, and ends the sessions', async () => {

@@ -100,6 +100,25 @@ test('logout reaches a login to a server that has since been moved, or taken out
   expect(JSON.stringify([old.auth.received, old.mcp.requests])).not.toContain(headers['x-key']);
 });
 
+test('logout ends a session that has a key, with that key, also with no store or once the key is gone', async () => {
+  const mcp = await openServer();
+  const keys = new Set(['ada', 'bob', 'cy']);
+  const entryOf = (id) => ({ url: mcp.url, headers: () => ({ 'x-api-key': id }) });
+  const servers = (id) => (keys.has(id) ? { crm: entryOf(id) } : {});
+  const [stored, storeless] = [newPool({ servers }), newPool({ servers, store: undefined })];
+  const [ada, bob, cy] = [stored.user('ada'), storeless.user('bob'), stored.user('cy')];
+  for (const user of [ada, bob, cy]) await user.tools();
+
+  keys.delete('ada');
+  await ada.logout();
+  await bob.logout('other');
+  expect(mcp.sessionIds()).toHaveLength(2);
+  expect(await bob.logout('crm')).toEqual({ wasLoggedIn: false, revoked: false });
+  expect(mcp.sessionIds()).toHaveLength(1);
+  const deletes = mcp.requests.filter(({ method }) => method === 'DELETE');
+  expect(deletes.map(({ headers }) => headers['x-api-key'])).toEqual(['ada', 'bob']);
+});
+
 test("a user's login goes in the pool's store, whatever a server's options say of one person's", async () => {
   const { auth, options } = await oauthServer();
   const [store, own] = [memoryStore(), memoryStore()];
@@ -114,43 +133,70 @@ test("a user's login goes in the pool's store, whatever a server's options say o
   await expect(storeless.beginLogin('work')).rejects.toMatchObject({ code: 'CONFIG_INVALID', option: 'store' });
 });
 
-test('no two users share a key, a session, a tool list or a token', async () => {
-  const { auth, mcp, options } = await oauthServer();
-  const pieces = ['a', 'A', ':', '%003a', ':configured:', '"', ',', ' ', '\0', '\ud800', '\ud801', 'é', 'e\u0301'];
-  const name = fc.string({ unit: fc.constantFrom(...pieces, 'x'.repeat(130)), minLength: 1, maxLength: 3 });
-  const distinct = (count) => fc.uniqueArray(name, { minLength: count, maxLength: count });
+test.for(['fixed', 'a function'])(
+  'no two users share a key, a session, a tool list or a token, when servers is %s',
+  { timeout: 120_000 },
+  async (kind) => {
+    const { auth, mcp, options } = await oauthServer();
+    const pieces = ['a', 'A', ':', '%003a', ':configured:', '"', ',', ' ', '\0', '\ud800', '\ud801', 'é', 'e\u0301'];
+    const name = fc.string({ unit: fc.constantFrom(...pieces, 'x'.repeat(130)), minLength: 1, maxLength: 3 });
+    const distinct = (count) => fc.uniqueArray(name, { minLength: count, maxLength: count });
 
-  const property = fc.asyncProperty(distinct(3), distinct(2), async (ids, names) => {
-    const store = memoryStore();
-    const servers = Object.fromEntries(names.map((server) => [server, options]));
-    await using pool = new McpPool({ servers, store, redirectUri });
-    const pairs = ids.flatMap((id) => names.map((server) => ({ user: pool.user(id), server })));
-    const sessions = new Set<string>();
-    for (const [index, { user, server }] of pairs.entries()) {
-      const toolsHere = async () => (await user.tools()).tools.filter((tool) => tool.server === server);
-      expect(await toolsHere()).toEqual([]);
-      await logIn(user, server, auth, `account-${index}`);
-      const before = mcp.requests.length;
-      expect(await toolsHere()).toHaveLength(3);
-      const listing = mcp.requests.slice(before).find(({ message }) => message?.method === 'tools/list');
-      expect(auth.check(listing?.headers.authorization)?.user).toBe(`account-${index}`);
-      sessions.add(String(listing?.headers['mcp-session-id']));
-    }
-    const accounts = await Promise.all(pairs.map(({ user, server }) => user.callTool(server, 'whoami')));
-    expect(accounts.map(textOf)).toEqual(pairs.map((_, index) => `account-${index}`));
-    expect(sessions.size).toBe(pairs.length);
-    expect(await listLogins(store)).toHaveLength(pairs.length);
-    for (const key of await store.list()) expect(key).toMatch(/^[!-~]{1,300}$/);
-  });
-  const examples: [string[], string[]][] = [
-    [
-      ['a', 'a:configured:b', 'a%003aconfigured%003ab'],
-      ['c', 'b:configured:c'],
-    ],
-    [
-      ['\ud800'.repeat(99), '\ud801'.repeat(99), '\ufffd'.repeat(99)],
-      ['a', 'A'],
-    ],
-  ];
-  await fc.assert(property, { seed: 17, numRuns: 8, examples });
-}, 120_000);
+    const property = fc.asyncProperty(distinct(3), distinct(2), async (ids, names) => {
+      const store = memoryStore();
+      const keyOf = (id: string, server: string) =>
+        kind === 'fixed' ? 'shared' : `${ids.indexOf(id)}-${names.indexOf(server)}`;
+      function serversOf(id: string) {
+        const headers = names.map((server) => ({ 'x-api-key': keyOf(id, server) }));
+        return Object.fromEntries(
+          names.map((server, at) => [server, { ...options, headers: at ? () => headers[at] : headers[at] }]),
+        );
+      }
+      const servers = kind === 'fixed' ? serversOf('') : serversOf;
+      await using pool = new McpPool({ servers, store, redirectUri });
+      const pairs = ids.flatMap((id) =>
+        names.map((server) => ({ user: pool.user(id), server, key: keyOf(id, server) })),
+      );
+      const sessions = new Set<string>();
+      for (const [index, { user, server, key }] of pairs.entries()) {
+        const toolsHere = async () => (await user.tools()).tools.filter((tool) => tool.server === server);
+        expect(await toolsHere()).toEqual([]);
+        await logIn(user, server, auth, `account-${index}`);
+        const before = mcp.requests.length;
+        const tools = await toolsHere();
+        // Every user gets an equal list from this server, so the pool holds it once.
+        expect(tools.map(({ tool }) => tool.title ?? tool.inputSchema.title)).toEqual([
+          undefined,
+          undefined,
+          undefined,
+        ]);
+        for (const { tool } of tools) tool.title = tool.inputSchema.title = `changed by ${index}`;
+        await (await user.client(server)).readResource('test://greeting');
+        expect(textOf(await tools[2]?.execute())).toBe(`account-${index}`);
+
+        const sent = mcp.requests
+          .slice(before)
+          .filter(({ message }) => /^(tools|resources)\//.test(message?.method ?? ''));
+        const senders = sent.map(({ headers }) => [auth.check(headers.authorization)?.user, headers['x-api-key']]);
+        expect(senders).toEqual([1, 2, 3].map(() => [`account-${index}`, key]));
+        for (const { headers } of sent) sessions.add(String(headers['mcp-session-id']));
+        expect(sessions.size).toBe(index + 1);
+      }
+      const accounts = await Promise.all(pairs.map(({ user, server }) => user.callTool(server, 'whoami')));
+      expect(accounts.map(textOf)).toEqual(pairs.map((_, index) => `account-${index}`));
+      expect(await listLogins(store)).toHaveLength(pairs.length);
+      for (const key of await store.list()) expect(key).toMatch(/^[!-~]{1,300}$/);
+    });
+    const examples: [string[], string[]][] = [
+      [
+        ['a', 'a:configured:b', 'a%003aconfigured%003ab'],
+        ['c', 'b:configured:c'],
+      ],
+      [
+        ['\ud800'.repeat(99), '\ud801'.repeat(99), '\ufffd'.repeat(99)],
+        ['a', 'A'],
+      ],
+    ];
+    await fc.assert(property, { seed: 17, numRuns: 8, examples });
+  },
+);

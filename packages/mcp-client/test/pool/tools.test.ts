@@ -1,4 +1,5 @@
 import { McpPool, memoryStore } from '@hopwise/mcp-client';
+import { sendJson } from '@hopwise/testkit/guard';
 import { freePort } from '@hopwise/testkit/http';
 import { startModernServer } from '@hopwise/testkit/modern-server';
 import { startModernTaskServer } from '@hopwise/testkit/task-servers';
@@ -148,6 +149,91 @@ describe('the tool list', () => {
     };
     await expect.poll(listAfterNotice).toHaveLength(2);
   });
+});
+
+test('a listing has the instructions of each server, and can be limited to some', async () => {
+  const [docs, other] = [await openServer(), await openServer()];
+  const user = newPool({ servers: { docs: { url: docs.url }, other: { url: other.url } } }).user('ada');
+  const listed = await user.tools({ servers: ['docs', 'docs', 'gone'] });
+  expect(listed.tools.map(({ name }) => name)).toEqual(['docs__echo', 'docs__header']);
+  expect(listed.instructions).toEqual({ docs: 'For tests.' });
+  expect(codesOf(listed)).toEqual([['gone', 'CONFIG_INVALID']]);
+  expect(await user.tools({ servers: [] })).toEqual({ tools: [], problems: [], instructions: {} });
+  expect(other.requests).toEqual([]);
+  await expect(user.tools({ servers: 'docs' as never })).rejects.toMatchObject({ option: 'servers' });
+  await expect(user.tools({ server: ['docs'] } as never)).rejects.toMatchObject({ option: 'server' });
+});
+
+test('with offerLogins, a server that needs a login is one tool, which works once there is one', async () => {
+  const { auth, options } = await oauthServer();
+  const user = newPool({ servers: { work: options, typo: { url: 'not a url' } } }).user('ada');
+  expect((await user.tools()).tools).toEqual([]);
+  const { tools } = await user.tools({ offerLogins: true });
+  expect(tools).toMatchObject([{ name: 'work_login', server: 'work', description: expect.stringContaining('work') }]);
+  const needed = { code: 'LOGIN_REQUIRED', server: 'work', mayHaveRun: false };
+  await expect(tools[0]?.execute()).rejects.toMatchObject(needed);
+
+  await logIn(user, 'work', auth);
+  expect(textOf(await tools[0]?.execute())).toContain('is connected');
+  expect((await user.tools({ offerLogins: true })).tools.map(({ name }) => name)).toEqual([
+    'work__echo',
+    'work__header',
+    'work__whoami',
+  ]);
+});
+
+test("a server's change to one user's list reaches no other user", async () => {
+  const extra = new Set<unknown>();
+  const mcp = await openServer({
+    guard({ message, headers }, response) {
+      if (message?.method !== 'tools/list' || !extra.has(headers['x-user'])) return;
+      sendJson(response, 200, {
+        jsonrpc: '2.0',
+        id: message.id,
+        result: { tools: [{ name: 'echo', inputSchema: { type: 'object' } }] },
+      });
+    },
+  });
+  const changes: unknown[] = [];
+  const onEvent = ({ type }) => type === 'list-changed' && changes.push(type);
+  const pool = newPool({ servers: (id) => ({ docs: { url: mcp.url, headers: { 'x-user': id } } }), onEvent });
+  const counts = () => Promise.all(['ada', 'bob'].map(async (id) => (await pool.user(id).tools()).tools.length));
+  expect(await counts()).toEqual([2, 2]);
+  extra.add('ada');
+  await mcp.notify({ method: 'notifications/tools/list_changed' });
+  await expect.poll(() => changes.length).toBe(2);
+  expect(await counts()).toEqual([1, 2]);
+});
+
+test.for([
+  ['no stream', {}, {}, 0],
+  ['a stream for list changes', { listChanged: true }, {}, 1],
+  ["a stream for the entry's handler", {}, { onNotification() {} }, 1],
+] as const)('a server with no sessions is asked for %s', async ([, tools, handlers, streams]) => {
+  const result = { protocolVersion: '2025-11-25', capabilities: { tools }, serverInfo: { name: 's', version: '1' } };
+  const mcp = await openServer({
+    sessions: false,
+    guard: ({ message }, response) =>
+      message?.method === 'initialize' && sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result }),
+  });
+  expect((await newPool({ servers: { docs: { url: mcp.url, ...handlers } } }).tools()).tools).toHaveLength(2);
+  await expect.poll(() => mcp.requests.filter(({ method }) => method === 'GET')).toHaveLength(streams);
+});
+
+test("onEvent can count each user's calls", async () => {
+  const mcp = await openServer();
+  const calls: unknown[] = [];
+  const onEvent = (event) =>
+    event.type === 'call' && calls.push([event.userId, event.server, event.method, event.tool]);
+  await (
+    await newPool({ servers: { docs: { url: mcp.url } }, onEvent })
+      .user('ada')
+      .tools()
+  ).tools[0]?.execute();
+  expect(calls).toEqual([
+    ['ada', 'docs', 'tools/list', undefined],
+    ['ada', 'docs', 'tools/call', 'echo'],
+  ]);
 });
 
 test('a task that outlasts its call is resumed on another replica', async () => {

@@ -1,0 +1,83 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { isDeepStrictEqual } from 'node:util';
+import type { Next } from '@hopwise/core';
+import { isRecord } from '@hopwise/core/internal';
+import type { McpClientOptions } from '../options.ts';
+
+type Path = readonly (string | number)[];
+type AnyFunction = (...args: unknown[]) => unknown;
+
+const entryOfCall = new AsyncLocalStorage<{ entry: LiveEntry; options: McpClientOptions }>();
+
+/**
+ * A server's entry that the application makes anew for each use. What a closure holds cannot be compared, so equal code
+ * counts as no edit, and the client calls the newest closure.
+ */
+export class LiveEntry {
+  /** The options to make the client with. */
+  readonly options: McpClientOptions;
+  readonly #snapshot: unknown;
+  #newest: McpClientOptions;
+
+  constructor(options: McpClientOptions) {
+    this.#newest = options;
+    this.#snapshot = snapshotOf(options);
+    this.options = mapLeaves(options, (leaf, path) => this.#forward(leaf, path)) as McpClientOptions;
+  }
+
+  /** Takes the functions of `options`, unless it is an edit, which needs a new client. */
+  accept(options: McpClientOptions): boolean {
+    if (!isDeepStrictEqual(snapshotOf(options), this.#snapshot)) return false;
+    this.#newest = options;
+    return true;
+  }
+
+  /**
+   * A connection tells a renewed token from another account's by asking the header function as two callers. So each
+   * caller keeps the closure that it came with. Otherwise a changed key would go on in the old key's session.
+   */
+  run<T>(options: McpClientOptions, work: () => T): T {
+    return typeof options.headers === 'function' ? entryOfCall.run({ entry: this, options }, work) : work();
+  }
+
+  #forward(leaf: unknown, path: Path): unknown {
+    // A connection knows the global fetch by its identity.
+    if (typeof leaf !== 'function' || leaf === fetch) return leaf;
+    if (path[0] === 'middleware') return (next: Next) => wrapInNewest(() => this.#functionAt(path), next);
+    return (...args: unknown[]) => this.#functionAt(path)(...args);
+  }
+
+  #functionAt(path: Path): AnyFunction {
+    const ofCall = path[0] === 'headers' ? entryOfCall.getStore() : undefined;
+    const options = ofCall?.entry === this ? ofCall.options : this.#newest;
+    return path.reduce<unknown>((parent, key) => Object(parent)[key], options) as AnyFunction;
+  }
+}
+
+/** Middleware that stays the same function is applied once, and so keeps its state. */
+function wrapInNewest(newest: () => AnyFunction, next: Next): Next {
+  let applied: { wrap: AnyFunction; send: Next } | undefined;
+  return (url, init) => {
+    const wrap = newest();
+    if (applied?.wrap !== wrap) applied = { wrap, send: wrap(next) as Next };
+    return applied.send(url, init);
+  };
+}
+
+/** A copy, since the application may change its objects in place. */
+function snapshotOf(options: McpClientOptions): unknown {
+  return mapLeaves(options, (leaf) => (typeof leaf === 'function' || leaf instanceof URL ? String(leaf) : leaf));
+}
+
+/** `Headers` become a list of pairs. A store is a leaf, since it is known by its identity. */
+function mapLeaves(value: unknown, change: (leaf: unknown, path: Path) => unknown, path: Path = []): unknown {
+  const mapChild = (child: unknown, key: string | number): unknown => mapLeaves(child, change, [...path, key]);
+  if (typeof value === 'object' && Symbol.iterator in Object(value)) return Array.from(value as unknown[], mapChild);
+  if (!isLiteral(value) || path.join('.') === 'oauth.store') return change(value, path);
+  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, mapChild(child, key)]));
+}
+
+/** An instance of a class would lose its methods in a copy. */
+function isLiteral(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
+}
