@@ -1,15 +1,44 @@
-// Many users with several servers each, through a pool that has room for few of them.
+// Many users with several servers each, through a pool that has room for few of them. Then what its lists cost.
 import type { Worker } from '@hopwise/testkit/worker';
 import { type Figure, MIB, times, whole } from './figure.ts';
 import { type Cost, inTurn, median, medianRatio } from './measure.ts';
 import type { Plan } from './plan.ts';
+import type { SecondListing } from './pool-lists-process.ts';
 import type { Footprint } from './pool-process.ts';
 import { start } from './processes.ts';
 
 const SERVERS = 3;
 const STAGES = 5;
+const LOGGED_OUT = 20;
 
-export async function measurePool({ isQuick }: Plan): Promise<Figure[]> {
+export async function measurePool(plan: Plan): Promise<Figure[]> {
+  return [...(await measureEviction(plan)), ...(await measureLists(plan))];
+}
+
+async function measureLists({ isQuick }: Plan): Promise<Figure[]> {
+  const clients = isQuick ? 1000 : 10_000;
+  const limit = (512 * clients) / 10_000;
+  await using server = await start('pool-server-process.js');
+  await using pool = await start('pool-lists-process.js', await server.call<string>('origin'));
+  const { requests, ms } = await pool.call<SecondListing>('secondListing', LOGGED_OUT);
+  const heap = (await pool.call<number>('heapWithLargeLists', clients)) / MIB;
+  return [
+    {
+      what: `A second \`tools()\`, with one dead server and ${LOGGED_OUT} that need a login`,
+      target: 'no request, and under 50 ms',
+      measured: `${whole(requests)} requests, ${ms.toFixed(1)} ms`,
+      met: requests === 0 && ms < 50,
+    },
+    {
+      what: `Heap of a pool of ${whole(clients)} clients, each with a key, a stream and the same 100 tools`,
+      target: `under ${whole(limit)} MiB`,
+      measured: `${whole(heap)} MiB`,
+      met: heap < limit,
+    },
+  ];
+}
+
+async function measureEviction({ isQuick }: Plan): Promise<Figure[]> {
   const users = isQuick ? 500 : 10_000;
   const fewUsers = users / 10;
   const maxClients = users / 10;

@@ -26,7 +26,7 @@ import type { PooledClient } from './pooled-client.ts';
 import { type PoolServer, type ServerEntry, type Servers, unknownServer } from './servers.ts';
 import type { PoolSettings } from './settings.ts';
 import { subscribe } from './subscriptions.ts';
-import type { ListedTool } from './tool-list.ts';
+import { copyOf, type ListedTool } from './tool-list.ts';
 
 const TOOLS_RULES: Rules<PoolToolsOptions> = { servers: listOf('string'), offerLogins: 'boolean', signal: 'any' };
 
@@ -129,7 +129,7 @@ export class UserTools {
       const { tools, instructions } = await this.parts.clients.use(server, ({ list }) => list.get());
       return {
         // Other users have the same list, and applications and frameworks change schemas in place.
-        tools: structuredClone(tools).map((tool) => this.#toPoolTool(tool, server)),
+        tools: copyOf(tools).map((tool) => this.#toPoolTool(tool, server)),
         problems: [],
         instructions: instructions ? { [name]: instructions } : {},
       };
