@@ -116,9 +116,6 @@ importers:
       '@azure/identity':
         specifier: ^4.13.0
         version: 4.13.0
-      '@hono/node-server':
-        specifier: ^1.19.20
-        version: 1.19.20(hono@4.13.28)
       '@hopwise/config':
         specifier: workspace:*
         version: link:../packages/config
@@ -137,12 +134,6 @@ importers:
       '@hopwise/oauth':
         specifier: workspace:*
         version: link:../packages/oauth
-      '@hopwise/oauth-postgres':
-        specifier: workspace:*
-        version: link:../packages/oauth-postgres
-      '@hopwise/oauth-redis':
-        specifier: workspace:*
-        version: link:../packages/oauth-redis
       '@hopwise/origin-headers':
         specifier: workspace:*
         version: link:../packages/origin-headers
@@ -161,9 +152,42 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  examples/agent-service:
+    dependencies:
+      '@hono/node-server':
+        specifier: ^1.19.20
+        version: 1.19.20(hono@4.13.28)
+      '@hopwise/frameworks':
+        specifier: workspace:*
+        version: link:../../packages/frameworks
+      '@hopwise/mcp-client':
+        specifier: workspace:*
+        version: link:../../packages/mcp-client
+      '@hopwise/oauth-postgres':
+        specifier: workspace:*
+        version: link:../../packages/oauth-postgres
+      '@hopwise/oauth-redis':
+        specifier: workspace:*
+        version: link:../../packages/oauth-redis
+      '@hopwise/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
+      ai:
+        specifier: ^6.0.347
+        version: 6.0.347(zod@4.6.7)
       hono:
         specifier: ^4.13.28
         version: 4.13.28
@@ -173,9 +197,6 @@ importers:
       redis:
         specifier: ^6.4.0
         version: 6.4.0(@opentelemetry/api@1.10.0)
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -2,6 +2,7 @@ packages:
   - packages/*
   - packages/testkit/everything
   - examples
+  - examples/agent-service
   - tools
   - interop
 

@@ -53,7 +53,7 @@ test('the demo shows where each credential arrived, and one refresh for 50 calls
 test('every example is tested, and listed in the README', async () => {
   const files = (await readdir(join(folder, 'src'))).filter((file) => file.endsWith('.ts') && file !== 'run.ts');
   const readme = await readFile(join(folder, 'README.md'), 'utf8');
-  const tested = [...Object.keys(prints), 'agent-service'];
+  const tested = Object.keys(prints);
   expect(files.filter((file) => !tested.includes(file.slice(0, -3)) || !readme.includes(`src/${file}`))).toEqual([]);
 });
 

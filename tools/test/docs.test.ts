@@ -13,10 +13,10 @@ const pages = [
   ...publicPackages.map((name) => `packages/${name}/README.md`),
 ];
 
-/** Gives the package where all that a block imports is installed. `npm start` installs examples, so it has no framework. */
-const hostOf = (code) => (/hopwise\/frameworks/.test(code) ? 'packages/frameworks' : 'examples');
+/** Gives the package where all that a block imports is installed. The agent service also finds what `examples` has. */
+const hostOf = (code) => (/hopwise\/frameworks/.test(code) ? 'packages/frameworks' : 'examples/agent-service');
 
-test.for(['examples', 'packages/frameworks'])(
+test.for(['examples/agent-service', 'packages/frameworks'])(
   'the code in the manual type-checks in %s',
   { timeout: 120_000 },
   (host) => {
