@@ -34,15 +34,19 @@ export function homePage(userId: string, parts: Html): Html {
       </form>
     </details>
     <script>
+      function showNext() {
+        const next = document.getElementById('next');
+        next.scrollIntoView({ block: 'nearest' });
+        if (document.activeElement === document.body) next.querySelector('input:not([type=hidden])')?.focus();
+      }
+      showNext();
       // A part that has not changed stays, with whatever is being typed in it.
       new EventSource('/events').onmessage = ({ data }) => {
         for (const part of [...new DOMParser().parseFromString(data, 'text/html').body.children]) {
           const shown = document.getElementById(part.id);
           if (shown.isEqualNode(part)) continue;
           shown.replaceWith(part);
-          if (part.id !== 'next') continue;
-          part.scrollIntoView({ block: 'nearest' });
-          if (document.activeElement === document.body) part.querySelector('input:not([type=hidden])')?.focus();
+          if (part.id === 'next') showNext();
         }
       };
     </script>`,
@@ -88,7 +92,7 @@ function nextStep({ state }: Chat): Html {
   switch (state.is) {
     case 'idle':
       return html`<div class="row">
-        <input name="text" aria-label="Message" placeholder="Say: help" required autofocus autocomplete="off">
+        <input name="text" aria-label="Message" placeholder="Say: help" required autocomplete="off">
         <button>Send</button></div>`;
     case 'working': {
       const { progress, total, message = 'Working…' } = state.progress ?? {};
@@ -137,6 +141,7 @@ export function page(title: string, body: Html): Html {
       label { display: block; margin-bottom: .75rem }
       label > :is(input:not([type=checkbox]), select, progress) { display: block; width: 100% }
       details { margin-top: 2.5rem; color: #555 }
+      #next { scroll-margin: 1rem }
       .row { display: flex; gap: .5rem; align-items: center; margin: .5rem 0 }
       .row > :is(input, span) { flex: 1 }
       .connection { flex-wrap: wrap; padding-top: .5rem; border-top: 1px solid #ddd }

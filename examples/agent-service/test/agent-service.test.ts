@@ -96,6 +96,8 @@ describe.runIf(hasChromium)('in a browser', { timeout: 120_000 }, () => {
     async function answer() {
       await page.locator('#next:not([data-state=working])').waitFor();
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+      const bottom = await page.evaluate(() => document.querySelector('#next')?.getBoundingClientRect().bottom);
+      expect(bottom).toBeLessThanOrEqual(740);
       return (await page.locator('p.message').allTextContents()).at(-1);
     }
     async function send(message: string) {
