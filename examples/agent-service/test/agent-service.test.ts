@@ -122,16 +122,16 @@ describe.runIf(hasChromium)('in a browser', { timeout: 120_000 }, () => {
           .locator(`#${server} span`)
           .innerText()
           .then((all) => all.split('\n')[1]),
-      async choose(...labels: string[]) {
+      choose: async (...labels: string[]) => {
         for (const label of labels) await click(label);
         return answer();
       },
-      async saveKey(key: string) {
+      saveKey: async (key: string) => {
         await page.getByLabel('Reports key').fill(key);
         await click('Save key');
       },
       /** Returns a function that posts the chat's form as it is now, as a browser with no script could do again. */
-      async formOf(fields: Record<string, string>) {
+      formOf: async (fields: Record<string, string>) => {
         const form = { ...fields, step: await page.locator('[name=step]').inputValue() };
         return () => page.request.post(`${origin}/chat`, { form, headers: { origin } });
       },

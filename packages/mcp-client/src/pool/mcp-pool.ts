@@ -8,7 +8,7 @@ import { toSettings } from './settings.ts';
 import { UserTools } from './user-tools.ts';
 
 /**
- * Holds many MCP servers for many users. Users never share a login, a session or a tool list. Clients are made on
+ * Holds many MCP servers for many users. Users never share a login or a session. Clients are made on
  * demand, and closed when they are idle or too many, but never during a call.
  *
  * The pool's own `tools()` and `callTool()` serve a program with one user, on the logins that `hopwise login` makes.

@@ -77,7 +77,7 @@ function invalidatesList(event: ClientEvent): boolean {
 
 /** Adds `listener` beside the server's own `onEvent` options. */
 function withListener(options: McpClientOptions, listener: (event: ClientEvent) => void): McpClientOptions {
-  const { oauth, onEvent, onNotification = watchListsOnly } = options;
+  const { oauth, onEvent, onNotification } = options;
   const beside =
     <Event extends ClientEvent>(own?: (event: Event) => unknown) =>
     (event: Event): void => {
@@ -88,7 +88,7 @@ function withListener(options: McpClientOptions, listener: (event: ClientEvent) 
   return {
     ...options,
     onEvent: beside(onEvent),
-    onNotification,
+    onNotification: onNotification ?? watchListsOnly,
     oauth: settings ? { ...settings, onEvent: beside(settings.onEvent) } : oauth,
   };
 }
