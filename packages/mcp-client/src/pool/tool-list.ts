@@ -82,8 +82,7 @@ export class ToolList {
     const entries = await client.tools({ ...options, prefix: toolPrefix(server.name) });
     const { instructions } = await client.connect({ signal, timeoutMs: Math.max(endsAt - performance.now(), 1) });
     const key = sha256(stringifyExactJson([server.name, instructions, entries.map(({ tool }) => tool)]));
-    const tools = entries.map(({ execute: _, ...tool }) => tool);
-    return listings.get(key) ?? listings.add(key, { tools, instructions });
+    return listings.get(key) ?? listings.add(key, { tools: entries.map(withoutClient), instructions });
   }
 
   #fail(error: unknown): void {
@@ -115,6 +114,11 @@ export function copyOf<T>(value: T): T {
   const copy = { ...value };
   for (const key in copy) copy[key] = copyOf(copy[key]);
   return copy;
+}
+
+function withoutClient(entry: ExecutableTool): ListedTool {
+  const { execute: _, ...listed } = entry;
+  return listed;
 }
 
 function needsLogin(error: unknown): boolean {
