@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isDeepStrictEqual } from 'node:util';
 import type { Next } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { isPlainObject } from '@hopwise/core/internal';
 import type { McpClientOptions } from '../options.ts';
 
 type Path = readonly (string | number)[];
@@ -64,20 +64,27 @@ function wrapInNewest(newest: () => AnyFunction, next: Next): Next {
   };
 }
 
-/** A copy, since the application may change its objects in place. */
-function snapshotOf(options: McpClientOptions): unknown {
-  return mapLeaves(options, (leaf) => (typeof leaf === 'function' || leaf instanceof URL ? String(leaf) : leaf));
+/** The application may edit its objects in place, and the old URL's client must not then find the new URL's key. */
+export function copyEntry(entry: object): McpClientOptions {
+  return mapLeaves(entry, (leaf) => (leaf instanceof URL ? leaf.href : leaf)) as McpClientOptions;
 }
 
-/** `Headers` become a list of pairs. A store is a leaf, since it is known by its identity. */
+function snapshotOf(options: McpClientOptions): unknown {
+  return mapLeaves(options, (leaf) => (typeof leaf === 'function' ? String(leaf) : leaf));
+}
+
+/** `Headers` become a list of pairs. */
 function mapLeaves(value: unknown, change: (leaf: unknown, path: Path) => unknown, path: Path = []): unknown {
   const mapChild = (child: unknown, key: string | number): unknown => mapLeaves(child, change, [...path, key]);
   if (typeof value === 'object' && Symbol.iterator in Object(value)) return Array.from(value as unknown[], mapChild);
-  if (!isLiteral(value) || path.join('.') === 'oauth.store') return change(value, path);
+  if (!isData(value, path.join('.'))) return change(value, path);
   return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, mapChild(child, key)]));
 }
 
-/** An instance of a class would lose its methods in a copy. */
-function isLiteral(value: unknown): value is Record<string, unknown> {
-  return isRecord(value) && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
+function isData(value: unknown, path: string): value is Record<string, unknown> {
+  // A store is known by its identity.
+  if (!isPlainObject(value) || path === 'oauth.store') return false;
+  // Only the fields of these two count. Any other instance of a class would lose its methods in a copy.
+  if (path === '' || path === 'headers') return true;
+  return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
 }

@@ -12,6 +12,7 @@ import { quoteServerText } from '@hopwise/core/internal/http';
 import type { McpClientOptions } from '../options.ts';
 import { oauthSettings } from '../wire-oauth.ts';
 import type { Clients } from './clients.ts';
+import { copyEntry } from './live-entry.ts';
 import { loginName } from './names.ts';
 import { missingStore, type PoolSettings } from './settings.ts';
 import { markPastLimit, UserServers } from './user-servers.ts';
@@ -100,9 +101,10 @@ export class Servers {
     return entries;
   }
 
-  #resolve(userId: string | undefined, name: string, options: unknown): PoolServer {
-    if (!isRecord(options)) throw invalidOption('servers', 'must have an object of options for each name');
-    return this.#withLogin({ userId, name, isUserServer: false, options: options as unknown as McpClientOptions });
+  #resolve(userId: string | undefined, name: string, entry: unknown): PoolServer {
+    if (!isRecord(entry)) throw invalidOption('servers', 'must have an object of options for each name');
+    const options = this.#fixed ? (entry as unknown as McpClientOptions) : copyEntry(entry);
+    return this.#withLogin({ userId, name, isUserServer: false, options });
   }
 
   async #resolveAdded(userId: string | undefined, name: string, entry: unknown): Promise<PoolServer> {

@@ -166,7 +166,7 @@ export class UserTools {
     let hasStarted = false;
     try {
       const server = await servers.find(this.#userId, target.name, signal);
-      if (target.options && String(target.options.url) !== String(server.options.url)) throw movedSinceListing();
+      if (target.options && target.options.url !== server.options.url) throw movedSinceListing();
       return await clients.use(server, (pooled) => {
         hasStarted = true;
         return send(pooled).catch((error: unknown) => {

@@ -64,6 +64,35 @@ test('an edit in place counts, lets a running call finish, and then ends the old
   await expect.poll(() => mcp.sessionIds()).toEqual([]);
 });
 
+test('after a URL is edited in place, the old server gets no new key, and its tools are refused', async () => {
+  const [mcp, moved] = [await openServer(), await openServer()];
+  const crm = { url: new URL(mcp.url), headers: () => ({ 'x-api-key': 'old' }) };
+  const user = newPool({ servers: () => ({ crm }) }).user('ada');
+  const { tools } = await user.tools();
+  crm.url.href = moved.url;
+  crm.headers = () => ({ 'x-api-key': 'new' });
+  expect(await keySeenBy(user)).toBe('new');
+  await expect.poll(() => mcp.sessionIds()).toEqual([]);
+  expect(mcp.requests.map(({ headers }) => headers['x-api-key'])).not.toContain('new');
+  await expect(tools[0]?.execute()).rejects.toMatchObject({ code: 'CONFIG_INVALID' });
+});
+
+test('an edit in place counts in an instance of a class too', async () => {
+  const mcp = await openServer();
+  class Keys {
+    'x-api-key' = 'old';
+  }
+  class Row {
+    url = mcp.url;
+    headers = new Keys();
+  }
+  const crm = new Row();
+  const user = newPool({ servers: () => ({ crm }) }).user('ada');
+  await user.tools();
+  crm.headers['x-api-key'] = 'new';
+  expect(await keySeenBy(user)).toBe('new');
+});
+
 test('it is trusted with OAuth options and with transports, and neither starts over on each use', async () => {
   const { auth, mcp, options } = await oauthServer();
   let started = 0;
