@@ -21,7 +21,8 @@ export async function subscribe(pooled: PooledClient, request: SubscribeRequest)
   const { uri, onUpdate, options, lookUp } = request;
   const { subscriptions, clients, server } = pooled;
   const deliver: UpdateHandler = async (update) => {
-    await lookUp().catch(() => {});
+    // A lookup may fail because the user has been deleted, so the update is dropped then too.
+    await lookUp();
     return subscriptions.has(subscription) && onUpdate(update);
   };
   // What is no function goes as it is, for the client to reject.

@@ -1,5 +1,5 @@
 import { sendJson } from '@hopwise/testkit/guard';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { newPool, oauthServer, openServer } from './setup.ts';
 
 const uri = 'test://greeting';
@@ -90,6 +90,21 @@ test('a subscription gives no update once its server is taken from the user', as
   await update();
   await expect.poll(() => mcp.sessionIds()).toEqual([]);
   expect(updates).toEqual([]);
+});
+
+test('a subscription gives no update while its server cannot be looked up', async () => {
+  const mcp = await resourceServer();
+  const servers = vi.fn(() => ({ crm: { url: mcp.url } }));
+  const updates: string[] = [];
+  const client = await newPool({ servers }).user('ada').client('crm');
+  await client.subscribe(uri, (update) => updates.push(update.uri));
+  servers.mockImplementationOnce(() => {
+    throw new Error('No such user.');
+  });
+  for (const part of ['hidden', 'shown']) {
+    await mcp.notify({ method: 'notifications/resources/updated', params: { uri: `${uri}/${part}` } });
+  }
+  await expect.poll(() => updates).toEqual([`${uri}/shown`]);
 });
 
 test('a logout ends a subscription', async () => {
