@@ -45,6 +45,8 @@ export async function subscribe(pooled: PooledClient, request: SubscribeRequest)
 export function moveSubscriptions(from: PooledClient, to: PooledClient): void {
   [to.subscriptions, from.subscriptions] = [from.subscriptions, to.subscriptions];
   for (const subscription of to.subscriptions) {
+    // The call's own headers may hold a credential for the old URL.
+    if (from.server.options.url !== to.server.options.url) subscription.options = undefined;
     const { uri, onUpdate, options } = subscription;
     subscription.opened = to.client.subscribe(uri, onUpdate, { ...options, signal: undefined });
     subscription.opened.catch(() => to.onEvent({ type: 'restore-failed', method: 'resources/subscribe' }));

@@ -84,6 +84,17 @@ test('a subscription moves to the session of a changed key', async () => {
   expect(keysOf('resources/unsubscribe')).toEqual(['new']);
 });
 
+test("a subscription's own headers do not follow it to another URL", async () => {
+  const [mcp, moved] = [await resourceServer(), await resourceServer()];
+  let { url } = mcp;
+  const user = newPool({ servers: () => ({ crm: { url } }) }).user('ada');
+  await (await user.client('crm')).subscribe(uri, () => {}, { headers: { 'x-api-key': 'secret' } });
+  url = moved.url;
+  await user.tools();
+  await expect.poll(() => moved.requests.map(({ message }) => message?.method)).toContain('resources/subscribe');
+  expect(JSON.stringify(moved.requests)).not.toContain('secret');
+});
+
 test('a subscription gives no update once its server is taken from the user', async () => {
   const { mcp, keys, updates, update } = await subscribed();
   keys.ada = '';
