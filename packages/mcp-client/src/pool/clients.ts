@@ -55,6 +55,11 @@ export class Clients {
     this.#release(pooled);
   }
 
+  /** Tells whether a client takes new work. */
+  isCurrent(pooled: PooledClient): boolean {
+    return this.#current(pooled.server) === pooled;
+  }
+
   /** @throws `CLOSED` */
   assertOpen(): void {
     if (this.#closing)
@@ -86,6 +91,8 @@ export class Clients {
     const pooled = new PooledClient(server, this);
     this.#reachable.add(Symbol(), pooled);
     if (known) {
+      // An answer from before the edit serves its own call, and then its client is closed.
+      if (server.order < known.server.order) return pooled;
       pooled.runAs(server, () => moveSubscriptions(known, pooled));
       this.#evict(known);
     }
@@ -103,7 +110,7 @@ export class Clients {
 
   #release(pooled: PooledClient): void {
     if (--pooled.holds > 0 || this.#closing) return;
-    if (this.#current(pooled.server) !== pooled) return this.#evict(pooled);
+    if (!this.isCurrent(pooled)) return this.#evict(pooled);
     if (pooled.subscriptions.size > 0) return;
     this.#idleSince.set(pooled, performance.now());
     this.#evictIdle();

@@ -16,20 +16,20 @@ const entryOfCall = new AsyncLocalStorage<{ entry: LiveEntry; options: McpClient
 export class LiveEntry {
   /** The options to make the client with. */
   readonly options: McpClientOptions;
+  readonly #newest: () => McpClientOptions;
   readonly #snapshot: unknown;
-  #newest: McpClientOptions;
 
-  constructor(options: McpClientOptions) {
-    this.#newest = options;
+  /** @param newest Returns the latest entry that has matched. */
+  constructor(newest: () => McpClientOptions) {
+    const options = newest();
+    this.#newest = newest;
     this.#snapshot = snapshotOf(options);
     this.options = mapLeaves(options, (leaf, path) => this.#forward(leaf, path)) as McpClientOptions;
   }
 
-  /** Takes the functions of `options`, unless it is an edit, which needs a new client. */
-  accept(options: McpClientOptions): boolean {
-    if (!isDeepStrictEqual(snapshotOf(options), this.#snapshot)) return false;
-    this.#newest = options;
-    return true;
+  /** Returns `false` for an edit, which needs a new client. */
+  matches(options: McpClientOptions): boolean {
+    return isDeepStrictEqual(snapshotOf(options), this.#snapshot);
   }
 
   /**
@@ -49,7 +49,7 @@ export class LiveEntry {
 
   #functionAt(path: Path): AnyFunction {
     const ofCall = path[0] === 'headers' ? entryOfCall.getStore() : undefined;
-    const options = ofCall?.entry === this ? ofCall.options : this.#newest;
+    const options = ofCall?.entry === this ? ofCall.options : this.#newest();
     return path.reduce<unknown>((parent, key) => Object(parent)[key], options) as AnyFunction;
   }
 }

@@ -18,7 +18,8 @@ const INVALIDATING_EVENTS = ['session-lost', 'stream-reopened', 'login', 'logout
 
 /** One user's client for one server, with its cached tool list. */
 export class PooledClient {
-  readonly server: PoolServer;
+  /** As the latest lookup found it. */
+  server: PoolServer;
   readonly client: McpClient;
   readonly list: ToolList;
   readonly clients: Clients;
@@ -36,14 +37,17 @@ export class PooledClient {
     const canChange = server.isUserServer || typeof settings.servers === 'function';
     this.server = server;
     this.clients = clients;
-    this.#entry = canChange ? new LiveEntry(server.options) : undefined;
+    this.#entry = canChange ? new LiveEntry(() => this.server.options) : undefined;
     this.client = new McpClient(withListener((this.#entry ?? server).options, (event) => this.onEvent(event)));
     this.list = new ToolList({ server, client: this.client, timeoutMs: settings.listTimeoutMs, listings });
   }
 
   /** Tells whether it can serve the server as that now is. After an edit, its session and list are the old entry's. */
-  accept({ options }: PoolServer): boolean {
-    return this.#entry?.accept(options) ?? true;
+  accept(server: PoolServer): boolean {
+    if (!this.#entry) return true;
+    if (!this.#entry.matches(server.options)) return false;
+    if (server.order > this.server.order) this.server = server;
+    return true;
   }
 
   runAs<T>({ options }: PoolServer, work: (pooled: this) => T): T {

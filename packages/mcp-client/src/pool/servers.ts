@@ -17,10 +17,16 @@ import { loginName } from './names.ts';
 import { missingStore, type PoolSettings } from './settings.ts';
 import { markPastLimit, UserServers } from './user-servers.ts';
 
-/** One server as one user has it: all that a client is made from. */
-export interface PoolServer {
+/** One reading of a user's servers. */
+interface Lookup {
   /** Absent in a program with one user. */
   userId: string | undefined;
+  /** Higher for one that began later. A slow answer may be older than one that came before it. */
+  order: number;
+}
+
+/** One server as one user has it: all that a client is made from. */
+export interface PoolServer extends Lookup {
   name: string;
   isUserServer: boolean;
   options: McpClientOptions;
@@ -44,6 +50,7 @@ export class Servers {
   /** Absent if `servers` is a function. */
   readonly #fixed: Entries | undefined;
   readonly #userServers: UserServers;
+  #lookups = 0;
 
   constructor(settings: PoolSettings, clients: Clients) {
     const { servers = {} } = settings;
@@ -55,37 +62,45 @@ export class Servers {
 
   /** Returns the configured servers, and then those that the user has added. */
   async list(userId: string | undefined, signal?: AbortSignal): Promise<ServerEntry[]> {
+    const lookup = this.#begin(userId);
     const [configured, added] = await Promise.all([
-      this.#fixed ?? this.#ask('servers', userId, signal),
-      this.#ask('userServers', userId, signal),
+      this.#fixed ?? this.#ask('servers', lookup, signal),
+      this.#ask('userServers', lookup, signal),
     ]);
     return [
-      ...[...configured].map(([name, entry]) => ({ name, resolve: async () => this.#resolve(userId, name, entry) })),
+      ...[...configured].map(([name, entry]) => ({ name, resolve: async () => this.#resolve(lookup, name, entry) })),
       ...[...added].map(([name, entry]) => ({
         name,
-        resolve: () => (configured.has(name) ? Promise.reject(nameTaken()) : this.#resolveAdded(userId, name, entry)),
+        resolve: () => (configured.has(name) ? Promise.reject(nameTaken()) : this.#resolveAdded(lookup, name, entry)),
       })),
     ];
   }
 
   /** @throws `CONFIG_INVALID` if the user has no such server, or it cannot be used. */
   async find(userId: string | undefined, name: string, signal?: AbortSignal): Promise<PoolServer> {
-    const configured = this.#fixed ?? (await this.#ask('servers', userId, signal));
-    if (configured.has(name)) return this.#resolve(userId, name, configured.get(name));
-    const added = await this.#ask('userServers', userId, signal);
-    if (added.has(name)) return this.#resolveAdded(userId, name, added.get(name));
+    const lookup = this.#begin(userId);
+    const configured = this.#fixed ?? (await this.#ask('servers', lookup, signal));
+    if (configured.has(name)) return this.#resolve(lookup, name, configured.get(name));
+    const added = await this.#ask('userServers', lookup, signal);
+    if (added.has(name)) return this.#resolveAdded(lookup, name, added.get(name));
     throw unknownServer(name);
   }
 
   /** Returns a server that has since been edited or removed, with only what a logout needs: no headers, no secret. */
   async former(userId: string, name: string, url: string, isUserServer: boolean): Promise<PoolServer> {
-    if (isUserServer) return this.#resolveAdded(userId, name, { url });
-    const configured = this.#fixed ?? (await this.#ask('servers', userId));
-    return this.#resolve(userId, name, { url, fetch: Object(configured.get(name)).fetch, oauth: true });
+    const lookup = this.#begin(userId);
+    if (isUserServer) return this.#resolveAdded(lookup, name, { url });
+    const configured = this.#fixed ?? (await this.#ask('servers', lookup));
+    return this.#resolve(lookup, name, { url, fetch: Object(configured.get(name)).fetch, oauth: true });
+  }
+
+  #begin(userId: string | undefined): Lookup {
+    return { userId, order: this.#lookups++ };
   }
 
   /** Asks the application, and closes the clients of servers that the user has lost. @throws Its error, or `TIMEOUT`. */
-  async #ask(option: 'servers' | 'userServers', userId: string | undefined, signal?: AbortSignal): Promise<Entries> {
+  async #ask(option: 'servers' | 'userServers', lookup: Lookup, signal?: AbortSignal): Promise<Entries> {
+    const { userId, order } = lookup;
     const { [option]: serversOf, listTimeoutMs: ms } = this.#settings;
     const isUserServer = option === 'userServers';
     if (typeof serversOf !== 'function' || (isUserServer && userId === undefined)) return NO_ENTRIES;
@@ -97,18 +112,19 @@ export class Servers {
     const answer = (isPromise(given) ? await withTimeout(limit, () => given) : given) ?? {};
     if (!isPlainObject(answer)) throw invalidOption(option, 'must give a plain object of servers by name');
     const entries = new Map(isUserServer ? Object.entries(answer).map(markPastLimit) : Object.entries(answer));
-    this.#clients.evictWhere(userId, (had) => had.isUserServer === isUserServer && !isRecord(entries.get(had.name)));
+    const isLost = (had: PoolServer): boolean => had.isUserServer === isUserServer && !isRecord(entries.get(had.name));
+    this.#clients.evictWhere(userId, (had) => had.order < order && isLost(had));
     return entries;
   }
 
-  #resolve(userId: string | undefined, name: string, entry: unknown): PoolServer {
+  #resolve(lookup: Lookup, name: string, entry: unknown): PoolServer {
     if (!isRecord(entry)) throw invalidOption('servers', 'must have an object of options for each name');
     const options = this.#fixed ? (entry as unknown as McpClientOptions) : copyEntry(entry);
-    return this.#withLogin({ userId, name, isUserServer: false, options });
+    return this.#withLogin({ ...lookup, name, isUserServer: false, options });
   }
 
-  async #resolveAdded(userId: string | undefined, name: string, entry: unknown): Promise<PoolServer> {
-    return this.#withLogin({ userId, name, isUserServer: true, options: await this.#userServers.toOptions(entry) });
+  async #resolveAdded(lookup: Lookup, name: string, entry: unknown): Promise<PoolServer> {
+    return this.#withLogin({ ...lookup, name, isUserServer: true, options: await this.#userServers.toOptions(entry) });
   }
 
   /** Decides where the server's login is kept. */

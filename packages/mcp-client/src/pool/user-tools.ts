@@ -85,6 +85,13 @@ export class UserTools {
     const call = <T>(options: CallOptions | undefined, send: (pooled: PooledClient) => Promise<T>): Promise<T> =>
       this.#call({ name: server }, options?.signal, send);
     const lookUp = (): Promise<void> => call({}, async () => {});
+    // A client that serves only this call would take the subscription with it, so the server is looked up again.
+    const subscribeTo: PoolClient['subscribe'] = (uri, onUpdate, options) =>
+      call(options, (pooled) =>
+        this.parts.clients.isCurrent(pooled)
+          ? subscribe(pooled, { uri, onUpdate, options, lookUp })
+          : subscribeTo(uri, onUpdate, options),
+      );
     await lookUp();
     return {
       listResources: (options) => call(options, ({ client }) => client.listResources(options)),
@@ -95,8 +102,7 @@ export class UserTools {
       listSkills: (options) => call(options, ({ client }) => client.listSkills(options)),
       readSkill: (name, options) => call(options, ({ client }) => client.readSkill(name, options)),
       complete: (params, options) => call(options, ({ client }) => client.complete(params, options)),
-      subscribe: (uri, onUpdate, options) =>
-        call(options, (pooled) => subscribe(pooled, { uri, onUpdate, options, lookUp })),
+      subscribe: subscribeTo,
     };
   }
 

@@ -1,4 +1,5 @@
 import { sendJson } from '@hopwise/testkit/guard';
+import { deferred } from '@hopwise/testkit/test-utils';
 import { expect, test, vi } from 'vitest';
 import { newPool, oauthServer, openServer } from './setup.ts';
 
@@ -116,6 +117,27 @@ test('a subscription gives no update while its server cannot be looked up', asyn
     await mcp.notify({ method: 'notifications/resources/updated', params: { uri: `${uri}/${part}` } });
   }
   await expect.poll(() => updates).toEqual([`${uri}/shown`]);
+});
+
+test.for([
+  ['the old key', 'old', ['new', 'new']],
+  ['no entry', undefined, ['new']],
+] as const)('a slow answer with %s does not undo a later one', async ([, oldKey, subscribedWith]) => {
+  const mcp = await resourceServer();
+  const serversWith = (key) => (key ? { crm: { url: mcp.url, headers: { 'x-api-key': key } } } : {});
+  const servers = vi.fn<() => object>(() => serversWith('new'));
+  const client = await newPool({ servers }).user('ada').client('crm');
+  const [slowAnswer, updates] = [deferred<object>(), new Set<string>()];
+  servers.mockReturnValueOnce(slowAnswer.promise);
+  const slow = client.subscribe(`${uri}/part`, () => updates.add('slow')).catch(() => {});
+  await client.subscribe(uri, () => updates.add('quick'));
+  slowAnswer.resolve(serversWith(oldKey));
+  await slow;
+
+  const sent = mcp.requests.filter(({ message }) => message?.method === 'resources/subscribe');
+  expect(sent.map(({ headers }) => headers['x-api-key'])).toEqual(subscribedWith);
+  await mcp.notify({ method: 'notifications/resources/updated', params: { uri: `${uri}/part` } });
+  await expect.poll(() => updates.size).toBe(subscribedWith.length);
 });
 
 test('a logout ends a subscription', async () => {
