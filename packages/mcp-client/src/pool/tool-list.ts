@@ -9,8 +9,9 @@ import type { WeakValues } from './weak-values.ts';
 /** Many servers never say that their list has changed. */
 const LIST_LIFETIME_MS = 60_000;
 const PROBLEM_LIFETIME_MS = 5000;
-/** Enough for a healthy server, so that a user who returns after an outage is not told of it. */
 const RETRY_WAIT_MS = 300;
+/** Enough for a handshake with a distant server, so that a user who returns after an outage is not told of it. */
+const LATE_RETRY_WAIT_MS = 2000;
 
 export type ListedTool = Omit<ExecutableTool, 'execute'>;
 
@@ -46,7 +47,8 @@ export class ToolList {
     const problem = this.#problem;
     if (problem && !problem.retry && performance.now() >= problem.retryAt) {
       problem.retry = new AbortController();
-      await waitAtMost(this.#read(problem.retry.signal), RETRY_WAIT_MS);
+      const isLate = performance.now() - problem.retryAt > LIST_LIFETIME_MS;
+      await waitAtMost(this.#read(problem.retry.signal), isLate ? LATE_RETRY_WAIT_MS : RETRY_WAIT_MS);
     }
     if (this.#problem) throw this.#problem.error;
     return this.#latest && performance.now() < this.#expiresAt ? this.#latest : this.#read();

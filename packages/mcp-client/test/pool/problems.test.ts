@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { memoryStore } from '@hopwise/mcp-client';
 import { deferred, never } from '@hopwise/testkit/test-utils';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -32,6 +33,19 @@ test('a server that has died is asked once, and then in the background until it 
   mayAnswer.resolve();
   await expect.poll(async () => (await user.tools()).tools).toHaveLength(2);
   expect(listingsAt(back)).toBe(1);
+});
+
+test('a user who returns minutes after an outage gets the tools of a server that is not quick', async () => {
+  let isDown = true;
+  const mcp = await openServer({
+    guard: ({ message }, response) =>
+      isDown ? response.writeHead(500).end() : message?.method === 'tools/list' && setTimeout(400),
+  });
+  const pool = newPool({ servers: { docs: { url: mcp.url, maxReplays: 0 } } });
+  expect(codesOf(await pool.tools())).toEqual([['docs', 'HTTP_ERROR']]);
+  isDown = false;
+  skipAhead(240_000);
+  expect(codesOf(await pool.tools())).toEqual([]);
 });
 
 test('a drain does not wait for a retry', async () => {
