@@ -88,9 +88,9 @@ export class ToolList {
   }
 
   #fail(error: unknown): void {
-    const { oauth, headers } = this.#init.server.options;
-    // A new login on another replica, or a new key from a header function, would go unnoticed.
-    const mayEndUnseen = (oauth || typeof headers === 'function') && isAboutCredential(error);
+    const { oauth, headers, middleware } = this.#init.server.options;
+    // A new login on another replica, or a new key in a closure, would go unnoticed.
+    const mayEndUnseen = (oauth || middleware || typeof headers === 'function') && isAboutCredential(error);
     const retryAt = performance.now() + (needsLogin(error) ? LIST_LIFETIME_MS : PROBLEM_LIFETIME_MS);
     this.#problem = mayEndUnseen ? undefined : { error, retryAt };
     this.#latest = undefined;

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { memoryStore } from '@hopwise/mcp-client';
+import { memoryStore, originHeaders } from '@hopwise/mcp-client';
 import { deferred, never } from '@hopwise/testkit/test-utils';
 import { afterEach, expect, test, vi } from 'vitest';
 import { codesOf, listingsAt, logIn, newPool, oauthServer, openServer } from './setup.ts';
@@ -81,14 +81,16 @@ test.for(['never made', 'ended', 'refused'])(
 );
 
 test.for([
-  ['fixed', (key: string) => ({ 'x-api-key': key })],
-  ['in a function', (key: string) => () => ({ 'x-api-key': key })],
-] as const)('a wrong key that is %s works as soon as it is corrected', async ([, headersOf]) => {
+  ['fixed', (headers) => ({ headers })],
+  ['in a function', (headers) => ({ headers: () => headers })],
+  ['in middleware', (headers, url) => ({ middleware: [originHeaders({ url, headers })] })],
+] as const)('a wrong key that is %s works as soon as it is corrected', async ([, optionsOf]) => {
   const mcp = await openServer({
     guard: ({ headers }, response) => headers['x-api-key'] !== 'right' && response.writeHead(401).end(),
   });
   let key = 'wrong';
-  const user = newPool({ servers: () => ({ crm: { url: mcp.url, headers: headersOf(key) } }) }).user('ada');
+  const servers = () => ({ crm: { url: mcp.url, ...optionsOf({ 'x-api-key': key }, mcp.url) } });
+  const user = newPool({ servers }).user('ada');
   expect(codesOf(await user.tools())).toEqual([['crm', 'HTTP_ERROR']]);
   key = 'right';
   expect(codesOf(await user.tools())).toEqual([]);
