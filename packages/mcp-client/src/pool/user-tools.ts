@@ -171,6 +171,7 @@ export class UserTools {
     const { servers, clients } = this.parts;
     let hasStarted = false;
     try {
+      clients.assertOpen();
       const server = await servers.find(this.#userId, target.name, signal);
       if (target.options && target.options.url !== server.options.url) throw movedSinceListing();
       return await clients.use(server, (pooled) => {

@@ -155,3 +155,9 @@ test("a function that throws, hangs or answers nonsense fails only that user's r
   expect(listed.tools).toHaveLength(2);
   expect(codesOf(listed)).toEqual(['none', 'typo', 'odd'].map((name) => [name, 'CONFIG_INVALID']));
 });
+
+test('a closed pool does not ask it, since its database may be closed too', async () => {
+  const pool = newPool({ servers: () => Promise.reject(new Error('The database is closed.')) });
+  await pool.close();
+  await expect(pool.user('ada').callTool('crm', 'echo')).rejects.toMatchObject({ code: 'CLOSED', mayHaveRun: false });
+});
