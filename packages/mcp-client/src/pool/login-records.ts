@@ -66,7 +66,7 @@ export class LoginRecords {
   #locked<T>(work: (records: LoginRecord[], lock: StoreLock) => Promise<T>): Promise<T> {
     const key = recordKey(this.#userId);
     return this.#store.withLock(key, async (lock) => {
-      const { version = VERSION, logins = [] } = (await this.#store.read(key)) ?? {};
+      const { version = VERSION, logins = [] } = (await this.#store.read(key, { lock })) ?? {};
       if (version === VERSION && Array.isArray(logins)) return await work(logins, lock);
       throw new HopwiseError('STORE_UNREADABLE', "This user's list of logins is damaged, or from a later release.", {
         advice: `Upgrade Hopwise, or delete the entry "${key}".`,

@@ -1,7 +1,7 @@
 import { listLogins, McpPool, memoryStore } from '@hopwise/mcp-client';
 import { failureOf, textOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { codesOf, logIn, newPool, oauthServer, openServer, redirectUri } from './setup.ts';
 
 test('one callback route completes a login to any server, on another replica, once', async () => {
@@ -117,6 +117,13 @@ test('logout ends a session that has a key, with that key, also with no store or
   expect(mcp.sessionIds()).toHaveLength(1);
   const deletes = mcp.requests.filter(({ method }) => method === 'DELETE');
   expect(deletes.map(({ headers }) => headers['x-api-key'])).toEqual(['ada', 'bob']);
+});
+
+test("the read of a user's list of logins names its lock, and so goes first on a busy database", async () => {
+  const store = memoryStore();
+  const read = vi.spyOn(store, 'read');
+  await newPool({ servers: {}, store }).user('ada').logout();
+  expect(read.mock.calls).toMatchObject([['hopwise:pool:ada', { lock: expect.any(Object) }]]);
 });
 
 test("a user's login goes in the pool's store, whatever a server's options say of one person's", async () => {
