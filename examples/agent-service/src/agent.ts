@@ -1,4 +1,4 @@
-import { generateText, type ModelMessage, stepCountIs, type ToolSet } from 'ai';
+import { generateText, type ModelMessage, stepCountIs, type ToolResultPart, type ToolSet } from 'ai';
 import { model } from './model.ts';
 
 const MAX_STEPS = 10;
@@ -24,6 +24,8 @@ export async function runAgent(messages: ModelMessage[], turn: Turn): Promise<{ 
   const before = [...messages];
   /** The SDK drops a step in which a login is needed, and with it the calls that did run. */
   let callsOfStep: ModelMessage[] | undefined;
+  /** Approved calls run before the first step. */
+  const approvedResults: ToolResultPart[] = [];
   try {
     const { text, content, response } = await generateText({
       model,
@@ -40,17 +42,23 @@ export async function runAgent(messages: ModelMessage[], turn: Turn): Promise<{ 
       experimental_onToolCallFinish({ toolCall: { toolCallId, toolName, input }, output }) {
         const call = { type: 'tool-call', toolCallId, toolName, input } as const;
         const value = JSON.stringify(output ?? 'The call was cut short, and may have run.');
-        callsOfStep?.push({ role: 'assistant', content: [call] }, resultOf(call, value));
+        const result = resultOf(call, value);
+        if (callsOfStep) callsOfStep.push({ role: 'assistant', content: [call] }, { role: 'tool', content: [result] });
+        // The call that needs a login must stay without a result, so that it runs after the login.
+        else if (output && !Object(output).isError) approvedResults.push(result);
       },
     });
     messages.splice(0, Infinity, ...before, ...response.messages);
     return { text, approvals: content.filter((part) => part.type === 'tool-approval-request') };
   } catch (error) {
-    messages.push(...(callsOfStep ?? []));
+    const last = messages.at(-1);
+    if (callsOfStep) messages.push(...callsOfStep);
+    // The SDK looks for both the approvals and their results in the last message.
+    else if (last?.role === 'tool') last.content.push(...approvedResults);
     throw error;
   }
 }
 
-export function resultOf({ toolCallId, toolName }: Approval['toolCall'], value: string): ModelMessage {
-  return { role: 'tool', content: [{ type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } }] };
+export function resultOf({ toolCallId, toolName }: Approval['toolCall'], value: string): ToolResultPart {
+  return { type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } };
 }

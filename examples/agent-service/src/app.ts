@@ -154,7 +154,7 @@ export function createApp(pool: Pool, stopping: AbortSignal): Hono<Env> {
 }
 
 function notDone(server: string): string {
-  return `${titleOf(server)} is not connected, so I have not done that.`;
+  return `${titleOf(server)} is not connected, so I stopped where I needed it.`;
 }
 
 function sessionOf(c: Context): string {

@@ -61,7 +61,8 @@ export class Chat {
   /** Ends a turn that cannot go on. A model needs a result for each call that it has made. */
   giveUp(reason: string): void {
     for (const { toolCall } of this.#withNoResult()) {
-      this.#messages.push(resultOf(toolCall, 'The turn was stopped. Check before you repeat this.'));
+      const result = resultOf(toolCall, 'The turn was stopped. Check before you repeat this.');
+      this.#messages.push({ role: 'tool', content: [result] });
     }
     this.#messages.push({ role: 'assistant', content: reason });
     this.lines.push({ from: 'assistant', text: reason });

@@ -197,7 +197,7 @@ describe.runIf(hasChromium)('in a browser', { timeout: 120_000 }, () => {
     expect(await say('help')).toBe('Try: connect notes.');
     expect(await choose('Connect', 'Refuse')).toBe('You did not allow access, so Notes is not connected.');
     await say('add note: Dropped');
-    expect(await choose('Connect and go on', 'Refuse')).toBe('Notes is not connected, so I have not done that.');
+    expect(await choose('Connect and go on', 'Refuse')).toBe('Notes is not connected, so I stopped where I needed it.');
     await choose('Connect', 'Allow');
     expect(await say('add note')).toBe('Say it like this: "add note: Buy hops".');
     expect(await say('list notes')).toBe('There are no notes.');
@@ -208,7 +208,7 @@ describe.runIf(hasChromium)('in a browser', { timeout: 120_000 }, () => {
     await say('end login');
     await say('delete notes');
     await choose('Allow');
-    expect(await choose('Not now')).toBe('Notes is not connected, so I have not done that.');
+    expect(await choose('Not now')).toBe('Notes is not connected, so I stopped where I needed it.');
     await say('list notes');
     expect(await choose('Connect and go on', 'Allow')).toBe('Kept');
 
