@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { type Context, Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { csrf } from 'hono/csrf';
@@ -16,6 +16,8 @@ type Env = { Variables: { user: User; form: Record<string, string | undefined> }
 /** @param stopping Ends each page's stream of updates, once its turn is over. */
 export function createApp(pool: Pool, stopping: AbortSignal): Hono<Env> {
   const app = new Hono<Env>().use(csrf(), secureHeaders());
+  // Each open page listens to it.
+  setMaxListeners(Infinity, stopping);
 
   async function render({ id, chat, reportsKey }: User): Promise<Html> {
     const { problems } = await pool.user(id).tools();

@@ -69,6 +69,17 @@ test('it starts with no set-up, and takes no form from another site', async () =
   expect((await fetch(`${service.origin}/sign-in`, forged)).status).toBe(403);
 });
 
+test('a dozen open pages cause no warning, and each ends at shutdown', async () => {
+  await using service = await startService();
+  const { origin } = service;
+  const form = { method: 'POST', headers: { origin }, body: new URLSearchParams('name=a') };
+  const signedIn = await fetch(`${origin}/sign-in`, { ...form, redirect: 'manual' });
+  const headers = { cookie: String(signedIn.headers.get('set-cookie')) };
+  const pages = await Promise.all(Array.from({ length: 12 }, () => fetch(`${origin}/events`, { headers })));
+  await service.stop();
+  for (const page of pages) expect(await page.text()).toContain('Chat');
+});
+
 describe.runIf(hasChromium)('in a browser', { timeout: 120_000 }, () => {
   let browser: Browser;
   beforeAll(async () => {
