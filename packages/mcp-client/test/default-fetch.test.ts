@@ -3,13 +3,20 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { McpClient } from '@hopwise/mcp-client';
+import { freePort } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startProxy } from '@hopwise/testkit/proxies';
 import { failureOf } from '@hopwise/testkit/test-utils';
-import { Agent, getGlobalDispatcher, RetryAgent, setGlobalDispatcher } from 'undici';
-import { expect, onTestFinished, test } from 'vitest';
+import { Agent, type Dispatcher, getGlobalDispatcher, RetryAgent, setGlobalDispatcher } from 'undici';
+import { describe, expect, onTestFinished, test } from 'vitest';
 
 const program = fileURLToPath(new URL('fixtures/mocked.js', import.meta.url));
+
+function useDispatcher(dispatcher: object) {
+  const before = getGlobalDispatcher();
+  onTestFinished(() => setGlobalDispatcher(before));
+  setGlobalDispatcher(dispatcher as Dispatcher);
+}
 
 test.for(
   ['msw', 'nock', 'MockAgent', 'ProxyAgent'].flatMap((mock) => [
@@ -28,10 +35,43 @@ test('a global dispatcher that retries a POST does not run a tool twice', async 
   await using server = await startMcpServer({
     guard: ({ message }, response) => message?.method === 'tools/call' && response.destroy(),
   });
-  const before = getGlobalDispatcher();
-  onTestFinished(() => setGlobalDispatcher(before));
-  setGlobalDispatcher(new RetryAgent(new Agent(), { methods: ['POST'], minTimeout: 1 }));
+  useDispatcher(new RetryAgent(new Agent(), { methods: ['POST'], minTimeout: 1 }));
   await using client = new McpClient({ url: server.url });
   expect(await failureOf(client.callTool('echo'))).toMatchObject({ code: 'OUTCOME_UNKNOWN' });
   expect(server.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(1);
+});
+
+describe('under the retry interceptor of undici 6', () => {
+  /** Like that one, it reports one start, at once, and sends a body again unless it is spent. */
+  class ComposedDispatcher {
+    readonly #agent = new Agent();
+
+    dispatch(options, handler, isRetry = false) {
+      if (!isRetry) handler.onConnect(() => {});
+      const canRetry = !isRetry && typeof options.body === 'string';
+      return this.#agent.dispatch(options, {
+        onConnect() {},
+        onHeaders: (...args) => handler.onHeaders(...args),
+        onData: (chunk) => handler.onData(chunk),
+        onComplete: () => handler.onComplete(),
+        onError: (error) => (canRetry ? this.dispatch(options, handler, true) : handler.onError(error)),
+      });
+    }
+  }
+
+  test('a tool does not run twice', async () => {
+    await using server = await startMcpServer({
+      guard: ({ message }, response) => message?.method === 'tools/call' && response.destroy(),
+    });
+    useDispatcher(new ComposedDispatcher());
+    await using client = new McpClient({ url: server.url });
+    expect(await failureOf(client.callTool('echo', { text: 'é' }))).toMatchObject({ code: 'OUTCOME_UNKNOWN' });
+    expect(server.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(1);
+  });
+
+  test('a request to a closed port is known not to have been sent', async () => {
+    useDispatcher(new ComposedDispatcher());
+    await using client = new McpClient({ url: `http://127.0.0.1:${await freePort()}` });
+    expect((await failureOf(client.connect())).message).toMatch(/^Could not reach/);
+  });
 });

@@ -61,8 +61,10 @@ export class FetchHandler {
   }
 
   onResponseError(_controller: BodySource | undefined, error: Error): void {
-    const { reject, isRedirected } = this.#options;
-    const mayHaveArrived = this.#controller !== undefined && error.message !== PROXY_REFUSAL;
+    const { request, reject, isRedirected } = this.#options;
+    // The retry handler of undici 6 reports a start before it has a connection.
+    const hasStarted = this.#controller !== undefined && !request.isUnread;
+    const mayHaveArrived = hasStarted && error.message !== PROXY_REFUSAL;
     reject(fetchFailed(error, isRedirected || mayHaveArrived));
     this.#end(error);
   }

@@ -1,12 +1,15 @@
 // Sends a request straight through an undici dispatcher, for a fraction of the CPU time of the `fetch` above it. It
 // imports no undici, so it also works on the copy inside Node. Not public API: it may change in any release.
 import { FetchHandler } from './handler.ts';
-import { encodeBody, toOutgoingRequest } from './request.ts';
+import { encodeBody, sendBodyOnce, toOutgoingRequest } from './request.ts';
 
 export { DISPATCH_SETTINGS } from './request.ts';
 export { type FetchError, fetchFailed } from './response.ts';
 
 const DISPATCHER_KEYS = { 1: Symbol.for('undici.globalDispatcher.1'), 2: Symbol.for('undici.globalDispatcher.2') };
+
+/** The classes of undici 6 that can send a request again and not tell its handler. They do not if its body is spent. */
+const SILENT_RETRIERS = ['RetryAgent', 'ComposedDispatcher'];
 
 /** A dispatcher of undici 6, 7 or 8. */
 export interface Dispatcher {
@@ -24,8 +27,9 @@ export async function dispatch(
   isRedirected = false,
 ): Promise<Response> {
   const request = toOutgoingRequest(url, init);
-  if (init.body != null && typeof init.body !== 'string') await encodeBody(request, init.body);
-  const { signal } = init;
+  const { body, signal } = init;
+  if (body != null && typeof body !== 'string') await encodeBody(request, body);
+  else if (body && SILENT_RETRIERS.includes(dispatcher.constructor?.name)) sendBodyOnce(request, body);
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     dispatcher.dispatch(request.options, new FetchHandler({ request, signal, isRedirected, resolve, reject }));

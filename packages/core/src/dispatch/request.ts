@@ -6,6 +6,8 @@ export interface OutgoingRequest {
   /** The URL without its fragment, which is what `Response.url` gives. */
   url: string;
   options: { method: string; headers: HeaderRecord; body: unknown };
+  /** Set by {@link sendBodyOnce}, until the dispatcher reads the body. Nothing is written before that. */
+  isUnread?: boolean;
 }
 
 interface ParsedUrl {
@@ -95,4 +97,15 @@ export async function encodeBody({ options }: OutgoingRequest, body: BodyInit): 
   const type = encoded.headers.get('content-type');
   if (type) options.headers['content-type'] ??= type;
   options.body = isReplayable(body) ? await encoded.arrayBuffer() : encoded.body;
+}
+
+/** Makes the body one that can be read only once, as the platform's fetch does. It costs more to send than a string. */
+export function sendBodyOnce(request: OutgoingRequest, body: string): void {
+  async function* readOnce(): AsyncGenerator<Buffer> {
+    request.isUnread = false;
+    yield Buffer.from(body);
+  }
+  request.isUnread = true;
+  request.options.headers['content-length'] ??= String(Buffer.byteLength(body));
+  request.options.body = readOnce();
 }
