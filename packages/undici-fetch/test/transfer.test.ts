@@ -10,7 +10,7 @@ import { freePort, listen, listenAndRecord } from '@hopwise/testkit/http';
 import { startTlsFront } from '@hopwise/testkit/proxies';
 import { failureOf, fakeClock } from '@hopwise/testkit/test-utils';
 import { undiciFetch } from '@hopwise/undici-fetch';
-import { Agent } from 'undici';
+import { Agent, RetryAgent } from 'undici';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listenRaw } from './servers.ts';
 
@@ -82,6 +82,14 @@ test.for([401, 407, 421, 503])('a %i is given to the caller, and not retried', a
   await using server = await listenAndRecord((_, response) => response.writeHead(status).end());
   expect((await undiciFetch()(server.origin, post)).status).toBe(status);
   expect(server.received).toHaveLength(1);
+});
+
+test("a dispatcher of the caller's may retry a GET", async () => {
+  await using server = await listenAndRecord((_, response) =>
+    response.writeHead(server.received.length === 1 ? 503 : 200).end('text'),
+  );
+  const response = await undiciFetch({ dispatcher: new RetryAgent(new Agent(), { minTimeout: 1 }) })(server.origin);
+  expect([response.status, await response.text()]).toEqual([200, 'text']);
 });
 
 test('a redirect from https to http is not followed', async () => {

@@ -36,8 +36,9 @@ export class FetchHandler {
   }
 
   onRequestStart(controller: BodySource): void {
-    // A dispatcher that retries starts again here, and the request may have run.
-    if (this.#controller) return controller.abort(new Error('The dispatcher tried to send the request again'));
+    // A dispatcher that retries starts again here, and the request may have run. Only a GET with no response yet may.
+    const mayStart = !this.#controller || (this.#options.request.options.method === 'GET' && !this.#sink);
+    if (!mayStart) return controller.abort(new Error('The dispatcher tried to send the request again'));
     this.#controller = controller;
     // undici offers no way to abort a request that is still waiting for its connection.
     if (this.#options.signal?.aborted) controller.abort(new Error('The request was aborted'));
