@@ -190,6 +190,15 @@ describe.for(['identity', 'gzip'])('a body in the coding %s', (coding) => {
   });
 });
 
+test('a body in chunks of one byte is read in far fewer', async () => {
+  const reply = `HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n${'1\r\nx\r\n'.repeat(50_000)}0\r\n\r\n`;
+  await using server = await listenRaw((socket) => socket.once('data', () => socket.write(reply)));
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of (await undiciFetch()(server.origin)).body ?? []) chunks.push(chunk);
+  expect(chunks.length).toBeLessThan(500);
+  expect(decode(Buffer.concat(chunks))).toBe('x'.repeat(50_000));
+});
+
 describe('compression', () => {
   test('a body that expands to 64 GiB is decoded only as far as it is read', async () => {
     const repeat = (bytes: Buffer, times: number) => Buffer.concat(Array(times).fill(bytes));

@@ -21,6 +21,9 @@ export interface BodySink {
  */
 export const READ_AHEAD_BYTES: number = 128 * 1024;
 
+/** More chunks than this are read as one. Each costs a reader far more than its bytes, and a server can send millions. */
+const MAX_SEPARATE_CHUNKS = 16;
+
 type Ending = { failure?: { reason: unknown } };
 type Read = Awaited<ReturnType<BodyReader['read']>>;
 
@@ -71,7 +74,8 @@ export class BodyQueue implements BodySink, BodyReader {
       this.#source.resume();
       await woken;
     }
-    const value = this.#chunks.shift();
+    const value =
+      this.#chunks.length > MAX_SEPARATE_CHUNKS ? Buffer.concat(this.#chunks.splice(0)) : this.#chunks.shift();
     this.#bytes -= value?.length ?? 0;
     if (value) return { done: false, value };
     if (this.#ending?.failure) throw this.#ending.failure.reason;
