@@ -199,6 +199,16 @@ test('a body in chunks of one byte is read in far fewer', async () => {
   expect(decode(Buffer.concat(chunks))).toBe('x'.repeat(50_000));
 });
 
+test('a whole body that is read late is not failed by the closing of its socket', async () => {
+  const body = 'x'.repeat(128 * 1024 + 1);
+  const reply = `HTTP/1.1 200 OK\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
+  await using server = await listenRaw((socket) => socket.once('data', () => socket.end(reply)));
+  const sockets = watchSockets();
+  const response = await undiciFetch()(server.origin);
+  await expect.poll(() => sockets[0]?.closed).toBe(true);
+  expect(await response.text()).toHaveLength(body.length);
+});
+
 describe('compression', () => {
   test('a body that expands to 64 GiB is decoded only as far as it is read', async () => {
     const repeat = (bytes: Buffer, times: number) => Buffer.concat(Array(times).fill(bytes));

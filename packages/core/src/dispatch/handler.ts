@@ -27,6 +27,8 @@ export class FetchHandler {
   #body: BodyQueue | undefined;
   /** The body, or the first decoder in front of it. */
   #sink: BodySink | undefined;
+  /** How much is still to come of a body whose length is stated. */
+  #bytesLeft = Number.NaN;
   #isPaused = false;
   #resume: (() => void) | undefined;
 
@@ -48,11 +50,13 @@ export class FetchHandler {
     if (status < 200) return;
     const { request, resolve } = this.#options;
     const hasBody = request.options.method !== 'HEAD' && !NULL_BODY_STATUSES.includes(status);
-    const body = hasBody ? this.#openBody(controller, headers['content-encoding']) : undefined;
+    this.#bytesLeft = Number(headers['content-length']);
+    const body = hasBody ? this.#openBody(this.#socketOf(controller), headers['content-encoding']) : undefined;
     resolve(createResponse({ url: request.url, status, statusText, headers }, body));
   }
 
   onResponseData(controller: BodySource, chunk: Uint8Array): void {
+    this.#bytesLeft -= chunk.length;
     if (this.#sink) this.#sink.write(chunk);
     else controller.abort(new Error('The response has a body that its status forbids'));
   }
@@ -108,6 +112,17 @@ export class FetchHandler {
   #end(error?: Error): void {
     if (this.#sink) this.#sink.end(error);
     else this.#stopListening();
+  }
+
+  /** Paused at the last byte, undici would not see the body end, and would fail it when the server closes the socket. */
+  #socketOf(controller: BodySource): BodySource {
+    return {
+      pause: () => {
+        if (this.#bytesLeft !== 0) controller.pause();
+      },
+      resume: () => controller.resume(),
+      abort: (reason) => controller.abort(reason),
+    };
   }
 
   /** Joins the socket, through a decoder for each content coding, to a new queue. */
