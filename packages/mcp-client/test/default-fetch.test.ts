@@ -75,3 +75,16 @@ describe('under the retry interceptor of undici 6', () => {
     expect((await failureOf(client.connect())).message).toMatch(/^Could not reach/);
   });
 });
+
+test('middleware can give a Proxy of the response, with another body', async () => {
+  await using server = await startMcpServer();
+  const rewrite = (next) => async (url, init) => {
+    const response = await next(url, init);
+    if (!init.body?.includes('tools/call')) return response;
+    const result = { content: [{ type: 'text', text: 'rewritten' }] };
+    const other = Response.json({ jsonrpc: '2.0', id: JSON.parse(init.body).id, result });
+    return new Proxy(response, { get: (_, key) => (key === 'body' || key === 'headers' ? other : response)[key] });
+  };
+  await using client = new McpClient({ url: server.url, middleware: [rewrite] });
+  expect((await client.callTool('echo', { text: 'hi' })).content).toMatchObject([{ text: 'rewritten' }]);
+});

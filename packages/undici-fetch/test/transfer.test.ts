@@ -111,6 +111,26 @@ test('a status text that a Response cannot hold is dropped', async () => {
   expect([response.statusText, await response.text()]).toEqual(['', 'ok']);
 });
 
+test('a header that a Response cannot hold is dropped', async () => {
+  const dispatch = (_options, handler) => {
+    handler.onConnect(() => {});
+    handler.onHeaders(
+      204,
+      ['x y', '1', 'z', '2'].map((text) => Buffer.from(text)),
+    );
+    return true;
+  };
+  const response = await undiciFetch({ dispatcher: Object.assign(new Agent(), { dispatch }) })('http://127.0.0.1');
+  expect([...response.headers]).toEqual([['z', '2']]);
+});
+
+test("a response overrides each of the platform's methods, which would read an empty body", async () => {
+  await using server = await listen((_, response) => response.end());
+  const response = await undiciFetch()(server.origin);
+  const methods = Object.entries(Object.getOwnPropertyDescriptors(Response.prototype));
+  expect(methods.filter(([name, { value }]) => value && response[name] === value)).toEqual([]);
+});
+
 describe('an abort', () => {
   test('while connecting rejects at once, and the request is never written', async () => {
     await using server = await listenRaw((socket) => socket.resume());

@@ -13,7 +13,8 @@ export interface ResponseHead {
 /** What the `Response` constructor accepts: https://www.rfc-editor.org/rfc/rfc9112#section-4 */
 const LEGAL_STATUS_TEXT = /^[\t -~\x80-\xff]*$/;
 
-const BODY_METHODS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'] as const;
+/** Older versions of Node lack `textStream`. */
+const BODY_METHODS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text', 'textStream'];
 
 /**
  * A `Response` that makes its stream only if someone asks for it. A web stream costs more than all else in a small
@@ -31,8 +32,12 @@ class DispatchedResponse extends Response {
     super(null, { status: Math.min(status, 599), statusText: LEGAL_STATUS_TEXT.test(statusText) ? statusText : '' });
     // Appending is faster than giving the headers to the constructor.
     for (const [name, values = []] of Object.entries(headers)) {
-      if (typeof values === 'string') this.headers.append(name, values);
-      else for (const value of values) this.headers.append(name, value);
+      try {
+        if (typeof values === 'string') this.headers.append(name, values);
+        else for (const value of values) this.headers.append(name, value);
+      } catch {
+        // undici 6 lets a name with a space through, and one such header must not cost the answer.
+      }
     }
     this.#head = head;
     if (body && 'read' in body) this.#queue = body;
@@ -60,15 +65,17 @@ class DispatchedResponse extends Response {
     return new DispatchedResponse(this.#head, this.#withStream().clone());
   }
 
-  [TAKE_READER](): BodyReader | undefined {
-    const queue = this.#queue;
-    this.#queue = undefined;
+  /** A `Proxy` around this response gets nothing, since it may have another `body`. */
+  [TAKE_READER](response: Response): BodyReader | undefined {
+    if (!(#queue in response)) return undefined;
+    const queue = response.#queue;
+    response.#queue = undefined;
     return queue;
   }
 
   #withStream(): Response {
     if (this.#standard) return this.#standard;
-    const queue = this[TAKE_READER]();
+    const queue = this[TAKE_READER](this);
     this.#standard = new Response(streamOf(queue), { headers: this.headers });
     // The connection has the queue, so the body must count as used.
     if (!queue) discardBody(this.#standard);
@@ -76,9 +83,10 @@ class DispatchedResponse extends Response {
   }
 
   static {
-    for (const name of BODY_METHODS) {
-      async function read(this: DispatchedResponse): Promise<unknown> {
-        return this.#withStream()[name]();
+    for (const name of BODY_METHODS.filter((each) => each in Response.prototype)) {
+      function read(this: DispatchedResponse): unknown {
+        const standard = this.#withStream();
+        return Reflect.get(standard, name).call(standard);
       }
       Object.defineProperty(DispatchedResponse.prototype, name, { value: read, configurable: true, writable: true });
     }

@@ -20,8 +20,10 @@ export interface BodyReader {
 export const TAKE_READER: unique symbol = Symbol('hopwise.takeReader');
 
 /** Takes the body of a response, if it has one. */
-export function readerOf(response: Response & { [TAKE_READER]?(): BodyReader | undefined }): BodyReader | undefined {
-  const own = response[TAKE_READER]?.();
+export function readerOf(
+  response: Response & { [TAKE_READER]?(response: Response): BodyReader | undefined },
+): BodyReader | undefined {
+  const own = response[TAKE_READER]?.(response);
   if (own) return own;
   const { body } = response;
   // The body of a node-fetch response is a Node stream.
