@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { parseExactJson, stringifyExactJson } from '@hopwise/core/internal';
 import { failureOf } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect, intercept, openStream, rawStdio, runFixture, sent, serve, withResult } from './support.ts';
 
 const ID = '1234567890123456789';
@@ -195,5 +195,36 @@ describe('in a heap of 512 MiB', { timeout: 120_000 }, () => {
     const server = await serve({ guard });
     expect((await runFixture('floods.js', server.url)).stdout).toBe('LIMIT_EXCEEDED\n');
     expect(sent(server, 'tools/call')).toHaveLength(1);
+  });
+});
+
+describe('long JSON', () => {
+  const DEEP = '['.repeat(1001) + ']'.repeat(1001);
+
+  function countParses() {
+    const parse = vi.spyOn(JSON, 'parse');
+    onTestFinished(() => parse.mockRestore());
+    return () => parse.mock.calls.length;
+  }
+
+  test.for([
+    ['at its start', `[${DEEP}${',0'.repeat(100_000)}]`],
+    ['at the end of many megabytes', `[${'0,'.repeat(5_000_000)}${DEEP}]`],
+  ] as const)('that is too deep %s is refused without a parse', ([, text]) => {
+    const parses = countParses();
+    expect(() => parseExactJson(text)).toThrow('levels deep');
+    expect(parses()).toBe(0);
+  });
+
+  test('with a large integer in each row is parsed once, wherever its sample is cut', () => {
+    const rows = Array(5000).fill('[-12345678901234567890,0.12345678901234567e-10]').join();
+    const parses = countParses();
+    for (let spaces = 0; spaces < 50; spaces++) {
+      expect(parseExactJson(`${' '.repeat(spaces)}[${rows}]`, 'string')).toHaveProperty(
+        '4999.0',
+        '-12345678901234567890',
+      );
+    }
+    expect(parses()).toBe(50);
   });
 });

@@ -9,8 +9,11 @@ export type LargeIntegers = 'string' | 'bigint' | 'number';
 /** Far above any real message, and well below the depth at which `JSON.stringify` overflows the stack. */
 const MAX_JSON_DEPTH = 1000;
 
-/** Text with more could take gigabytes to parse, only to be refused for its depth. */
+/** Text with more could take seconds or gigabytes to parse, only to be refused for its depth. */
 const MAX_UNSCANNED_BRACKETS = 250_000;
+const MAX_UNSCANNED_LENGTH = 8_000_000;
+/** How much of a long text is scanned in any case. */
+const SAMPLE_LENGTH = 2000;
 
 /** Stands before an integer's digits while they are in a string. It is random, so no other string can start with it. */
 let randomMark: string | undefined;
@@ -27,11 +30,12 @@ const SCHEMA_KEY = /"(input|output|requested)Schema"\s*:\s*\{/y;
  * @throws `LIMIT_EXCEEDED` for text that is nested over 1,000 levels deep, `SyntaxError` if it is not JSON.
  */
 export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'bigint'): unknown {
+  let rounded: unknown;
   // Looking through the value is many times faster than scanning the text, which few messages then need.
-  const canParseFirst =
-    text.length <= MAX_UNSCANNED_BRACKETS || countOf(text, ['[', '{'], MAX_UNSCANNED_BRACKETS) < MAX_UNSCANNED_BRACKETS;
-  const rounded: unknown = canParseFirst ? JSON.parse(text) : undefined;
-  if (canParseFirst && !inspect(rounded, 1)) return rounded;
+  if (!needsScanFirst(text, largeIntegers)) {
+    rounded = JSON.parse(text);
+    if (!inspect(rounded, 1)) return rounded;
+  }
   const spans = scan(text, largeIntegers);
   if (spans.length === 0) return rounded ?? JSON.parse(text);
 
@@ -78,6 +82,15 @@ export function countOf(text: string, needles: readonly string[], most: number =
     for (let at = text.indexOf(needle); at >= 0 && count < most; at = text.indexOf(needle, at + 1)) count++;
   }
   return count;
+}
+
+/** Tells whether a parse before the scan could cost much, and be wasted. */
+function needsScanFirst(text: string, largeIntegers: LargeIntegers): boolean {
+  if (text.length < 50 * SAMPLE_LENGTH) return false;
+  if (text.length > MAX_UNSCANNED_LENGTH) return true;
+  // Rows with 64-bit ids show one at once.
+  if (scan(text.slice(0, SAMPLE_LENGTH), largeIntegers).length > 0) return true;
+  return countOf(text, ['[', '{'], MAX_UNSCANNED_BRACKETS) === MAX_UNSCANNED_BRACKETS;
 }
 
 /** Checks the depth of a value, and tells whether it has a number that may have been rounded. */
