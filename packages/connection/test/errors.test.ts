@@ -1,7 +1,10 @@
+import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { createServer } from 'node:tls';
 import { type ConnectionEvent, McpError } from '@hopwise/connection';
 import type { Next } from '@hopwise/core';
-import { startProxy, startTlsFront } from '@hopwise/testkit/proxies';
+import { selfSignedCertificate, startProxy, startTlsFront } from '@hopwise/testkit/proxies';
 import { autoClose, deferred, failureOf, printed, textOf } from '@hopwise/testkit/test-utils';
 import { Agent, ProxyAgent, fetch as undiciFetch } from 'undici';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -234,6 +237,14 @@ describe('the network', () => {
     });
     const trusting = connect({ url, fetch: through(new Agent({ connect: { ca } })) });
     expect(textOf(await trusting.callTool('echo', { text: 'hi' }))).toBe('hi');
+  });
+
+  test('a server that speaks only HTTP/2 is named as the cause', async () => {
+    const server = createServer({ ...(await selfSignedCertificate()), ALPNProtocols: ['h2'] });
+    onTestFinished(() => void server.close());
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    expect((await failureOf(connect({ url }).connect())).message).toContain('does not accept HTTP/1.1');
   });
 
   test('a proxy carries all of the traffic, to a host that only it can reach', async () => {

@@ -30,6 +30,10 @@ const CONNECT_FAILURES: (ConnectFailure & { pattern: RegExp })[] = [
     advice: 'Its certificate is not trusted. For a private CA, set NODE_EXTRA_CA_CERTS.',
   },
   { pattern: /^ERR_SSL_WRONG_VERSION_NUMBER$/, advice: 'Check whether the server speaks http and not https.' },
+  {
+    pattern: /^ERR_SSL_TLSV1_ALERT_NO_APPLICATION_PROTOCOL$/,
+    advice: 'The server does not accept HTTP/1.1. Turn that on there.',
+  },
   { pattern: /^(HTTP 407 from a proxy$|Proxy (response|Authentication Required) \(407\))/, advice: PROXY_ADVICE },
   { pattern: /^ERR_ADDRESS_NOT_PUBLIC$/, advice: 'Use a server at a public address.' },
   {
