@@ -20,8 +20,8 @@ const { outputFiles, metafile } = await build({
   target: 'node20.19',
   // The ES build of jsonc-parser is the one that can be bundled.
   conditions: ['module'],
-  // The first has files beside its code, and the second is loaded only behind a proxy.
-  external: ['open', 'undici'],
+  // `open` has files beside its code, undici is loaded only behind a proxy, and the API must match a preloaded tracer's.
+  external: ['open', 'undici', '@opentelemetry/api'],
   // The CommonJS libraries require Node's own modules.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
