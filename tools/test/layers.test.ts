@@ -81,10 +81,18 @@ test('importing mcp-client does not load undici', () => {
   expect(JSON.parse(String(output))).toEqual([false, true]);
 });
 
-test('redirects and origin-headers need no library, and stay under 4.4 kB minified and gzipped', async () => {
+test('redirects and origin-headers need no library, and stay under 4.5 kB minified and gzipped', async () => {
   const result = await bundle("export * from '@hopwise/redirects'; export * from '@hopwise/origin-headers'");
   expect(result.libraries).toEqual([]);
-  expect(result.gzippedBytes).toBeLessThan(4400);
+  expect(result.gzippedBytes).toBeLessThan(4500);
+});
+
+test('code that can run on workerd lets go of a timer only through unrefTimer', () => {
+  const files = publicPackages
+    .filter((name) => name !== 'cli')
+    .flatMap((name) => filesIn(`packages/${name}/src`, '.ts'));
+  const portable = files.filter((file) => !/src.node./.test(file));
+  expect(portable.filter((file) => /(?<!socket)\.unref\(/.test(read(file)))).toEqual([]);
 });
 
 test("oauth's root entry needs no Node built-in and no MCP SDK", async () => {

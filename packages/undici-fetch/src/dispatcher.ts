@@ -5,7 +5,8 @@ import { HopwiseError } from '@hopwise/core';
 import { checkOptions, invalidConfig, invalidOption, oneOf, type Rules } from '@hopwise/core/internal';
 import { KEEP_ALIVE } from '@hopwise/core/internal/dispatch';
 import { isLoopback } from '@hopwise/core/internal/http';
-import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
+// For the bare name, Bun loads a stand-in of its own, whose agents cannot send.
+import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici/index.js';
 import { publicConnector, publicLookup } from './addresses.ts';
 
 /** Options of `undiciFetch`. */
@@ -31,6 +32,9 @@ export interface UndiciFetchOptions {
    */
   dispatcher?: Pick<Dispatcher, 'dispatch'>;
 }
+
+/** The same as undici's limit on opening a socket. */
+const CONNECT_TIMEOUT_MS = 10_000;
 
 const RULES: Rules<UndiciFetchOptions> = {
   addresses: oneOf('any', 'public'),
@@ -75,7 +79,10 @@ function proxyAgent(options: EnvHttpProxyAgent.Options): Dispatcher {
   try {
     // Many proxies tunnel only to port 443, so plain http goes to the proxy as it is. Only a factory sets up that pool.
     const factory = (origin: string | URL, given: object): Dispatcher => new Pool(origin, { ...given, ...KEEP_ALIVE });
-    return new EnvHttpProxyAgent({ ...options, proxyTunnel: false, factory });
+    // No abort reaches a CONNECT, so one that is never answered would keep the program alive for five minutes.
+    const clientFactory = (origin: URL, given: object): Dispatcher =>
+      new Pool(origin, { ...given, headersTimeout: CONNECT_TIMEOUT_MS });
+    return new EnvHttpProxyAgent({ ...options, proxyTunnel: false, factory, clientFactory });
   } catch {
     // The error is dropped, since it would quote the URL and its password.
     throw invalidConfig('HTTPS_PROXY or HTTP_PROXY is not a URL.', 'Write it as http://proxy.example:8080.');

@@ -1,4 +1,5 @@
 import type { Fetch, Next } from '@hopwise/core';
+import { refuseOnWorkerd } from '@hopwise/core/internal';
 import { dispatch, fetchFailed } from '@hopwise/core/internal/dispatch';
 import { acceptRequest, discardBody, handOn, takeOver } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
@@ -23,6 +24,7 @@ const platformFetch = globalThis.fetch;
  * const client = new McpClient({ url, fetch: undiciFetch() });
  */
 export function undiciFetch(options: UndiciFetchOptions = {}): Fetch {
+  refuseOnWorkerd('undiciFetch()', 'where undici cannot compile its HTTP parser', "Use the runtime's own fetch.");
   checkFetchOptions(options);
   const dispatcher = createDispatcher(options);
   const follower = followRedirects();

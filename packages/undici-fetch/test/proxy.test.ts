@@ -99,3 +99,10 @@ test('a proxy that enforces public addresses is trusted, and connections that by
   expect((await failureOf(send(tlsUrl))).cause.code).toBe('ERR_ADDRESS_NOT_PUBLIC');
   expect(server.received).toHaveLength(1);
 });
+
+test('a CONNECT that is never answered is given up, as a request that did not run', async () => {
+  await using proxy = await listenRaw((socket) => socket.resume());
+  vi.stubEnv('HTTPS_PROXY', proxy.origin);
+  const error = await failureOf(undiciFetch()(tlsUrl, { method: 'POST', body: 'once' }));
+  expect(error).toMatchObject({ sent: false, cause: { code: 'UND_ERR_HEADERS_TIMEOUT' } });
+});

@@ -16,6 +16,11 @@ interface ConnectFailure {
 export const PROXY_ADVICE = 'A proxy on the way wants credentials. Put them in its URL, as in HTTPS_PROXY.';
 const PROXY_REJECTION = 'HTTP 407 from a proxy';
 
+const OTHER_CONNECT_FAILURE: ConnectFailure = {
+  advice: 'Check the server, and any proxy or firewall on the way.',
+  isRetried: true,
+};
+
 /** The failures that come before a request's first byte is sent, by their code, system call or message. */
 const CONNECT_FAILURES: (ConnectFailure & { pattern: RegExp })[] = [
   {
@@ -41,11 +46,12 @@ const CONNECT_FAILURES: (ConnectFailure & { pattern: RegExp })[] = [
     advice: 'Check the headers, and that the fetch and its dispatcher come from one copy of undici.',
   },
   { pattern: /^bad port$/, advice: 'Use another port, since fetch blocks this one.' },
+  // Deno has no codes. The last two are HTTP/2's GOAWAY and REFUSED_STREAM, for a request that the server never took.
+  // https://www.rfc-editor.org/rfc/rfc9113#section-8.7
+  { pattern: /client error \(Connect\)/, ...OTHER_CONNECT_FAILURE },
+  { pattern: /connection error received: not a result of an error/, ...OTHER_CONNECT_FAILURE },
+  { pattern: /stream error received: refused stream/, ...OTHER_CONNECT_FAILURE },
 ];
-const OTHER_CONNECT_FAILURE: ConnectFailure = {
-  advice: 'Check the server, and any proxy or firewall on the way.',
-  isRetried: true,
-};
 
 /** A response that arrived, but that its own headers describe wrongly. */
 const MALFORMED_RESPONSES = [

@@ -1,6 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
-import { copyHeaders, handOn, judgeResponse, REQUEST_STATES, type Verdict } from '@hopwise/core/internal/http';
+import {
+  copyHeaders,
+  handOn,
+  judgeResponse,
+  REQUEST_STATES,
+  sendOnce,
+  type Verdict,
+} from '@hopwise/core/internal/http';
 import { wasNeverSent } from './network-failure.ts';
 import type { HttpRequestState, StatefulInit } from './request-state.ts';
 import { platformFetch, watchConnectErrors } from './undici.ts';
@@ -43,7 +50,7 @@ export function recordingFetch(custom: Next | undefined): Next {
 
     let response: Response;
     try {
-      response = await send(url, init);
+      response = await sendOnce(send, url, init);
     } catch (error) {
       // A `fetch` that is made of our own middleware throws a Hopwise error only for a request that did not run. The
       // reason of an abort, such as our own TIMEOUT, proves nothing.

@@ -32,9 +32,8 @@ function isNodesFetch(candidate: unknown): boolean {
  * the CPU time. Any other is called, so that mocks and frameworks that replace it see each request.
  */
 export function platformFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
-  // Deno sends a request again when a reused socket is cut, unless its body is a Blob or a stream.
-  if ('Deno' in globalThis && typeof init.body === 'string')
-    return fetch(url, { ...init, body: new Blob([init.body]) });
+  // Like Node's, Bun's would give up on a server that is silent for five minutes.
+  if ('Bun' in globalThis) return fetch(url, Object.assign({ timeout: false }, init));
   const dispatcher = globalDispatcher(1);
   if (!dispatcher || 'dispatcher' in init) return fetch(url, init);
   if (init.redirect === 'manual' && isNodesFetch(fetch)) return dispatch(dispatcher, url, init);
@@ -60,7 +59,7 @@ export function isConnectError(error: object): boolean {
 const SEND_HEADERS = 'undici:client:sendHeaders';
 const socketWatchers = new Map<string, (socket: Socket) => void>();
 
-/** Gives `onSocket` the socket of each GET that is sent with this session id, until the returned function is called. */
+/** Passes on the socket of each GET with this session id that has one to itself, until the returned function is called. */
 export function watchStreamSocket(sessionId: string, onSocket: (socket: Socket) => void): () => void {
   // Undici does extra work for each request while the channel has a subscriber.
   if (socketWatchers.size === 0) subscribe(SEND_HEADERS, onSendHeaders);
@@ -72,7 +71,9 @@ export function watchStreamSocket(sessionId: string, onSocket: (socket: Socket) 
 }
 
 function onSendHeaders(message: unknown): void {
-  const { request, headers, socket } = message as { request: { method: string }; headers: string; socket: Socket };
-  const sessionId = request.method === 'GET' && /^mcp-session-id: (.*)\r$/im.exec(headers)?.[1];
+  const { headers, socket } = message as { headers: string; socket: Socket };
+  // Under HTTP/2 the program's other requests share the socket. Bun publishes here too, with a stand-in for one.
+  if (!/^GET \S+ HTTP\/1\.1\r/.test(headers) || typeof socket?.unref !== 'function') return;
+  const sessionId = /^mcp-session-id: (.*)\r$/im.exec(headers)?.[1];
   if (sessionId) socketWatchers.get(sessionId)?.(socket);
 }

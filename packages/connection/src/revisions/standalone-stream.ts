@@ -1,5 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { amendError, followingController, waitAtMost } from '@hopwise/core/internal';
+import { amendError, followingController, unrefTimer, waitAtMost } from '@hopwise/core/internal';
 import type { ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
@@ -102,7 +102,7 @@ export class StandaloneStream {
 
 /**
  * With no handler, the stream must not keep a finished program alive. This lets go of its socket, and calls `giveUp`
- * for a `fetch` that hides the socket. Call the returned function when the stream opens.
+ * for a `fetch` that hides the socket or shares it. Call the returned function when the stream opens.
  */
 function unrefSocket(sessionId: string, call: Call, giveUp: () => void): () => void {
   let isUnrefed = false;
@@ -118,7 +118,7 @@ function unrefSocket(sessionId: string, call: Call, giveUp: () => void): () => v
     stop();
     if (!isUnrefed) giveUp();
   };
-  const timer = setTimeout(check, SOCKET_WAIT_MS).unref();
+  const timer = unrefTimer(setTimeout(check, SOCKET_WAIT_MS));
   call.onEnd(stop);
   return check;
 }

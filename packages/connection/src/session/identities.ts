@@ -1,3 +1,4 @@
+import { unrefTimer } from '@hopwise/core/internal';
 import type { Call } from '../call/call.ts';
 import { currentCaller, runAs } from '../call/caller.ts';
 import { channelFactory } from '../channels/channel-factory.ts';
@@ -76,7 +77,7 @@ export class Identities {
     if (this.#byId.size >= MAX_IDENTITIES) this.#sweep(MAX_IDENTITIES - 1);
     this.#byId.set(id, identity);
     if (this.#byId.size > 1)
-      this.#sweeper ??= runAs(undefined, () => setInterval(() => this.#sweep(MAX_IDENTITIES), SWEEP_MS).unref());
+      this.#sweeper ??= runAs(undefined, () => unrefTimer(setInterval(() => this.#sweep(MAX_IDENTITIES), SWEEP_MS)));
     return identity;
   }
 

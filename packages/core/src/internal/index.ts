@@ -6,6 +6,7 @@ export * from './json.ts';
 export * from './options.ts';
 export * from './retry.ts';
 export * from './rpc-peer.ts';
+export * from './runtime.ts';
 export * from './schema.ts';
 export * from './semaphore.ts';
 export * from './shell.ts';

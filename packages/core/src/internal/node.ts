@@ -1,9 +1,11 @@
 // The part of the shared kit that needs Node. Not public API: it may change in any release.
+import type { ChildProcess } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import type { Writable } from 'node:stream';
 import { HopwiseError } from '../errors.ts';
 import { invalidConfig } from './options.ts';
+import { setIoTimeout } from './timeout.ts';
 
 /** Reads a text file, without its byte order mark. @throws `CONFIG_INVALID` if it cannot be read, or is not UTF-8. */
 export async function readTextFile(path: string): Promise<string> {
@@ -27,6 +29,25 @@ export function expandHome(path: string): string {
 export function corkForTick(stream: Writable): void {
   stream.cork();
   process.nextTick(() => stream.uncork());
+}
+
+/** Where a started transport of ours keeps its process, so that a connection can read the lines itself. */
+export const CHILD_PROCESS: unique symbol = Symbol.for('hopwise.childProcess');
+
+/** How long to go on reading what a process wrote before it exited. */
+const LAST_OUTPUT_MS = 100;
+
+export function hasExited({ exitCode, signalCode }: ChildProcess): boolean {
+  return exitCode !== null || signalCode !== null;
+}
+
+/** Has "close" follow "exit". A descendant that holds the pipes would hold back that event, and keep us alive. */
+export function closePipesAfterExit(child: ChildProcess): void {
+  const closePipes = (): void => child.stdio.forEach((pipe) => pipe?.destroy());
+  child.once('exit', () => {
+    child.stdout?.resume();
+    child.once('close', setIoTimeout(closePipes, LAST_OUTPUT_MS));
+  });
 }
 
 const NEWLINE = 0x0a;

@@ -2,6 +2,7 @@
 
 import { type ErrorCode, findHopwiseError } from '../errors.ts';
 import { abortable } from './abort.ts';
+import { unrefTimer } from './timeout.ts';
 
 const TRANSIENT_CODES: readonly ErrorCode[] = ['UNREACHABLE', 'TIMEOUT', 'AUTH_UNAVAILABLE', 'STORE_UNAVAILABLE'];
 
@@ -46,7 +47,7 @@ export function sleep(ms: number, signal?: AbortSignal | null, { unref }: { unre
   let timer: ReturnType<typeof setTimeout>;
   const elapsed = new Promise<void>((resolve) => {
     timer = setTimeout(resolve, ms);
-    if (unref) timer.unref();
+    if (unref) unrefTimer(timer);
   });
   return abortable(elapsed, signal).finally(() => clearTimeout(timer));
 }

@@ -23,6 +23,12 @@ export function setIoTimeout(expire: () => void, ms: number): () => void {
   return () => clearTimeout(timer);
 }
 
+/** Lets the program exit while a timer is pending. On workerd, under an older compatibility date, a timer is a number. */
+export function unrefTimer<Timer extends { unref?(): unknown }>(timer: Timer): Timer {
+  timer.unref?.();
+  return timer;
+}
+
 /** When to give up on some work. */
 export interface TimeLimit {
   ms: number;

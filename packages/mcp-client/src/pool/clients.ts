@@ -1,5 +1,6 @@
 import type { CloseOptions } from '@hopwise/connection';
 import { HopwiseError } from '@hopwise/core';
+import { unrefTimer } from '@hopwise/core/internal';
 import { PooledClient } from './pooled-client.ts';
 import type { PoolServer } from './servers.ts';
 import type { PoolSettings } from './settings.ts';
@@ -119,7 +120,7 @@ export class Clients {
   /** Until the save works, this client has the only good refresh token. A new one would send the spent token. */
   holdForSave(pooled: PooledClient): void {
     this.#hold(pooled);
-    setTimeout(() => this.#release(pooled), SAVE_RETRY_MS).unref();
+    unrefTimer(setTimeout(() => this.#release(pooled), SAVE_RETRY_MS));
   }
 
   /** Evicts the idle clients that are too old or too many, and sets the timer for the next. */
@@ -137,7 +138,8 @@ export class Clients {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       this.#evictIdle();
-    }, ms).unref();
+    }, ms);
+    unrefTimer(this.#timer);
   }
 
   /** A client that is busy takes no new work, and comes here again when it is released. */

@@ -1,6 +1,6 @@
 // The servers that users type in. Nothing in them is trusted.
 import { HopwiseError, type Next } from '@hopwise/core';
-import { invalidConfig, invalidOption, isPlainObject } from '@hopwise/core/internal';
+import { invalidConfig, invalidOption, isPlainObject, refuseOnWorkerd } from '@hopwise/core/internal';
 import { checkHeaders, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { McpClientOptions } from '../options.ts';
 import { sha256 } from './names.ts';
@@ -19,7 +19,12 @@ export class UserServers {
   readonly #settings: PoolSettings;
   #fetch: Promise<Next> | undefined;
 
+  /** @throws `CONFIG_INVALID` where the addresses of such servers cannot be checked. */
   constructor(settings: PoolSettings) {
+    if (settings.userServers) {
+      const advice = 'List the servers that you trust in "servers".';
+      refuseOnWorkerd('"userServers"', 'whose fetch cannot be limited to public addresses', advice);
+    }
     this.#settings = settings;
   }
 

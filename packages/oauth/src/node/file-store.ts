@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { invalidConfig } from '@hopwise/core/internal';
+import { invalidConfig, refuseOnWorkerd } from '@hopwise/core/internal';
 import { expandHome } from '@hopwise/core/internal/node';
 import envPaths from 'env-paths';
 import { refuseOptions, type TokenStore } from '../store/token-store.ts';
@@ -24,6 +24,7 @@ export function defaultStorePath(): string {
  * const provider = new OAuthTokenProvider({ url, store: fileStore('~/.my-agent/tokens.json') });
  */
 export function fileStore(path: string = defaultStorePath(), ...noOptions: []): TokenStore & { readonly path: string } {
+  refuseOnWorkerd('The token file', 'whose files last for one request', 'Give a "store", such as a Durable Object.');
   refuseOptions(noOptions);
   if (typeof path !== 'string' || !path.trim()) {
     throw invalidConfig('The path of a token store must name a file, such as ./tokens.json.');

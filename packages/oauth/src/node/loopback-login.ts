@@ -1,7 +1,15 @@
 import type { Server, ServerResponse } from 'node:http';
 import { findHopwiseError, type HopwiseError } from '@hopwise/core';
-import type { Rules } from '@hopwise/core/internal';
-import { abortable, amendError, assertConfig, callObserver, checkOptions, wholeNumber } from '@hopwise/core/internal';
+import {
+  abortable,
+  amendError,
+  assertConfig,
+  callObserver,
+  checkOptions,
+  type Rules,
+  refuseOnWorkerd,
+  wholeNumber,
+} from '@hopwise/core/internal';
 import type { CodeFlow, LoginHandler } from '../config/options.ts';
 import { callbackParams } from '../grants/code.ts';
 import { listen, sendPage } from './loopback-listener.ts';
@@ -51,6 +59,7 @@ const WRONG_PASTE = "That is not this login's callback URL. Copy the whole addre
  * await provider.login(loopbackLogin({ openUrl: (url) => console.log(`Open ${url}`) }));
  */
 export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
+  refuseOnWorkerd('A login on loopback', 'which no browser reaches there', 'Use beginLogin() and completeLogin().');
   checkOptions(options, RULES);
   const { openUrl } = options;
   assertConfig(openUrl, '"openUrl" must be a function that shows the login URL to the user.');

@@ -1,5 +1,5 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { backOff } from '@hopwise/core/internal';
+import { backOff, unrefTimer } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { emit, type ProviderConfig } from '../config/provider-config.ts';
 import { isUsable } from '../config/usable.ts';
@@ -280,6 +280,6 @@ export class StoredLogin {
     };
     const delayMs = backOff(FIRST_RETRY_MS, this.#retries++, MAX_RETRY_MS);
     this.#retryTimer = setTimeout(() => void this.#enqueue(saveAgain), delayMs);
-    if (this.#retries > AWAITED_RETRIES) this.#retryTimer.unref?.();
+    if (this.#retries > AWAITED_RETRIES) unrefTimer(this.#retryTimer);
   }
 }

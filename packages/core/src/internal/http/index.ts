@@ -4,6 +4,7 @@ export * from './headers.ts';
 export * from './init.ts';
 export * from './redact.ts';
 export * from './request.ts';
+export * from './resend.ts';
 export * from './trip.ts';
 export * from './url.ts';
 export * from './verdict.ts';

@@ -1,7 +1,8 @@
 // Our layers are mixed with other people's, which may add a credential to any request that passes them. So each of ours
 // calls `takeOver` where a hop comes in, and sends through `handOn`. What changed between the two is someone else's.
 import type { Next } from '../../compose.ts';
-import { type HopwiseInit, TRIP } from './init.ts';
+import { type HopwiseInit, REQUEST_STATES, TRIP } from './init.ts';
+import { sendOnce } from './resend.ts';
 
 /** One request, across its hops. `@hopwise/redirects` has the rules. */
 export interface Trip {
@@ -30,6 +31,7 @@ export function takeOver(url: string | URL, init: HopwiseInit | undefined): Requ
 export function handOn(next: Next, isFinal: boolean = next === globalThis.fetch): Next {
   return (url, init?: HopwiseInit) => {
     init?.[TRIP]?.noteSent(url, init, isFinal || next === globalThis.fetch);
-    return next(url, init);
+    // A connection has a layer under all middleware, which sees to this. Otherwise any layer of ours may be the last.
+    return init?.[REQUEST_STATES] ? next(url, init) : sendOnce(next, url, init);
   };
 }

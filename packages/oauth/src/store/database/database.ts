@@ -2,7 +2,7 @@
 // since the last try. A plain expiry would run through an outage, and give a spent refresh token to whoever reconnects
 // first, while the holder still has the new one to save.
 import { randomUUID } from 'node:crypto';
-import { abortable, backOff, sleep } from '@hopwise/core/internal';
+import { abortable, backOff, sleep, unrefTimer } from '@hopwise/core/internal';
 import type { LockOptions } from '../token-store.ts';
 import type { Enqueue } from './queue.ts';
 
@@ -87,7 +87,8 @@ function keepRenewed(database: QueuedDatabase, request: LeaseRequest): () => Pro
       .enqueue(() => database.renewLease(request), { isUrgent: true })
       .catch(() => {})
       .finally(() => (renewal = undefined));
-  }, request.leaseMs / RENEWALS_PER_LEASE).unref();
+  }, request.leaseMs / RENEWALS_PER_LEASE);
+  unrefTimer(timer);
 
   let released: Promise<void> | undefined;
   return () => {
@@ -104,6 +105,6 @@ async function releaseLease(database: QueuedDatabase, request: LeaseRequest, ret
     await database.enqueue(() => database.releaseLease(request), { isUrgent: true });
   } catch {
     const retry = (): void => void releaseLease(database, request, retriesLeft - 1);
-    if (retriesLeft > 0) setTimeout(retry, request.leaseMs / RENEWALS_PER_LEASE).unref();
+    if (retriesLeft > 0) unrefTimer(setTimeout(retry, request.leaseMs / RENEWALS_PER_LEASE));
   }
 }
