@@ -25,6 +25,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      cross-spawn:
+        specifier: ^7.1.2
+        version: 7.1.2
       dpop:
         specifier: ^2.1.2
         version: 2.1.2
@@ -64,6 +67,9 @@ importers:
       open:
         specifier: ^11.0.4
         version: 11.0.4
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -77,6 +83,9 @@ importers:
       '@changesets/cli':
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@types/cross-spawn':
+        specifier: 6.0.6
+        version: 6.0.6
       '@types/node':
         specifier: 20.19.43
         version: 20.19.43
@@ -325,9 +334,15 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      cross-spawn:
+        specifier: ^7.1.2
+        version: 7.1.2
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
@@ -1978,6 +1993,9 @@ packages:
 
   '@types/cookies@0.9.2':
     resolution: {integrity: sha512-1AvkDdZM2dbyFybL4fxpuNCaWyv//0AwsuUk2DWeXyM1/5ZKm6W3z6mQi24RZ4l2ucY+bkSHzbDVpySqPGuV8A==}
+
+  '@types/cross-spawn@6.0.6':
+    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -5483,6 +5501,10 @@ snapshots:
       '@types/connect': 3.4.38
       '@types/express': 5.0.6
       '@types/keygrip': 1.0.6
+      '@types/node': 20.19.43
+
+  '@types/cross-spawn@6.0.6':
+    dependencies:
       '@types/node': 20.19.43
 
   '@types/deep-eql@4.0.2': {}

@@ -1,3 +1,4 @@
+import { shellQuote } from '@hopwise/core/internal';
 import type { McpClient, Protocol } from '@hopwise/mcp-client';
 import { Command, Option } from 'commander';
 import { usage } from './failure.ts';
@@ -120,7 +121,7 @@ function parseHeader(text: string, earlier: Pairs = []): Pairs {
     throw usage(
       `The header "${name}" has no value: it may have been split at its spaces.`,
       `Put the whole value in a variable, such as HEADER_VALUE in an entry's "env", and write it with no space:\n` +
-        `  -H '${name}:\${HEADER_VALUE}'`,
+        `  -H ${shellQuote(`${name}:\${HEADER_VALUE}`)}`,
     );
   }
   return [...earlier, [name, value]];

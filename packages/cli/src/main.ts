@@ -5,6 +5,8 @@ import { flushReport, report, reportAsJson } from './report.ts';
 import { clearStatus, note, red, say, showStatus } from './terminal/output.ts';
 
 const SLOW_EXIT_MS = 1000;
+/** How long the process has to exit by itself, once all is done. */
+const LINGER_MS = 200;
 
 /** Asks the command to finish. Exiting at once could lose a login whose refresh is in flight. */
 const stop = new AbortController();
@@ -49,3 +51,7 @@ await Promise.all(unfinished);
 clearTimeout(notice);
 clearStatus();
 flushReport();
+
+// What an abort cannot cancel would keep the process alive: a tunnel that a proxy never opens, or a connection attempt.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+setTimeout(() => process.exit(), LINGER_MS).unref();

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { shellQuote } from '@hopwise/core/internal';
 import { type Command, Help, Option } from 'commander';
 import { commandWithFlags, commandWithLineFlags, type Flags, type Invocation, parseFlags, parsePort } from './flags.ts';
 
@@ -82,7 +83,7 @@ export function createProgram(words: string[], outer: Omit<Invocation, 'command'
   add('tools <server> [tool]', 'list the tools, or describe one', () => import('./commands/tools.ts'), [
     'hopwise tools work',
     'hopwise tools work search',
-    `hopwise tools https://mcp.example.com/mcp -H 'X-Api-Key: \${API_KEY}'`,
+    `hopwise tools https://mcp.example.com/mcp -H ${shellQuote('X-Api-Key: ${API_KEY}')}`,
   ]);
   add('call <server> <tool> [args...]', 'run a tool', () => import('./commands/tools.ts'), [
     "hopwise call work search query=hops limit=5  # typed by the tool's schema",

@@ -1,3 +1,4 @@
+import { refuseOnWorkerd } from '@hopwise/core/internal';
 import type { Config, LoadConfigOptions } from './load-config.ts';
 
 export type { Config, ConfigProblem, LoadConfigOptions, ServerConfig } from './load-config.ts';
@@ -15,6 +16,7 @@ export type { ConfigInput } from './placeholders.ts';
  * const clients = Object.values(servers).map((options) => new McpClient(options));
  */
 export async function loadConfig(path: string, options: LoadConfigOptions = {}): Promise<Config> {
+  refuseOnWorkerd('loadConfig()', "which has no user's files and starts no programs", 'Write the options in code.');
   // Loaded on first use, since most programs read no config file, and its parsers would slow their start.
   const { readConfig } = await import('./load-config.ts');
   return readConfig(path, options);

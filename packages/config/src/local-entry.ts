@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
 import { parseEnv } from 'node:util';
-import { invalidConfig } from '@hopwise/core/internal';
+import { invalidConfig, isWindows } from '@hopwise/core/internal';
 import { expandHome, readTextFile } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { LocalEntry } from './entry.ts';
@@ -17,6 +15,8 @@ export interface Program extends Restrictions {
   cwd: string;
   /** Its variables, beside the basic and network ones that it inherits. */
   env: Record<string, string>;
+  /** Whether `command` is a whole line, for the system's shell. */
+  shell?: boolean;
 }
 
 /** The `McpClient` options of an entry that names a program. */
@@ -27,8 +27,6 @@ export interface LocalServer extends Restrictions {
 /** What Node, OpenSSL, curl and Python read to get through a company's proxy, and to trust its certificates. */
 const PROXY_VARIABLE = /^(?:(?:HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY)$/i;
 const CA_VARIABLE = /^(?:NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|SSL_CERT_(?:FILE|DIR)|(?:CURL|REQUESTS)_CA_BUNDLE)$/i;
-/** The same as a connection's default limit. The SDK's own is 10 MiB. */
-const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 const SHELL = /(?:^|[/\\])(?:(?:ba|da|fi|z)?sh|cmd|powershell|pwsh|ssh|wsl)(?:\.exe)?$/i;
 
 /** Fills in an entry that names a program. */
@@ -59,23 +57,25 @@ export async function readLocalEntry(entry: LocalEntry, expand: Expander, worksp
 
 /** Returns a client's options for a program. Nothing is started, or even imported, until the client connects. */
 export function optionsFor(program: Program, onStderr?: (line: string) => void): LocalServer {
-  const { command, args, cwd, env, ...restrictions } = program;
+  const { command, args, cwd, env, shell, ...restrictions } = program;
   async function transport(): Promise<Transport> {
-    const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
-    const stderr = onStderr ? 'pipe' : 'ignore';
-    const launch = { command, args, cwd, env: withNetworkVariables(env) };
-    const stdio = new StdioClientTransport({ ...launch, stderr, maxBufferSize: MAX_MESSAGE_BYTES });
-    if (onStderr) createInterface(stdio.stderr as Readable).on('line', onStderr);
-    return stdio;
+    const { getDefaultEnvironment } = await import('@modelcontextprotocol/sdk/client/stdio.js');
+    const { ProgramTransport } = await import('./program-transport.ts');
+    const variables = withInherited(env, getDefaultEnvironment());
+    return new ProgramTransport({ command, args, cwd, shell, env: variables }, onStderr);
   }
   return { ...restrictions, transport };
 }
 
-function withNetworkVariables(own: Record<string, string>): Record<string, string> {
-  // Many programs prefer https_proxy to HTTPS_PROXY, so an entry's variable replaces ours in every letter case.
+/** Adds the basic and the network variables to an entry's own. */
+function withInherited(own: Record<string, string>, basic: Record<string, string>): Record<string, string> {
+  const isForNetwork = (name: string): boolean => PROXY_VARIABLE.test(name) || CA_VARIABLE.test(name);
+  const network = Object.entries(process.env as Record<string, string>).filter(([name]) => isForNetwork(name));
+  // Many programs prefer https_proxy to HTTPS_PROXY, and on Windows Path is PATH. So an entry's variable replaces such
+  // a one of ours in every letter case.
   const ownNames = Object.keys(own).map((name) => name.toUpperCase());
-  const inherited = Object.entries(process.env as Record<string, string>)
-    .filter(([name]) => PROXY_VARIABLE.test(name) || CA_VARIABLE.test(name))
-    .filter(([name]) => !ownNames.includes(name.toUpperCase()));
+  const isReplaced = (name: string): boolean =>
+    (isWindows() || isForNetwork(name)) && ownNames.includes(name.toUpperCase());
+  const inherited = [...Object.entries(basic), ...network].filter(([name]) => !isReplaced(name));
   return { ...Object.fromEntries(inherited), ...own };
 }

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
-import { invalidConfig } from '@hopwise/core/internal';
+import { invalidConfig, isWindows } from '@hopwise/core/internal';
 import { expandHome, readTextFile } from '@hopwise/core/internal/node';
 import { asObject, asText } from './entry.ts';
 
@@ -185,7 +185,10 @@ export class Expander {
 
   #variable(key: string): string | undefined {
     const sources = [this.#sources.env ?? process.env, claudeVariables(this.#context)];
-    return sources.find((variables) => Object.hasOwn(variables, key))?.[key];
+    // On Windows a name has no letter case, but only `process.env` itself knows that, and not a copy of it.
+    const isKey = (name: string): boolean => (isWindows() ? name.toUpperCase() === key.toUpperCase() : name === key);
+    const matches = sources.map((variables) => Object.entries(variables).findLast(([name]) => isKey(name)));
+    return matches.find(Boolean)?.[1];
   }
 
   async #answer(id: string, name: string): Promise<string> {

@@ -1,10 +1,11 @@
-import { exec } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { HopwiseError, type Next } from '@hopwise/core';
-import { formatDuration, invalidConfig, isRecord, parseJson } from '@hopwise/core/internal';
+import { formatDuration, invalidConfig, isRecord, parseJson, withTimeout } from '@hopwise/core/internal';
 import { checkHeaders, parseHttpUrl, quoteServerText } from '@hopwise/core/internal/http';
 import type { RemoteEntry } from './entry.ts';
 import { type EntryOAuthOptions, readOAuthBlock } from './oauth-block.ts';
 import { claudeVariables, Expander, type PlaceholderContext } from './placeholders.ts';
+import { ownTree, TREE_OPTIONS } from './process-tree.ts';
 import type { Restrictions } from './restrictions.ts';
 
 /** The `McpClient` options of an entry that names a URL. */
@@ -55,6 +56,7 @@ export async function readRemoteEntry(
 
 /** The limit that Claude Code sets, and that helpers are written for. */
 const HELPER_TIMEOUT_MS = 10_000;
+const MAX_HELPER_OUTPUT = 2 ** 20;
 
 type HeaderValues = Record<string, string>;
 type Wrapper = (next: Next) => Next;
@@ -96,22 +98,31 @@ function headersFromHelper(
   return { headers: () => (cached ??= fetchHeaders()), middleware: [forgetAfter401] };
 }
 
-function runHelper(commandLine: string, cwd: string, variables: HeaderValues, name: string): Promise<HeaderValues> {
-  const options = { cwd, env: { ...process.env, ...variables }, timeout: HELPER_TIMEOUT_MS, windowsHide: true };
-  return new Promise((resolve, reject) => {
-    // Neither the command line nor stdout goes into an error, since both can hold a secret.
-    const fail = (what: string, stderr: string): void => {
-      const said = quoteServerText(stderr, []);
-      const problem = `The headersHelper of "${name}" ${what}.${said && ` It wrote: "${said}".`}`;
-      reject(new HopwiseError('HEADER_INVALID', problem, { advice: 'Run it yourself to see why.' }));
-    };
-    const child = exec(commandLine, { ...options, killSignal: 'SIGKILL' }, (error, stdout, stderr) => {
-      if (error?.killed) return fail(`took more than ${formatDuration(HELPER_TIMEOUT_MS)}`, stderr);
-      if (error) return fail(`failed with exit code ${error.code ?? error.signal}`, stderr);
-      const headers = parseJson(stdout.trim());
-      const isValid = isRecord(headers) && Object.values(headers).every((value) => typeof value === 'string');
-      return isValid ? resolve(headers as HeaderValues) : fail('did not print a JSON object of strings', stderr);
+async function runHelper(line: string, cwd: string, variables: HeaderValues, name: string): Promise<HeaderValues> {
+  const child = spawn(line, { ...TREE_OPTIONS, shell: true, cwd, env: { ...process.env, ...variables } });
+  const endTree = ownTree(child);
+  const output = { stdout: '', stderr: '' };
+  for (const pipe of ['stdout', 'stderr'] as const) {
+    child[pipe]?.setEncoding('utf8').on('data', (text: string) => {
+      if (output[pipe].length < MAX_HELPER_OUTPUT) output[pipe] += text;
     });
-    child.stdin?.end();
-  });
+  }
+  child.stdin?.end();
+
+  // Neither the command line nor stdout goes into an error, since both can hold a secret.
+  function failure(what: string): HopwiseError {
+    const said = quoteServerText(output.stderr, []);
+    const problem = `The headersHelper of "${name}" ${what}.${said && ` It wrote: "${said}".`}`;
+    return new HopwiseError('HEADER_INVALID', problem, { advice: 'Run it yourself to see why.' });
+  }
+  const onTimeout = (): HopwiseError => failure(`took more than ${formatDuration(HELPER_TIMEOUT_MS)}`);
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  await withTimeout({ ms: HELPER_TIMEOUT_MS, onTimeout }, () => closed).finally(() => void endTree());
+  if (child.exitCode !== 0) throw failure(`failed with exit code ${child.exitCode ?? child.signalCode}`);
+
+  const headers = parseJson(output.stdout.trim());
+  if (isRecord(headers) && Object.values(headers).every((value) => typeof value === 'string')) {
+    return headers as HeaderValues;
+  }
+  throw failure('did not print a JSON object of strings');
 }

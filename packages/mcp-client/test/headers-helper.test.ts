@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { loadConfig, McpClient } from '@hopwise/mcp-client';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
+import { LINGERING_SERVER, startRollCall } from '@hopwise/testkit/roll-call';
 import { failureOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { configFile, writeConfig } from '../../config/test/config-file.ts';
@@ -54,4 +55,18 @@ test.each([
   expect(error).toMatchObject({ code: 'HEADER_INVALID', message: expect.stringContaining(cause) });
   expect(error.message).not.toContain('hush');
   expect(remote.requests).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('a child that it leaves is ended, and holds up no request', async () => {
+  await using remote = await startMcpServer();
+  await using rollCall = await startRollCall();
+  const script = `import { spawn } from 'node:child_process';
+    const args = ${JSON.stringify([LINGERING_SERVER, rollCall.port, '--child'])};
+    spawn(process.execPath, args, { stdio: ['ignore', 'inherit', 'pipe'] }).stderr.once('data', () => {
+      console.log('{"X-Key": "k1"}');
+      process.exit();
+    });`;
+  await using client = (await clientWith(script, remote.url)).client;
+  await client.connect();
+  expect([remote.handshakes[0].headers['x-key'], await rollCall.allGone()]).toEqual(['k1', 1]);
 });

@@ -1,6 +1,6 @@
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { abortable, isRecord, parseExactJson } from '@hopwise/core/internal';
+import { abortable, isRecord, parseExactJson, shellQuote } from '@hopwise/core/internal';
 import { expandHome, readTextFile } from '@hopwise/core/internal/node';
 import { usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
@@ -123,7 +123,7 @@ function convert({ form, key, value }: Argument, schema: Schema): unknown {
   const needsJson = schema.names('object') || schema.items().names('object');
   throw usage(
     oneLine(`The value of "${key}" must be of the type ${schema.describe()}.`),
-    needsJson ? `Write it as JSON, such as '${key}={"name": "value"}'.` : undefined,
+    needsJson ? `Write it as JSON, such as ${shellQuote(`${key}={"name": "value"}`)}.` : undefined,
   );
 }
 

@@ -1,5 +1,6 @@
 import { addAbortSignal } from 'node:stream';
 import { isHopwiseError } from '@hopwise/core';
+import { quoteForOwnShell } from '@hopwise/core/internal';
 import { LineBuffer } from '@hopwise/core/internal/node';
 import type { ConnectionEvent, McpClient } from '@hopwise/mcp-client';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
@@ -34,6 +35,7 @@ const LISTING_WAIT_MS = 3000;
 /** Runs a server's commands from stdin, one to a line, over one connection. */
 export async function shell(run: Invocation, target: string): Promise<void> {
   const server = await findServer(target, run);
+  quoteForOwnShell();
   const state: PromptState = { lineSignal: AbortSignal.abort(), tools: [], areToolsStale: true };
   let sessions = 0;
   server.options.onEvent = ({ type }: ConnectionEvent): void => {

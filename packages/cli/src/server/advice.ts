@@ -117,7 +117,7 @@ function checkKey({ status }: HopwiseError, server: Target, { flags }: Invocatio
   if (typeof headers === 'object' && !Object.keys(headers).length) {
     return hasOwnSettings(server)
       ? `If the server takes a key, put it in the "headers" of ${entryOf(server)}.`
-      : "If the server takes a key, send it in the header that it reads, such as:\n  -H 'Authorization: Bearer ${API_KEY}'";
+      : `If the server takes a key, send it in the header that it reads, such as:\n  -H ${shellQuote('Authorization: Bearer ${API_KEY}')}`;
   }
   const key = flags.header ? 'key that you gave with -H' : `key of ${entryOf(server)}`;
   return status === 401 ? `The ${key} was refused. Check it, and the name of its header.` : `Check the ${key}.`;

@@ -34,11 +34,7 @@ export class LocalProgram {
   static fromCommandLine(line: string, flags: Flags): LocalProgram {
     if (!line.trim()) throw usage('--stdio needs a command line.', 'Write --stdio "node server.js".');
     const env = process.env as Record<string, string>;
-    const shell =
-      process.platform === 'win32'
-        ? { command: 'cmd', args: ['/d', '/c', line] }
-        : { command: 'sh', args: ['-c', line] };
-    return new LocalProgram('server', { ...shell, cwd: '.', env }, line, flags);
+    return new LocalProgram('server', { command: line, args: [], shell: true, cwd: '.', env }, line, flags);
   }
 
   static fromEntry(name: string, program: Program, { command, args }: LocalEntry, flags: Flags): LocalProgram {

@@ -12,7 +12,7 @@ export function keyboard(): Readable {
 
 /**
  * Keeps the terminal in raw mode, also between questions, until the returned function is called. Otherwise Ctrl-C
- * would be a signal to the whole process group, and end a local server along with its call.
+ * would be a signal, and end the command along with its call.
  */
 export function holdKeyboard(onCtrlC: () => void): () => void {
   const held = new PassThrough();

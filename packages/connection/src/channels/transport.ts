@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { stringifyExactJson, stringifyPlainJson } from '@hopwise/core/internal';
-import { corkForTick, LineBuffer } from '@hopwise/core/internal/node';
+import { CHILD_PROCESS, closePipesAfterExit, corkForTick, hasExited, LineBuffer } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
@@ -89,9 +89,9 @@ function isSerializable(message: JSONRPCMessage): boolean {
 }
 
 /**
- * The pipes of the process that an SDK's `StdioClientTransport` has started. The transport still starts and stops that
- * process, but we read and write the lines. Its own parser rounds large integers, drops a message that it cannot read
- * with no sign of which call it was for, and cannot be paused.
+ * The pipes of the process that a stdio transport has started. The transport still starts and stops that process, but
+ * we read the lines. The SDK's parser rounds large integers, drops a message that it cannot read with no sign of which
+ * call it was for, and cannot be paused.
  * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#stdio
  */
 class StdioPipes {
@@ -101,10 +101,12 @@ class StdioPipes {
   #written: Promise<unknown> = Promise.resolve();
 
   /**
-   * Both SDK generations keep the process in a private field. Without it, a transport is used through its interface.
+   * A config entry's transport shows its process, and both SDK generations keep theirs in a private field. Any other
+   * transport is used through its interface.
    */
   static takeOver(transport: Transport, inbox: Inbox, settings: Settings): StdioPipes | undefined {
-    const child = (transport as { _process?: ChildProcess })._process;
+    const fields = transport as { [CHILD_PROCESS]?: ChildProcess; _process?: ChildProcess };
+    const child = fields[CHILD_PROCESS] ?? fields._process;
     return child?.stdin && child.stdout ? new StdioPipes(child, transport, inbox, settings) : undefined;
   }
 
@@ -120,11 +122,13 @@ class StdioPipes {
       // The line may never end.
       if (lines.isTooLong) inbox.end(messageTooLarge(settings));
       const ready = inbox.whenReady();
-      if (!ready) return;
+      // After the exit the pipes are about to be closed, and what is still in them would be lost.
+      if (!ready || hasExited(child)) return;
       child.stdout?.pause();
       void ready.then(() => child.stdout?.resume());
     };
     child.stdout?.removeAllListeners('data').on('data', (chunk) => runAs(undefined, () => onData(chunk)));
+    closePipesAfterExit(child);
   }
 
   /** How the process ended, such as "it exited with code 1". */
