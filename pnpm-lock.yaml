@@ -161,6 +161,9 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
       undici:
         specifier: ^7.30.5
         version: 7.30.5
