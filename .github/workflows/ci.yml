@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [test, lint, interop, conformance, versions, chaos, install]
+        stage: [test, lint, interop, conformance, versions, runtimes, chaos, install]
     steps:
       - uses: actions/checkout@v4
         with:

@@ -20,7 +20,8 @@ export function createGuard(
   accepts: (headers: IncomingHttpHeaders) => boolean | Promise<boolean>,
 ): AuthGuard {
   return async (request, response) => {
-    const { origin, pathname } = new URL(request.path ?? request.url ?? '/', `http://${request.headers.host}`);
+    const { host, 'x-forwarded-proto': scheme = 'http' } = request.headers;
+    const { origin, pathname } = new URL(request.path ?? request.url ?? '/', `${String(scheme)}://${host}`);
     if (pathname.startsWith(METADATA_PATH)) {
       const resource = origin + pathname.slice(METADATA_PATH.length);
       sendJson(response, 200, { resource, authorization_servers: [issuer], scopes_supported: scopes });

@@ -1,58 +1,95 @@
-// Runs the smoke test on Bun, Deno and workerd. They weigh about 400 MB, so they are installed apart, under .cache.
-import assert from 'node:assert/strict';
-import { mkdir, writeFile } from 'node:fs/promises';
+// Runs one contract suite on every runtime that the manual names, and prints the table of docs/runtimes.md.
+// Usage: npm run check:runtimes [-- <runtime>...]
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { startAuthServer } from '@hopwise/testkit/auth-server';
-import { listenAndRecord } from '@hopwise/testkit/http';
-import { build } from 'esbuild';
-import { root, run } from '../shell.ts';
+import { root } from '../shell.ts';
+import { COMMAND } from './cases/command.ts';
+import { FEATURES } from './cases/features.ts';
+import { LOCAL_SERVERS } from './cases/local-servers.ts';
+import { PROMISES } from './cases/promises.ts';
+import { SERVERLESS } from './cases/serverless.ts';
+import { openBun, openDeno, openNode } from './hosts/process.ts';
+import { openWindows } from './hosts/wine.ts';
+import { openWorkerd } from './hosts/workerd.ts';
+import { createSetup, NPM_VERSIONS } from './install.ts';
+import type { Case, ProcessRuntime, Runtime, Setup } from './runtime.ts';
 
-const folder = join(root, '.cache/runtimes');
-const dependencies = { bun: '1.5.0', deno: '2.9.6', miniflare: '4.20260426.0' };
-const programs = {
-  'direct.js': "import { smoke } from './smoke.js'; console.log(await smoke(process.argv[2]));",
-  'workerd.js': `import { Miniflare } from 'miniflare';
-    const worker = new Miniflare({ modules: true, scriptPath: 'smoke.js', compatibilityDate: '2026-04-01', cf: false });
-    const response = await worker.dispatchFetch('http://worker', { method: 'POST', body: process.argv[2] });
-    console.log(await response.text());
-    await worker.dispose();`,
-  'package.json': JSON.stringify({ private: true, type: 'module', dependencies }),
-};
-const commands = {
-  [`Bun ${dependencies.bun}`]: ['node_modules/.bin/bun', 'direct.js'],
-  [`Deno ${dependencies.deno}`]: ['node_modules/.bin/deno', 'run', '--allow-net=127.0.0.1', 'direct.js'],
-  [`workerd, by miniflare ${dependencies.miniflare}`]: ['node', 'workerd.js'],
-};
-
-async function check(command: string[]): Promise<void> {
-  await using auth = await startAuthServer();
-  await using elsewhere = await listenAndRecord(({ body }, response) => response.end(body));
-  await using server = await listenAndRecord(async (request, response) => {
-    if (request.method === 'POST' && auth.refreshes.length === 0) auth.expireAccessTokens();
-    if (!(await auth.guard(request, response))) response.writeHead(307, { location: elsewhere.origin }).end();
-  });
-  const env = { DENO_DIR: join(folder, 'deno'), DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
-  assert.equal(await run(folder, [...command, `${server.origin}/mcp`], env), 'hello, redirected: true\n');
-
-  assert.equal(auth.refreshes.length, 1);
-  assert.equal(server.received.at(-1)?.headers['x-api-key'], 'key');
-  const { authorization, 'x-api-key': key } = elsewhere.received[0]?.headers ?? {};
-  assert.deepEqual([authorization, key], [undefined, undefined]);
+interface Column {
+  id: string;
+  heading: string;
+  open(setup: Setup): Promise<Runtime>;
 }
 
-await mkdir(folder, { recursive: true });
-for (const [file, text] of Object.entries(programs)) await writeFile(join(folder, file), text);
-await run(folder, ['npm', 'install']);
-await build({
-  entryPoints: [join(import.meta.dirname, 'smoke.js')],
-  outdir: folder,
-  bundle: true,
-  platform: 'neutral',
-  // ipaddr.js has no `exports`, and for this platform esbuild reads no other field by default.
-  mainFields: ['module', 'main'],
-});
+const COLUMNS: Column[] = [
+  ...[20, 22, 24, 26].map((major) => ({
+    id: `node${major}`,
+    heading: `Node ${major}`,
+    open: (setup: Setup) => openNode(setup, major),
+  })),
+  { id: 'windows', heading: 'Node 22, Windows', open: (setup) => openWindows(setup, 22) },
+  { id: 'bun', heading: `Bun ${NPM_VERSIONS.bun}`, open: openBun },
+  { id: 'deno', heading: `Deno ${NPM_VERSIONS.deno}`, open: openDeno },
+  { id: 'workerd', heading: 'workerd', open: openWorkerd },
+];
+const CASES = [...PROMISES, ...FEATURES, ...LOCAL_SERVERS, ...COMMAND, ...SERVERLESS];
+/** The cases spend much of their time waiting for a process to end. */
+const RUNTIMES_AT_ONCE = 3;
 
-for (const [runtime, command] of Object.entries(commands)) {
-  await check(command);
-  console.log(`${runtime}: logged in, refreshed once, and sent no credential off its origin`);
+async function cellOf({ title, checks }: Case, runtime: Runtime, heading: string): Promise<string> {
+  const check = checks[runtime.kind];
+  if (!check) return '–';
+  try {
+    return (await check(runtime as ProcessRuntime)) ?? 'yes';
+  } catch (error) {
+    console.error(`\nFAILED on ${heading}: ${title}\n${(error as Error).stack}\n`);
+    return 'FAILED';
+  }
+}
+
+/** Returns the cells of one runtime. If that cannot be installed or started, all have failed. */
+async function runColumn(column: Column, setup: Setup): Promise<string[]> {
+  const start = performance.now();
+  const cells: string[] = [];
+  try {
+    await using runtime = await column.open(setup);
+    for (const each of CASES) cells.push(await cellOf(each, runtime, column.heading));
+  } catch (error) {
+    console.error(`\nFAILED to start ${column.heading}: ${(error as Error).message}\n`);
+    return CASES.map(() => 'FAILED');
+  }
+  console.error(`${column.heading}: ${Math.round((performance.now() - start) / 1000)} s`);
+  return cells;
+}
+
+const named = process.argv.slice(2);
+const ids = COLUMNS.map(({ id }) => id);
+if (named.some((name) => !ids.includes(name))) {
+  console.error(`The runtimes are ${ids.join(', ')}. With none named, all run.`);
+  process.exit(2);
+}
+const columns = COLUMNS.filter(({ id }) => named.length === 0 || named.includes(id));
+
+const setup = await createSetup();
+await using _project = setup.project;
+const results = new Map<Column, string[]>();
+// Windows takes longest, so it starts first.
+const waiting = new Set([...columns.filter(({ id }) => id === 'windows'), ...columns]).values();
+await Promise.all(
+  Array.from({ length: RUNTIMES_AT_ONCE }, async () => {
+    for (const column of waiting) results.set(column, await runColumn(column, setup));
+  }),
+);
+
+const rows = [
+  ['', ...columns.map(({ heading }) => heading)],
+  ['---', ...columns.map(() => '---')],
+  ...CASES.map(({ title }, index) => [title, ...columns.map((column) => results.get(column)?.[index])]),
+];
+const table = rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+console.log(`\n${table}\n`);
+
+if (table.includes('FAILED')) process.exitCode = 1;
+else if (named.length === 0 && !(await readFile(join(root, 'docs/runtimes.md'), 'utf8')).includes(`\n${table}\n\n`)) {
+  console.error('docs/runtimes.md has another table. Put this one in its place.');
+  process.exitCode = 1;
 }
