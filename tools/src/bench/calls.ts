@@ -60,7 +60,7 @@ export const MATCHES: Record<string, Match> = {
 /** Rounds are short and the contenders take turns, so that a change in the machine's speed hits all of them alike. */
 const ROUNDS = 6;
 const WARM_UP_ROUNDS = 2;
-const FIRST_WARM_UP_CALLS = 4000;
+const FIRST_WARM_UP_CALLS = 8000;
 
 export async function measureCalls(match: Match, { isQuick }: Plan): Promise<Comparison[]> {
   const samples: Samples = {};

@@ -95,12 +95,12 @@ export type JobName =
 /** A job's name is also the name of its tool. Those that list are `tools/list`. */
 export const JOBS: Record<JobName, Job> = {
   small: textJob('A small call, 16 at once', 640, 16, line),
-  single: textJob('A small call, one at a time', 200, 1, line),
-  rows: rowsJob('A result of 0.5 MB of rows', 20, ROWS),
-  text: textJob('A result of 0.5 MB of JSON as text', 20, 1, () => JSON.stringify(rows(ROWS))),
-  args: { ...textJob('0.5 MB of arguments', 20, 1, line), args: () => ({ rows: rows(ROWS) }) },
-  image: imageJob('A 1 MB image', 20, 1e6),
-  list: listJob('A list of 500 tools', 20, 500),
+  single: textJob('A small call, one at a time', 640, 1, line),
+  rows: rowsJob('A result of 0.5 MB of rows', 40, ROWS),
+  text: textJob('A result of 0.5 MB of JSON as text', 40, 1, () => JSON.stringify(rows(ROWS))),
+  args: { ...textJob('0.5 MB of arguments', 40, 1, line), args: () => ({ rows: rows(ROWS) }) },
+  image: imageJob('A 1 MB image', 40, 1e6),
+  list: listJob('A list of 500 tools', 40, 500),
   rows10: rowsJob('A result of 5 MB of rows', 3, 10 * ROWS),
   text10: textJob('A result of 5 MB of JSON as text', 3, 1, () => JSON.stringify(rows(10 * ROWS))),
   args10: { ...textJob('5 MB of arguments', 3, 1, line), args: () => ({ rows: rows(10 * ROWS) }) },

@@ -128,7 +128,8 @@ export async function connectToProxy(program: Launch): Promise<RunningProxy> {
       return { wallUs, cpuUs: ((await cpuUs()) - before) / calls };
     },
     async [Symbol.asyncDispose]() {
-      child.kill('SIGKILL');
+      // As an editor does. A program that is killed outright saves no compile cache for its next start.
+      child.kill('SIGTERM');
       await exited;
     },
   };
