@@ -138,7 +138,7 @@ describe("among other people's code, a redirect to another origin", () => {
   });
 
   test.for<[string, object]>([
-    ['a fetch that we cannot see into', { fetch: bearer(fetch) }],
+    ['a fetch that we cannot see into', { fetch: bearer((url, init) => fetch(new Request(url, init))) }],
     ['middleware that changes the URL', { middleware: [keyInQuery] }],
     ['such middleware in the fetch', { fetch: compose(keyInQuery)(fetch) }],
     ['a follower in middleware that forbids it', { middleware: [followRedirects({ crossOrigin: false })] }],
