@@ -3,7 +3,7 @@ import { invalidConfig } from '@hopwise/core/internal';
 import type { BeginLoginOptions, LoginStatus, LogoutResult, OAuthTokenProvider } from '@hopwise/oauth';
 import { loopbackLogin } from '@hopwise/oauth/node';
 import type { LoginOptions, McpClientOptions } from './options.ts';
-import { needsOpenUrl, wireOAuth } from './wire-oauth.ts';
+import { wireOAuth } from './wire-oauth.ts';
 
 /**
  * An `McpConnection` that can also log in with OAuth, and stay logged in. A call then may also fail with
@@ -20,10 +20,10 @@ export class McpClient<Tools extends ToolTypes<Tools> = ToolTypes> extends McpCo
 
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option, such as `oauth` beside an `Authorization` header. */
   constructor(options: McpClientOptions) {
-    const { connection, provider } = wireOAuth(options);
+    const { connection, provider, needsOpenUrl = false } = wireOAuth(options);
     super(connection);
     this.#provider = provider;
-    this.#needsOpenUrl = needsOpenUrl(options.oauth ?? false);
+    this.#needsOpenUrl = needsOpenUrl;
   }
 
   /**
@@ -37,7 +37,7 @@ export class McpClient<Tools extends ToolTypes<Tools> = ToolTypes> extends McpCo
     return this.#oauth.login(openUrl && loopbackLogin({ openUrl, ...listener }), { signal });
   }
 
-  /** Begins a web login, and gives the URL to send the user to. It needs `serverName` and `oauth.redirectUri`. */
+  /** Begins a web login, and returns the URL to send the user to. It needs `serverName` and `oauth.redirectUri`. */
   async beginLogin(options?: BeginLoginOptions): Promise<{ url: string }> {
     return this.#oauth.beginLogin(options);
   }
@@ -52,7 +52,7 @@ export class McpClient<Tools extends ToolTypes<Tools> = ToolTypes> extends McpCo
     return this.#oauth.logout();
   }
 
-  /** Tells what the store holds for this login. It sends no request, and gives no token. */
+  /** Tells what the store holds for this login. It sends no request, and returns no token. */
   async status(): Promise<LoginStatus> {
     return this.#oauth.status();
   }

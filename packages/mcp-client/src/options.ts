@@ -18,6 +18,6 @@ export type McpClientOptions = McpConnectionOptions & {
 
 /** Options of `McpClient.login`. Without `openUrl` it uses `oauth.login`; a machine grant needs neither. */
 export interface LoginOptions extends Partial<LoopbackLoginOptions> {
-  /** Gives the login up. */
+  /** Aborts the login. */
   signal?: AbortSignal;
 }

@@ -32,14 +32,18 @@ export function oauthSettings(oauth: unknown): ClientOAuthOptions | undefined {
   return isRecord(oauth) && !('onUnauthorized' in oauth) ? oauth : undefined;
 }
 
+interface Wiring {
+  connection: McpConnectionOptions;
+  provider?: OAuthTokenProvider;
+  /** Whether a login needs the user, and the options have no way to reach one. */
+  needsOpenUrl?: boolean;
+}
+
 /**
  * Makes the provider that a client's options ask for, if they do, and the options of a connection that goes through it.
  * @throws `CONFIG_INVALID`
  */
-export function wireOAuth(given: McpClientOptions): {
-  provider?: OAuthTokenProvider;
-  connection: McpConnectionOptions;
-} {
+export function wireOAuth(given: McpClientOptions): Wiring {
   checkOptions(given ?? {}, CLIENT_OPTIONS);
   checkServerName(given ?? {});
   const { oauth: wanted, serverName, ...options } = given ?? {};
@@ -51,6 +55,7 @@ export function wireOAuth(given: McpClientOptions): {
   assertConfig(options.url !== undefined, '"oauth" needs the "url" of a server. A "transport" cannot use it.');
   const { url, headers, middleware = [] } = options;
   const { tokenStorePath: _, onEvent, ...providerOptions } = settings;
+  const send: Next = (target, init) => (settings.fetch ?? options.fetch ?? fetch)(target, init);
   const provider = new OAuthTokenProvider({
     ...providerOptions,
     url,
@@ -62,18 +67,14 @@ export function wireOAuth(given: McpClientOptions): {
       callObserver(traceRefresh, event);
     },
     // A gateway in front of the server needs its headers on the OAuth requests that pass it, too.
-    fetch: originHeaders({ url, headers: withoutAuthorization(headers) })(oauthFetch(settings, options)),
+    fetch: originHeaders({ url, headers: withoutAuthorization(headers) })(send),
   });
   const connection = {
     ...options,
     headers: forbidAuthorizationIn(headers),
     middleware: [checkCallHeaders, ...middleware, oauth(provider)],
   };
-  return { provider, connection };
-}
-
-function oauthFetch(settings: ClientOAuthOptions, options: UrlOptions): Next {
-  return (url, init) => (settings.fetch ?? options.fetch ?? fetch)(url, init);
+  return { provider, connection, needsOpenUrl: !settings.login && !isMachine(settings.grant) };
 }
 
 function chooseName(serverName: string | undefined, settings: ClientOAuthOptions): { serverName?: string } {
@@ -89,11 +90,6 @@ function chooseStore({ store, tokenStorePath, grant }: ClientOAuthOptions): Toke
   }
   // A machine can get a new token at any time, so the provider's default store, in memory, is enough.
   return store ?? (isMachine(grant) && tokenStorePath === undefined ? undefined : fileStore(tokenStorePath));
-}
-
-/** Tells whether a login needs the user, and `oauth` has no way to reach one. */
-export function needsOpenUrl(settings: McpClientOptions['oauth']): boolean {
-  return typeof settings === 'object' ? !settings.login && !isMachine(settings.grant) : settings === true;
 }
 
 function isMachine(grant: ClientOAuthOptions['grant']): boolean {

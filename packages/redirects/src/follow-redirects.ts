@@ -1,12 +1,11 @@
 import type { Middleware } from '@hopwise/core';
 import { abortable, checkOptions } from '@hopwise/core/internal';
-import { acceptRequest, discardBody, type HopwiseInit, handOn, TRIP, takeOver } from '@hopwise/core/internal/http';
+import type { HopwiseInit } from '@hopwise/core/internal/http';
+import { acceptRequest, discardBody, handOn, REDIRECT_STATUSES, TRIP, takeOver } from '@hopwise/core/internal/http';
 import { nextInit, nextUrl, redirectError, USE_FINAL_URL } from './next-request.ts';
 import { type FollowRedirectsOptions, RULES } from './options.ts';
 import { noteSession, type SessionOrigins, withSession } from './session-origins.ts';
 import { RedirectTrip } from './trip.ts';
-
-const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
 /**
  * Follows redirects as fetch does, but calls `next` once a hop, so that later middleware decides what each hop gets.

@@ -44,17 +44,13 @@ const RULES: Rules<UndiciFetchOptions> = {
   dispatcher: ['an undici dispatcher', (value) => typeof Object(value).dispatch === 'function'],
 };
 
-/** @throws `CONFIG_INVALID` */
-export function checkFetchOptions(options: UndiciFetchOptions): void {
-  checkOptions(options, RULES);
-  const ignored = options.dispatcher && (['tls', 'lookup'] as const).find((name) => options[name]);
-  if (ignored) throw invalidOption(ignored, 'has no effect beside "dispatcher", so set it there');
-}
-
-/** @throws `CONFIG_INVALID` for a bad proxy URL, or if `addresses: 'public'` cannot be enforced. */
+/** @throws `CONFIG_INVALID` for a bad option or proxy URL, or if `addresses: 'public'` cannot be enforced. */
 export function createDispatcher(options: UndiciFetchOptions): Pick<Dispatcher, 'dispatch'> {
+  checkOptions(options, RULES);
   const { dispatcher, tls } = options;
   if (dispatcher) {
+    const ignored = (['tls', 'lookup'] as const).find((name) => options[name]);
+    if (ignored) throw invalidOption(ignored, 'has no effect beside "dispatcher", so set it there');
     assertAddressesEnforced(options, 'A "dispatcher" is given');
     return dispatcher;
   }

@@ -1,19 +1,16 @@
 import type { Fetch, Next } from '@hopwise/core';
 import { refuseOnWorkerd } from '@hopwise/core/internal';
 import { dispatch, fetchFailed } from '@hopwise/core/internal/dispatch';
-import { acceptRequest, discardBody, handOn, takeOver } from '@hopwise/core/internal/http';
+import { acceptRequest, discardBody, handOn, REDIRECT_STATUSES, takeOver } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
-import { checkFetchOptions, createDispatcher, type UndiciFetchOptions } from './dispatcher.ts';
-
-/** https://fetch.spec.whatwg.org/#redirect-status */
-const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+import { createDispatcher, type UndiciFetchOptions } from './dispatcher.ts';
 
 /** Taken now, since a program may go on to put an `undiciFetch` in its place. */
 const platformFetch = globalThis.fetch;
 
 /**
- * Makes a `fetch` that sends straight through an undici dispatcher and gives a standard `Response`. It takes much less
- * CPU than the platform's fetch. It heeds `HTTPS_PROXY` and `NO_PROXY`, has no limit on how long a server may be
+ * Makes a `fetch` that sends straight through an undici dispatcher and returns a standard `Response`. Use it for a proxy,
+ * a private CA or the address guard. It heeds `HTTPS_PROXY` and `NO_PROXY`, has no limit on how long a server may be
  * silent, and never sends a request twice. Each one has its own pool of connections, so make one and share it.
  *
  * A request that gets no response rejects with a `FetchError`, whose `sent` tells whether it can have arrived.
@@ -25,7 +22,6 @@ const platformFetch = globalThis.fetch;
  */
 export function undiciFetch(options: UndiciFetchOptions = {}): Fetch {
   refuseOnWorkerd('undiciFetch()', 'where undici cannot compile its HTTP parser', "Use the runtime's own fetch.");
-  checkFetchOptions(options);
   const dispatcher = createDispatcher(options);
   const follower = followRedirects();
 

@@ -1,9 +1,9 @@
 import { isReplayable } from '../internal/http/body.ts';
-import type { HeaderRecord } from '../internal/http/headers.ts';
+import { appendHeader, type HeaderRecord } from '../internal/http/headers.ts';
 
 /** A request, checked and in the form that a dispatcher takes. */
 export interface OutgoingRequest {
-  /** The URL without its fragment, which is what `Response.url` gives. */
+  /** The URL without its fragment, as in `Response.url`. */
   url: string;
   options: { method: string; headers: HeaderRecord; body: unknown };
   /** Set by {@link sendBodyOnce}, until the dispatcher reads the body. Nothing is written before that. */
@@ -79,8 +79,7 @@ function toHeaderRecord(given: HeadersInit): HeaderRecord {
     const key = name.toLowerCase();
     // As with the platform's fetch, the URL alone names the host. undici would check the certificate against this one.
     if (key === 'host') continue;
-    const text = String(value).trim();
-    headers[key] = Object.hasOwn(headers, key) ? `${headers[key]}${key === 'cookie' ? ';' : ','} ${text}` : text;
+    appendHeader(headers, key, String(value).trim());
   }
   headers.accept ??= '*/*';
   // A part of a compressed body cannot be decoded.

@@ -57,9 +57,7 @@ export function deferred<T = void>(): Deferred<T> {
 /** Makes a controller that aborts when `signal` does. Once it has aborted, it leaves no listener on `signal`. */
 export function followingController(signal: AbortSignal): AbortController {
   const controller = new AbortController();
-  onAbort(
-    controller.signal,
-    onAbort(signal, (reason) => controller.abort(reason)),
-  );
+  const stopFollowing = onAbort(signal, (reason) => controller.abort(reason));
+  onAbort(controller.signal, stopFollowing);
   return controller;
 }

@@ -24,7 +24,7 @@ const SAFE_DIGITS = 15;
 const SCHEMA_KEY = /"(input|output|requested)Schema"\s*:\s*\{/y;
 
 /**
- * Parses JSON, and gives each integer beyond 2^53 as `largeIntegers` says. In a JSON Schema, `'string'` gives a rounded
+ * Parses JSON, and returns each integer beyond 2^53 as `largeIntegers` says. In a JSON Schema, `'string'` yields a rounded
  * number: a 64-bit `maximum` is common there, and as a string it would make the schema invalid.
  *
  * @throws `LIMIT_EXCEEDED` for text that is nested over 1,000 levels deep, `SyntaxError` if it is not JSON.
@@ -107,7 +107,7 @@ function inspect(value: unknown, depth: number): boolean {
   return hasLargeNumber;
 }
 
-/** Checks the depth, and gives the start and end of each integer that has to be quoted. */
+/** Checks the depth, and returns the start and end of each integer that has to be quoted. */
 function scan(text: string, largeIntegers: LargeIntegers): [number, number][] {
   const spans: [number, number][] = [];
   let depth = 0;

@@ -3,6 +3,7 @@ import { onAbort } from './abort.ts';
 import { isRecord } from './json.ts';
 
 type Fields = Record<string, unknown>;
+type McpErrorClass = new (code: number, message: string, data?: unknown) => Error;
 
 /** A request or a notification, without its envelope. */
 interface Message {
@@ -20,16 +21,12 @@ const INVALID_REQUEST = -32600;
 const INTERNAL_ERROR = -32603;
 
 export interface RpcPeerInit {
-  /** Sends a message. A promise that it gives resolves once the other side has taken the message. */
+  /** Sends a message. A promise that it returns resolves once the other side has taken the message. */
   deliver: (message: Fields) => unknown;
   onRequest: (request: Message, signal: AbortSignal) => Promise<Fields>;
   onNotification: (notification: Message) => unknown;
   /** The SDK's class, which this package does not depend on. */
-  McpError: new (
-    code: number,
-    message: string,
-    data?: unknown,
-  ) => Error;
+  McpError: McpErrorClass;
   /** Whether the other side is a host, which must finish its handshake before it is sent anything but responses. */
   isHost: boolean;
 }
@@ -96,7 +93,7 @@ export class RpcPeer {
     });
   }
 
-  /** Sends a notification. It may give a promise that resolves once the other side has taken it. */
+  /** Sends a notification. It may return a promise that resolves once the other side has taken it. */
   notify(notification: Message): unknown {
     return this.#deliverWhenReady({ jsonrpc: '2.0', ...notification });
   }

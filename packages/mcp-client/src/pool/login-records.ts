@@ -52,7 +52,7 @@ export class LoginRecords {
     });
   }
 
-  /** Gives `logOut` the logins to `server`, or all of them, and takes them off the list once it has succeeded. */
+  /** Passes `logOut` the logins to `server`, or all of them, and takes them off the list once it has succeeded. */
   remove<T>(server: string | undefined, logOut: (records: LoginRecord[]) => Promise<T>): Promise<T> {
     return this.#locked(async (records, lock) => {
       const kept = records.filter((record) => server !== undefined && record.server !== server);

@@ -17,17 +17,16 @@ import { UserTools } from './user-tools.ts';
  * const pool = new McpPool({ servers: { github: { url, oauth: true } }, store, redirectUri });
  * const { tools, problems } = await pool.user(userId).tools();
  */
-export class McpPool extends UserTools implements AsyncDisposable {
+export class McpPool extends UserTools<undefined> implements AsyncDisposable {
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option. */
   constructor(options: McpPoolOptions) {
-    const settings = toSettings(options);
-    const clients = new Clients(settings);
-    super({ settings, servers: new Servers(settings, clients), clients }, undefined);
+    const clients = new Clients(toSettings(options));
+    super({ servers: new Servers(clients), clients, userId: undefined });
   }
 
   /** Returns one user's servers and logins. The id may hold any characters. @throws `CONFIG_INVALID` if it is empty. */
   user(userId: string): PoolUser {
-    if (typeof userId === 'string' && userId !== '') return new PoolUser(this.parts, userId);
+    if (typeof userId === 'string' && userId !== '') return new PoolUser({ ...this.scope, userId });
     throw invalidConfig(
       'A user id must be a string that is not empty.',
       'Take it from the session of a user who has signed in.',
@@ -41,7 +40,7 @@ export class McpPool extends UserTools implements AsyncDisposable {
    * @throws `STORE_UNAVAILABLE` if a refreshed login still cannot be saved. Every client is closed all the same.
    */
   close(options?: CloseOptions): Promise<void> {
-    return this.parts.clients.close(options);
+    return this.scope.clients.close(options);
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -7,10 +7,10 @@ import type { McpClientOptions } from '../options.ts';
 /** Options of `McpPool`. */
 export interface McpPoolOptions {
   /**
-   * `McpClient` options by name, as `loadConfig` gives them, or a function that returns one user's. It is trusted, and
+   * `McpClient` options by name, as `loadConfig` makes them, or a function that returns one user's. It is trusted, and
    * is asked on each use. An entry that has not changed keeps its session.
    */
-  servers?: Servers | ((userId: string) => Servers | Promise<Servers>);
+  servers?: TrustedServers | ((userId: string) => TrustedServers | Promise<TrustedServers>);
   /**
    * Returns the servers that a user has added, by name. They are untrusted: https only, on public addresses only, and
    * at most 100. It is asked each time that they are needed, so an edit takes effect at once on every replica.
@@ -32,7 +32,7 @@ export interface McpPoolOptions {
   onEvent?: (event: PoolEvent) => unknown;
 }
 
-type Servers = Readonly<Record<string, McpClientOptions>>;
+type TrustedServers = Readonly<Record<string, McpClientOptions>>;
 type UserServers = Readonly<Record<string, UserServer>> | null | undefined;
 
 /** A server that a user has typed in. It logs in with OAuth, unless it has an `Authorization` header. */
@@ -56,7 +56,7 @@ export interface PoolTool extends ExecutableTool {
   server: string;
 }
 
-/** A server that gave no tools. */
+/** A server whose tools could not be listed. */
 export interface PoolProblem {
   server: string;
   /** What a call would have rejected with: usually a `HopwiseError`, such as `LOGIN_REQUIRED` or `TIMEOUT`. */
@@ -73,7 +73,7 @@ export interface PoolToolsOptions {
   signal?: AbortSignal;
 }
 
-/** What `tools()` gives. */
+/** What `tools()` returns. */
 export interface PoolTools {
   tools: PoolTool[];
   problems: PoolProblem[];

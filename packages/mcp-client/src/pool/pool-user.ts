@@ -8,19 +8,12 @@ import type { ServerStatus } from './options.ts';
 import type { PoolServer, ServerEntry } from './servers.ts';
 import { missingStore } from './settings.ts';
 import { CALLBACK_PARAM, callbackId } from './user-servers.ts';
-import { type PoolParts, toProblem, UserTools, withServer } from './user-tools.ts';
+import { toProblem, UserTools, withServer } from './user-tools.ts';
 
 /** One user's view of a pool. It holds nothing open, so ask `pool.user()` for one on each request. */
-export class PoolUser extends UserTools {
-  readonly #userId: string;
-
-  constructor(parts: PoolParts, userId: string) {
-    super(parts, userId);
-    this.#userId = userId;
-  }
-
+export class PoolUser extends UserTools<string> {
   /**
-   * Begins a web login to one server, and gives the URL to send the user's browser to.
+   * Begins a web login to one server, and returns the URL to send the user's browser to.
    *
    * @throws `CONFIG_INVALID` without `store` and `redirectUri`, or for a server that is unknown or uses no OAuth.
    * `LOGIN_FAILED`, `AUTH_UNAVAILABLE` or a store's error.
@@ -57,10 +50,10 @@ export class PoolUser extends UserTools {
     return { server: name, data };
   }
 
-  /** Tells what the store holds for each of the user's servers. It sends them no request, and gives no token. */
+  /** Tells what the store holds for each of the user's servers. It sends them no request, and returns no token. */
   async status(): Promise<ServerStatus[]> {
-    this.parts.clients.assertOpen();
-    const entries = await this.parts.servers.list(this.#userId);
+    this.scope.clients.assertOpen();
+    const entries = await this.scope.servers.list(this.scope.userId);
     return Promise.all(entries.map((entry) => this.#statusOf(entry)));
   }
 
@@ -71,21 +64,21 @@ export class PoolUser extends UserTools {
    * @throws A store's error, or what `servers` or `userServers` throws. Calling it again finishes the job.
    */
   async logout(server?: string): Promise<LogoutResult> {
-    const { clients, settings } = this.parts;
+    const { clients, userId } = this.scope;
     clients.assertOpen();
     const isChosen = ({ name }: PoolServer): boolean => server === undefined || name === server;
     const endSessions = (where: typeof isChosen): Promise<unknown> =>
-      Promise.all(clients.evictWhere(this.#userId, where).map((pooled) => pooled.disconnect()));
+      Promise.all(clients.evictWhere(userId, where).map((pooled) => pooled.disconnect()));
 
     // These need neither the store nor the application, which may have dropped the user's key already.
     await endSessions((each) => isChosen(each) && !each.options.oauth);
-    const results = settings.store ? await this.#removeLogins(server) : [];
+    const results = clients.settings.store ? await this.#removeLogins(server) : [];
     await endSessions(isChosen);
     return combine(results);
   }
 
   async #removeLogins(server: string | undefined): Promise<(LogoutResult | undefined)[]> {
-    const entries = await this.parts.servers.list(this.#userId);
+    const entries = await this.scope.servers.list(this.scope.userId);
     const chosen = entries.filter(({ name }) => server === undefined || name === server);
     return this.#records().remove(server, async (records) => [
       // The pool's own clients go first, since they have the sessions to end and the secret to revoke with.
@@ -97,7 +90,7 @@ export class PoolUser extends UserTools {
   async #statusOf({ name, resolve }: ServerEntry): Promise<ServerStatus> {
     try {
       const server = await resolve();
-      return await this.parts.clients.use(server, async ({ client }) =>
+      return await this.scope.clients.use(server, async ({ client }) =>
         server.options.oauth ? { server: name, login: await client.status() } : { server: name },
       );
     } catch (error) {
@@ -109,7 +102,7 @@ export class PoolUser extends UserTools {
   async #logOutOfCurrent({ resolve }: ServerEntry): Promise<LogoutResult | undefined> {
     const server = await resolve().catch(() => undefined);
     if (!server?.options.oauth) return undefined;
-    return this.parts.clients
+    return this.scope.clients
       .use(server, ({ client }) => client.logout())
       .catch((error: unknown) => {
         if (isHopwiseError(error, 'CONFIG_INVALID') || isHopwiseError(error, 'HEADER_INVALID')) return undefined;
@@ -118,25 +111,25 @@ export class PoolUser extends UserTools {
   }
 
   async #logOutOfFormer({ server, url, is_user_server }: LoginRecord): Promise<LogoutResult> {
-    const { options } = await this.parts.servers.former(this.#userId, server, url, is_user_server);
+    const { options } = await this.scope.servers.former(this.scope.userId, server, url, is_user_server);
     await using client = new McpClient(options);
     return await client.logout();
   }
 
   async #withClient<T>(name: string, work: (client: McpClient, server: PoolServer) => Promise<T>): Promise<T> {
     try {
-      const server = await this.parts.servers.find(this.#userId, name);
-      return await this.parts.clients.use(server, ({ client }) => work(client, server));
+      const server = await this.scope.servers.find(this.scope.userId, name);
+      return await this.scope.clients.use(server, ({ client }) => work(client, server));
     } catch (error) {
       throw withServer(error, name);
     }
   }
 
   #records(): LoginRecords {
-    const { clients, settings } = this.parts;
+    const { clients, userId } = this.scope;
     clients.assertOpen();
-    if (!settings.store) throw missingStore();
-    return new LoginRecords(settings.store, this.#userId);
+    if (!clients.settings.store) throw missingStore();
+    return new LoginRecords(clients.settings.store, userId);
   }
 }
 

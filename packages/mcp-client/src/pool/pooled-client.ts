@@ -21,7 +21,7 @@ export class PooledClient {
   /** As the latest lookup found it. */
   server: PoolServer;
   readonly client: McpClient;
-  readonly list: ToolList;
+  readonly list: ToolList = new ToolList(this);
   readonly clients: Clients;
   /** How many pieces of work need the client. It is closed only at zero. */
   holds = 0;
@@ -33,13 +33,11 @@ export class PooledClient {
 
   /** @throws `CONFIG_INVALID` for a bad option. */
   constructor(server: PoolServer, clients: Clients) {
-    const { settings, listings } = clients;
-    const canChange = server.isUserServer || typeof settings.servers === 'function';
+    const canChange = server.isUserServer || typeof clients.settings.servers === 'function';
     this.server = server;
     this.clients = clients;
     this.#entry = canChange ? new LiveEntry(() => this.server.options) : undefined;
     this.client = new McpClient(withListener((this.#entry ?? server).options, (event) => this.onEvent(event)));
-    this.list = new ToolList({ server, client: this.client, timeoutMs: settings.listTimeoutMs, listings });
   }
 
   /** Tells whether it can serve the server as that now is. After an edit, its session and list are the old entry's. */

@@ -14,8 +14,8 @@ import { oauthSettings } from '../wire-oauth.ts';
 import type { Clients } from './clients.ts';
 import { copyEntry } from './live-entry.ts';
 import { loginName } from './names.ts';
-import { missingStore, type PoolSettings } from './settings.ts';
-import { markPastLimit, UserServers } from './user-servers.ts';
+import { missingStore } from './settings.ts';
+import { markPastLimit, userServerReader } from './user-servers.ts';
 
 /** One reading of a user's servers. */
 interface Lookup {
@@ -32,7 +32,7 @@ export interface PoolServer extends Lookup {
   options: McpClientOptions;
 }
 
-/** A server's name, and a function that gives its options. Each is resolved alone, so a bad one fails no other. */
+/** A server's name, and a function that returns its options. Each is resolved alone, so a bad one fails no other. */
 export interface ServerEntry {
   name: string;
   resolve: () => Promise<PoolServer>;
@@ -41,23 +41,19 @@ export interface ServerEntry {
 /** Entries by name, unchecked. */
 type Entries = ReadonlyMap<string, unknown>;
 
-const NO_ENTRIES: Entries = new Map();
-
 /** Knows which servers each user has, and under which options. */
 export class Servers {
-  readonly #settings: PoolSettings;
   readonly #clients: Clients;
   /** Absent if `servers` is a function. */
   readonly #fixed: Entries | undefined;
-  readonly #userServers: UserServers;
+  readonly #readUserServer: (entry: unknown) => Promise<McpClientOptions>;
   #lookups = 0;
 
-  constructor(settings: PoolSettings, clients: Clients) {
-    const { servers = {} } = settings;
-    this.#settings = settings;
+  constructor(clients: Clients) {
+    const { servers = {} } = clients.settings;
     this.#clients = clients;
     this.#fixed = typeof servers === 'function' ? undefined : new Map(Object.entries(servers));
-    this.#userServers = new UserServers(settings);
+    this.#readUserServer = userServerReader(clients.settings);
   }
 
   /** Returns the configured servers, and then those that the user has added. */
@@ -101,9 +97,9 @@ export class Servers {
   /** Asks the application, and closes the clients of servers that the user has lost. @throws Its error, or `TIMEOUT`. */
   async #ask(option: 'servers' | 'userServers', lookup: Lookup, signal?: AbortSignal): Promise<Entries> {
     const { userId, order } = lookup;
-    const { [option]: serversOf, listTimeoutMs: ms } = this.#settings;
+    const { [option]: serversOf, listTimeoutMs: ms } = this.#clients.settings;
     const isUserServer = option === 'userServers';
-    if (typeof serversOf !== 'function' || (isUserServer && userId === undefined)) return NO_ENTRIES;
+    if (typeof serversOf !== 'function' || (isUserServer && userId === undefined)) return new Map();
     if (userId === undefined) throw invalidOption(option, 'is a function of the user, so begin with pool.user(id)');
 
     signal?.throwIfAborted();
@@ -124,7 +120,7 @@ export class Servers {
   }
 
   async #resolveAdded(lookup: Lookup, name: string, entry: unknown): Promise<PoolServer> {
-    return this.#withLogin({ ...lookup, name, isUserServer: true, options: await this.#userServers.toOptions(entry) });
+    return this.#withLogin({ ...lookup, name, isUserServer: true, options: await this.#readUserServer(entry) });
   }
 
   /** Decides where the server's login is kept. */
@@ -132,7 +128,7 @@ export class Servers {
     const { userId, name, isUserServer, options } = server;
     const own = oauthSettings(options.oauth);
     if (!own) return server;
-    const { store, redirectUri } = this.#settings;
+    const { store, redirectUri } = this.#clients.settings;
 
     if (userId === undefined) {
       const hasStore = own.store || own.tokenStorePath !== undefined;

@@ -30,16 +30,15 @@ export async function subscribe(pooled: PooledClient, request: SubscribeRequest)
   const subscription = { uri, onUpdate: handler, options, opened: pooled.client.subscribe(uri, handler, options) };
   subscriptions.add(subscription);
 
-  async function unsubscribe(): Promise<void> {
-    subscriptions.delete(subscription);
-    await subscription.opened.then((stop) => stop()).catch(() => {});
-    clients.touch(server);
-  }
   await subscription.opened.catch((error: unknown) => {
     subscriptions.delete(subscription);
     throw error;
   });
-  return unsubscribe;
+  return async () => {
+    subscriptions.delete(subscription);
+    await subscription.opened.then((stop) => stop()).catch(() => {});
+    clients.touch(server);
+  };
 }
 
 export function moveSubscriptions(from: PooledClient, to: PooledClient): void {

@@ -1,10 +1,8 @@
 import type { ExecutableTool } from '@hopwise/connection';
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { amendError, stringifyExactJson, waitAtMost, withTimeout } from '@hopwise/core/internal';
-import type { McpClient } from '../mcp-client.ts';
 import { sha256, toolPrefix } from './names.ts';
-import type { PoolServer } from './servers.ts';
-import type { WeakValues } from './weak-values.ts';
+import type { PooledClient } from './pooled-client.ts';
 
 /** Many servers never say that their list has changed. */
 const LIST_LIFETIME_MS = 60_000;
@@ -21,24 +19,16 @@ export interface Listing {
   instructions: string | undefined;
 }
 
-export interface ToolListInit {
-  server: PoolServer;
-  client: McpClient;
-  timeoutMs: number;
-  /** The pool's listings, by a hash of their content. */
-  listings: WeakValues<string, Listing>;
-}
-
 /** Caches one client's list, or the reason why it has none. */
 export class ToolList {
-  readonly #init: ToolListInit;
+  readonly #pooled: PooledClient;
   /** Concurrent callers share a listing that is still under way. */
   #latest: Promise<Listing> | undefined;
   #expiresAt = 0;
   #problem: { error: unknown; retryAt: number; retry?: AbortController } | undefined;
 
-  constructor(init: ToolListInit) {
-    this.#init = init;
+  constructor(pooled: PooledClient) {
+    this.#pooled = pooled;
   }
 
   /** Returns the cached list, or reads it within `timeoutMs`. A known problem is thrown without that wait. */
@@ -77,18 +67,20 @@ export class ToolList {
   }
 
   async #list(signal: AbortSignal | undefined): Promise<Listing> {
-    const { server, client, timeoutMs, listings } = this.#init;
+    const { server, client, clients } = this.#pooled;
+    const timeoutMs = clients.settings.listTimeoutMs;
     const endsAt = performance.now() + timeoutMs;
     // The second limit keeps a server from extending the first with progress reports.
     const options = { signal, timeoutMs, maxTotalTimeoutMs: timeoutMs };
     const entries = await client.tools({ ...options, prefix: toolPrefix(server.name) });
     const { instructions } = await client.connect({ signal, timeoutMs: Math.max(endsAt - performance.now(), 1) });
     const key = sha256(stringifyExactJson([server.name, instructions, entries.map(({ tool }) => tool)]));
-    return listings.get(key) ?? listings.add(key, { tools: entries.map(withoutClient), instructions });
+    const tools = entries.map(({ execute: _, ...listed }) => listed);
+    return clients.listings.get(key) ?? clients.listings.add(key, { tools, instructions });
   }
 
   #fail(error: unknown): void {
-    const { oauth, headers, middleware } = this.#init.server.options;
+    const { oauth, headers, middleware } = this.#pooled.server.options;
     // A new login on another replica, or a new key in a closure, would go unnoticed.
     const mayEndUnseen = (oauth || middleware || typeof headers === 'function') && isAboutCredential(error);
     const retryAt = performance.now() + (needsLogin(error) ? LIST_LIFETIME_MS : PROBLEM_LIFETIME_MS);
@@ -98,13 +90,9 @@ export class ToolList {
 
   /** Asks the store, where a login on any replica shows at once. If that fails, the next listing reports why. */
   async #isLoggedIn(): Promise<boolean> {
-    const { client, timeoutMs } = this.#init;
-    const isLoggedIn = (): Promise<boolean> =>
-      client.status().then(
-        ({ loggedIn }) => loggedIn,
-        () => true,
-      );
-    return withTimeout({ ms: timeoutMs }, isLoggedIn).catch(() => false);
+    const { client, clients } = this.#pooled;
+    const status = client.status().catch(() => ({ loggedIn: true }));
+    return withTimeout({ ms: clients.settings.listTimeoutMs }, async () => (await status).loggedIn).catch(() => false);
   }
 }
 
@@ -116,11 +104,6 @@ export function copyOf<T>(value: T): T {
   const copy = { ...value };
   for (const key in copy) copy[key] = copyOf(copy[key]);
   return copy;
-}
-
-function withoutClient(entry: ExecutableTool): ListedTool {
-  const { execute: _, ...listed } = entry;
-  return listed;
 }
 
 function needsLogin(error: unknown): boolean {

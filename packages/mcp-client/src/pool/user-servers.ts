@@ -14,25 +14,26 @@ const MAX_MESSAGE_BYTES = 8 * 2 ** 20;
 /** The query parameter that gives each added server a redirect URI of its own. */
 export const CALLBACK_PARAM = 'mcp_server';
 
-/** Turns the servers that users have added into client options that are safe to use. */
-export class UserServers {
-  readonly #settings: PoolSettings;
-  #fetch: Promise<Next> | undefined;
-
-  /** @throws `CONFIG_INVALID` where the addresses of such servers cannot be checked. */
-  constructor(settings: PoolSettings) {
-    if (settings.userServers) {
-      const advice = 'List the servers that you trust in "servers".';
-      refuseOnWorkerd('"userServers"', 'whose fetch cannot be limited to public addresses', advice);
-    }
-    this.#settings = settings;
+/**
+ * Makes the function that turns a server which a user has added into client options that are safe to use. That function
+ * rejects with `CONFIG_INVALID`, `HEADER_INVALID` or `LIMIT_EXCEEDED`.
+ *
+ * @throws `CONFIG_INVALID` where the addresses of such servers cannot be checked.
+ */
+export function userServerReader(settings: PoolSettings): (entry: unknown) => Promise<McpClientOptions> {
+  if (settings.userServers) {
+    const advice = 'List the servers that you trust in "servers".';
+    refuseOnWorkerd('"userServers"', 'whose fetch cannot be limited to public addresses', advice);
   }
+  const { redirectUri, userServerOptions: { network, clientMetadata, ...common } = {} } = settings;
+  let publicFetch: Promise<Next> | undefined;
 
-  /** @throws `CONFIG_INVALID`, `HEADER_INVALID` or `LIMIT_EXCEEDED`. */
-  async toOptions(entry: unknown): Promise<McpClientOptions> {
+  return async (entry) => {
     const { url, headers } = checkEntry(entry);
-    const { network: _, clientMetadata, ...common } = this.#settings.userServerOptions ?? {};
-    const { redirectUri } = this.#settings;
+    // Imported on first use, so that a program without `userServers` never loads undici.
+    publicFetch ??= import('@hopwise/undici-fetch').then(({ undiciFetch }) =>
+      undiciFetch({ ...network, addresses: 'public' }),
+    );
     const oauth = { clientMetadata, redirectUri: redirectUri && redirectUriFor(redirectUri, url) };
     return {
       ...common,
@@ -40,18 +41,10 @@ export class UserServers {
       url: url.href,
       headers,
       // OAuth requests use it too, and their URLs are of the server's choosing.
-      fetch: await this.#publicFetch(),
+      fetch: await publicFetch,
       oauth: !('authorization' in headers) && oauth,
     };
-  }
-
-  /** Imported on first use, so that a program without `userServers` never loads undici. */
-  #publicFetch(): Promise<Next> {
-    this.#fetch ??= import('@hopwise/undici-fetch').then(({ undiciFetch }) =>
-      undiciFetch({ ...this.#settings.userServerOptions?.network, addresses: 'public' }),
-    );
-    return this.#fetch;
-  }
+  };
 }
 
 /** Returns the value of {@link CALLBACK_PARAM} for a server. */

@@ -24,33 +24,30 @@ import { loginTool } from './login-tool.ts';
 import type { PoolClient, PoolProblem, PoolTool, PoolTools, PoolToolsOptions } from './options.ts';
 import type { PooledClient } from './pooled-client.ts';
 import { type PoolServer, type ServerEntry, type Servers, unknownServer } from './servers.ts';
-import type { PoolSettings } from './settings.ts';
 import { subscribe } from './subscriptions.ts';
 import { copyOf, type ListedTool } from './tool-list.ts';
 
 const TOOLS_RULES: Rules<PoolToolsOptions> = { servers: listOf('string'), offerLogins: 'boolean', signal: 'any' };
 
-/** The parts of a pool, which all its users share. */
-export interface PoolParts {
-  settings: PoolSettings;
+/** The parts that all users of a pool share, and whose view of them this is. */
+export interface Scope<UserId> {
   servers: Servers;
   clients: Clients;
+  userId: UserId;
 }
 
 /** Lists and calls the tools of one user, who has no id in a program with one user. It holds no state of its own. */
-export class UserTools {
-  /** Private, since the parts hold every server's credentials, which a log of a pool must not show. */
-  readonly #parts: PoolParts;
-  readonly #userId: string | undefined;
+export class UserTools<UserId extends string | undefined> {
+  /** Private, since it holds every server's credentials, which a log of a pool must not show. */
+  readonly #scope: Scope<UserId>;
 
-  constructor(parts: PoolParts, userId: string | undefined) {
-    this.#parts = parts;
-    this.#userId = userId;
+  constructor(scope: Scope<UserId>) {
+    this.#scope = scope;
   }
 
   /** @internal */
-  protected get parts(): PoolParts {
-    return this.#parts;
+  protected get scope(): Scope<UserId> {
+    return this.#scope;
   }
 
   /**
@@ -60,11 +57,11 @@ export class UserTools {
    * @throws `CLOSED`, the signal's reason, or what `servers` or `userServers` throws.
    */
   async tools(options: PoolToolsOptions = {}): Promise<PoolTools> {
-    this.parts.clients.assertOpen();
+    this.scope.clients.assertOpen();
     checkOptions(options, TOOLS_RULES);
     const { servers: names, offerLogins, signal } = options;
     signal?.throwIfAborted();
-    const all = await this.parts.servers.list(this.#userId, signal);
+    const all = await this.scope.servers.list(this.scope.userId, signal);
     const entries = names ? [...new Set(names)].map((name) => entryNamed(name, all)) : all;
     const lists = await abortable(Promise.all(entries.map((entry) => this.#toolsOf(entry, offerLogins))), signal);
     return {
@@ -88,7 +85,7 @@ export class UserTools {
     // A client that serves only this call would take the subscription with it, so the server is looked up again.
     const subscribeTo: PoolClient['subscribe'] = (uri, onUpdate, options) =>
       call(options, (pooled) =>
-        this.parts.clients.isCurrent(pooled)
+        this.scope.clients.isCurrent(pooled)
           ? subscribe(pooled, { uri, onUpdate, options, lookUp })
           : subscribeTo(uri, onUpdate, options),
       );
@@ -132,7 +129,7 @@ export class UserTools {
   async #toolsOf({ name, resolve }: ServerEntry, offerLogins = false): Promise<PoolTools> {
     try {
       const server = await resolve();
-      const { tools, instructions } = await this.parts.clients.use(server, ({ list }) => list.get());
+      const { tools, instructions } = await this.scope.clients.use(server, ({ list }) => list.get());
       return {
         // Other users have the same list, and applications and frameworks change schemas in place.
         tools: copyOf(tools).map((tool) => this.#toPoolTool(tool, server)),
@@ -168,11 +165,11 @@ export class UserTools {
     signal: AbortSignal | undefined,
     send: (pooled: PooledClient) => Promise<T>,
   ): Promise<T> {
-    const { servers, clients } = this.parts;
+    const { servers, clients, userId } = this.scope;
     let hasStarted = false;
     try {
       clients.assertOpen();
-      const server = await servers.find(this.#userId, target.name, signal);
+      const server = await servers.find(userId, target.name, signal);
       if (target.options && target.options.url !== server.options.url) throw movedSinceListing();
       return await clients.use(server, (pooled) => {
         hasStarted = true;

@@ -40,10 +40,14 @@ export function checkHeaders(values?: HeaderValues): HeaderRecord {
     if (Object(value) === value || ILLEGAL_IN_VALUE.test(text)) {
       throw invalidHeader(`The header "${name}" has an illegal value. Give one line of Latin-1 text`);
     }
-    const key = name.toLowerCase();
-    headers[key] = Object.hasOwn(headers, key) ? `${headers[key]}${key === 'cookie' ? ';' : ','} ${text}` : text;
+    appendHeader(headers, name.toLowerCase(), text);
   }
   return headers;
+}
+
+/** Joins the values of a repeated header as `Headers` does. */
+export function appendHeader(headers: HeaderRecord, key: string, value: string): void {
+  headers[key] = Object.hasOwn(headers, key) ? `${headers[key]}${key === 'cookie' ? ';' : ','} ${value}` : value;
 }
 
 function invalidHeader(message: string): HopwiseError {

@@ -4,6 +4,9 @@ import type { Next } from '../../compose.ts';
 import { type HopwiseInit, REQUEST_STATES, TRIP } from './init.ts';
 import { sendOnce } from './resend.ts';
 
+/** https://fetch.spec.whatwg.org/#redirect-status */
+export const REDIRECT_STATUSES: readonly number[] = [301, 302, 303, 307, 308];
+
 /** One request, across its hops. `@hopwise/redirects` has the rules. */
 export interface Trip {
   /** Whether this hop is off the request's origin. */

@@ -68,6 +68,7 @@ const GATEWAY_FAILURES = [408, 502, 503, 504];
 const MAX_REJECTION_BYTES = 65_536;
 /** An answer ends its stream, so only the last events are parsed. */
 const MAX_EVENTS = 10;
+const EVENT_END = /\r?\n\r?\n/;
 const BODY_WAIT_MS = 1000;
 const PROBE_TIMEOUT_MS = 5000;
 
@@ -124,8 +125,8 @@ function verdictOnOwn(response: Response, { result, error }: Fields, { isIdempot
 
   const isAboutCredential = status === 401 || status === 403;
   // A challenge for a token comes from the authorization layer. Any other may be one that the tool has passed on.
-  if (isAboutCredential && /bearer|dpop|resource_metadata/i.test(challengeOf(response.headers) ?? ''))
-    return 'rejected';
+  const asksForToken = /bearer|dpop|resource_metadata/i.test(challengeOf(response.headers) ?? '');
+  if (isAboutCredential && asksForToken) return 'rejected';
   // Where a repeat does no harm, the status is more useful than the error.
   return isIdempotent && (isAboutCredential || status === 429) ? 'unproven' : 'answered';
 }
@@ -172,28 +173,20 @@ export function challengeOf(headers: Headers): string | null {
 /** Returns the JSON objects in a body, which may be one, a batch or an event stream, whatever its stated type. */
 export function messagesIn(body: string): { message: Fields; json: string }[] {
   const dataOf = (event: string): string => event.match(/(?<=^data:).*/gm)?.join('\n') ?? '';
-  const texts = /^data:/m.test(body)
-    ? body
-        .trimEnd()
-        .split(/\r?\n\r?\n/)
-        .slice(-MAX_EVENTS)
-        .map(dataOf)
-    : [body];
-  return texts.flatMap((json) =>
-    [parseJson(json)]
-      .flat()
-      .filter(isRecord)
-      .map((message) => ({ message, json })),
-  );
+  const lastEvents = (): string[] => body.trimEnd().split(EVENT_END).slice(-MAX_EVENTS);
+  const texts = /^data:/m.test(body) ? lastEvents().map(dataOf) : [body];
+  return texts.flatMap((json) => objectsIn(json).map((message) => ({ message, json })));
+}
+
+/** Returns the object that a JSON text is, or those in its batch. */
+function objectsIn(json: string): Fields[] {
+  return [parseJson(json)].flat().filter(isRecord);
 }
 
 /** A request that is not JSON-RPC runs no tool, so it counts as idempotent. */
 async function describeRequest({ body }: RequestInit): Promise<JudgedRequest> {
   const text = isReplayable(body) ? await new Response(body).text() : '';
-  const messages = [parseJson(text)]
-    .flat()
-    .filter(isRecord)
-    .filter(({ jsonrpc, method }) => jsonrpc && typeof method === 'string');
+  const messages = objectsIn(text).filter(({ jsonrpc, method }) => jsonrpc && typeof method === 'string');
   return {
     ids: messages.map(idOf).filter((id) => id !== undefined),
     isIdempotent: messages.every(({ method }) => isIdempotentMethod(String(method))),
