@@ -6,8 +6,8 @@ import { root, run } from '../shell.ts';
 import { checkBundles } from './bundles.ts';
 import { checkGitInstall, checkLightInstall, checkRedis5, checkTarballInstall } from './installs.ts';
 import { checkJest } from './jest.ts';
+import { checkReleasedExamples, checkReleasedManual } from './last-release.ts';
 import { checkTarballs } from './packages.ts';
-import { checkReleasedManual } from './released-manual.ts';
 
 /** Each check throws, or says what it found to work. */
 const CHECKS: Record<string, () => Promise<string>> = {
@@ -19,6 +19,7 @@ const CHECKS: Record<string, () => Promise<string>> = {
   redis5: checkRedis5,
   jest: checkJest,
   manual: checkReleasedManual,
+  examples: checkReleasedExamples,
 };
 
 const named = process.argv.slice(2);
