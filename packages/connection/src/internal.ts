@@ -1,9 +1,8 @@
 // Shared with the Hopwise packages above this one. Not public API: it may change in any release.
-export { COMMON_RULES, CONNECTION_OPTIONS } from './check-options.ts';
 export { loadOpenTelemetry } from './session/tracing.ts';
-export { watchListsOnly } from './settings.ts';
+export { COMMON_RULES, CONNECTION_OPTIONS, watchListsOnly } from './settings.ts';
 export { bytesOf, findSkill, refused } from './skills.ts';
 export { toServerArguments } from './tools/executable-tools.ts';
 export { toSchemaObject } from './tools/input-schema.ts';
-export { type Keywords, toDraft2020, toPlainJson } from './tools/json-schema.ts';
+export { type Keywords, toDraft2020 } from './tools/json-schema.ts';
 export { checkToolAllowed, listThatForbids } from './tools/tool-lists.ts';

@@ -28,9 +28,8 @@ export async function allPages(
   let items = 0;
 
   for (let cursor: unknown; ; ) {
-    const { nextCursor, ...page } = await (cursor === undefined
-      ? getPage().catch(emptyIfUnknown)
-      : getPage({ cursor }));
+    const request = cursor === undefined ? getPage().catch(emptyIfUnknown) : getPage({ cursor });
+    const { nextCursor, ...page } = await request;
     pages.push(page);
     if (nextCursor == null) return { ...pages[0], [field]: pages.flatMap((each) => each[field]) };
 

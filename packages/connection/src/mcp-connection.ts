@@ -1,9 +1,8 @@
 import { AsyncResource } from 'node:async_hooks';
 import { abortable, withOutcome } from '@hopwise/core/internal';
 import type * as mcp from '@modelcontextprotocol/sdk/types.js';
-import { ActiveCalls } from './call/active-calls.ts';
-import type { Call } from './call/call.ts';
-import { currentCaller, runAs } from './call/caller.ts';
+import { ActiveCalls, IDENTITY, PARENT_CALL, type PartOptions } from './call/active-calls.ts';
+import { currentCaller, runAs } from './call/call.ts';
 import type {
   Answers,
   CallOptions,
@@ -16,41 +15,25 @@ import type {
   ToolResult,
   ToolTypes,
 } from './call-options.ts';
-import { checkRequest, checkSubscription } from './check-options.ts';
 import { allPages } from './lists.ts';
 import type { CloseOptions, McpConnectionOptions, ServerInfo, UpdateHandler } from './options.ts';
-import type { ListMethod, Params } from './protocol.ts';
+import { type ListMethod, type Params, withMeta } from './protocol.ts';
 import { withReplays } from './requests/replay.ts';
 import { checkAnswers, type PausedRequest, type RunningTask, readHandle } from './requests/resuming.ts';
-import { type Resumption, runRequest } from './requests/run-request.ts';
+import { RESUMPTION, type ResumedOptions, runRequest } from './requests/run-request.ts';
 import { followTask } from './requests/tasks.ts';
-import { withMeta } from './rpc/rpc.ts';
 import { Identities } from './session/identities.ts';
-import type { Sessions } from './session/sessions.ts';
+import { createRemote, type Remote } from './session/remote.ts';
+import { checkSubscription } from './session/subscriptions.ts';
 import { type Settings, toSettings } from './settings.ts';
-import {
-  findSkill,
-  loadSkill,
-  refused,
-  SKILLS_EXTENSION,
-  type Skill,
-  type SkillSummary,
-  toSkillSummary,
-} from './skills.ts';
+import { hasSkills, readSkill, type Skill, type SkillSummary, toSkillSummary } from './skills.ts';
 import { type ExecutableTool, type ToolsOptions, toExecutableTools } from './tools/executable-tools.ts';
 import { withOutputCheck } from './tools/output-schema.ts';
-import { checkToolAllowed, withAllowedTools } from './tools/tool-lists.ts';
-
-// Pages of a list and resumed requests go through the public `request`, so that a subclass sees them. These symbols
-// carry their context past it.
-const PARENT_CALL = Symbol('parentCall');
-const RESUMPTION = Symbol('resumption');
-const IDENTITY = Symbol('identity');
-type InternalOptions = RequestOptions & { [IDENTITY]?: string; [PARENT_CALL]?: Call; [RESUMPTION]?: Resumption };
+import { checkToolAllowed } from './tools/tool-lists.ts';
 
 /**
- * A connection to one MCP server, which many users can share: each gets a session of their own. It connects on first use, replaces a lost session, and
- * sends a request again only when that cannot run a tool twice.
+ * A connection to one MCP server, which many users can share: each gets a session of their own. It connects on first
+ * use, replaces a lost session, and sends a request again only when that cannot run a tool twice.
  *
  * A call rejects with the SDK's `McpError` when the server answers with a JSON-RPC error, with the signal's reason when
  * it is aborted, and with whatever a header function or middleware throws before it is sent. Every other failure is a
@@ -63,21 +46,19 @@ type InternalOptions = RequestOptions & { [IDENTITY]?: string; [PARENT_CALL]?: C
  */
 export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implements AsyncDisposable {
   readonly #settings: Settings;
-  readonly #identities: Identities;
+  readonly #remote: Remote;
   readonly #calls: ActiveCalls;
-  #draining: Promise<void> | undefined;
-  #closing: Promise<void> | undefined;
 
   /** Sends nothing. @throws `CONFIG_INVALID` for a bad option, `HEADER_INVALID` for an illegal fixed header. */
   constructor(options: McpConnectionOptions) {
     this.#settings = toSettings(options);
-    this.#identities = new Identities(options, this.#settings);
-    this.#calls = new ActiveCalls(this.#settings);
+    this.#remote = createRemote(options, this.#settings);
+    this.#calls = new ActiveCalls(this.#settings, new Identities(options, this.#settings, this.#remote));
   }
 
   /** Makes the handshake, unless there is a session already, and tells what it found. Other methods do not need it. */
   connect(options?: CallOptions): Promise<ServerInfo> {
-    return this.#run('connect', options, (call, sessions) => withReplays(sessions, call, ({ info }) => info));
+    return this.#calls.run('connect', options, (call, sessions) => withReplays(sessions, call, ({ info }) => info));
   }
 
   /**
@@ -85,21 +66,13 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
    * and prompts all go through this one.
    */
   request(method: string, params?: Params, options: RequestOptions = {}): Promise<mcp.Result> {
-    const send = (call: Call, sessions: Sessions): Promise<mcp.Result> => {
-      checkRequest(method, params);
-      if (method === 'tools/call') checkToolAllowed(this.#settings, params?.name);
-      const resumption = (options as InternalOptions)[RESUMPTION];
-      if (method === 'resources/subscribe' || resumption) sessions.expectServerMessages();
-      if (method === 'resources/unsubscribe') sessions.subscriptions.forget(String(params?.uri));
-      const result = runRequest(sessions, call, params, options, resumption);
-      return method === 'tools/list' ? result.then((page) => withAllowedTools(this.#settings, page)) : result;
-    };
-    return this.#run(method, options, send, method === 'tools/call' ? params?.name : undefined);
+    const tool = method === 'tools/call' && typeof params?.name === 'string' ? params.name : undefined;
+    return this.#calls.run(method, options, (call, sessions) => runRequest(sessions, call, params, options), tool);
   }
 
   /** Sends a notification, and resolves once the server has taken it. */
   notify(method: string, params?: Params, options?: CallOptions): Promise<void> {
-    return this.#run(method, options, (call, sessions) => {
+    return this.#calls.run(method, options, (call, sessions) => {
       // A server may run a call that has no id.
       if (method === 'tools/call') checkToolAllowed(this.#settings, params?.name);
       const sent = options?.meta ? withMeta(params, options.meta) : params;
@@ -108,7 +81,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
   }
 
   /**
-   * Runs a tool, at most once. A tool that fails gives a result with `isError`, as the server sent it.
+   * Runs a tool, at most once. A tool that fails returns a result with `isError`, as the server sent it.
    *
    * @throws `OUTPUT_INVALID` if the result does not match `outputSchema`.
    * @example
@@ -127,7 +100,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
   }
 
   /**
-   * Continues a task, or a request that was rejected with `INPUT_REQUIRED`, and gives its result. Another process can
+   * Continues a task, or a request that was rejected with `INPUT_REQUIRED`, and returns its result. Another process can
    * do this if the server needs no session for it. Resume a question only once: each time, its request is sent.
    *
    * @throws `CONFIG_INVALID` for a handle that was changed or is for another server.
@@ -145,12 +118,12 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
     return withOutputCheck(options.outputSchema, this.#settings.largeIntegers, () => {
       if ('taskId' in work) {
         const { signal } = options;
-        return this.#run('tools/call', options, (call, sessions) => {
+        return this.#calls.run('tools/call', options, (call, sessions) => {
           if (work.era === 'modern') sessions.expectServerMessages();
           return followTask(sessions, call, work, { answers, signal });
         });
       }
-      const resumed: InternalOptions = { ...options, [RESUMPTION]: { paused: work, answers } };
+      const resumed: ResumedOptions = { ...options, [RESUMPTION]: { paused: work, answers } };
       return this.request(work.method, work.params, resumed);
     });
   }
@@ -172,14 +145,14 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
     checkSubscription(uri, onUpdate, this.#settings);
     const params = { uri: String(uri) };
     const handler = AsyncResource.bind(onUpdate);
-    return this.#run('resources/subscribe', options, async (call, sessions) => {
+    return this.#calls.run('resources/subscribe', options, async (call, sessions) => {
       const { subscriptions } = sessions;
       const subscriber = currentCaller(call.headers);
       const unsubscribe = async (): Promise<void> => {
         if (!subscriptions.removeHandler(params.uri, handler)) return;
         // By now the caller's credential may have changed, and would name another identity.
-        const done = runAs(sessions.owner ?? subscriber, (headers) =>
-          this.request('resources/unsubscribe', params, { headers, [IDENTITY]: call.identity.id } as InternalOptions),
+        const done = runAs(sessions.settings.owner ?? subscriber, (headers) =>
+          this.request('resources/unsubscribe', params, { headers, [IDENTITY]: call.identity.id } as PartOptions),
         ).catch(() => {});
         subscriptions.unsubscribing.set(params.uri, done);
         await done;
@@ -189,7 +162,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
       subscriptions.addHandler(params.uri, handler);
       try {
         await abortable(subscriptions.unsubscribing.get(params.uri), call.signal);
-        await this.request('resources/subscribe', params, { ...options, [PARENT_CALL]: call } as InternalOptions);
+        await this.request('resources/subscribe', params, { ...options, [PARENT_CALL]: call } as PartOptions);
       } catch (error) {
         subscriptions.removeHandler(params.uri, handler);
         throw error;
@@ -241,7 +214,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
   /** Lists the skills, from all pages, and reads none of their files. A server without the extension has none. */
   listSkills(options?: CallOptions): Promise<SkillSummary[]> {
     return this.#inParts('skills/list', options, async (partOptions) => {
-      if (!(await this.#hasSkills(partOptions))) return [];
+      if (!(await hasSkills(this as McpConnection, partOptions))) return [];
       const { skills } = await this.#list<{ skills: unknown[] }>('skills/list', partOptions);
       return skills.flatMap((entry) => toSkillSummary(entry) ?? []);
     });
@@ -252,14 +225,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
    * @throws `CONFIG_INVALID` unless one skill has the name, `PROTOCOL_ERROR` if it is not what its entry says.
    */
   readSkill(name: string, options?: CallOptions): Promise<Skill> {
-    return this.#inParts('skills/get', options, async (partOptions) => {
-      const isUri = String(name).includes(':') && (await this.#hasSkills(partOptions));
-      if (!isUri)
-        return loadSkill(findSkill(await this.listSkills(partOptions), name), this as McpConnection, partOptions);
-      const skill = toSkillSummary((await this.request('skills/get', { uri: name }, partOptions)).skill);
-      if (skill?.uri !== name) throw refused(name, 'its entry is malformed');
-      return loadSkill(skill, this as McpConnection, partOptions);
-    });
+    return this.#inParts('skills/get', options, (partOptions) => readSkill(this as McpConnection, name, partOptions));
   }
 
   /**
@@ -267,10 +233,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
    * server, for which it waits at most two seconds, or five for a transport. It never rejects.
    */
   close(options?: CloseOptions): Promise<void> {
-    const drainMs = options?.drainMs ?? 0;
-    if (!(drainMs > 0) || this.#closing) return this.#closeNow();
-    this.#draining ??= this.#calls.drain(drainMs).then(() => this.#closeNow());
-    return this.#draining;
+    return this.#calls.close(options?.drainMs ?? 0);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -280,30 +243,9 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
   async #readHandle(handle: unknown, answers: Answers, options: CallOptions): Promise<PausedRequest | RunningTask> {
     // A server behind a transport has no address, and is known by the name that it gives.
     if (!this.#settings.url) await this.connect(options);
-    const work = readHandle(handle, this.#identities.remote, this.#settings);
+    const work = readHandle(handle, this.#remote);
     checkAnswers(answers, 'questions' in work ? work.questions : undefined);
     return work;
-  }
-
-  #closeNow(): Promise<void> {
-    if (this.#closing) return this.#closing;
-    this.#closing = this.#identities.close();
-    this.#calls.close();
-    return this.#closing;
-  }
-
-  #run<T>(
-    method: string,
-    options: InternalOptions = {},
-    work: (call: Call, sessions: Sessions) => Promise<T>,
-    toolName?: unknown,
-  ): Promise<T> {
-    const asCaller = (call: Call): Promise<T> => {
-      call.identity.id ??= options[IDENTITY];
-      return this.#identities.run(call, work);
-    };
-    const tool = typeof toolName === 'string' ? toolName : undefined;
-    return this.#calls.run({ method, tool, parent: options[PARENT_CALL] }, options, asCaller);
   }
 
   #list<T extends mcp.Result>(method: ListMethod, options?: CallOptions): Promise<T> {
@@ -313,16 +255,8 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
   }
 
   /** Runs several requests that only read as one call, with one deadline. */
-  #inParts<T>(
-    method: string,
-    given: CallOptions | undefined,
-    work: (options: InternalOptions) => Promise<T>,
-  ): Promise<T> {
+  #inParts<T>(method: string, given: CallOptions | undefined, work: (options: PartOptions) => Promise<T>): Promise<T> {
     const options = { ...given, idempotent: given?.idempotent ?? true };
-    return this.#run(method, options, (call) => work({ ...options, [PARENT_CALL]: call }));
-  }
-
-  async #hasSkills(options: CallOptions): Promise<boolean> {
-    return (await this.connect(options)).capabilities.extensions?.[SKILLS_EXTENSION] !== undefined;
+    return this.#calls.run(method, options, (call) => work({ ...options, [PARENT_CALL]: call }));
   }
 }

@@ -36,3 +36,8 @@ export function canCauseQuestion(method: string): boolean {
 
 /** The `params` of a JSON-RPC message. */
 export type Params = Record<string, unknown>;
+
+/** Copies `params` with more fields in its `_meta`. Not by spreading: V8 is slow to add a field to a spread copy. */
+export function withMeta(params: Params | undefined, fields: Params): Params {
+  return Object.assign({}, params, { _meta: Object.assign({}, params?._meta, fields) });
+}

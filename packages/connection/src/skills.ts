@@ -28,8 +28,7 @@ export interface Skill extends SkillSummary {
   readFile(this: void, path: string, options?: CallOptions): Promise<Uint8Array>;
 }
 
-export const SKILLS_EXTENSION = 'io.modelcontextprotocol/skills';
-
+const SKILLS_EXTENSION = 'io.modelcontextprotocol/skills';
 const MAIN_FILE = 'SKILL.md';
 const FRONT_MATTER = /^---[ \t]*\r?\n(.*?\n)---[ \t]*(?:\r?\n|$)/s;
 const LEADS_OUT = /(^|[/\\]|%2f|%5c)(\.|%2e){2}($|[/\\?#]|%2f|%5c)/i;
@@ -55,17 +54,32 @@ export function findSkill<Summary extends SkillSummary>(skills: Summary[], name:
   throw new HopwiseError('CONFIG_INVALID', problem, { advice, mayHaveRun: false });
 }
 
+export async function hasSkills(connection: McpConnection, options: CallOptions): Promise<boolean> {
+  const { capabilities } = await connection.connect(options);
+  return capabilities.extensions?.[SKILLS_EXTENSION] !== undefined;
+}
+
+/** Looks a URI up directly, since its skill need not be listed. */
+async function lookUp(connection: McpConnection, name: string, options: CallOptions): Promise<SkillSummary> {
+  const isUri = String(name).includes(':') && (await hasSkills(connection, options));
+  if (!isUri) return findSkill(await connection.listSkills(options), name);
+  const skill = toSkillSummary((await connection.request('skills/get', { uri: name }, options)).skill);
+  if (skill?.uri !== name) throw refused(name, 'its entry is malformed');
+  return skill;
+}
+
 /** Reads a skill's `SKILL.md` and nothing else, since no file may be fetched before it is needed. */
-export async function loadSkill(skill: SkillSummary, connection: McpConnection, options: CallOptions): Promise<Skill> {
+export async function readSkill(connection: McpConnection, name: string, options: CallOptions): Promise<Skill> {
+  const skill = await lookUp(connection, name, options);
+
   async function readFile(path: string, fileOptions?: CallOptions): Promise<Uint8Array> {
     const uri = folderOf(skill.uri) + path;
     const files = skill.resources === 'dynamic' ? undefined : skill.resources;
     const listed = files?.find((file) => file.uri === uri || file.uri === encodeURI(uri));
     if (files ? !listed : !isInside(skill.uri, uri)) throw refused(uri, 'it is not one of the listed files');
     // The first call's headers name the user, so they apply to the skill's other files too.
-    const bytes = bytesOf(
-      await connection.readResource(listed?.uri ?? uri, { headers: options.headers, ...fileOptions }),
-    );
+    const resource = await connection.readResource(listed?.uri ?? uri, { headers: options.headers, ...fileOptions });
+    const bytes = bytesOf(resource);
     if (listed && listed.size !== bytes.length) throw refused(uri, 'its size is not the listed one');
     const digest = `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
     if (listed && listed.digest !== digest) throw refused(uri, 'its digest is not the listed one');
@@ -73,8 +87,8 @@ export async function loadSkill(skill: SkillSummary, connection: McpConnection, 
   }
 
   const instructions = new TextDecoder().decode(await readFile(MAIN_FILE, options));
-  if (isDeepStrictEqual(await readFrontMatter(instructions), skill.frontmatter))
-    return { ...skill, instructions, readFile };
+  const frontmatter = await readFrontMatter(instructions);
+  if (isDeepStrictEqual(frontmatter, skill.frontmatter)) return { ...skill, instructions, readFile };
   throw refused(skill.uri, 'its front matter is not the listed one');
 }
 

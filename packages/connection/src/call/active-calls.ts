@@ -1,82 +1,107 @@
 import { HopwiseError } from '@hopwise/core';
-import { type Deferred, deferred, waitAtMost, withOutcome } from '@hopwise/core/internal';
+import { atLeast, checkValues, deferred, invalidOption, waitAtMost, withOutcome } from '@hopwise/core/internal';
 import { checkHeaders, isIdempotentMethod } from '@hopwise/core/internal/http';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { RequestOptions } from '../call-options.ts';
-import { checkCallOptions } from '../check-options.ts';
+import type { Identities, Work } from '../session/identities.ts';
 import { errorCodeOf, isToolError } from '../session/tracing.ts';
-import { type Settings, toTimeLimits } from '../settings.ts';
+import type { Settings } from '../settings.ts';
 import { Call } from './call.ts';
 
-interface Work {
-  method: string;
-  tool: string | undefined;
-  /** The call that this one is a part of. Parts still run while the connection drains. */
-  parent: Call | undefined;
-}
+// Pages of a list and other parts of a call go through the public `request`, so that a subclass sees them. These
+// symbols carry their context past it.
+export const PARENT_CALL: unique symbol = Symbol('parentCall');
+export const IDENTITY: unique symbol = Symbol('identity');
+export type PartOptions = RequestOptions & { [IDENTITY]?: string; [PARENT_CALL]?: Call };
+
+const DEFAULT_TOTAL_TIMEOUT_MS = 3_600_000;
+
+/** Other names pass, since a framework may hand its own context to a tool's `execute`. */
+const CALL_OPTIONS = {
+  timeoutMs: atLeast(1),
+  maxTotalTimeoutMs: atLeast(1),
+  meta: 'object',
+  task: 'boolean',
+  onElicit: 'function',
+  onTask: 'function',
+  timeout: { advice: 'Did you mean "timeoutMs"?' },
+  maxTotalTimeout: { advice: 'Did you mean "maxTotalTimeoutMs"?' },
+  onprogress: { advice: 'Did you mean "onProgress"?' },
+} as const;
 
 /** The calls that a connection's callers are waiting for. */
 export class ActiveCalls {
   readonly #settings: Settings;
+  readonly #identities: Identities;
   readonly #calls = new Set<Call>();
-  #state: 'open' | 'draining' | 'closed' = 'open';
-  #drained: Deferred | undefined;
+  readonly #drained = deferred();
+  #draining: Promise<void> | undefined;
+  #closing: Promise<void> | undefined;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, identities: Identities) {
     this.#settings = settings;
+    this.#identities = identities;
   }
 
-  async run<T>({ method, tool, parent }: Work, options: RequestOptions, work: (call: Call) => Promise<T>): Promise<T> {
+  /** Runs `work` as a new call, with the sessions of whoever makes it. */
+  async run<T>(method: string, options: PartOptions = {}, work: Work<T>, tool?: string): Promise<T> {
     const startedAt = performance.now();
     let call: Call | undefined;
     let outcome = 'ok';
     try {
-      call = this.#start(method, options, parent);
-      const result = await work(call);
+      call = this.#start(method, options);
+      const result = await this.#identities.run(call, work);
       if (isToolError(method, result)) outcome = 'tool_error';
       return result;
     } catch (error) {
-      outcome = error === options.signal?.reason ? 'cancelled' : (errorCodeOf(error) ?? '_OTHER');
+      const isCancelled = error === options.signal?.reason;
+      outcome = isCancelled ? 'cancelled' : (errorCodeOf(error) ?? '_OTHER');
       // This closes whatever is still open for it. After an answer, nothing is.
       if (!(error instanceof McpError)) call?.abort(error);
-      throw error === options.signal?.reason
-        ? error
-        : withOutcome(error, call?.mayHaveRun ?? false, this.#settings.url);
+      throw isCancelled ? error : withOutcome(error, call?.mayHaveRun ?? false, this.#settings.url);
     } finally {
       if (call) this.#end(call);
       // A handshake has an event of its own.
-      if (!parent && method !== 'connect') {
+      if (!options[PARENT_CALL] && method !== 'connect') {
         this.#settings.emit({ type: 'call', method, tool, durationMs: performance.now() - startedAt, outcome });
       }
     }
   }
 
-  /** Takes no new calls, and resolves when the last one has ended or `ms` have passed. Call it once. */
-  drain(ms: number): Promise<void> {
-    this.#state = 'draining';
-    this.#drained = deferred();
-    return waitAtMost(this.#calls.size > 0 ? this.#drained.promise : undefined, ms);
+  /** Takes no new calls. Once the last one has ended or `drainMs` have passed, it ends the calls and the sessions. */
+  close(drainMs: number): Promise<void> {
+    if (!(drainMs > 0) || this.#closing) return this.#closeNow();
+    const drained = this.#calls.size > 0 ? this.#drained.promise : undefined;
+    return (this.#draining ??= waitAtMost(drained, drainMs).then(() => this.#closeNow()));
   }
 
-  /** Rejects every call, now and later, with `CLOSED`. */
-  close(): void {
-    this.#state = 'closed';
+  #closeNow(): Promise<void> {
+    if (this.#closing) return this.#closing;
+    this.#closing = this.#identities.close();
     for (const call of this.#calls) {
       call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}.${call.outcomeNote}`));
     }
+    return this.#closing;
   }
 
-  #start(method: string, options: RequestOptions, parent: Call | undefined): Call {
-    if (this.#state === 'closed' || (this.#state === 'draining' && !parent)) {
+  #start(method: string, options: PartOptions): Call {
+    const settings = this.#settings;
+    const { signal, headers, onProgress, onElicit, task, [PARENT_CALL]: parent } = options;
+    // The parts of a call still run while the connection drains.
+    if (this.#closing || (this.#draining && !parent)) {
       throw new HopwiseError('CLOSED', 'The connection is closed.', { advice: 'Make a new one.' });
     }
-    const { signal, headers, onProgress, onElicit, task } = options;
-    checkCallOptions(options, this.#settings.url);
+    checkValues(options, CALL_OPTIONS);
+    if (headers && !settings.url) {
+      throw invalidOption('headers', 'has no effect on a "transport". Leave it out of the call');
+    }
     signal?.throwIfAborted();
-    const { timeoutMs, maxTotalTimeoutMs } = toTimeLimits(options, this.#settings);
-    const call = new Call(method, this.#settings, {
+
+    const timeoutMs = options.timeoutMs ?? settings.timeoutMs;
+    const totalMs = options.maxTotalTimeoutMs ?? settings.maxTotalTimeoutMs;
+    const call = new Call(method, settings, {
       timeoutMs,
-      maxTotalTimeoutMs,
+      maxTotalTimeoutMs: totalMs ?? Math.max(DEFAULT_TOTAL_TIMEOUT_MS, timeoutMs),
       parent,
       signal,
       headers: headers && checkHeaders(headers),
@@ -86,6 +111,7 @@ export class ActiveCalls {
       onProgress,
       onElicit,
     });
+    call.identity.id ??= options[IDENTITY];
     this.#calls.add(call);
     return call;
   }
@@ -93,6 +119,6 @@ export class ActiveCalls {
   #end(call: Call): void {
     this.#calls.delete(call);
     call.end();
-    if (this.#calls.size === 0) this.#drained?.resolve();
+    if (this.#draining && this.#calls.size === 0) this.#drained.resolve();
   }
 }

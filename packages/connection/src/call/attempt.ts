@@ -11,10 +11,12 @@ export interface ErrorResponse {
   message: string;
   /** The code of that error. */
   code: unknown;
+  /** The JSON-RPC response, where the server chose to send its answer with this status. */
+  answer?: string;
 }
 
 /** What is known of one sending of a message. */
-export interface Send {
+interface Send {
   verdict: Verdict;
 }
 

@@ -1,31 +1,24 @@
 import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
 import { abortable, formatDuration, onAbort } from '@hopwise/core/internal';
-import type { HeaderRecord, WaitForUser } from '@hopwise/core/internal/http';
-import type { Progress } from '@modelcontextprotocol/sdk/types.js';
-import type { ElicitHandler } from '../options.ts';
+import { type HeaderRecord, quoteServerText, secretsInRequest, type WaitForUser } from '@hopwise/core/internal/http';
+import type { RequestOptions } from '../call-options.ts';
 import type { Params } from '../protocol.ts';
-import type { Settings, TimeLimits } from '../settings.ts';
-import { Deadline } from './deadline.ts';
+import type { Settings } from '../settings.ts';
+import { Deadline, type TimeLimits } from './deadline.ts';
 
 /** How long a cancellation or a DELETE may take. Nobody needs their answers. */
 export const BEST_EFFORT_TIMEOUT_MS = 2000;
 
-export interface CallInit {
-  /** Default: no limit, for both. */
-  timeoutMs?: number;
-  maxTotalTimeoutMs?: number;
+type PassedOptions = Pick<RequestOptions, 'signal' | 'idempotent' | 'task' | 'onProgress' | 'onElicit'>;
+
+/** A time limit that is left out is no limit. */
+export interface CallInit extends PassedOptions, Partial<TimeLimits> {
   /** The call that this one is a part of, such as the list of which it gets a page. They share one deadline. */
   parent?: Call;
-  signal?: AbortSignal;
-  headers?: Record<string, string>;
-  idempotent?: boolean;
+  headers?: HeaderRecord;
   /** Whether a caller waits for it, so that a person may be asked to log in. */
   isInteractive?: boolean;
-  /** The call option of that name. */
-  task?: boolean;
-  onProgress?: (progress: Progress) => unknown;
-  onElicit?: ElicitHandler;
   /** For a call that listens for notifications: told when the server has opened the stream. */
   onStreamOpen?: (acknowledged?: Params) => void;
 }
@@ -49,12 +42,13 @@ export class Call {
   readonly onElicit: CallInit['onElicit'];
   readonly onStreamOpen: CallInit['onStreamOpen'];
   readonly waitForUser: WaitForUser | null;
-  /** The HTTP requests that were sent for it. Their values are redacted from any error that echoes them. */
+  /** The HTTP requests that were sent for it. */
   readonly sent: { url: string | URL; headers?: HeadersInit }[];
   /** Whose call it is, once that is known. Its parts share this. */
   readonly identity: CallIdentity;
+  /** These do what listeners on `signal` would, at a fraction of the cost. */
+  readonly abortListeners: Set<(reason: unknown) => void> = new Set();
   readonly #controller = new AbortController();
-  readonly #abortListeners = new Set<(reason: unknown) => void>();
   readonly #cleanups: (() => void)[] = [];
   readonly #parent: Call | undefined;
   #attempt: { mayHaveRun: boolean } | undefined;
@@ -100,13 +94,14 @@ export class Call {
     this.#cleanups.push(cleanup);
   }
 
-  /** Does what a listener on `signal` would, at a fraction of the cost. */
-  addAbortListener(listener: (reason: unknown) => void): void {
-    this.#abortListeners.add(listener);
+  /** Returns the values that the call has sent, which no error may echo. */
+  secrets(): string[] {
+    return this.sent.flatMap(({ url, headers }) => secretsInRequest(url, headers));
   }
 
-  removeAbortListener(listener: (reason: unknown) => void): void {
-    this.#abortListeners.delete(listener);
+  /** Returns outside text as one short line, without the call's secrets. */
+  quote(text: string): string {
+    return quoteServerText(text, this.secrets());
   }
 
   /** Names the latest attempt at the call's own request. */
@@ -118,7 +113,7 @@ export class Call {
 
   abort(reason: unknown): void {
     this.#controller.abort(reason);
-    for (const listener of this.#abortListeners) listener(this.signal.reason);
+    for (const listener of this.abortListeners) listener(this.signal.reason);
   }
 
   /** Frees the timer, and the listener on the caller's signal. */
@@ -143,4 +138,35 @@ export async function bestEffort(
   const call = new Call(method, settings, { timeoutMs: BEST_EFFORT_TIMEOUT_MS, ...init });
   await abortable(work(call), call.signal).catch(() => {});
   call.end();
+}
+
+/**
+ * What it takes to send a request as someone who has called. A header function finds its user in the async context, so
+ * a request that belongs to no call has to be given one.
+ */
+export interface Caller {
+  context: AsyncResource;
+  /** The `headers` option of their call. */
+  headers?: HeaderRecord;
+}
+
+/** Returns the caller in whose async context this runs. */
+export function currentCaller(headers?: HeaderRecord): Caller {
+  return { context: new AsyncResource('hopwise.caller'), headers };
+}
+
+const NOBODY = currentCaller();
+
+// If this module is first imported while a request is being served, the resource inherits that request's context. Node
+// has no API that leaves every context, so this deletes it from the slots where Node 20 and Node 24 keep it.
+for (const slot of Object.getOwnPropertySymbols(NOBODY.context)) {
+  if (slot.description === 'kResourceStore' || slot.description === 'context_frame') {
+    Reflect.deleteProperty(NOBODY.context, slot);
+  }
+}
+
+/** Runs `work` as `caller`. With none, it runs outside every async context, where a header function finds no user. */
+export function runAs<T>(caller: Caller | undefined, work: (headers?: HeaderRecord) => T): T {
+  const { context, headers } = caller ?? NOBODY;
+  return context.runInAsyncScope(work, undefined, headers);
 }

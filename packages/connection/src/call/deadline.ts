@@ -1,5 +1,7 @@
-import { MAX_TIMER_MS, setIoTimeout } from '@hopwise/core/internal';
-import type { TimeLimits } from '../settings.ts';
+import { setIoTimeout } from '@hopwise/core/internal';
+
+/** The two limits on a call. Progress renews the first, and a question pauses it. Nothing extends the second. */
+export type TimeLimits = Record<'timeoutMs' | 'maxTotalTimeoutMs', number>;
 
 /** A call's two time limits, on one timer. */
 export class Deadline {
@@ -75,11 +77,11 @@ export class Deadline {
   }
 
   #setTimer(): void {
+    if (this.#hasEnded) return;
     this.#clearTimer?.();
     const idleMs = this.#pauses?.size ? Infinity : this.#leftMs;
     const totalMs = this.#totalEndsAt - this.#since;
     const delayMs = Math.min(idleMs, totalMs);
-    if (this.#hasEnded || delayMs > MAX_TIMER_MS) return;
     // The two are equal when `timeoutMs` is the longer default, and then that is the option to raise.
     const limit = totalMs < idleMs - 1 ? 'maxTotalTimeoutMs' : 'timeoutMs';
     this.#clearTimer = setIoTimeout(() => this.#expire(limit), Math.max(delayMs, 0));

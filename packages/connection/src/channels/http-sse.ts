@@ -2,12 +2,12 @@ import { HopwiseError } from '@hopwise/core';
 import { amendError, stringifyExactJson, withTimeout } from '@hopwise/core/internal';
 import { discardBody, displayUrl } from '@hopwise/core/internal/http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import type { EventSourceMessage } from 'eventsource-parser';
 import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { runAs } from '../call/caller.ts';
+import { runAs } from '../call/call.ts';
 import { EventStream } from '../http/body.ts';
-import type { CookieJar } from '../http/cookie-jar.ts';
-import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';
+import { isEventStream, type Reply, type SendHttp } from '../http/endpoint.ts';
 import { classifyHttpFailure } from '../http/http-failure.ts';
 import type { Channel, Inbox } from './channel.ts';
 
@@ -20,8 +20,7 @@ const ENDPOINT_WAIT_MS = 5000;
  */
 export class HttpSseChannel implements Channel {
   readonly hasSession = true;
-  readonly #endpoint: Endpoint;
-  readonly #cookies: CookieJar | undefined;
+  readonly #sendHttp: SendHttp;
   readonly #inbox: Inbox;
   readonly #headers: Record<string, string> = { 'content-type': 'application/json' };
   /** The stream outlives the call that opens it, so it has a signal of its own. */
@@ -29,18 +28,16 @@ export class HttpSseChannel implements Channel {
   #stream: EventStream | undefined;
   #postUrl: string | undefined;
 
-  constructor(endpoint: Endpoint, inbox: Inbox, cookies: CookieJar | undefined) {
-    this.#cookies = cookies;
-    this.#endpoint = endpoint;
+  constructor(sendHttp: SendHttp, inbox: Inbox) {
+    this.#sendHttp = sendHttp;
     this.#inbox = inbox;
   }
 
   async open(attempt: Attempt): Promise<void> {
     const { call } = attempt;
     const headers = { accept: 'text/event-stream' };
-    const { signal } = this.#closed;
-    const reply = await this.#endpoint.send(attempt, { method: 'GET', headers, cookies: this.#cookies, signal });
-    if (!isEventStream(reply)) throw (await classifyHttpFailure(reply, attempt)).failure;
+    const reply = await this.#sendHttp(attempt, { method: 'GET', headers, signal: this.#closed.signal });
+    if (!isEventStream(reply)) throw await classifyHttpFailure(reply, attempt);
 
     const stream = new EventStream(reply.response, call);
     this.#stream = stream;
@@ -60,22 +57,14 @@ export class HttpSseChannel implements Channel {
   }
 
   async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
-    const request = {
-      url: this.#postUrl,
-      method: 'POST',
-      headers: this.#headers,
-      cookies: this.#cookies,
-      body: stringifyExactJson(message),
-    };
-    const reply = await this.#endpoint.send(attempt, request);
+    const body = stringifyExactJson(message);
+    const reply = await this.#sendHttp(attempt, { url: this.#postUrl, method: 'POST', headers: this.#headers, body });
     if (reply.response.ok && reply.isOriginal) return discardBody(reply.response);
-    const { failure, answer } = await classifyHttpFailure(reply, attempt, true);
+    const failure = await classifyHttpFailure(reply, attempt, true);
+    const answer = attempt.errorResponse?.answer;
     if (answer) return this.#inbox.receiveText(answer, attempt);
     if (attempt.method !== 'initialize') throw failure;
-    throw new SseServerError(
-      explainRefusedEndpoint(failure.error, reply, attempt.call.settings.server),
-      failure.reason,
-    );
+    throw new SseServerError(explainRefusedEndpoint(failure.error, reply, attempt.call), failure.reason);
   }
 
   setProtocolVersion(version: string): void {
@@ -88,31 +77,23 @@ export class HttpSseChannel implements Channel {
     this.#stream?.cancel();
   }
 
-  /**
-   * Reads the stream to its end. `onEndpoint` gets the endpoint, or `undefined` if the stream ends before naming one.
-   */
+  /** Reads the stream to its end. If that comes before it names an endpoint, `onEndpoint` gets `undefined`. */
   async #read(stream: EventStream, call: Call, onEndpoint: (url: string | undefined) => void): Promise<void> {
-    let failure: unknown;
-    try {
-      await stream.read(
-        ({ event = 'message', data }) => {
-          if (event === 'endpoint') onEndpoint(data);
-          else if (event === 'message') this.#inbox.receiveText(data);
-        },
-        () => this.#inbox.whenReady(),
-      );
-    } catch (error) {
-      failure = error;
-    }
+    const onEvent = ({ event = 'message', data }: EventSourceMessage): void => {
+      if (event === 'endpoint') onEndpoint(data);
+      else if (event === 'message') this.#inbox.receiveText(data);
+    };
+    const failure = await stream.read(onEvent, () => this.#inbox.whenReady()).catch((error: unknown) => error);
     onEndpoint(undefined);
     if (this.#postUrl) this.#inbox.end(failure ?? connectionLost(call, 'its event stream ended'));
   }
 }
 
 /** The server does speak HTTP+SSE, so the usual advice on a 404, to check the URL or the session, would mislead. */
-function explainRefusedEndpoint(error: Error, { url, response }: Reply, server: string): Error {
+function explainRefusedEndpoint(error: Error, { url, response }: Reply, { settings }: Call): Error {
   if (!(error instanceof HopwiseError) || ![404, 405].includes(response.status)) return error;
-  const problem = `The event stream of ${server} named the endpoint ${displayUrl(url)}, which answered HTTP ${response.status}.`;
+  const named = `The event stream of ${settings.server} named the endpoint ${displayUrl(url)}`;
+  const problem = `${named}, which answered HTTP ${response.status}.`;
   const advice =
     'If a proxy serves it under a path prefix, have the server name its endpoint with that prefix, or have the proxy ' +
     'route that endpoint too. With several replicas, a session must stay with one.';

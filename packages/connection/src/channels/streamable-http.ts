@@ -4,10 +4,9 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { type Attempt, AttemptError, connectionLost, SseServerError } from '../call/attempt.ts';
 import { EventStream, readText, type StreamPosition } from '../http/body.ts';
-import type { CookieJar } from '../http/cookie-jar.ts';
-import { type Endpoint, isEventStream, type Reply } from '../http/endpoint.ts';
+import { isEventStream, type Reply, type SendHttp } from '../http/endpoint.ts';
 import { classifyHttpFailure, unexpectedReply } from '../http/http-failure.ts';
-import type { HttpRequest, SessionId } from '../http/request-state.ts';
+import type { SessionId } from '../http/request-state.ts';
 import type { Protocol } from '../protocol.ts';
 import { withoutRepeats } from '../quirks/http.ts';
 import type { Channel, Inbox } from './channel.ts';
@@ -23,18 +22,16 @@ const MAX_EMPTY_RESUMES = 3;
  */
 export class StreamableHttpChannel implements Channel {
   readonly cancelsByClosingStream: boolean;
-  readonly #endpoint: Endpoint;
+  readonly #sendHttp: SendHttp;
   readonly #inbox: Inbox;
-  readonly #cookies: CookieJar | undefined;
   readonly #standalonePosition: StreamPosition = {};
   readonly #postHeaders = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
   #versionHeader: Record<string, string> = {};
   #session: SessionId | undefined;
 
-  constructor(endpoint: Endpoint, inbox: Inbox, cookies: CookieJar | undefined, protocol: Protocol) {
-    this.#endpoint = endpoint;
+  constructor(sendHttp: SendHttp, inbox: Inbox, protocol: Protocol) {
+    this.#sendHttp = sendHttp;
     this.#inbox = inbox;
-    this.#cookies = cookies;
     this.cancelsByClosingStream = protocol === '2026-07-28';
   }
 
@@ -53,14 +50,15 @@ export class StreamableHttpChannel implements Channel {
   async send(message: JSONRPCMessage, attempt: Attempt, extraHeaders?: Record<string, string>): Promise<void> {
     const headers = extraHeaders ? { ...this.#postHeaders, ...extraHeaders } : this.#postHeaders;
     const body = stringifyExactJson(message);
-    const reply = await this.#endpoint.send(attempt, this.#request('POST', headers, body));
+    const reply = await this.#sendHttp(attempt, { method: 'POST', headers, body, session: this.#session });
     const { response } = reply;
 
     const id = attempt.method === 'initialize' && response.ok && response.headers.get('mcp-session-id');
     if (id) this.#session = { id: withoutRepeats(id), origin: new URL(reply.url).origin };
 
     if (!response.ok) {
-      const { failure, answer } = await classifyHttpFailure(reply, attempt, this.hasSession);
+      const failure = await classifyHttpFailure(reply, attempt, this.hasSession);
+      const answer = attempt.errorResponse?.answer;
       if (!answer) throw failure;
       this.#inbox.receiveText(answer, attempt);
     } else if (attempt.requestId === undefined) {
@@ -73,7 +71,7 @@ export class StreamableHttpChannel implements Channel {
       // A stream that a 301 or 302 led to is the server's standalone one, where no answer will ever come.
       await this.#readStreamedAnswer(reply, attempt);
     } else {
-      throw (await classifyHttpFailure(reply, attempt)).failure;
+      throw await classifyHttpFailure(reply, attempt);
     }
   }
 
@@ -95,11 +93,8 @@ export class StreamableHttpChannel implements Channel {
 
   async close(attempt: Attempt): Promise<void> {
     if (!this.#session) return;
-    discardBody((await this.#endpoint.send(attempt, this.#request('DELETE', this.#versionHeader))).response);
-  }
-
-  #request(method: string, headers: Record<string, string>, body?: string, lastEventId?: string): HttpRequest {
-    return { method, headers, body, lastEventId, session: this.#session, cookies: this.#cookies };
+    const request = { method: 'DELETE', headers: this.#versionHeader, session: this.#session };
+    discardBody((await this.#sendHttp(attempt, request)).response);
   }
 
   /**
@@ -137,9 +132,9 @@ export class StreamableHttpChannel implements Channel {
 
   async #get(attempt: Attempt, { lastEventId }: StreamPosition): Promise<Reply> {
     const headers = { accept: 'text/event-stream', ...this.#versionHeader };
-    const reply = await this.#endpoint.send(attempt, this.#request('GET', headers, undefined, lastEventId));
+    const reply = await this.#sendHttp(attempt, { method: 'GET', headers, lastEventId, session: this.#session });
     if (isEventStream(reply)) return reply;
-    throw (await classifyHttpFailure(reply, attempt, this.hasSession)).failure;
+    throw await classifyHttpFailure(reply, attempt, this.hasSession);
   }
 
   async #readEvents(reply: Reply, attempt: Attempt, position: StreamPosition): Promise<void> {

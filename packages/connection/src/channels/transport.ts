@@ -6,7 +6,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { runAs } from '../call/caller.ts';
+import { runAs } from '../call/call.ts';
 import { messageTooLarge } from '../http/body.ts';
 import { describeFailure } from '../http/network-failure.ts';
 import type { TransportOptions } from '../options.ts';
@@ -20,7 +20,9 @@ export class TransportChannel implements Channel {
   readonly #inbox: Inbox;
   #transport: Transport | undefined;
   #isPastHandshake = false;
-  #pipes: StdioPipes | undefined;
+  #child: ChildProcess | undefined;
+  /** Settles when the last write to the process has. */
+  #written: Promise<unknown> = Promise.resolve();
 
   constructor(create: TransportOptions['transport'], inbox: Inbox) {
     this.#create = create;
@@ -32,7 +34,8 @@ export class TransportChannel implements Channel {
     call.signal.throwIfAborted();
     this.#transport = transport;
     transport.onmessage = (message) => runAs(undefined, () => this.#inbox.receive(message));
-    transport.onclose = () => this.#inbox.end(this.#failure(call, this.#pipes?.exitDescription ?? 'it closed'));
+    transport.onclose = () =>
+      this.#inbox.end(this.#failure(call, this.#child ? describeExit(this.#child) : 'it closed'));
     try {
       await transport.start();
     } catch (error) {
@@ -40,20 +43,20 @@ export class TransportChannel implements Channel {
       const cause = describeFailure(error, call);
       throw this.#failure(call, cause.message, cause);
     }
-    this.#pipes = StdioPipes.takeOver(transport, this.#inbox, call.settings);
+    this.#child = processOf(transport);
+    if (this.#child) readLines(this.#child, this.#inbox, call.settings);
   }
 
   async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
     const { call } = attempt;
     attempt.recordSend();
     try {
-      await (this.#pipes ? this.#pipes.write(message, call.signal) : this.#transport?.send(message));
+      await (this.#child ? this.#write(message, call.signal) : this.#transport?.send(message));
     } catch (error) {
+      const wasNotSent = findHopwiseError(error)?.mayHaveRun === false || !isSerializable(message);
+      if (wasNotSent) attempt.recordRejection();
       // Neither of these is a fault of the transport, so it stays in use.
-      if (isHopwiseError(error) || !isSerializable(message)) {
-        if (findHopwiseError(error)?.mayHaveRun === false || !isSerializable(message)) attempt.recordRejection();
-        throw error;
-      }
+      if (wasNotSent || isHopwiseError(error)) throw error;
       const cause = describeFailure(error, call);
       const failure = this.#failure(call, cause.message, cause);
       throw this.#isPastHandshake ? new AttemptError(failure.error, 'session-lost') : failure;
@@ -69,13 +72,33 @@ export class TransportChannel implements Channel {
     await this.#transport?.close();
   }
 
+  /** Writes take turns, so that a call that is aborted while the pipe is full is never written. */
+  #write(message: JSONRPCMessage, signal: AbortSignal): Promise<void> {
+    const write = this.#written.then(() => (signal.aborted ? undefined : this.#writeNow(message)));
+    this.#written = write.catch(() => {});
+    return write;
+  }
+
+  async #writeNow(message: JSONRPCMessage): Promise<void> {
+    const stdin = this.#child?.stdin;
+    if (stdin) corkForTick(stdin);
+    try {
+      // A subclass may have overridden this, to log or to change what is sent.
+      await this.#transport?.send(message);
+    } catch (error) {
+      // It cannot write a `bigint`. After any other failure the message may have left, and must not be written again.
+      if (stringifyPlainJson(message) !== undefined) throw error;
+      const line = `${stringifyExactJson(message)}\n`;
+      await new Promise((resolve) => stdin?.write(line, resolve));
+    }
+  }
+
   /** A program that fails before its handshake would only fail again, so that failure is not replayed. */
   #failure(call: Call, how: string, cause?: Error): AttemptError {
     if (this.#isPastHandshake) return connectionLost(call, how, cause);
     const problem = `The server failed before it had answered: ${how}.`;
-    return new AttemptError(
-      new HopwiseError('UNREACHABLE', problem, { advice: 'Check its command or address.', cause }),
-    );
+    const advice = 'Check its command or address.';
+    return new AttemptError(new HopwiseError('UNREACHABLE', problem, { advice, cause }));
   }
 }
 
@@ -89,72 +112,39 @@ function isSerializable(message: JSONRPCMessage): boolean {
 }
 
 /**
- * The pipes of the process that a stdio transport has started. The transport still starts and stops that process, but
- * we read the lines. The SDK's parser rounds large integers, drops a message that it cannot read with no sign of which
- * call it was for, and cannot be paused.
+ * Returns the process that a stdio transport has started. A config entry's transport shows it, and both SDK generations
+ * keep theirs in a private field. Any other transport is used through its interface.
+ */
+function processOf(transport: Transport): ChildProcess | undefined {
+  const fields = transport as { [CHILD_PROCESS]?: ChildProcess; _process?: ChildProcess };
+  const child = fields[CHILD_PROCESS] ?? fields._process;
+  return child?.stdin && child.stdout ? child : undefined;
+}
+
+/**
+ * The transport still starts and stops the process, but we read its lines. The SDK's parser rounds large integers,
+ * drops a message that it cannot read with no sign of which call it was for, and cannot be paused.
  * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#stdio
  */
-class StdioPipes {
-  readonly #child: ChildProcess;
-  readonly #transport: Transport;
-  /** Settles when the last write has. */
-  #written: Promise<unknown> = Promise.resolve();
-
-  /**
-   * A config entry's transport shows its process, and both SDK generations keep theirs in a private field. Any other
-   * transport is used through its interface.
-   */
-  static takeOver(transport: Transport, inbox: Inbox, settings: Settings): StdioPipes | undefined {
-    const fields = transport as { [CHILD_PROCESS]?: ChildProcess; _process?: ChildProcess };
-    const child = fields[CHILD_PROCESS] ?? fields._process;
-    return child?.stdin && child.stdout ? new StdioPipes(child, transport, inbox, settings) : undefined;
-  }
-
-  private constructor(child: ChildProcess, transport: Transport, inbox: Inbox, settings: Settings) {
-    this.#child = child;
-    this.#transport = transport;
-    const lines = new LineBuffer(settings.maxMessageBytes);
-    const onData = (chunk: Buffer): void => {
-      for (const { text, isTooLong } of lines.push(chunk)) {
-        if (isTooLong) inbox.end(messageTooLarge(settings));
-        else inbox.receiveText(text);
-      }
-      // The line may never end.
-      if (lines.isTooLong) inbox.end(messageTooLarge(settings));
-      const ready = inbox.whenReady();
-      // After the exit the pipes are about to be closed, and what is still in them would be lost.
-      if (!ready || hasExited(child)) return;
-      child.stdout?.pause();
-      void ready.then(() => child.stdout?.resume());
-    };
-    child.stdout?.removeAllListeners('data').on('data', (chunk) => runAs(undefined, () => onData(chunk)));
-    closePipesAfterExit(child);
-  }
-
-  /** How the process ended, such as "it exited with code 1". */
-  get exitDescription(): string {
-    const { exitCode, signalCode } = this.#child;
-    return signalCode ? `it was ended by ${signalCode}` : `it exited with code ${exitCode}`;
-  }
-
-  /** Writes take turns, so that a call that is aborted while the pipe is full is never written. */
-  write(message: JSONRPCMessage, signal: AbortSignal): Promise<void> {
-    const write = this.#written.then(() => (signal.aborted ? undefined : this.#writeNow(message)));
-    this.#written = write.catch(() => {});
-    return write;
-  }
-
-  async #writeNow(message: JSONRPCMessage): Promise<void> {
-    const { stdin } = this.#child;
-    if (stdin) corkForTick(stdin);
-    try {
-      // A subclass may have overridden this, to log or to change what is sent.
-      await this.#transport.send(message);
-    } catch (error) {
-      // It cannot write a `bigint`. After any other failure the message may have left, and must not be written again.
-      if (stringifyPlainJson(message) !== undefined) throw error;
-      const line = `${stringifyExactJson(message)}\n`;
-      await new Promise((resolve) => stdin?.write(line, resolve));
+function readLines(child: ChildProcess, inbox: Inbox, settings: Settings): void {
+  const lines = new LineBuffer(settings.maxMessageBytes);
+  const onData = (chunk: Buffer): void => {
+    for (const { text, isTooLong } of lines.push(chunk)) {
+      if (isTooLong) inbox.end(messageTooLarge(settings));
+      else inbox.receiveText(text);
     }
-  }
+    // The line may never end.
+    if (lines.isTooLong) inbox.end(messageTooLarge(settings));
+    const ready = inbox.whenReady();
+    // After the exit the pipes are about to be closed, and what is still in them would be lost.
+    if (!ready || hasExited(child)) return;
+    child.stdout?.pause();
+    void ready.then(() => child.stdout?.resume());
+  };
+  child.stdout?.removeAllListeners('data').on('data', (chunk) => runAs(undefined, () => onData(chunk)));
+  closePipesAfterExit(child);
+}
+
+function describeExit({ exitCode, signalCode }: ChildProcess): string {
+  return signalCode ? `it was ended by ${signalCode}` : `it exited with code ${exitCode}`;
 }

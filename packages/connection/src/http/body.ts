@@ -31,7 +31,7 @@ export class EventStream {
   readonly #position: StreamPosition;
   readonly #notAStream: ((json: string) => Error) | undefined;
 
-  /** @param notAStream Gives the error for a body that turns out to be JSON. */
+  /** @param notAStream Returns the error for a body that turns out to be JSON. */
   constructor(response: Response, call: Call, position: StreamPosition = {}, notAStream?: (json: string) => Error) {
     this.#notAStream = notAStream;
     this.#reader = readerOf(response);
@@ -40,7 +40,7 @@ export class EventStream {
   }
 
   /**
-   * Resolves when it ends or is cancelled. After each chunk, it waits for the promise that `whenReady` may give.
+   * Resolves when it ends or is cancelled. After each chunk, it waits for the promise that `whenReady` may return.
    * @throws `LIMIT_EXCEEDED` for too long an event, and an `AttemptError` if it is cut.
    */
   async read(onEvent: (event: EventSourceMessage) => void, whenReady: () => Promise<void> | undefined): Promise<void> {

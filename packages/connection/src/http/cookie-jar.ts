@@ -25,7 +25,7 @@ export class CookieJar {
     for (const line of headers.getSetCookie?.() ?? []) {
       const [pair = '', ...attributes] = line.split(';').map((part) => part.trim());
       const name = pair.slice(0, Math.max(pair.indexOf('='), 0));
-      if (!this.#keeps(name)) continue;
+      if (!name || !this.#keeps(name)) continue;
 
       const { origin } = new URL(url);
       this.#byOrigin ??= new Map();
@@ -37,10 +37,7 @@ export class CookieJar {
   }
 
   #keeps(name: string): boolean {
-    return (
-      name !== '' &&
-      this.#names.some((kept) => (kept.endsWith('*') ? name.startsWith(kept.slice(0, -1)) : name === kept))
-    );
+    return this.#names.some((kept) => (kept.endsWith('*') ? name.startsWith(kept.slice(0, -1)) : name === kept));
   }
 }
 

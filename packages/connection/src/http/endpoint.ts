@@ -1,10 +1,10 @@
 import { compose, type Middleware, type Next } from '@hopwise/core';
-import type { HeaderRecord } from '@hopwise/core/internal/http';
 import {
   ADDED_HEADERS,
   acceptRequest,
   copyHeaders,
   displayUrl,
+  type HeaderRecord,
   handOn,
   OWN_MIDDLEWARE,
   parseHttpUrl,
@@ -18,11 +18,16 @@ import { followRedirects } from '@hopwise/redirects';
 import type { Attempt } from '../call/attempt.ts';
 import type { UrlOptions } from '../options.ts';
 import { withoutTraceMeta } from '../session/tracing.ts';
-import type { Settings } from '../settings.ts';
+import type { CookieJar } from './cookie-jar.ts';
 import { classifyNetworkFailure } from './network-failure.ts';
 import { recordingFetch, verdictOn } from './recording-fetch.ts';
-import type { HttpRequest, HttpRequestState, Route, StatefulInit } from './request-state.ts';
-import { restoreInit } from './request-state.ts';
+import {
+  type HttpRequest,
+  type HttpRequestState,
+  type Route,
+  restoreInit,
+  type StatefulInit,
+} from './request-state.ts';
 
 /** A response, and how it was reached. */
 export interface Reply extends Route {
@@ -31,23 +36,24 @@ export interface Reply extends Route {
   type: string | undefined;
 }
 
+/** {@link Endpoint.send}, with the cookies of one session. */
+export type SendHttp = (attempt: Attempt, request: HttpRequest) => Promise<Reply>;
+
 /** The server's URL, and the way to it: follower, per-hop headers, `middleware`, `headers`, the caller's `fetch`. */
 export class Endpoint {
   readonly #url: string;
   readonly #origin: string;
-  readonly #settings: Settings;
   readonly #fetch: Next;
   readonly #inFlight = new Set<HttpRequestState>();
 
-  constructor({ url, headers, middleware = [], fetch }: UrlOptions, settings: Settings) {
+  constructor({ url, headers, middleware = [], fetch }: UrlOptions) {
     ({ href: this.#url, origin: this.#origin } = parseHttpUrl(url));
-    this.#settings = settings;
     /** Stands before each middleware, and after the last. */
     const before = (wrap?: object) => (next: Next) =>
       acceptRequest((target, given?: StatefulInit) => {
         const init = given?.[REQUEST_STATES] ? given : restoreInit(this.#inFlight, target, given);
-        for (const { attempt } of init[REQUEST_STATES] ?? [])
-          attempt.isOutOfSight = !!wrap && !(OWN_MIDDLEWARE in wrap);
+        const isForeign = wrap !== undefined && !(OWN_MIDDLEWARE in wrap);
+        for (const { attempt } of init[REQUEST_STATES] ?? []) attempt.isOutOfSight = isForeign;
         return next(target, init);
       });
     this.#fetch = compose(
@@ -63,12 +69,13 @@ export class Endpoint {
   }
 
   /** @throws an `AttemptError` when the network fails, and whatever middleware or a header function throws. */
-  async send(attempt: Attempt, request: HttpRequest): Promise<Reply> {
+  async send(attempt: Attempt, request: HttpRequest, cookies: CookieJar): Promise<Reply> {
     const { call } = attempt;
     const { url = this.#url, method, headers, body, signal = call.signal } = request;
     const state: HttpRequestState = {
       attempt,
       request,
+      cookies,
       signal,
       url,
       hops: [],
@@ -121,9 +128,10 @@ export class Endpoint {
 
   async #sendHop(next: Next, url: string, init: StatefulInit): Promise<Response> {
     const state = init[REQUEST_STATES]?.[0] as HttpRequestState;
-    const { lastStatus } = state;
+    const { attempt, lastStatus } = state;
     if (lastStatus) {
-      this.#settings.emit({ type: 'redirect', from: displayUrl(state.url), to: displayUrl(url), status: lastStatus });
+      const { emit } = attempt.call.settings;
+      emit({ type: 'redirect', from: displayUrl(state.url), to: displayUrl(url), status: lastStatus });
       if (state.isOriginal && init.method !== state.request.method) {
         state.isOriginal = false;
         state.wasMoved = lastStatus !== 303;
@@ -139,12 +147,12 @@ export class Endpoint {
     trip.isAway = origin !== this.#origin;
     state.awayTrip = trip.isAway ? trip : undefined;
     const hop = { ...init, headers: headersFor(origin, trip, state) };
-    if (trip.isAway && typeof hop.body === 'string') hop.body = withoutTraceMeta(hop.body, state.attempt);
+    if (trip.isAway && typeof hop.body === 'string') hop.body = withoutTraceMeta(hop.body, attempt);
     const response = await next(url, hop);
     state.lastStatus = response.status;
     // Middleware has answered by itself, perhaps from a request that we did not see.
     if (response.status !== state.fetchedStatus) {
-      const send = state.attempt.recordSend();
+      const send = attempt.recordSend();
       send.verdict = await verdictOn(response, { send: next, url, init: hop }, [state]);
     }
     return response;

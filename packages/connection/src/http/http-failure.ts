@@ -9,7 +9,6 @@ import {
   signOfLostSession,
 } from '@hopwise/core/internal/http';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
-import { quote } from '../call/redact.ts';
 import type { ReplayReason } from '../options.ts';
 import { isBotChallenge, parseRetryAfter } from '../quirks/http.ts';
 import type { Reply } from './endpoint.ts';
@@ -35,30 +34,23 @@ const ADVICE: Record<number, ErrorDetails> = {
 
 type Diagnosis = Pick<ErrorDetails, 'advice' | 'option'> & { what?: string; reason?: ReplayReason };
 
-/** What an unexpected response comes to. */
-export interface HttpFailure {
-  failure: AttemptError;
-  /** The JSON-RPC response, where the server chose to send its answer with an error status. */
-  answer?: string;
-}
-
 /** Reads a response that has an error status or the wrong content type, and says what went wrong. */
-export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSession = false): Promise<HttpFailure> {
+export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSession = false): Promise<AttemptError> {
   const { response, type } = reply;
   const { call } = attempt;
   if (response.ok && type === 'text/html') {
     discardBody(response);
-    return { failure: webPage(reply) };
+    return webPage(reply);
   }
   if (reply.wasMoved) {
     discardBody(response);
-    return { failure: unexpectedReply(reply, attempt, response.ok ? 'no answer' : `HTTP ${response.status}`) };
+    return unexpectedReply(reply, attempt, response.ok ? 'no answer' : `HTTP ${response.status}`);
   }
 
   const body = await readBody(response, call.settings.maxMessageBytes, ERROR_BODY_MS);
   if (response.ok) {
-    const what = type ? `the content type "${quote(type, call)}"` : 'no content type';
-    return { failure: unexpectedReply(reply, attempt, what, body.text) };
+    const what = type ? `the content type "${call.quote(type)}"` : 'no content type';
+    return unexpectedReply(reply, attempt, what, body.text);
   }
 
   const request = { ids: [String(attempt.requestId)], isIdempotent: attempt.isIdempotent };
@@ -67,10 +59,9 @@ export async function classifyHttpFailure(reply: Reply, attempt: Attempt, inSess
   const said: string = typeof errorMessage === 'string' ? errorMessage : body.text;
   // A body that could not be read must not pass for an empty one, which is a sign of a lost session.
   const readable = body.end === 'whole' ? said : '?';
-  attempt.errorResponse = { status: response.status, body: body.text, message: readable, code };
-
-  const failure = httpFailure(reply, attempt, said, inSession);
-  return { failure, answer: verdict === 'answered' ? json : undefined };
+  const answer = verdict === 'answered' ? json : undefined;
+  attempt.errorResponse = { status: response.status, body: body.text, message: readable, code, answer };
+  return httpFailure(reply, attempt, said, inSession);
 }
 
 /** The server sent `what` in place of an answer. */
@@ -81,7 +72,7 @@ export function unexpectedReply(reply: Reply, attempt: Attempt, what: string, bo
     return new AttemptError(new HopwiseError('REDIRECT_REFUSED', problem, { advice }));
   }
   const { message } = Object(messagesIn(body).at(-1)?.message.error);
-  const serverText = typeof message === 'string' ? quote(message, attempt.call) : undefined;
+  const serverText = typeof message === 'string' ? attempt.call.quote(message) : undefined;
   const isMcp = reply.response.status === 202 || body.includes('"jsonrpc"');
   const advice = isMcp ? { advice: 'Check the server, and any proxy in front of it.' } : CHECK_URL;
   return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { ...advice, serverText }));
@@ -93,7 +84,7 @@ function httpFailure(reply: Reply, { call, method }: Attempt, said: string, inSe
   const problem = `${route(reply)} answered ${method} with HTTP ${status}${what}.`;
   const error = new HopwiseError(status === 407 ? 'UNREACHABLE' : 'HTTP_ERROR', problem, {
     ...details,
-    serverText: isPage(said) ? undefined : quote(said, call) || undefined,
+    serverText: isPage(said) ? undefined : call.quote(said) || undefined,
     status,
     retryAfterMs: parseRetryAfter(headers.get('retry-after')),
   });
@@ -110,9 +101,8 @@ function diagnose(reply: Reply, said: string, url: string | undefined, inSession
   }
   const hasLeftOrigin = url !== undefined && new URL(reply.url).origin !== new URL(url).origin;
   if (status === 401 && hasLeftOrigin) {
-    return {
-      advice: `Credentials do not follow a redirect to another origin. If you trust it, use the URL ${urlToUse(reply)}.`,
-    };
+    const why = 'Credentials do not follow a redirect to another origin.';
+    return { advice: `${why} If you trust it, use the URL ${urlToUse(reply)}.` };
   }
 
   const reason = REASONS[status];
@@ -142,7 +132,6 @@ function route({ hops }: Reply): string {
 
 function urlToUse({ url }: Reply): string {
   const shown = displayUrl(url);
-  return shown === baseUrl(url)
-    ? shown
-    : `${shown}, with its masked part as it is in "url" or in the server's Location header`;
+  if (shown === baseUrl(url)) return shown;
+  return `${shown}, with its masked part as it is in "url" or in the server's Location header`;
 }

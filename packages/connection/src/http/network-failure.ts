@@ -2,7 +2,6 @@ import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { quote } from '../call/redact.ts';
 import { isConnectError } from './undici.ts';
 
 type SystemError = Error & { code?: unknown; syscall?: unknown; errors?: unknown[]; sent?: unknown };
@@ -65,9 +64,9 @@ export function wasNeverSent(error: unknown): boolean {
 
 /** Names what is behind a "fetch failed", or a body that could not be read. */
 export function classifyNetworkFailure(error: unknown, target: string, call: Call): AttemptError {
-  const cause = describeFailure(error, call);
   const failure = findConnectFailure(error);
   if (!failure) return classifyBodyFailure(error, call);
+  const cause = describeFailure(error, call);
   const problem = `Could not reach ${displayUrl(target)}: ${cause.message}.`;
   const unreachable = new HopwiseError('UNREACHABLE', problem, { advice: failure.advice, cause });
   return new AttemptError(unreachable, failure.isRetried ? 'unavailable' : undefined);
@@ -83,12 +82,10 @@ export function classifyBodyFailure(error: unknown, call: Call): AttemptError {
   return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, cause }));
 }
 
-/**
- * Returns the message and code of an error's root cause. The error itself can hold the URL, or bytes that were echoed.
- */
+/** Returns the message and code of an error's root cause. The error itself can hold the URL, or echoed bytes. */
 export function describeFailure(error: unknown, call: Call): Error {
   const { message, code } = rootOf(error);
-  const text = quote(message || String(code ?? error), call);
+  const text = call.quote(message || String(code ?? error));
   if (typeof code !== 'string') return new Error(text);
   return Object.assign(new Error(text.includes(code) ? text : `${text} (${code})`), { code });
 }

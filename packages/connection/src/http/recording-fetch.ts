@@ -38,7 +38,7 @@ export function recordingFetch(custom: Next | undefined): Next {
     // Middleware may have put its own signal on the request, whose caller has been told that it did not run.
     if (states.length === 1) states[0]?.signal.throwIfAborted();
 
-    const jar = states[0]?.request.cookies;
+    const jar = states[0]?.cookies;
     const cookies = jar?.cookiesFor(url);
     if (cookies) init = withCookies(init, cookies);
 

@@ -16,7 +16,6 @@ export interface HttpRequest {
   headers: Record<string, string>;
   body?: string;
   session?: SessionId;
-  cookies: CookieJar | undefined;
   lastEventId?: string;
   /** Default: the call's. */
   signal?: AbortSignal;
@@ -38,12 +37,13 @@ export interface Route {
 export interface HttpRequestState extends Route {
   attempt: Attempt;
   request: HttpRequest;
+  cookies: CookieJar;
   signal: AbortSignal;
   /** Set while a hop is off the origin. */
   awayTrip: Trip | undefined;
-  /** The status of the last hop, as the middleware gave it. */
+  /** The status of the last hop, as the middleware returned it. */
   lastStatus: number | undefined;
-  /** The status that `fetch` last gave during this hop. */
+  /** The status that `fetch` last returned during this hop. */
   fetchedStatus: number | undefined;
   /** What `fetch` threw, to tell it from what middleware throws. */
   networkError: unknown;

@@ -2,7 +2,6 @@ import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { amendError, backOff, MAX_TIMER_MS, sleep } from '@hopwise/core/internal';
 import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { quote } from '../call/redact.ts';
 import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 
@@ -97,7 +96,7 @@ export function outcomeUnknown(
 ): HopwiseError {
   const error = unwrapError(failure);
   const known = findHopwiseError(error);
-  const why = known?.problem ?? `${quote(error instanceof Error ? error.message : String(error), call)}.`;
+  const why = known?.problem ?? `${call.quote(error instanceof Error ? error.message : String(error))}.`;
   const isCut = failure instanceof AttemptError && failure.reason === 'cut';
   return new HopwiseError('OUTCOME_UNKNOWN', `${call.method} ${what}. ${why}`, {
     advice: 'Check its effect before you repeat it, or pass "idempotent: true" if a repeat does no harm.',

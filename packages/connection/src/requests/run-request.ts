@@ -1,15 +1,13 @@
 import { HopwiseError } from '@hopwise/core';
-import { callObserver, sleep } from '@hopwise/core/internal';
+import { callObserver, invalidConfig, isRecord, sleep } from '@hopwise/core/internal';
 import type { Result } from '@modelcontextprotocol/sdk/types.js';
-import type { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import type { Answers, RequestOptions } from '../call-options.ts';
-import type { Era, Params } from '../protocol.ts';
+import { type Era, type Params, withMeta } from '../protocol.ts';
 import { questionsOf } from '../revisions/check-result.ts';
-import { withMeta } from '../rpc/rpc.ts';
-import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { isLastingMethod } from '../session/subscriptions.ts';
+import { checkToolAllowed, withAllowedTools } from '../tools/tool-lists.ts';
 import { withReplays } from './replay.ts';
 import { answerQuestions, createHandle, type PausedRequest } from './resuming.ts';
 import { followTask } from './tasks.ts';
@@ -18,11 +16,9 @@ const MAX_ROUNDS = 100;
 /** The wait after a round that has no question, in which the server only asks us to come back. */
 const EMPTY_ROUND_MS = 250;
 
-/** Where `resume` picks a request up. */
-export interface Resumption {
-  paused: PausedRequest;
-  answers: Answers;
-}
+/** Carries where `resume` picks a request up past the public `request`, which a subclass may override. */
+export const RESUMPTION: unique symbol = Symbol('resumption');
+export type ResumedOptions = RequestOptions & { [RESUMPTION]?: { paused: PausedRequest; answers: Answers } };
 
 /**
  * Takes a request to its final result: through any rounds of questions, and through the task that it may start.
@@ -33,16 +29,21 @@ export async function runRequest(
   sessions: Sessions,
   call: Call,
   params: Params | undefined,
-  options: RequestOptions,
-  resumption?: Resumption,
+  options: ResumedOptions,
 ): Promise<Result> {
   const { method, settings } = call;
+  const resumption = options[RESUMPTION];
+  checkRequest(method, params);
+  if (method === 'tools/call') checkToolAllowed(settings, params?.name);
+  if (method === 'resources/subscribe' || resumption) sessions.expectServerMessages();
+  if (method === 'resources/unsubscribe') sessions.subscriptions.forget(String(params?.uri));
+
   let paused = resumption?.paused;
   let given = resumption?.answers ?? {};
   let era: Era = 'modern';
 
   for (let round = 0; round <= MAX_ROUNDS; round++) {
-    let roundParams = paused ? await withAnswers(params, paused, given, sessions, call) : params;
+    let roundParams = paused ? { ...params, ...(await answerParams(paused, given, sessions, call)) } : params;
     if (options.meta) roundParams = withMeta(roundParams, options.meta);
 
     const result = await withReplays(sessions, call, (session, attempt) => {
@@ -50,16 +51,18 @@ export async function runRequest(
       if (paused) session.requireEra('modern');
       era = session.revision.era;
       return isLastingMethod(method)
-        ? sendLasting(sessions, session, attempt, roundParams)
+        ? sessions.subscriptions.send(session, attempt, roundParams)
         : session.request(attempt, roundParams);
     });
 
     if (result.resultType === 'task' && options.task !== false) {
       const task = { taskId: result.taskId as string, era };
-      callObserver(options.onTask, createHandle(task, sessions, settings));
+      callObserver(options.onTask, createHandle(task, sessions.remote));
       return followTask(sessions, call, task, { first: result, signal: options.signal });
     }
-    if (result.resultType !== 'input_required') return result;
+    if (result.resultType !== 'input_required') {
+      return method === 'tools/list' ? withAllowedTools(settings, result) : result;
+    }
     paused = { method, params, questions: questionsOf(result), requestState: result.requestState };
     given = {};
   }
@@ -67,30 +70,28 @@ export async function runRequest(
   throw new HopwiseError('LIMIT_EXCEEDED', problem, { advice: 'Check the server.' });
 }
 
-async function withAnswers(
-  params: Params | undefined,
-  paused: PausedRequest,
-  given: Answers,
-  sessions: Sessions,
-  call: Call,
-): Promise<Params> {
+/** Returns the params that carry the answers to a paused request's questions. */
+async function answerParams(paused: PausedRequest, given: Answers, sessions: Sessions, call: Call): Promise<Params> {
   const { questions, requestState } = paused;
   const hasQuestions = Object.keys(questions).length > 0;
   if (!hasQuestions) await sleep(EMPTY_ROUND_MS, call.signal);
-  const answers = await answerQuestions(questions, given, call, () => createHandle(paused, sessions, call.settings));
-  return { ...params, inputResponses: hasQuestions ? answers : undefined, requestState };
+  const answers = await answerQuestions(questions, given, call, () => createHandle(paused, sessions.remote));
+  return { inputResponses: hasQuestions ? answers : undefined, requestState };
 }
 
-/** Sends a request whose effect has to be restored on each new session. */
-async function sendLasting(
-  sessions: Sessions,
-  session: Session,
-  attempt: Attempt,
-  params: Params | undefined,
-): Promise<Result> {
-  const result = await session.request(attempt, params);
-  // If the session was replaced meanwhile, its successor has been restored without this request.
-  session.requireLive();
-  sessions.subscriptions.remember(attempt.call, params);
-  return result;
+/**
+ * Catches the SDK's way of calling, with one object. A stdio server drops a malformed request without an answer.
+ * @throws `CONFIG_INVALID`
+ */
+function checkRequest(method: string, params: Params | undefined): void {
+  if (typeof method !== 'string' || (params !== undefined && !isRecord(params))) {
+    throw invalidConfig('Give the method as a string and its params as an object: request(method, params).');
+  }
+  if (isRecord(params?.name) && (method === 'tools/call' || method === 'prompts/get')) {
+    const problem = 'Give the name as a string, and then the arguments: callTool(name, args) or getPrompt(name, args).';
+    throw invalidConfig(problem);
+  }
+  if (isRecord(params?.uri) && method === 'resources/read' && !(params.uri instanceof URL)) {
+    throw invalidConfig('Give the URI as a string: readResource(uri).');
+  }
 }

@@ -7,10 +7,9 @@ import { amendError, backOff, isRecord, isTransient, onAbort, retry, sleep } fro
 import { ErrorCode, McpError, type Result } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import { bestEffort, Call } from '../call/call.ts';
-import { toMcpError } from '../call/redact.ts';
 import type { Answers, ResumeHandle } from '../call-options.ts';
 import type { Params } from '../protocol.ts';
-import { checkResult, protocolError, questionsOf } from '../revisions/check-result.ts';
+import { checkResult, protocolError, questionsOf, toMcpError } from '../revisions/check-result.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { outcomeUnknown, withReplays } from './replay.ts';
 import { answerQuestions, createHandle, type RunningTask } from './resuming.ts';
@@ -70,7 +69,7 @@ class TaskPoller {
   readonly #polling: Call;
 
   constructor(sessions: Sessions, call: Call, task: RunningTask) {
-    this.handle = createHandle(task, sessions, call.settings);
+    this.handle = createHandle(task, sessions.remote);
     this.#sessions = sessions;
     this.#call = call;
     this.#task = task;
@@ -108,7 +107,7 @@ class TaskPoller {
       if (error instanceof McpError) throw error;
       return this.#loseTrack(error);
     });
-    // A server may forget a task as it gives the result, so a poll that fails now does not decide the outcome.
+    // A server may forget a task as it returns the result, so a poll that fails now does not decide the outcome.
     const polling = this.#pollWhile(UNFINISHED, state).catch(() => state);
     return Promise.race([result, polling.then((last) => this.#failIfCancelled(last)).then(() => result)]);
   }

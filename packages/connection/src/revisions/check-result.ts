@@ -1,8 +1,9 @@
 import { HopwiseError } from '@hopwise/core';
 import { isRecord, stringifyExactJson } from '@hopwise/core/internal';
+import { redactor, UNREDACTED } from '@hopwise/core/internal/http';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { Attempt } from '../call/attempt.ts';
-import { quote } from '../call/redact.ts';
+import type { Call } from '../call/call.ts';
 import type { Era, Params } from '../protocol.ts';
 import { coerceToolResult, normalizeResult } from '../quirks/results.ts';
 
@@ -40,7 +41,7 @@ export function checkResult(sent: unknown, attempt: Attempt, era: Era): mcp.Resu
     throw protocolError(attempt, '"tools" is not a list of named tools');
   }
   const issue = findIssue(method, result);
-  if (issue) throw protocolError(attempt, quote(`${issue.path.join('.')}: ${issue.message}`, attempt.call));
+  if (issue) throw protocolError(attempt, attempt.call.quote(`${issue.path.join('.')}: ${issue.message}`));
   return result;
 }
 
@@ -96,4 +97,31 @@ function checkInterimResult(result: Params, attempt: Attempt, era: Era): mcp.Res
 
 function isToolList(tools: unknown): boolean {
   return Array.isArray(tools) && tools.every(({ name }) => typeof name === 'string');
+}
+
+/** Turns a server's JSON-RPC error into the SDK's, with the call's header and query values redacted. */
+export function toMcpError({ code: sent, message, data }: Record<string, unknown>, call: Call): mcp.McpError {
+  const code = toCode(sent);
+  const redact = redactor(call.secrets());
+  // A server that is built on the SDK has already added the prefix that `McpError` adds.
+  const text = typeof message === 'string' ? message.replace(`MCP error ${code}: `, '') : 'No message';
+
+  // The user must open these links, which often hold the session id. So they are not redacted, but hidden from logs.
+  const hasLinks = code === mcp.ErrorCode.UrlElicitationRequired;
+  const error = mcp.McpError.fromError(code, redact(text), hasLinks ? data : redactDeep(data, redact));
+  if (hasLinks) Object.defineProperty(error, 'data', { get: () => data, enumerable: false });
+  return Object.defineProperty(error, UNREDACTED, { get: () => text });
+}
+
+/** Some servers write the code as text. Any other value would make `Number` give nonsense, or throw. */
+function toCode(sent: unknown): number {
+  const code = typeof sent === 'string' ? Number.parseInt(sent, 10) : sent;
+  return Number.isFinite(code) ? (code as number) : mcp.ErrorCode.InternalError;
+}
+
+function redactDeep(value: unknown, redact: (text: string) => string): unknown {
+  if (typeof value === 'string') return redact(value);
+  if (Array.isArray(value)) return value.map((item) => redactDeep(item, redact));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [redact(key), redactDeep(inner, redact)]));
 }

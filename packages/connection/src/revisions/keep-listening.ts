@@ -1,8 +1,7 @@
 import { findHopwiseError } from '@hopwise/core';
 import { backOff, isTransient, sleep } from '@hopwise/core/internal';
 import { AttemptError, unwrapError } from '../call/attempt.ts';
-import { Call } from '../call/call.ts';
-import { type Caller, runAs } from '../call/caller.ts';
+import { Call, type Caller, runAs } from '../call/call.ts';
 import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 
@@ -13,13 +12,13 @@ const HEALTHY_MS = 5000;
 /** The longest that a server can ask us to wait, through `Retry-After` or `retry`. */
 const MAX_WAIT_MS = 300_000;
 
-export interface StreamInit {
+interface StreamInit {
   settings: Settings;
   signal: AbortSignal;
   /** As whom to open it, if the session has no owner. Default: nobody. */
   caller?: Caller;
   /** Opens the stream, and settles when it ends. */
-  open(call: Call, hasOpened: boolean): Promise<unknown>;
+  open(call: Call, hasOpened: boolean): Promise<void>;
   /** How long the server wants us to wait before it is opened again. */
   retryMs?(): number | undefined;
   /** Whether the waits between tries let the program exit. */
@@ -49,22 +48,19 @@ async function reopenForever(init: StreamInit, onOpen: (acknowledged?: Params) =
     const caller = settings.owner ?? init.caller;
     const call = new Call('listen', settings, { signal, headers: caller?.headers, idempotent: true, onStreamOpen });
     const since = performance.now();
-    const failure = await runAs(caller, () => init.open(call, hasOpened)).then(
-      () => undefined,
-      (error: unknown) => error,
-    );
+    const failure = await runAs(caller, () => init.open(call, hasOpened)).catch((error: unknown) => error);
     call.end();
     signal.throwIfAborted();
 
-    const { reason, error } = failure instanceof AttemptError ? failure : ({} as Partial<AttemptError>);
-    if (reason === 'session-lost') throw error;
+    const known = failure instanceof AttemptError ? failure : undefined;
+    if (known?.reason === 'session-lost') throw known.error;
     if (isRefusal(unwrapError(failure), hasOpened)) {
       settings.emit({ type: 'stream-refused' });
       throw unwrapError(failure);
     }
 
     if (performance.now() - since > HEALTHY_MS) failures = 0;
-    const askedMs = Math.min(error?.retryAfterMs ?? init.retryMs?.() ?? 0, MAX_WAIT_MS);
+    const askedMs = Math.min(known?.error.retryAfterMs ?? init.retryMs?.() ?? 0, MAX_WAIT_MS);
     await sleep(Math.max(backOff(250, failures), askedMs), signal, init);
   }
 }

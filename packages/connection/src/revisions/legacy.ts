@@ -2,14 +2,11 @@ import { abortable } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { quote } from '../call/redact.ts';
-import { allPages } from '../lists.ts';
 import { MODERN_VERSION, type Params, UNSUPPORTED_VERSION } from '../protocol.ts';
 import { olderVersionAfter } from '../quirks/http.ts';
 import type { Rpc } from '../rpc/rpc.ts';
-import type { Settings } from '../settings.ts';
 import { checkResult, protocolError, startedTask } from './check-result.ts';
-import type { Handshake, Revision, RevisionContext } from './revision.ts';
+import { type Handshake, listToolsFor, type Revision, type RevisionContext } from './revision.ts';
 import { StandaloneStream } from './standalone-stream.ts';
 
 /**
@@ -21,15 +18,12 @@ export class LegacyRevision implements Revision {
   readonly handshakeMethod = 'initialize';
   readonly probeMethod = 'ping';
   readonly #rpc: Rpc;
-  readonly #settings: Settings;
   readonly #stream: StandaloneStream;
-  #offered: mcp.ServerCapabilities = {};
   /** Set if the server can run tools as tasks. */
   #taskSupport: TaskSupport | undefined;
 
   constructor(context: RevisionContext) {
     this.#rpc = context.rpc;
-    this.#settings = context.settings;
     this.#stream = new StandaloneStream(context);
   }
 
@@ -66,12 +60,12 @@ export class LegacyRevision implements Revision {
     return this.#rpc.notify(attempt, params);
   }
 
-  listen(): Promise<unknown> | undefined {
-    return this.#stream.open(this.#offered);
+  listen(offered: mcp.ServerCapabilities): Promise<unknown> | undefined {
+    return this.#stream.open(offered);
   }
 
   async #initialize(attempt: Attempt, version: string): Promise<Handshake> {
-    const { capabilities: declared, clientInfo } = this.#settings;
+    const { capabilities: declared, clientInfo } = attempt.call.settings;
     const params = { protocolVersion: version, capabilities: inOldestForm(declared, version), clientInfo };
     const result = (await this.request(attempt, params)) as mcp.InitializeResult;
     const { protocolVersion, serverInfo, capabilities, instructions } = result;
@@ -79,17 +73,14 @@ export class LegacyRevision implements Revision {
       throw new mcp.McpError(UNSUPPORTED_VERSION, `The server speaks ${MODERN_VERSION}. Leave "protocol" unset`);
     }
     if (!mcp.SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)) {
-      throw protocolError(attempt, `it chose the unknown revision "${quote(protocolVersion, attempt.call)}"`);
+      throw protocolError(attempt, `it chose the unknown revision "${attempt.call.quote(protocolVersion)}"`);
     }
-    this.#offered = capabilities;
-    if (capabilities.tasks?.requests?.tools?.call) this.#taskSupport = new TaskSupport(this.request.bind(this));
+    if (capabilities.tasks?.requests?.tools?.call) this.#taskSupport = new TaskSupport(this);
     return { protocolVersion, serverInfo, capabilities, instructions };
   }
 }
 
-/**
- * Modes of elicitation came in 2025-11-25, and older servers reject them. An empty object means forms in any revision.
- */
+/** Modes of elicitation came in 2025-11-25, and older servers reject them. In any revision, `{}` means forms. */
 function inOldestForm(capabilities: mcp.ClientCapabilities, version: string): mcp.ClientCapabilities {
   const { form, url, ...others } = capabilities.elicitation ?? {};
   const needsModes = url && version >= '2025-11-25';
@@ -102,12 +93,12 @@ function inOldestForm(capabilities: mcp.ClientCapabilities, version: string): mc
  * https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/tasks#tool-level-negotiation
  */
 class TaskSupport {
-  readonly #request: (attempt: Attempt, params: Params | undefined) => Promise<mcp.Result>;
+  readonly #revision: Revision;
   readonly #byTool = new Map<unknown, string | undefined>();
   #listing: Promise<unknown> | undefined;
 
-  constructor(request: (attempt: Attempt, params: Params | undefined) => Promise<mcp.Result>) {
-    this.#request = request;
+  constructor(revision: Revision) {
+    this.#revision = revision;
   }
 
   learn(tools: readonly mcp.Tool[]): void {
@@ -128,7 +119,7 @@ class TaskSupport {
   /** Each page comes back through `learn`. */
   async #list(name: unknown, call: Call): Promise<void> {
     try {
-      await allPages('tools/list', call.settings, (params) => this.#request(new Attempt(call, 'tools/list'), params));
+      await listToolsFor(call, this.#revision);
       // A tool that the list lacks must not cost a list on each call.
       if (!this.#byTool.has(name)) this.#byTool.set(name, undefined);
     } catch {

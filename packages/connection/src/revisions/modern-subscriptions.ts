@@ -2,7 +2,7 @@ import { abortable, followingController, isRecord } from '@hopwise/core/internal
 import { ErrorCode, McpError, type ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { type Caller, currentCaller } from '../call/caller.ts';
+import { type Caller, currentCaller } from '../call/call.ts';
 import type { Params } from '../protocol.ts';
 import { keepListening } from './keep-listening.ts';
 import type { Revision, RevisionContext } from './revision.ts';

@@ -2,15 +2,13 @@ import { isRecord } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { allPages } from '../lists.ts';
-import { HEADER_MISMATCH, MODERN_VERSION, type Params, UNSUPPORTED_VERSION } from '../protocol.ts';
+import { HEADER_MISMATCH, MODERN_VERSION, type Params, UNSUPPORTED_VERSION, withMeta } from '../protocol.ts';
 import { normalizeServerInfo } from '../quirks/results.ts';
-import { type Rpc, withMeta } from '../rpc/rpc.ts';
-import type { Settings } from '../settings.ts';
+import type { Rpc } from '../rpc/rpc.ts';
 import { checkResult } from './check-result.ts';
 import { ModernSubscriptions } from './modern-subscriptions.ts';
 import { findHeaderParams, type HeaderParam, requestHeaders } from './request-headers.ts';
-import type { Handshake, Revision, RevisionContext } from './revision.ts';
+import { type Handshake, listToolsFor, type Revision, type RevisionContext } from './revision.ts';
 
 const LOG_LEVEL = 'io.modelcontextprotocol/logLevel';
 /** What this revision does in other ways. They still work here, so that a caller need not know the revision. */
@@ -26,55 +24,48 @@ export class ModernRevision implements Revision {
   readonly probeMethod = 'server/discover';
   readonly #subscriptions: ModernSubscriptions;
   readonly #rpc: Rpc;
-  readonly #settings: Settings;
   /** For each tool that has been listed with any, the arguments that are repeated as headers. */
   readonly #headerParams = new Map<unknown, HeaderParam[]>();
-  #offered: mcp.ServerCapabilities = {};
   #logLevel: unknown;
 
   constructor(context: RevisionContext) {
     this.#subscriptions = new ModernSubscriptions(this, context);
     this.#rpc = context.rpc;
-    this.#settings = context.settings;
   }
 
   async handshake(attempt: Attempt): Promise<Handshake> {
-    const { supportedVersions, capabilities, instructions, _meta } = await this.request(attempt, undefined).catch(
-      (error: unknown) => {
-        // The specification has a client try again with a version from this list. Replicas can differ during a deploy.
-        if (!listsModernVersion(error)) throw error;
-        return this.request(new Attempt(attempt.call, attempt.method), undefined);
-      },
-    );
+    const discovered = await this.request(attempt, undefined).catch((error: unknown) => {
+      // The specification has a client try again with a version from this list. Replicas can differ during a deploy.
+      if (!listsModernVersion(error)) throw error;
+      return this.request(new Attempt(attempt.call, attempt.method), undefined);
+    });
+    const { supportedVersions, capabilities, instructions, _meta } = discovered;
     if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_VERSION)) {
       throw new mcp.McpError(UNSUPPORTED_VERSION, `The server does not offer revision ${MODERN_VERSION}`);
     }
-    this.#offered = capabilities as mcp.ServerCapabilities;
     return {
       protocolVersion: MODERN_VERSION,
       serverInfo: normalizeServerInfo(_meta?.['io.modelcontextprotocol/serverInfo']),
-      capabilities: this.#offered,
+      capabilities: capabilities as mcp.ServerCapabilities,
       instructions: instructions as string | undefined,
     };
   }
 
   async request(attempt: Attempt, params: Params | undefined): Promise<mcp.Result> {
-    const { method } = attempt;
+    const { method, call } = attempt;
     if (REPLACED_METHODS.includes(method)) return this.#emulate(attempt, params);
     const headers = this.#headers(method, params);
     try {
       const answer = await this.#rpc.request(attempt, this.#withEnvelope(params, attempt), headers);
       const result = checkResult(answer, attempt, 'modern');
-      if (method === 'tools/list' && this.#settings.url) result.tools = this.#learnTools(result.tools as mcp.Tool[]);
+      if (method === 'tools/list' && call.settings.url) result.tools = this.#learnTools(result.tools as mcp.Tool[]);
       return result;
     } catch (error) {
       const isMismatch = error instanceof mcp.McpError && error.code === HEADER_MISMATCH && method === 'tools/call';
       if (!isMismatch || attempt.errorResponse?.status !== 400) throw error;
 
       // Only a tool's schema says which headers it needs. If the list shows no others, the error was the tool's own.
-      await allPages('tools/list', this.#settings, (page) =>
-        this.request(new Attempt(attempt.call, 'tools/list'), page),
-      );
+      await listToolsFor(call, this);
       const isStale = JSON.stringify(this.#headers(method, params)) !== JSON.stringify(headers);
       if (!isStale) throw error;
       attempt.recordRejection();
@@ -86,8 +77,8 @@ export class ModernRevision implements Revision {
     return this.#rpc.notify(attempt, this.#withEnvelope(params, attempt), this.#headers(attempt.method, params));
   }
 
-  listen(): Promise<unknown> | undefined {
-    return this.#subscriptions.watchLists(this.#offered);
+  listen(offered: mcp.ServerCapabilities): Promise<unknown> | undefined {
+    return this.#subscriptions.watchLists(offered);
   }
 
   async #emulate({ method, call }: Attempt, params: Params | undefined): Promise<mcp.Result> {
@@ -103,14 +94,14 @@ export class ModernRevision implements Revision {
       // A level in one call's own `_meta` wins.
       [LOG_LEVEL]: (params?._meta as Params | undefined)?.[LOG_LEVEL] ?? this.#logLevel,
       'io.modelcontextprotocol/protocolVersion': MODERN_VERSION,
-      'io.modelcontextprotocol/clientInfo': this.#settings.clientInfo,
+      'io.modelcontextprotocol/clientInfo': call.settings.clientInfo,
       'io.modelcontextprotocol/clientCapabilities': this.#capabilities(call),
     });
   }
 
   /** The connection itself can follow a task, and can hand a question to its caller as `INPUT_REQUIRED`. */
-  #capabilities({ task }: Call): mcp.ClientCapabilities {
-    const { capabilities, hasCapabilitiesOption } = this.#settings;
+  #capabilities({ task, settings }: Call): mcp.ClientCapabilities {
+    const { capabilities, hasCapabilitiesOption } = settings;
     const declared = hasCapabilitiesOption ? capabilities : { elicitation: {} };
     if (task === false) return declared;
     return { ...declared, extensions: { 'io.modelcontextprotocol/tasks': {}, ...capabilities.extensions } };

@@ -58,8 +58,8 @@ export function findHeaderParams(inputSchema: unknown): HeaderParam[] | undefine
       found.set(header, path);
     }
     return Object.entries(schema).every(([keyword, value]) => {
-      if (keyword !== 'properties' || !isRecord(value))
-        return DATA_KEYWORDS.includes(keyword) || isLegal(value, undefined);
+      if (DATA_KEYWORDS.includes(keyword)) return true;
+      if (keyword !== 'properties' || !isRecord(value)) return isLegal(value, undefined);
       return Object.entries(value).every(([key, property]) => isLegal(property, path && [...path, key]));
     });
   }

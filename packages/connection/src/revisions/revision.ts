@@ -1,6 +1,7 @@
-import type { Result } from '@modelcontextprotocol/sdk/types.js';
-import type { Attempt } from '../call/attempt.ts';
+import type { Result, ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
+import { Attempt } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
+import { allPages } from '../lists.ts';
 import type { ServerInfo } from '../options.ts';
 import type { Era, Params } from '../protocol.ts';
 import type { Rpc } from '../rpc/rpc.ts';
@@ -15,7 +16,7 @@ export interface RevisionContext {
   settings: Settings;
   /** Aborts when the session ends. */
   signal: AbortSignal;
-  /** Lets the session act on the failure of an attempt that it did not start, and gives the error to throw. */
+  /** Lets the session act on the failure of an attempt that it did not start, and returns the error to throw. */
   explainFailure: (attempt: Attempt, error: unknown) => Promise<unknown>;
 }
 
@@ -32,5 +33,10 @@ export interface Revision {
   request(attempt: Attempt, params: Params | undefined): Promise<Result>;
   notify(attempt: Attempt, params: Params | undefined): Promise<void>;
   /** Starts the stream for messages outside any call, if there is to be one. Resolves once it is open or refused. */
-  listen(): Promise<unknown> | undefined;
+  listen(offered: ServerCapabilities): Promise<unknown> | undefined;
+}
+
+/** Lists the tools on one session as a step of `call`, for what its revision learns from each page. */
+export function listToolsFor(call: Call, revision: Revision): Promise<Result> {
+  return allPages('tools/list', call.settings, (params) => revision.request(new Attempt(call, 'tools/list'), params));
 }

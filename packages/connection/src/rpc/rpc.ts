@@ -4,11 +4,10 @@ import { guessEnvelope, isRecord, parseExactJson } from '@hopwise/core/internal'
 import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { runAs } from '../call/caller.ts';
-import { toMcpError } from '../call/redact.ts';
+import { runAs } from '../call/call.ts';
 import type { Channel, Inbox } from '../channels/channel.ts';
-import { canCauseQuestion, type Params } from '../protocol.ts';
-import { protocolError } from '../revisions/check-result.ts';
+import { canCauseQuestion, type Params, withMeta } from '../protocol.ts';
+import { protocolError, toMcpError } from '../revisions/check-result.ts';
 import type { Settings } from '../settings.ts';
 import { Backlog } from './backlog.ts';
 import { ServerRequests } from './server-requests.ts';
@@ -22,7 +21,7 @@ interface Pending {
   reject: (error: unknown) => void;
 }
 
-export interface RpcInit {
+interface RpcInit {
   settings: Settings;
   newChannel: (inbox: Inbox) => Channel;
   /** Aborts when the session ends. */
@@ -41,9 +40,7 @@ export class Rpc implements Inbox {
   readonly #serverRequests: ServerRequests;
   /** A request is here under its id, as text since some servers echo it so. Other work is under its attempt. */
   readonly #pending = new Map<string | Attempt, Pending>();
-  /**
-   * By progress token. A task reports progress after its request has been answered, so these last as long as the call.
-   */
+  /** By progress token. A task reports progress after its request is answered, so these last as long as the call. */
   readonly #progressCalls = new Map<unknown, Call>();
   /**
    * Starts each of our progress tokens, which are strings since some gateways fail on a number. It is random because
@@ -141,7 +138,7 @@ export class Rpc implements Inbox {
     return new Promise((resolve, reject) => {
       call.signal.throwIfAborted();
       const remove = (): boolean => {
-        call.removeAbortListener(pending.reject);
+        call.abortListeners.delete(pending.reject);
         this.#serverRequests.withdrawFrom(attempt);
         return this.#pending.delete(key);
       };
@@ -159,7 +156,7 @@ export class Rpc implements Inbox {
       };
       this.#pending.set(key, pending);
       this.#backlog.resumeIfRoom();
-      call.addAbortListener(pending.reject);
+      call.abortListeners.add(pending.reject);
       start(pending);
     });
   }
@@ -244,11 +241,6 @@ export class Rpc implements Inbox {
   #find(id: unknown): Pending | undefined {
     return typeof id === 'number' || typeof id === 'string' ? this.#pending.get(String(id)) : undefined;
   }
-}
-
-/** Copies `params` with more fields in its `_meta`. Not by spreading: V8 is slow to add a field to a spread copy. */
-export function withMeta(params: Params | undefined, fields: Params): Params {
-  return Object.assign({}, params, { _meta: Object.assign({}, params?._meta, fields) });
 }
 
 /** A transport has no headers, and some HTTP servers read the context only here (SEP-414). A caller's own one wins. */

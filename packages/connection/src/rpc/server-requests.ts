@@ -42,16 +42,12 @@ export class ServerRequests {
     });
     this.#open.set(id, { call, owner });
     try {
-      const response = answerRequest(request, call).then(
-        (result): mcp.JSONRPCMessage => ({ jsonrpc: '2.0', id, result }),
-        (error: unknown): mcp.JSONRPCMessage => ({
-          jsonrpc: '2.0',
-          id,
-          error: unwrapMcpError(error) ?? HANDLER_FAILED,
-        }),
+      const outcome = answerRequest(request, call).then(
+        (result) => ({ result }),
+        (error: unknown) => ({ error: unwrapMcpError(error) ?? HANDLER_FAILED }),
       );
-      for (const { deadline } of [call, ...waiting]) void deadline.pauseFor(response);
-      const message = await response;
+      for (const { deadline } of [call, ...waiting]) void deadline.pauseFor(outcome);
+      const message: mcp.JSONRPCMessage = { jsonrpc: '2.0', id, ...(await outcome) };
       // From here on it is not withdrawn: the call may well end before this POST does, and would cut its socket.
       this.#open.delete(id);
       if (!call.signal.aborted) await this.#channel.send(message, new Attempt(call));
@@ -130,8 +126,8 @@ export function checkElicitationMode({ method, params }: mcp.Request, { settings
   if (method !== ELICIT) return;
   const { form, url } = settings.capabilities.elicitation ?? {};
   const isDeclared = params?.mode === 'url' ? url : (form ?? !url);
-  if (!isDeclared)
-    throw new mcp.McpError(mcp.ErrorCode.InvalidParams, 'The client did not declare this mode of elicitation');
+  if (isDeclared) return;
+  throw new mcp.McpError(mcp.ErrorCode.InvalidParams, 'The client did not declare this mode of elicitation');
 }
 
 /** Does not return what the SDK has parsed, since that drops schema keywords that a form can use. */

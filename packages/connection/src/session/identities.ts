@@ -1,19 +1,20 @@
 import { unrefTimer } from '@hopwise/core/internal';
 import type { Call } from '../call/call.ts';
-import { currentCaller, runAs } from '../call/caller.ts';
-import { channelFactory } from '../channels/channel-factory.ts';
+import { currentCaller, runAs } from '../call/call.ts';
 import type { McpConnectionOptions } from '../options.ts';
 import type { Settings } from '../settings.ts';
 import { Identifier, SHARED } from './identify.ts';
-import { type Remote, Sessions } from './sessions.ts';
+import type { Remote } from './remote.ts';
+import { Sessions } from './sessions.ts';
 
 const IDLE_MS = 600_000;
 const SWEEP_MS = 60_000;
 const MAX_IDENTITIES = 1000;
 
+export type Work<T> = (call: Call, sessions: Sessions) => Promise<T>;
+
 interface Identity {
   id: string;
-  settings: Settings;
   sessions: Sessions;
   /** How many of its calls are in flight. */
   calls: number;
@@ -22,22 +23,21 @@ interface Identity {
 
 /** The callers of one connection. Servers tie a session to whoever opened it, so each identity has its own. */
 export class Identities {
-  readonly remote: Remote;
+  readonly #remote: Remote;
   readonly #settings: Settings;
   readonly #identifier: Identifier;
   readonly #byId = new Map<string, Identity>();
   readonly #closing = new Set<Promise<unknown>>();
   #sweeper: ReturnType<typeof setInterval> | undefined;
 
-  constructor(options: McpConnectionOptions, settings: Settings) {
-    const href = options.url && new URL(options.url).href;
-    this.remote = { newChannel: channelFactory(options, settings), href, lastInfo: undefined };
+  constructor(options: McpConnectionOptions, settings: Settings, remote: Remote) {
+    this.#remote = remote;
     this.#settings = settings;
     this.#identifier = new Identifier(options);
   }
 
   /** Runs `work` with the sessions of whoever makes `call`. */
-  async run<T>(call: Call, work: (call: Call, sessions: Sessions) => Promise<T>): Promise<T> {
+  async run<T>(call: Call, work: Work<T>): Promise<T> {
     let id = call.identity.id ?? this.#identifier.idOf(call);
     if (typeof id !== 'string') id = await id;
     // The connection may have closed meanwhile, and nothing would end a new session.
@@ -45,7 +45,7 @@ export class Identities {
     call.identity.id = id;
 
     const identity = this.#byId.get(id) ?? this.#add(id);
-    if (id !== SHARED) identity.settings.owner = currentCaller(call.headers);
+    if (id !== SHARED) identity.sessions.settings.owner = currentCaller(call.headers);
     identity.calls++;
     if (call.onElicit) identity.sessions.expectQuestions();
     try {
@@ -66,18 +66,12 @@ export class Identities {
   }
 
   #add(id: string): Identity {
-    const settings = { ...this.#settings, owner: undefined };
-    const identity = {
-      id,
-      settings,
-      sessions: new Sessions(this.remote, settings),
-      calls: 0,
-      usedAt: performance.now(),
-    };
+    const sessions = new Sessions(this.#remote, { ...this.#settings, owner: undefined });
+    const identity = { id, sessions, calls: 0, usedAt: performance.now() };
     if (this.#byId.size >= MAX_IDENTITIES) this.#sweep(MAX_IDENTITIES - 1);
     this.#byId.set(id, identity);
-    if (this.#byId.size > 1)
-      this.#sweeper ??= runAs(undefined, () => unrefTimer(setInterval(() => this.#sweep(MAX_IDENTITIES), SWEEP_MS)));
+    const sweep = (): void => this.#sweep(MAX_IDENTITIES);
+    if (this.#byId.size > 1) this.#sweeper ??= runAs(undefined, () => unrefTimer(setInterval(sweep, SWEEP_MS)));
     return identity;
   }
 
@@ -95,10 +89,9 @@ export class Identities {
     if (calls > 0 || sessions.subscriptions.subscriber || this.#byId.size === 1) return;
     this.#byId.delete(id);
     // Another identity's call may have caused this, and its credential must not go on the DELETE.
-    const closing: Promise<unknown> = runAs(undefined, () => sessions.close()).then(() =>
-      this.#closing.delete(closing),
-    );
+    const closing = runAs(undefined, () => sessions.close());
     this.#closing.add(closing);
+    void closing.then(() => this.#closing.delete(closing));
     if (this.#byId.size > 1) return;
     clearInterval(this.#sweeper);
     this.#sweeper = undefined;

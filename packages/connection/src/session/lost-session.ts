@@ -35,8 +35,7 @@ export function provesNotExecuted(sign: LossSign, confirmation: LossSign): boole
 }
 
 function errorResponseOf({ errorResponse }: Attempt, failure: unknown): ErrorResponse | undefined {
-  if (failure instanceof AttemptError)
-    return failure.error.status === errorResponse?.status ? errorResponse : undefined;
+  if (failure instanceof AttemptError && failure.error.status === errorResponse?.status) return errorResponse;
   if (!(failure instanceof McpError)) return undefined;
   if (errorResponse) return errorResponse;
   const { code } = failure;

@@ -2,9 +2,7 @@ import { HopwiseError } from '@hopwise/core';
 import { abortable, backOff, retry } from '@hopwise/core/internal';
 import type { Notification, Result } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
-import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
-import { currentCaller, runAs } from '../call/caller.ts';
-import type { ChannelFactory } from '../channels/channel-factory.ts';
+import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call, currentCaller, runAs } from '../call/call.ts';
 import type { ServerInfo } from '../options.ts';
 import { type Era, MODERN_VERSION, type Params, type Protocol } from '../protocol.ts';
 import { LegacyRevision } from '../revisions/legacy.ts';
@@ -13,6 +11,7 @@ import type { Revision } from '../revisions/revision.ts';
 import { Rpc } from '../rpc/rpc.ts';
 import type { Settings } from '../settings.ts';
 import { findLossSign, type LossSign, provesNotExecuted } from './lost-session.ts';
+import type { Remote } from './remote.ts';
 import { traced } from './tracing.ts';
 
 /** The stdio transport takes four seconds to get as far as killing a process that will not stop. */
@@ -22,7 +21,7 @@ const PROBE_TIMEOUT_MS = 5000;
 export interface SessionInit {
   protocol: Protocol;
   settings: Settings;
-  newChannel: ChannelFactory;
+  newChannel: Remote['newChannel'];
   onNotification: (notification: Notification) => unknown;
   onLost: () => void;
   onClosed: () => void;
@@ -84,7 +83,7 @@ export class Session {
       const opening = new Attempt(call, method);
       await this.#rpc.run(opening, () => channel.open?.(opening));
       const attempt = new Attempt(call, method);
-      const handshake = await traced({ method }, attempt, () => this.revision.handshake(attempt));
+      const handshake = await traced(attempt, {}, () => this.revision.handshake(attempt));
       channel.setProtocolVersion(handshake.protocolVersion);
       onAnswered?.(this);
       await this.revision.confirmHandshake?.(call);
@@ -142,8 +141,7 @@ export class Session {
     this.requireLive();
     this.#inFlight++;
     try {
-      const { protocolVersion } = this.info;
-      return await traced({ method: attempt.method, params, protocolVersion }, attempt, work);
+      return await traced(attempt, { params, protocolVersion: this.info.protocolVersion }, work);
     } catch (error) {
       throw await this.#explainFailure(attempt, error);
     } finally {
@@ -173,9 +171,7 @@ export class Session {
     return new AttemptError(unwrapError(failure) as Error, 'session-lost');
   }
 
-  /**
-   * Calls that fail together share one probe. If that finds the session alive, it may be out of date for a later one.
-   */
+  /** Calls that fail together share one probe. If it finds the session alive, that may be stale for a later call. */
   async #confirmLoss(call: Call, sign: LossSign): Promise<LossSign | undefined> {
     if (this.#probing) await abortable(this.#probing, call.signal);
     if (this.#confirmedLoss) return this.#confirmedLoss;
@@ -183,7 +179,7 @@ export class Session {
     return this.#probing;
   }
 
-  /** Sends a read-only request as the same caller, and gives the sign of a lost session that it meets, if any. */
+  /** Sends a read-only request as the same caller, and returns the sign of a lost session that it meets, if any. */
   async #probe({ headers, signal }: Call, { status }: LossSign): Promise<LossSign | undefined> {
     // A server that checks the session above the HTTP layer may let a ping through with none.
     const method = status === 200 && this.info.capabilities.tools ? 'tools/list' : this.revision.probeMethod;

@@ -1,15 +1,12 @@
 import { abortable, backOff, isTransient, sleep, waitAtMost } from '@hopwise/core/internal';
-import type { Notification, ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
 import { AttemptError } from '../call/attempt.ts';
-import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
-import { type Caller, runAs } from '../call/caller.ts';
+import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call, runAs } from '../call/call.ts';
 import type { Deadline } from '../call/deadline.ts';
-import type { ChannelFactory } from '../channels/channel-factory.ts';
-import type { ServerInfo } from '../options.ts';
 import { MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';
 import type { Settings } from '../settings.ts';
 import { findProtocol } from './find-protocol.ts';
+import type { Remote } from './remote.ts';
 import { Session } from './session.ts';
 import { Subscriptions } from './subscriptions.ts';
 
@@ -26,20 +23,11 @@ interface SharedHandshake {
   deadline: Deadline;
 }
 
-/** The server, as all the identities of a connection know it. */
-export interface Remote {
-  newChannel: ChannelFactory;
-  /** The whole URL, if it has one. */
-  href: string | undefined;
-  /** What the latest handshake found. That there was one shows that the server exists. */
-  lastInfo: ServerInfo | undefined;
-}
-
 /** One identity's sessions: the one that takes new calls, and replaced ones whose calls are still finishing. */
 export class Sessions {
   readonly subscriptions: Subscriptions;
   readonly remote: Remote;
-  readonly #settings: Settings;
+  readonly settings: Settings;
   readonly #unclosed = new Set<Session>();
   readonly #lastRequests = new Set<Promise<void>>();
   #latest: Session | undefined;
@@ -50,18 +38,13 @@ export class Sessions {
 
   constructor(remote: Remote, settings: Settings) {
     this.subscriptions = new Subscriptions(settings);
-    this.#settings = settings;
+    this.settings = settings;
     this.remote = remote;
     this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
   }
 
   get current(): Session | undefined {
     return this.#latest?.isRetired ? undefined : this.#latest;
-  }
-
-  /** The identity's latest caller. A shared session has none. */
-  get owner(): Caller | undefined {
-    return this.#settings.owner;
   }
 
   /** Whether no handshake has ever succeeded for this identity. */
@@ -71,7 +54,7 @@ export class Sessions {
 
   /** A call has brought its own `onElicit`. A legacy server learns of that at the next handshake. */
   expectQuestions(): void {
-    this.#settings.capabilities.elicitation ??= {};
+    this.settings.capabilities.elicitation ??= {};
     this.expectServerMessages();
   }
 
@@ -79,7 +62,7 @@ export class Sessions {
   expectServerMessages(): void {
     if (this.#expectsServerMessages) return;
     this.#expectsServerMessages = true;
-    if (this.#settings.protocol === 'auto' && this.current?.isStateless) this.current.retire();
+    if (this.settings.protocol === 'auto' && this.current?.isStateless) this.current.retire();
   }
 
   /** Joins the handshake that is under way, or makes one as `call`. */
@@ -120,8 +103,8 @@ export class Sessions {
   async #connect(call: Call): Promise<Session> {
     const session = await this.#openBestSession(call);
     try {
-      const streamWaitMs = this.#settings.hasHandler ? STREAM_WAIT_MS : UNATTENDED_STREAM_WAIT_MS;
-      await abortable(waitAtMost(session.revision.listen(), streamWaitMs), call.signal);
+      const streamWaitMs = this.settings.hasHandler ? STREAM_WAIT_MS : UNATTENDED_STREAM_WAIT_MS;
+      await abortable(waitAtMost(session.revision.listen(session.info.capabilities), streamWaitMs), call.signal);
       await abortable(waitAtMost(this.subscriptions.restore(session), BEST_EFFORT_TIMEOUT_MS), call.signal);
     } catch (error) {
       void session.close();
@@ -130,7 +113,7 @@ export class Sessions {
     this.#latest = session;
     this.remote.lastInfo = session.info;
     const { protocol, protocolVersion } = session.info;
-    this.#settings.emit({ type: 'connected', protocol, protocolVersion });
+    this.settings.emit({ type: 'connected', protocol, protocolVersion });
     return session;
   }
 
@@ -142,16 +125,16 @@ export class Sessions {
     let modern: Session | undefined;
     let upgrading: Promise<void> | undefined;
     const tryUpgrade = ({ isStateless }: Session): void => {
-      if (!isStateless || !this.#expectsServerMessages || this.#settings.protocol !== 'auto') return;
+      if (!isStateless || !this.#expectsServerMessages || this.settings.protocol !== 'auto') return;
       const init = { timeoutMs: UPGRADE_TIMEOUT_MS, headers: call.headers, signal: call.signal };
-      upgrading = bestEffort('connect', this.#settings, init, async (upgrade) => {
+      upgrading = bestEffort('connect', this.settings, init, async (upgrade) => {
         modern = await this.#openSession(MODERN_VERSION, upgrade);
       });
     };
 
     let first: Session | undefined;
     try {
-      first = await findProtocol(this.#settings, (protocol) => this.#openSession(protocol, call, tryUpgrade));
+      first = await findProtocol(this.settings, (protocol) => this.#openSession(protocol, call, tryUpgrade));
     } finally {
       await upgrading;
       if (modern) void (first ?? modern).close();
@@ -163,9 +146,9 @@ export class Sessions {
     call.signal.throwIfAborted();
     const session: Session = new Session({
       protocol,
-      settings: this.#settings,
+      settings: this.settings,
       newChannel: this.remote.newChannel,
-      onNotification: (notification) => this.#onNotification(notification),
+      onNotification: (notification) => this.subscriptions.deliver(notification),
       onLost: () => this.#onLost(),
       onClosed: () => this.#unclosed.delete(session),
     });
@@ -174,19 +157,8 @@ export class Sessions {
     return session;
   }
 
-  #onNotification(notification: Notification): unknown {
-    const { onNotification } = this.#settings;
-    const { method, params } = notification;
-    if (method !== 'notifications/resources/updated' || typeof params?.uri !== 'string') {
-      return onNotification?.(notification);
-    }
-    const update = params as ResourceUpdatedNotificationParams;
-    const handlers = [...this.subscriptions.handlersOf(update), () => onNotification?.(notification)];
-    return Promise.allSettled(handlers.map(async (handler) => handler(update)));
-  }
-
   #onLost(): void {
-    this.#settings.emit({ type: 'session-lost' });
+    this.settings.emit({ type: 'session-lost' });
     if (!this.#reconnecting && this.subscriptions.subscriber) this.#reconnect().catch(() => {});
   }
 
@@ -200,9 +172,9 @@ export class Sessions {
         if (performance.now() - reconnects.lastAt > STABLE_MS) reconnects.count = 0;
         reconnects.lastAt = performance.now();
         await sleep(backOff(250, reconnects.count++), signal);
-        const { owner, timeoutMs } = this.#settings;
+        const { owner, timeoutMs } = this.settings;
         await runAs(owner ?? this.subscriptions.subscriber, (headers) =>
-          bestEffort('connect', this.#settings, { timeoutMs, headers, signal }, (call) => this.open(call)),
+          bestEffort('connect', this.settings, { timeoutMs, headers, signal }, (call) => this.open(call)),
         );
       }
     } finally {

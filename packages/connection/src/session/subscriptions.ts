@@ -1,12 +1,11 @@
-import { backOff, MAX_TIMER_MS, retry } from '@hopwise/core/internal';
-import type { ResourceUpdatedNotificationParams } from '@modelcontextprotocol/sdk/types.js';
+import { backOff, invalidConfig, invalidOption, MAX_TIMER_MS, retry, throwAsNotRun } from '@hopwise/core/internal';
+import type { Notification, ResourceUpdatedNotificationParams, Result } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
-import { bestEffort, type Call } from '../call/call.ts';
-import { type Caller, currentCaller, runAs } from '../call/caller.ts';
+import { bestEffort, type Call, type Caller, currentCaller, runAs } from '../call/call.ts';
 import type { UpdateHandler } from '../options.ts';
 import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
-import { Session } from './session.ts';
+import type { Session } from './session.ts';
 
 /** A request whose effect lasts for a session. */
 interface LastingRequest {
@@ -19,6 +18,14 @@ const LOG_LEVEL = Symbol('logLevel');
 
 export function isLastingMethod(method: string): boolean {
   return method === 'resources/subscribe' || method === 'logging/setLevel';
+}
+
+/** @throws `CONFIG_INVALID` */
+export function checkSubscription(uri: unknown, onUpdate: unknown, { listen, url }: Settings): void {
+  if (!(typeof uri === 'string' || uri instanceof URL) || typeof onUpdate !== 'function') {
+    throwAsNotRun(invalidConfig('Give the URI as a string, and then a function: subscribe(uri, onUpdate).'));
+  }
+  if (url && !listen) throwAsNotRun(invalidOption('listen', 'is false, so no update could arrive'));
 }
 
 /** One identity's subscriptions and log level, which outlive any one session. */
@@ -36,10 +43,15 @@ export class Subscriptions {
     this.#settings = settings;
   }
 
-  /** Notes a lasting request that the server has accepted. */
-  remember({ method, headers }: Call, params: Params | undefined): void {
+  /** Sends a lasting request, and notes it once the server has accepted it. */
+  async send(session: Session, attempt: Attempt, params: Params | undefined): Promise<Result> {
+    const result = await session.request(attempt, params);
+    // If the session was replaced meanwhile, its successor has been restored without this request.
+    session.requireLive();
+    const { method, headers } = attempt.call;
     const key = method === 'logging/setLevel' ? LOG_LEVEL : String(params?.uri);
     this.#requests.set(key, { method, params, caller: currentCaller(headers) });
+    return result;
   }
 
   forget(uri: string): void {
@@ -60,11 +72,17 @@ export class Subscriptions {
     return true;
   }
 
-  /** Returns the handlers of a resource. An update can also be for a part of the resource that was subscribed to. */
-  handlersOf({ uri }: ResourceUpdatedNotificationParams): UpdateHandler[] {
-    const isPartOf = (whole: string): boolean =>
-      uri.startsWith(whole) && (whole.endsWith('/') || /^[/#?]|^$/.test(uri.slice(whole.length)));
-    return [...this.#handlers].flatMap(([subscribed, handlers]) => (isPartOf(subscribed) ? [...handlers] : []));
+  /** Passes a notification to `onNotification`, and an update also to the handlers of its resource. */
+  deliver(notification: Notification): unknown {
+    const { onNotification } = this.#settings;
+    const { method, params } = notification;
+    if (method !== 'notifications/resources/updated' || typeof params?.uri !== 'string') {
+      return onNotification?.(notification);
+    }
+    const update = params as ResourceUpdatedNotificationParams;
+    const subscribed = [...this.#handlers].flatMap(([uri, ofUri]) => (isPartOf(update.uri, uri) ? [...ofUri] : []));
+    const handlers = [...subscribed, () => onNotification?.(notification)];
+    return Promise.allSettled(handlers.map(async (handler) => handler(update)));
   }
 
   /** Returns someone who is subscribed to a resource, if anyone is. */
@@ -108,4 +126,9 @@ export class Subscriptions {
     clearInterval(this.#keepAlive);
     this.#keepAlive = undefined;
   }
+}
+
+/** An update can also be for a part of the resource that was subscribed to. */
+function isPartOf(uri: string, whole: string): boolean {
+  return uri.startsWith(whole) && (whole.endsWith('/') || /^[/#?]|^$/.test(uri.slice(whole.length)));
 }

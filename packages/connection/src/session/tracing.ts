@@ -5,7 +5,7 @@ import type * as Api from '@opentelemetry/api';
 import { type Attempt, unwrapError } from '../call/attempt.ts';
 import type { Params } from '../protocol.ts';
 
-export type OpenTelemetry = typeof Api;
+type OpenTelemetry = typeof Api;
 
 /** Every copy of version 1 of the API keeps what is registered under this key. */
 const REGISTRY = Symbol.for('opentelemetry.js.api.1');
@@ -33,7 +33,6 @@ export function withoutTraceMeta(json: string, { traceContext = {} }: Attempt): 
 }
 
 interface Operation {
-  method: string;
   params?: Params;
   protocolVersion?: string;
 }
@@ -42,20 +41,20 @@ interface Operation {
  * Runs one MCP request in a client span: https://opentelemetry.io/docs/specs/semconv/gen-ai/mcp/
  * Arguments, results, error texts and the session id are left out, since any of them can be a secret.
  */
-export function traced<T>(operation: Operation, attempt: Attempt, work: () => Promise<T>): Promise<T> {
-  return loadOpenTelemetry()?.then((api) => inSpan(api, operation, attempt, work)) ?? work();
+export function traced<T>(attempt: Attempt, operation: Operation, work: () => Promise<T>): Promise<T> {
+  return loadOpenTelemetry()?.then((api) => inSpan(api, attempt, operation, work)) ?? work();
 }
 
-function inSpan<T>(api: OpenTelemetry, operation: Operation, attempt: Attempt, work: () => Promise<T>): Promise<T> {
+function inSpan<T>(api: OpenTelemetry, attempt: Attempt, operation: Operation, work: () => Promise<T>): Promise<T> {
   const { context, isSpanContextValid, propagation, SpanKind, SpanStatusCode, trace } = api;
-  const { method, params } = operation;
-  const target = method === 'tools/call' || method === 'prompts/get' ? String(params?.name) : undefined;
+  const { method } = attempt;
+  const target = method === 'tools/call' || method === 'prompts/get' ? String(operation.params?.name) : undefined;
   const name = target ? `${method} ${target}` : method;
   // A tracer that is kept misses a provider that is registered later through another copy of the API.
   const span = trace.getTracer('@hopwise/connection').startSpan(name, { kind: SpanKind.CLIENT });
   if (!isSpanContextValid(span.spanContext())) return work();
 
-  span.setAttributes(attributesOf(operation, target, attempt.call.settings.url));
+  span.setAttributes(attributesOf(attempt, operation, target));
   const active = trace.setSpan(context.active(), span);
   const traceContext = {};
   propagation.inject(active, traceContext);
@@ -88,9 +87,9 @@ export function errorCodeOf(error: unknown): string | undefined {
   return error instanceof McpError ? String(error.code) : findHopwiseError(error)?.code;
 }
 
-function attributesOf(operation: Operation, target: string | undefined, server: string | undefined): Api.Attributes {
-  const { method, params, protocolVersion } = operation;
-  const url = server ? new URL(server) : undefined;
+function attributesOf({ method, call }: Attempt, operation: Operation, target?: string): Api.Attributes {
+  const { params, protocolVersion } = operation;
+  const url = call.settings.url ? new URL(call.settings.url) : undefined;
   return {
     'mcp.method.name': method,
     ...(protocolVersion && { 'mcp.protocol.version': protocolVersion }),

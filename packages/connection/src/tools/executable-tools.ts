@@ -4,9 +4,8 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { CallOptions, CallToolOptions, OutputSchema, ToolArguments, ToolResult } from '../call-options.ts';
 import type { McpConnection } from '../mcp-connection.ts';
 import type { Settings } from '../settings.ts';
-import { toModelSchema } from './input-schema.ts';
+import { legalNames, legalPrefix, toModelSchema } from './input-schema.ts';
 import { toPlainJson } from './json-schema.ts';
-import { legalNames, legalPrefix } from './names.ts';
 
 /** Options of `tools()`. The call options apply to the listing. */
 export interface ToolsOptions extends CallOptions {
