@@ -21,7 +21,7 @@ import { type ListMethod, type Params, withMeta } from './protocol.ts';
 import { withReplays } from './requests/replay.ts';
 import { checkAnswers, type PausedRequest, type RunningTask, readHandle } from './requests/resuming.ts';
 import { RESUMPTION, type ResumedOptions, runRequest } from './requests/run-request.ts';
-import { followTask } from './requests/tasks.ts';
+import { TaskPoller } from './requests/tasks.ts';
 import { Identities } from './session/identities.ts';
 import { createRemote, type Remote } from './session/remote.ts';
 import { checkSubscription } from './session/subscriptions.ts';
@@ -117,10 +117,9 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
 
     return withOutputCheck(options.outputSchema, this.#settings.largeIntegers, () => {
       if ('taskId' in work) {
-        const { signal } = options;
         return this.#calls.run('tools/call', options, (call, sessions) => {
           if (work.era === 'modern') sessions.expectServerMessages();
-          return followTask(sessions, call, work, { answers, signal });
+          return new TaskPoller(sessions, call, work).follow({ answers, signal: options.signal });
         });
       }
       const resumed: ResumedOptions = { ...options, [RESUMPTION]: { paused: work, answers } };

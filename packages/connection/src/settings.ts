@@ -1,4 +1,3 @@
-import type { OptionTable, Rules } from '@hopwise/core/internal';
 import {
   assertConfig,
   atLeast,
@@ -7,7 +6,9 @@ import {
   checkValues,
   invalidOption,
   listOf,
+  type OptionTable,
   oneOf,
+  type Rules,
 } from '@hopwise/core/internal';
 import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';

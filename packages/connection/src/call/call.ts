@@ -13,7 +13,7 @@ export const BEST_EFFORT_TIMEOUT_MS = 2000;
 type PassedOptions = Pick<RequestOptions, 'signal' | 'idempotent' | 'task' | 'onProgress' | 'onElicit'>;
 
 /** A time limit that is left out is no limit. */
-export interface CallInit extends PassedOptions, Partial<TimeLimits> {
+interface CallInit extends PassedOptions, Partial<TimeLimits> {
   /** The call that this one is a part of, such as the list of which it gets a page. They share one deadline. */
   parent?: Call;
   headers?: HeaderRecord;
@@ -23,7 +23,7 @@ export interface CallInit extends PassedOptions, Partial<TimeLimits> {
   onStreamOpen?: (acknowledged?: Params) => void;
 }
 
-export interface CallIdentity {
+interface CallIdentity {
   id: string | undefined;
   /** What the header function returned when it was asked who calls. The call's first request uses that. */
   unusedHeaders: HeaderRecord | undefined;

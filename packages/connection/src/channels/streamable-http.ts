@@ -8,7 +8,7 @@ import { isEventStream, type Reply, type SendHttp } from '../http/endpoint.ts';
 import { classifyHttpFailure, unexpectedReply } from '../http/http-failure.ts';
 import type { SessionId } from '../http/request-state.ts';
 import type { Protocol } from '../protocol.ts';
-import { withoutRepeats } from '../quirks/http.ts';
+import { undoubleHeader } from '../quirks/http.ts';
 import type { Channel, Inbox } from './channel.ts';
 
 /** A stream that is read to its end leaves its socket free for the next call, so it gets a moment to end. */
@@ -54,7 +54,7 @@ export class StreamableHttpChannel implements Channel {
     const { response } = reply;
 
     const id = attempt.method === 'initialize' && response.ok && response.headers.get('mcp-session-id');
-    if (id) this.#session = { id: withoutRepeats(id), origin: new URL(reply.url).origin };
+    if (id) this.#session = { id: undoubleHeader(id), origin: new URL(reply.url).origin };
 
     if (!response.ok) {
       const failure = await classifyHttpFailure(reply, attempt, this.hasSession);

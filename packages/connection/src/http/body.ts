@@ -10,6 +10,7 @@ import { classifyBodyFailure } from './network-failure.ts';
 
 /** The parser keeps some fifty bytes for each line of an event, so many short lines cost far more than their size. */
 const MAX_EVENT_LINES = 1_000_000;
+const STARTS_AS_JSON = /^\s*[{[]\s*["{]/;
 
 /** Where an event stream has got to, and how long its server wants us to wait before we return. */
 export interface StreamPosition {
@@ -68,9 +69,13 @@ export class EventStream {
     // A plain loop: piping through transform streams, as the SDKs do, costs more than the rest of a small call.
     try {
       for (let next = await this.#reader?.read(); next?.value; next = await this.#reader?.read()) {
-        const text = isFirstChunk ? decoder.write(next.value).replace(/^\uFEFF/, '') : decoder.write(next.value);
-        if (isFirstChunk && this.#notAStream && /^\s*[{[]\s*["{]/.test(text)) throw this.#notAStream(text);
-        if (!isFirstChunk) dataLines += countOf(text, ['\ndata', '\rdata']) + Number(text.startsWith('data'));
+        let text = decoder.write(next.value);
+        if (isFirstChunk) {
+          text = text.replace(/^\uFEFF/, '');
+          if (this.#notAStream && STARTS_AS_JSON.test(text)) throw this.#notAStream(text);
+        } else {
+          dataLines += countOf(text, ['\ndata', '\rdata']) + Number(text.startsWith('data'));
+        }
         if (next.value.length > 0) isFirstChunk = false;
         parser.feed(text);
         if (dataLines > MAX_EVENT_LINES) throw tooManyLines(call.settings);

@@ -14,6 +14,7 @@ interface ConnectFailure {
 
 export const PROXY_ADVICE = 'A proxy on the way wants credentials. Put them in its URL, as in HTTPS_PROXY.';
 const PROXY_REJECTION = 'HTTP 407 from a proxy';
+const MAX_CAUSES = 8;
 
 const OTHER_CONNECT_FAILURE: ConnectFailure = {
   advice: 'Check the server, and any proxy or firewall on the way.',
@@ -96,7 +97,8 @@ function findConnectFailure(error: unknown): ConnectFailure | undefined {
   if (sent === true) return undefined;
   const known = CONNECT_FAILURES.find(({ pattern }) => matches(error, pattern));
   if (known) return known;
-  return sent === false || causesOf(error).some(isConnectError) ? OTHER_CONNECT_FAILURE : undefined;
+  const failedToConnect = sent === false || causesOf(error).some(isConnectError);
+  return failedToConnect ? OTHER_CONNECT_FAILURE : undefined;
 }
 
 function matches(error: unknown, pattern: RegExp): boolean {
@@ -117,7 +119,7 @@ function rootOf(error: unknown): Partial<SystemError> {
 function causesOf(error: unknown): Partial<SystemError>[] {
   const chain: Partial<SystemError>[] = [];
   // `instanceof` would miss an error from another realm, as those of `fetch` are under Jest.
-  for (let link = error; link && typeof link === 'object' && chain.length < 8; ) {
+  for (let link = error; link && typeof link === 'object' && chain.length < MAX_CAUSES; ) {
     const { cause, errors } = link as SystemError;
     chain.push(link);
     link = cause ?? errors?.[0];

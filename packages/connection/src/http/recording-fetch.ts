@@ -28,7 +28,7 @@ export function recordingFetch(custom: Next | undefined): Next {
   const sendCustom = custom ? handOn(custom) : sendGlobal;
 
   return async (url, init: StatefulInit = {}) => {
-    const send = custom !== fetch ? sendCustom : sendGlobal;
+    const send = custom === fetch ? sendGlobal : sendCustom;
     const states = init[REQUEST_STATES];
     if (!states) return send(url, init);
 
@@ -56,7 +56,8 @@ export function recordingFetch(custom: Next | undefined): Next {
       // reason of an abort, such as our own TIMEOUT, proves nothing.
       const isOurs = isHopwiseError(error) && !states.some(({ signal }) => signal.aborted);
       if (!isOurs) for (const state of states) state.networkError = error;
-      if (isOurs ? !findHopwiseError(error)?.mayHaveRun : wasNeverSent(error)) recordVerdict('rejected');
+      const didNotRun = isOurs ? !findHopwiseError(error)?.mayHaveRun : wasNeverSent(error);
+      if (didNotRun) recordVerdict('rejected');
       throw error;
     }
     jar?.store(url, response);

@@ -53,7 +53,7 @@ export interface HttpRequestState extends Route {
 export type StatefulInit = HopwiseInit<HttpRequestState>;
 
 /**
- * Gives an `init` that middleware has built anew what the original had, by finding the request that it was made from.
+ * Restores our fields on an `init` that middleware has built anew, by finding the request that it was made from.
  * If it could be any of several, it counts as each of them. One that matches none is the middleware's own request.
  */
 export function restoreInit(

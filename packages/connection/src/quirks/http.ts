@@ -21,7 +21,7 @@ export function isBotChallenge({ headers }: Response, body: string): boolean {
 }
 
 /** A proxy that adds a header which is already there makes it "a, a". */
-export function withoutRepeats(value: string): string {
+export function undoubleHeader(value: string): string {
   const [first = value, ...others] = value.split(', ');
   return others.every((other) => other === first) ? first : value;
 }

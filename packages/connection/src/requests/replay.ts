@@ -44,7 +44,7 @@ export async function withReplays<T>(
   }
 }
 
-/** It does not matter what was thrown: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again. */
+/** What was thrown does not matter: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again. */
 function isOutcomeUnknown(attempt: Attempt, failure: unknown): boolean {
   if (!attempt.mayHaveRun || attempt.isAnswered || attempt.call.idempotent) return false;
   // A refusal most likely is one, so its own error says more.
@@ -57,7 +57,7 @@ function withOutcomeNote(error: Error, call: Call): Error {
   return error instanceof HopwiseError ? amendError(error, { problem: error.problem + call.outcomeNote }) : error;
 }
 
-/** A server that is down, and that we have reached before, is probably restarting. It gets more tries than `maxReplays`. */
+/** A server that we have reached before, and is down, is probably restarting. It gets more tries than `maxReplays`. */
 function isRestarting(sessions: Sessions, attempt: Attempt, { reason }: AttemptError): boolean {
   if (!sessions.remote.lastInfo || attempt.call.settings.maxReplays === 0) return false;
   // A server that the request has reached is up.

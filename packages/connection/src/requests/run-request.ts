@@ -10,13 +10,13 @@ import { isLastingMethod } from '../session/subscriptions.ts';
 import { checkToolAllowed, withAllowedTools } from '../tools/tool-lists.ts';
 import { withReplays } from './replay.ts';
 import { answerQuestions, createHandle, type PausedRequest } from './resuming.ts';
-import { followTask } from './tasks.ts';
+import { TaskPoller } from './tasks.ts';
 
 const MAX_ROUNDS = 100;
 /** The wait after a round that has no question, in which the server only asks us to come back. */
 const EMPTY_ROUND_MS = 250;
 
-/** Carries where `resume` picks a request up past the public `request`, which a subclass may override. */
+/** `resume` goes through the public `request`, so that a subclass sees it. This symbol carries its state past that. */
 export const RESUMPTION: unique symbol = Symbol('resumption');
 export type ResumedOptions = RequestOptions & { [RESUMPTION]?: { paused: PausedRequest; answers: Answers } };
 
@@ -58,7 +58,7 @@ export async function runRequest(
     if (result.resultType === 'task' && options.task !== false) {
       const task = { taskId: result.taskId as string, era };
       callObserver(options.onTask, createHandle(task, sessions.remote));
-      return followTask(sessions, call, task, { first: result, signal: options.signal });
+      return new TaskPoller(sessions, call, task).follow({ first: result, signal: options.signal });
     }
     if (result.resultType !== 'input_required') {
       return method === 'tools/list' ? withAllowedTools(settings, result) : result;

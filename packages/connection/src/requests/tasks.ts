@@ -29,55 +29,53 @@ interface FollowOptions {
   signal: AbortSignal | undefined;
 }
 
-/**
- * Polls a task until it has a result. The tool call is never sent again.
- * @throws the task's own error. Any Hopwise error has the `handle`, and one that leaves the task's fate unknown is
- * `OUTCOME_UNKNOWN`.
- */
-export async function followTask(
-  sessions: Sessions,
-  call: Call,
-  task: RunningTask,
-  options: FollowOptions,
-): Promise<Result> {
-  const poller = new TaskPoller(sessions, call, task);
-  call.setAttempt({ mayHaveRun: true });
-  // The cancellation goes out in the caller's async context, whoever aborts.
-  const cancel = AsyncResource.bind(() => poller.cancel());
-  // It starts in the abort listener, so that a `close` right after the abort waits for it.
-  if (options.signal) call.onEnd(onAbort(options.signal, cancel));
-  try {
-    const result = await (task.era === 'modern' ? poller.followModern(options) : poller.followLegacy(options));
-    if (isRecord(result) && (result.resultType ?? 'complete') !== 'complete') {
-      throw protocolError(new Attempt(call), 'the result of its task is not final');
-    }
-    return checkResult(result, new Attempt(call), task.era);
-  } catch (error) {
-    options.signal?.throwIfAborted();
-    throw error instanceof HopwiseError ? amendError(error, { handle: poller.handle }) : error;
-  } finally {
-    poller.stop();
-  }
-}
-
-class TaskPoller {
-  readonly handle: ResumeHandle;
+/** Polls one task until it has a result. The tool call is never sent again. */
+export class TaskPoller {
+  readonly #handle: ResumeHandle;
   readonly #sessions: Sessions;
   readonly #call: Call;
   readonly #task: RunningTask;
-  /** The parent of each request about the task, so that `stop` can end them all. */
+  /** The parent of each request about the task, so that they can all be ended at once. */
   readonly #polling: Call;
 
   constructor(sessions: Sessions, call: Call, task: RunningTask) {
-    this.handle = createHandle(task, sessions.remote);
+    this.#handle = createHandle(task, sessions.remote);
     this.#sessions = sessions;
     this.#call = call;
     this.#task = task;
     this.#polling = new Call(call.method, call.settings, { parent: call });
   }
 
+  /**
+   * @throws the task's own error. Any Hopwise error has the `handle`, and one that leaves the task's fate unknown is
+   * `OUTCOME_UNKNOWN`.
+   */
+  async follow(options: FollowOptions): Promise<Result> {
+    const call = this.#call;
+    const { era } = this.#task;
+    call.setAttempt({ mayHaveRun: true });
+    // The cancellation goes out in the caller's async context, whoever aborts.
+    const cancel = AsyncResource.bind(() => this.#cancel());
+    // It starts in the abort listener, so that a `close` right after the abort waits for it.
+    if (options.signal) call.onEnd(onAbort(options.signal, cancel));
+    try {
+      const result = await (era === 'modern' ? this.#followModern(options) : this.#followLegacy(options));
+      if (isRecord(result) && (result.resultType ?? 'complete') !== 'complete') {
+        throw protocolError(new Attempt(call), 'the result of its task is not final');
+      }
+      return checkResult(result, new Attempt(call), era);
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      throw error instanceof HopwiseError ? amendError(error, { handle: this.#handle }) : error;
+    } finally {
+      // This ends the polls, and a request for the result that the server has left open.
+      this.#polling.abort(new DOMException('The task has ended.', 'AbortError'));
+      this.#polling.end();
+    }
+  }
+
   /** Each poll carries the questions, the result or the error. */
-  async followModern({ first, answers = {} }: FollowOptions): Promise<unknown> {
+  async #followModern({ first, answers = {} }: FollowOptions): Promise<unknown> {
     const answered = new Set<string>();
     if (first?.status === 'working') await sleep(this.#intervalOf(first), this.#call.signal);
     for (;;) {
@@ -89,7 +87,7 @@ class TaskPoller {
       const questions = Object.entries(questionsOf(state)).filter(([key]) => !answered.has(key));
       if (questions.length > 0) {
         const byName = Object.fromEntries(questions);
-        const inputResponses = await answerQuestions(byName, answers, this.#call, () => this.handle);
+        const inputResponses = await answerQuestions(byName, answers, this.#call, () => this.#handle);
         // The server ignores an answer that it already has, so this too can be replayed.
         await this.#send('tasks/update', { inputResponses }).catch((error: unknown) => this.#loseTrack(error));
         for (const [key] of questions) answered.add(key);
@@ -99,7 +97,7 @@ class TaskPoller {
   }
 
   /** `tasks/result` waits for the end, and carries the task's questions meanwhile. Polls go on, to see it working. */
-  async followLegacy({ first }: FollowOptions): Promise<Result> {
+  async #followLegacy({ first }: FollowOptions): Promise<Result> {
     const state = await this.#pollWhile(['working'], first ?? (await this.#poll()));
     this.#failIfCancelled(state);
     const result = this.#send('tasks/result').catch((error: unknown) => {
@@ -112,18 +110,12 @@ class TaskPoller {
     return Promise.race([result, polling.then((last) => this.#failIfCancelled(last)).then(() => result)]);
   }
 
-  cancel(): void {
+  #cancel(): void {
     const { settings, headers } = this.#call;
     const cancelling = bestEffort('tasks/cancel', settings, { headers, idempotent: true }, (call) =>
       withReplays(this.#sessions, call, (session, attempt) => session.request(attempt, { taskId: this.#task.taskId })),
     );
     this.#sessions.finishBeforeClosing(cancelling);
-  }
-
-  /** Ends the polls, and a request for the result that the server has left open. */
-  stop(): void {
-    this.#polling.abort(new DOMException('The task has ended.', 'AbortError'));
-    this.#polling.end();
   }
 
   /** Returns the first state whose status is not one of `statuses`. */

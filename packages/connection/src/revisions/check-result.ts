@@ -113,7 +113,7 @@ export function toMcpError({ code: sent, message, data }: Record<string, unknown
   return Object.defineProperty(error, UNREDACTED, { get: () => text });
 }
 
-/** Some servers write the code as text. Any other value would make `Number` give nonsense, or throw. */
+/** Some servers write the code as text. Any other value would make `Number` return nonsense, or throw. */
 function toCode(sent: unknown): number {
   const code = typeof sent === 'string' ? Number.parseInt(sent, 10) : sent;
   return Number.isFinite(code) ? (code as number) : mcp.ErrorCode.InternalError;

@@ -1,13 +1,13 @@
-import { isRecord } from '@hopwise/core/internal';
+import { abortable, followingController, isRecord } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
-import type { Call } from '../call/call.ts';
+import { type Call, type Caller, currentCaller } from '../call/call.ts';
 import { HEADER_MISMATCH, MODERN_VERSION, type Params, UNSUPPORTED_VERSION, withMeta } from '../protocol.ts';
 import { normalizeServerInfo } from '../quirks/results.ts';
 import type { Rpc } from '../rpc/rpc.ts';
 import { checkResult } from './check-result.ts';
-import { ModernSubscriptions } from './modern-subscriptions.ts';
-import { findHeaderParams, type HeaderParam, requestHeaders } from './request-headers.ts';
+import { keepListening } from './keep-listening.ts';
+import { findHeaderParams, type HeaderParams, requestHeaders } from './request-headers.ts';
 import { type Handshake, listToolsFor, type Revision, type RevisionContext } from './revision.ts';
 
 const LOG_LEVEL = 'io.modelcontextprotocol/logLevel';
@@ -25,7 +25,7 @@ export class ModernRevision implements Revision {
   readonly #subscriptions: ModernSubscriptions;
   readonly #rpc: Rpc;
   /** For each tool that has been listed with any, the arguments that are repeated as headers. */
-  readonly #headerParams = new Map<unknown, HeaderParam[]>();
+  readonly #headerParams = new Map<unknown, HeaderParams>();
   #logLevel: unknown;
 
   constructor(context: RevisionContext) {
@@ -115,7 +115,7 @@ export class ModernRevision implements Revision {
   #learnTools(tools: mcp.Tool[]): mcp.Tool[] {
     return tools.filter(({ name, inputSchema }) => {
       const headerParams = findHeaderParams(inputSchema);
-      if (headerParams?.length) this.#headerParams.set(name, headerParams);
+      if (headerParams?.size) this.#headerParams.set(name, headerParams);
       else this.#headerParams.delete(name);
       return headerParams !== undefined;
     });
@@ -125,4 +125,80 @@ export class ModernRevision implements Revision {
 function listsModernVersion(error: unknown): boolean {
   if (!(error instanceof mcp.McpError) || error.code !== UNSUPPORTED_VERSION || !isRecord(error.data)) return false;
   return Array.isArray(error.data.supported) && error.data.supported.includes(MODERN_VERSION);
+}
+
+interface ResourceWatch {
+  controller: AbortController;
+  /** Resolves once the server has acknowledged the subscription. */
+  opened: Promise<void>;
+  subscribers: number;
+}
+
+/**
+ * The `subscriptions/listen` streams of revision 2026-07-28: one for changes to lists, and one for each resource. A
+ * stream's filter cannot change, and each resource is watched as its own subscriber, so they do not share one.
+ * https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/subscriptions
+ */
+class ModernSubscriptions {
+  readonly #revision: Revision;
+  readonly #context: RevisionContext;
+  readonly #resources = new Map<string, ResourceWatch>();
+
+  constructor(revision: Revision, context: RevisionContext) {
+    this.#revision = revision;
+    this.#context = context;
+  }
+
+  watchLists({ tools, prompts, resources }: mcp.ServerCapabilities): Promise<unknown> | undefined {
+    const { settings, signal } = this.#context;
+    const filter = {
+      ...(tools?.listChanged && { toolsListChanged: true }),
+      ...(prompts?.listChanged && { promptsListChanged: true }),
+      ...(resources?.listChanged && { resourcesListChanged: true }),
+    };
+    if (!settings.listen || !settings.onNotification || Object.keys(filter).length === 0) return undefined;
+    return this.#listen(filter, signal).catch(() => {});
+  }
+
+  /** Resolves once the server has acknowledged it. @throws `McpError` if the server has no subscriptions. */
+  async watchResource(uri: string, call: Call): Promise<void> {
+    const watch = this.#resources.get(uri) ?? this.#startWatching(uri, call);
+    watch.subscribers++;
+    try {
+      await abortable(watch.opened, call.signal);
+    } catch (error) {
+      if (--watch.subscribers === 0 && this.#resources.get(uri) === watch) this.stopWatching(uri);
+      throw error;
+    }
+  }
+
+  stopWatching(uri: string): void {
+    this.#resources.get(uri)?.controller.abort();
+    this.#resources.delete(uri);
+  }
+
+  #startWatching(uri: string, { headers }: Call): ResourceWatch {
+    const controller = followingController(this.#context.signal);
+    const filter = { resourceSubscriptions: [uri] };
+    const opened = this.#listen(filter, controller.signal, currentCaller(headers)).then((acknowledged) => {
+      if (isRecord(acknowledged?.notifications) && acknowledged.notifications.resourceSubscriptions) return;
+      throw new mcp.McpError(mcp.ErrorCode.MethodNotFound, 'The server does not offer subscriptions to resources');
+    });
+    const watch = { controller, opened, subscribers: 0 };
+    this.#resources.set(uri, watch);
+    return watch;
+  }
+
+  #listen(notifications: Params, signal: AbortSignal, caller?: Caller): Promise<Params | undefined> {
+    const { settings, explainFailure } = this.#context;
+    const open = async (call: Call): Promise<void> => {
+      const attempt = new Attempt(call, 'subscriptions/listen');
+      try {
+        await this.#revision.request(attempt, { notifications });
+      } catch (error) {
+        throw await explainFailure(attempt, error);
+      }
+    };
+    return keepListening({ settings, signal, caller, open });
+  }
 }

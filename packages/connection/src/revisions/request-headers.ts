@@ -1,14 +1,12 @@
 // Revision 2026-07-28 repeats parts of each message as HTTP headers, so that gateways can route without reading it.
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata
+
 import { isRecord } from '@hopwise/core/internal';
+import type { HeaderRecord } from '@hopwise/core/internal/http';
 import { MODERN_VERSION, type Params } from '../protocol.ts';
 
-/** An argument that a tool's schema marks with `x-mcp-header`. */
-export interface HeaderParam {
-  header: string;
-  /** The property names that lead to it. */
-  path: string[];
-}
+/** For each argument that a tool's schema marks with `x-mcp-header`, its header and the names that lead to it. */
+export type HeaderParams = ReadonlyMap<string, string[]>;
 
 /** The parameter that `Mcp-Name` repeats. */
 const NAME_PARAM = new Map([
@@ -25,16 +23,12 @@ const HEADER_TYPES: readonly unknown[] = ['string', 'integer', 'boolean'];
 /** The keywords that hold data, in which `x-mcp-header` is no annotation. */
 const DATA_KEYWORDS = ['const', 'default', 'enum', 'examples'];
 
-export function requestHeaders(
-  method: string,
-  params: Params | undefined,
-  headerParams: readonly HeaderParam[] = [],
-): Record<string, string> {
-  const headers: Record<string, string> = { 'mcp-protocol-version': MODERN_VERSION, 'mcp-method': method };
+export function requestHeaders(method: string, params?: Params, headerParams?: HeaderParams): HeaderRecord {
+  const headers: HeaderRecord = { 'mcp-protocol-version': MODERN_VERSION, 'mcp-method': method };
   const name = params?.[NAME_PARAM.get(method) ?? ''];
   if (typeof name === 'string' || name instanceof URL) headers['mcp-name'] = encodeValue(String(name));
 
-  for (const { header, path } of headerParams) {
+  for (const [header, path] of headerParams ?? []) {
     const value = path.reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), params?.arguments);
     if (isPrimitive(value)) headers[header] = encodeValue(String(value));
   }
@@ -42,7 +36,7 @@ export function requestHeaders(
 }
 
 /** Returns the arguments that `inputSchema` wants as headers, or `undefined` if one of its annotations is illegal. */
-export function findHeaderParams(inputSchema: unknown): HeaderParam[] | undefined {
+export function findHeaderParams(inputSchema: unknown): HeaderParams | undefined {
   const found = new Map<string, string[]>();
 
   /** `path` is undefined once a step was not through `properties`, since no annotation is allowed there. */
@@ -64,7 +58,7 @@ export function findHeaderParams(inputSchema: unknown): HeaderParam[] | undefine
     });
   }
 
-  return isLegal(inputSchema, []) ? Array.from(found, ([header, path]) => ({ header, path })) : undefined;
+  return isLegal(inputSchema, []) ? found : undefined;
 }
 
 function isPrimitive(value: unknown): value is string | number | bigint | boolean {

@@ -32,7 +32,7 @@ interface RpcInit {
   onEnd: () => void;
 }
 
-/** JSON-RPC over one channel: it numbers requests, and gives each message that arrives to whoever waits for it. */
+/** JSON-RPC over one channel: it numbers requests, and hands each message that arrives to whoever waits for it. */
 export class Rpc implements Inbox {
   readonly channel: Channel;
   readonly #settings: Settings;

@@ -110,7 +110,7 @@ export function findHandler({ method, params }: mcp.Request, { settings, onElici
   return (signal) => onRequest(params ? { method, params } : { method }, { signal });
 }
 
-/** Gives the fields that an accepted form leaves out their defaults. Any other answer stays as it is. */
+/** Fills in the defaults of the fields that an accepted form leaves out. Any other answer stays as it is. */
 export function withDefaults({ method, params }: mcp.Request, answer: mcp.Result): mcp.Result {
   const fields = isRecord(params?.requestedSchema) && params.requestedSchema.properties;
   if (method !== ELICIT || answer?.action !== 'accept' || !isRecord(fields)) return answer;

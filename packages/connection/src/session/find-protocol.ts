@@ -1,15 +1,15 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { amendError } from '@hopwise/core/internal';
-import { McpError } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { AttemptError, SseServerError, unwrapError } from '../call/attempt.ts';
 import { HEADER_MISMATCH, type Protocol, UNSUPPORTED_VERSION } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 import type { Session } from './session.ts';
 
-/** How a server that speaks only 2026-07-28 answers `initialize`. The last is "method not found". */
-const NEWER_SERVER_CODES = [UNSUPPORTED_VERSION, HEADER_MISMATCH, -32601];
+/** How a server that speaks only 2026-07-28 answers `initialize`. */
+const NEWER_SERVER_CODES = [UNSUPPORTED_VERSION, HEADER_MISMATCH, ErrorCode.MethodNotFound];
 /** How any server may answer a request whose shape it does not expect. */
-const BAD_REQUEST_CODES = [-32000, -32600, -32602];
+const BAD_REQUEST_CODES = [-32000, ErrorCode.InvalidRequest, ErrorCode.InvalidParams];
 
 /**
  * Opens a session in the pinned protocol, or else in the first that the server takes. The commonest goes first, and

@@ -24,7 +24,7 @@ interface SoleUser {
   caller: Caller;
 }
 
-/** Gives each call an id, which is equal for calls that may share a session. */
+/** Finds the id of each call, which is equal for calls that may share a session. */
 export class Identifier {
   readonly #identity: McpConnectionOptions['identity'];
   readonly #headers: HeaderProvider | undefined;
@@ -65,7 +65,7 @@ export class Identifier {
       const limit = { ms: ASK_OTHERS_MS, signals: [call.signal] };
       return withTimeout(limit, (signal) => runAs(caller, () => this.#ask(signal))).catch(() => undefined);
     };
-    // One at a time, since a cache that is asked twice at once can miss twice, and give two tokens for one user.
+    // One at a time, since a cache that is asked twice at once can miss twice, and return two tokens for one user.
     const ours = await this.#ask(call.signal);
     const theirs = await askAs(first.caller);
 

@@ -18,7 +18,7 @@ import { traced } from './tracing.ts';
 const TRANSPORT_CLOSE_MS = 5000;
 const PROBE_TIMEOUT_MS = 5000;
 
-export interface SessionInit {
+interface SessionInit {
   protocol: Protocol;
   settings: Settings;
   newChannel: Remote['newChannel'];
@@ -114,7 +114,8 @@ export class Session {
   requireEra(era: Era): void {
     if (this.revision.era === era) return;
     const { server, url } = this.#init.settings;
-    const needed = era === 'modern' ? MODERN_VERSION : url ? 'streamable-http' : 'transport';
+    const legacyProtocol = url ? 'streamable-http' : 'transport';
+    const needed = era === 'modern' ? MODERN_VERSION : legacyProtocol;
     const problem = `This call began in another revision than ${this.info.protocolVersion}, which ${server} now speaks to us.`;
     throw new HopwiseError('CONFIG_INVALID', problem, { advice: `Set "protocol" to "${needed}".`, option: 'protocol' });
   }

@@ -3,7 +3,7 @@ import { asArray, atPointer, isRecord, resolveReference, stringifyExactJson } fr
 
 export type Keywords = Record<string, unknown>;
 
-export interface Conversion {
+interface Conversion {
   /** Changes each subschema, once it is legal. */
   adjust?: (keywords: Keywords) => Keywords;
   /** Tells whether to leave out a legal keyword. */
@@ -66,7 +66,9 @@ export function toDraft2020(schema: object, { adjust = (same) => same, isUnwante
     }
     // The names that the patterns allowed would now count as additional.
     if (node.patternProperties && !kept.patternProperties) delete kept.additionalProperties;
-    return converted.set(node, adjust(kept)).get(node) as Keywords;
+    const adjusted = adjust(kept);
+    converted.set(node, adjusted);
+    return adjusted;
   }
 
   function isKept(keyword: string, value: unknown): boolean {

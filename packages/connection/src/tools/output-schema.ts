@@ -1,4 +1,4 @@
-import type { OutputUnit } from '@cfworker/json-schema';
+import type { Validator } from '@cfworker/json-schema';
 import { HopwiseError } from '@hopwise/core';
 import { atPointer, decodeKey, isRecord, type LargeIntegers } from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
@@ -9,8 +9,9 @@ import { toDraft2020, toPlainJson } from './json-schema.ts';
 
 type Validate = (value: unknown, largeIntegers: LargeIntegers) => ReturnType<StandardSchemaV1.Props['validate']>;
 
-/** Returns a value's errors: the first of each branch, or all. */
-type FindErrors = (value: unknown, which: 'first' | 'all') => OutputUnit[];
+/** One finds the first error of each branch, and the other all. */
+type Validators = Record<'first' | 'all', Validator>;
+type Issue = StandardSchemaV1.Issue;
 
 /** A result is right even if one of these is wrong in the schema, or is a pattern in another dialect. */
 const HARMLESS_KEYWORDS = ['pattern', 'title', 'description', 'examples', 'deprecated', 'readOnly', 'writeOnly'];
@@ -52,9 +53,8 @@ async function compile(schema: object): Promise<Validate> {
     // In 2020-12 a format only describes a value, but this validator would check it.
     const converted = toDraft2020(schema, { isUnwanted: (keyword) => keyword === 'format', onIllegal });
     const validators = { first: new Validator(converted, '2020-12'), all: new Validator(converted, '2020-12', false) };
-    const findErrors: FindErrors = (value, which) => validators[which].validate(value).errors;
     const validate: Validate = (value, largeIntegers) => {
-      const issue = value === undefined ? { message: '' } : findIssue(findErrors, value, largeIntegers);
+      const issue = value === undefined ? { message: '' } : findIssue(validators, value, largeIntegers);
       return issue ? { issues: [issue] } : { value };
     };
     compiled.set(schema, validate);
@@ -65,23 +65,19 @@ async function compile(schema: object): Promise<Validate> {
   }
 }
 
-function findIssue(
-  findErrors: FindErrors,
-  value: unknown,
-  largeIntegers: LargeIntegers,
-): StandardSchemaV1.Issue | undefined {
+function findIssue({ first, all }: Validators, value: unknown, largeIntegers: LargeIntegers): Issue | undefined {
   try {
     const copy = { value: toPlainJson(value) };
-    let errors = findErrors(copy.value, 'first');
+    let { errors } = first.validate(copy.value);
     // To find all errors is to try every path through a recursive union, so that is done only where it can help.
     if (errors.length > 0 && largeIntegers === 'string' && /"-?\d{16,}"/.test(JSON.stringify(copy))) {
-      for (const { instanceLocation } of findErrors(copy.value, 'all')) restoreNumber(copy, instanceLocation);
-      errors = findErrors(copy.value, 'first');
+      for (const { instanceLocation } of all.validate(copy.value).errors) restoreNumber(copy, instanceLocation);
+      errors = first.validate(copy.value).errors;
     }
     // Some errors only say that a part has others. The validator's own words can quote the output.
-    const first = errors.find(({ keyword }) => !/^(\$ref|properties|items|prefixItems)$/.test(keyword));
-    const message = first?.keyword === 'required' ? first.error : `it fails "${first?.keyword}"`;
-    return first && { message, path: first.instanceLocation.split('/').slice(1).map(decodeKey) };
+    const error = errors.find(({ keyword }) => !/^(\$ref|properties|items|prefixItems)$/.test(keyword));
+    const message = error?.keyword === 'required' ? error.error : `it fails "${error?.keyword}"`;
+    return error && { message, path: error.instanceLocation.split('/').slice(1).map(decodeKey) };
   } catch {
     return { message: 'the schema refers to itself without end, or the output is too large to check' };
   }
@@ -100,7 +96,7 @@ function restoreNumber(holder: { value: unknown }, location: string): void {
   Object(atPointer(pointer.slice(0, at), holder))[decodeKey(pointer.slice(at + 1))] = Number(digits);
 }
 
-function describe([issue]: readonly StandardSchemaV1.Issue[]): string {
+function describe([issue]: readonly Issue[]): string {
   const path = issue?.path?.map((step) => String(typeof step === 'object' ? step.key : step)).join('.');
   return quoteServerText([path, issue?.message].filter(Boolean).join(': '), []);
 }
