@@ -22,18 +22,22 @@ export function ownTree(child: ChildProcess): () => Promise<void> {
   const { pid } = child;
   if (pid === undefined) return async () => {};
 
-  closePipesAfterExit(child);
   const endTree = isWindows() ? windowsTree(child) : processGroup(pid);
   let ended: Promise<void> | undefined;
+  // Our signal ends a launcher at once, and the server under it would die of a closed pipe while it shuts down.
+  closePipesAfterExit(child, () => ended && GRACE_MS);
   // Where we may not reach the tree, as under Deno's permissions, the program itself still ends.
   const end = (): Promise<void> => (ended ??= endTree().then(() => void child.kill('SIGKILL')));
+  // On Windows, cross-spawn reports a missing program with no "exit".
   child.once('exit', () => void end()).once('close', () => void end());
   return end;
 }
 
 function processGroup(pid: number): () => Promise<void> {
   // The terminal's Ctrl-C does not reach the group. This shell's input ends when we do, even if we are killed.
-  const script = `read line; kill -TERM -${pid} && sleep ${GRACE_MS / 1000} && kill -KILL -${pid}`;
+  // It then takes the steps of `close()`, and stops once the group is gone, since its id is then free for another.
+  const steps = `for signal in 0 TERM 0 KILL; do sleep ${GRACE_MS / 2000}; kill -$signal -${pid} || exit; done`;
+  const script = `PATH=/bin:/usr/bin:$PATH; read line; kill -0 -${pid} && ${steps}`;
   const watchdog = spawn('/bin/sh', ['-c', script], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
   // An image with no shell does without it.
   watchdog.on('error', () => {});

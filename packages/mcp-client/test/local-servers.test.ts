@@ -1,9 +1,11 @@
 // The life of a local server's processes. `npm run check:runtimes` has more, for each runtime.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { loadConfig, McpClient } from '@hopwise/mcp-client';
 import { LINGERING_SERVER, startRollCall } from '@hopwise/testkit/roll-call';
-import { autoClose, failureOf, textOf } from '@hopwise/testkit/test-utils';
+import { autoClose, failureOf, temporaryFolder, textOf } from '@hopwise/testkit/test-utils';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { configFile } from '../../config/test/config-file.ts';
@@ -70,6 +72,40 @@ describe.skipIf(process.platform === 'win32')("a config file's server", () => {
     await transport.start();
     await transport.close();
     expect(lines).toEqual(['saved']);
+  });
+
+  test('can also finish its work when the program exits without close()', async () => {
+    const cwd = await temporaryFolder();
+    const local = { command: 'sh', args: ['-c', 'cat >/dev/null; sleep 0.1; echo saved >state'], cwd };
+    startScript(`const { servers } = await loadConfig(${JSON.stringify(await configFile({ mcpServers: { local } }))});
+      await (await servers.local.transport()).start();
+      process.exit();`);
+    await expect.poll(() => readFile(join(cwd, 'state'), 'utf8'), { timeout: 10_000 }).toBe('saved\n');
+  });
+
+  test('is gone after a program with no PATH exits, though it ignores SIGTERM', async () => {
+    await using rollCall = await startRollCall();
+    const path = await configFile({ mcpServers: { local: direct(rollCall.port, '--stubborn') } });
+    const script = startScript(`process.env.PATH = '/nonexistent';
+      const { servers } = await loadConfig(${JSON.stringify(path)});
+      await new McpClient(servers.local).connect();
+      process.exit();`);
+    await once(script, 'exit');
+    expect(await rollCall.allGone()).toBe(1);
+  });
+
+  test('can write to its pipes after SIGTERM, though that has ended its launcher', async () => {
+    await using rollCall = await startRollCall();
+    const lines: string[] = [];
+    const saving = 'trap "sleep 0.4; echo; echo saved >&2" TERM; "$@"; exit';
+    const { command, args } = direct(rollCall.port);
+    const local = { command: 'sh', args: ['-c', '"$@"; exit', 'sh', 'sh', '-c', saving, 'sh', command, ...args] };
+    const path = await configFile({ mcpServers: { local } });
+    const { servers } = await loadConfig(path, { onStderr: (line) => lines.push(line) });
+    const client = autoClose(new McpClient(servers.local));
+    await client.connect();
+    await client.close();
+    expect(lines).toContain('saved');
   });
 });
 

@@ -5,8 +5,7 @@ import { CHILD_PROCESS, closePipesAfterExit, corkForTick, hasExited, LineBuffer 
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
-import type { Call } from '../call/call.ts';
-import { runAs } from '../call/call.ts';
+import { type Call, runAs } from '../call/call.ts';
 import { messageTooLarge } from '../http/body.ts';
 import { describeFailure } from '../http/network-failure.ts';
 import type { TransportOptions } from '../options.ts';
@@ -44,7 +43,9 @@ export class TransportChannel implements Channel {
       throw this.#failure(call, cause.message, cause);
     }
     this.#child = processOf(transport);
-    if (this.#child) readLines(this.#child, this.#inbox, call.settings);
+    if (!this.#child) return;
+    readLines(this.#child, this.#inbox, call.settings);
+    if (!(CHILD_PROCESS in transport)) closePipesAfterExit(this.#child);
   }
 
   async send(message: JSONRPCMessage, attempt: Attempt): Promise<void> {
@@ -142,7 +143,6 @@ function readLines(child: ChildProcess, inbox: Inbox, settings: Settings): void 
     void ready.then(() => child.stdout?.resume());
   };
   child.stdout?.removeAllListeners('data').on('data', (chunk) => runAs(undefined, () => onData(chunk)));
-  closePipesAfterExit(child);
 }
 
 function describeExit({ exitCode, signalCode }: ChildProcess): string {

@@ -41,12 +41,15 @@ export function hasExited({ exitCode, signalCode }: ChildProcess): boolean {
   return exitCode !== null || signalCode !== null;
 }
 
-/** Has "close" follow "exit". A descendant that holds the pipes would hold back that event, and keep us alive. */
-export function closePipesAfterExit(child: ChildProcess): void {
+/**
+ * Has "close" follow "exit". A descendant that holds the pipes would hold back that event, and keep us alive.
+ * @param delayMs Is asked at the exit, and may give the descendants longer.
+ */
+export function closePipesAfterExit(child: ChildProcess, delayMs?: () => number | undefined): void {
   const closePipes = (): void => child.stdio.forEach((pipe) => pipe?.destroy());
   child.once('exit', () => {
     child.stdout?.resume();
-    child.once('close', setIoTimeout(closePipes, LAST_OUTPUT_MS));
+    child.once('close', setIoTimeout(closePipes, delayMs?.() ?? LAST_OUTPUT_MS));
   });
 }
 
