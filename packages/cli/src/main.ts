@@ -52,6 +52,8 @@ clearTimeout(notice);
 clearStatus();
 flushReport();
 
+// Even an empty write can fail, as on a full disk, so only a stream with output left gets one.
+const unflushed = [process.stdout, process.stderr].filter(({ writableLength }) => writableLength > 0);
+await Promise.all(unflushed.map((stream) => new Promise((done) => stream.write('', done))));
 // What an abort cannot cancel would keep the process alive: a tunnel that a proxy never opens, or a connection attempt.
-await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
 setTimeout(() => process.exit(), LINGER_MS).unref();

@@ -6,7 +6,7 @@ import { startRollCall } from '@hopwise/testkit/roll-call';
 import { expect, test } from 'vitest';
 import { writeConfig } from '../../config/test/config-file.ts';
 import { listenRaw } from '../../undici-fetch/test/servers.ts';
-import { sandbox } from './sandbox.ts';
+import { isLinux, sandbox } from './sandbox.ts';
 
 test.skipIf(process.platform === 'win32')('a server with a timer, under npx, ends with the command', async () => {
   const user = await sandbox();
@@ -45,3 +45,11 @@ test('it exits whatever is left running, but only when all of its output has bee
   const { code, stdout } = await done;
   expect([code, stdout.length]).toEqual([0, size + 1]);
 });
+
+test.runIf(isLinux)(
+  'a full disk under stdout does not change the failure of a command that wrote nothing',
+  async () => {
+    const { code, stderr } = await (await sandbox()).shell('hopwise tools --stdio false >/dev/full').done;
+    expect([code, stderr]).toEqual([3, expect.not.stringContaining('ENOSPC')]);
+  },
+);
