@@ -1,5 +1,5 @@
 import { type ErrorCode, findHopwiseError, type HopwiseError } from '@hopwise/core';
-import { amendError, loginCommand, shellQuote } from '@hopwise/core/internal';
+import { amendError, loginCommand, systemQuote } from '@hopwise/core/internal';
 import type { Invocation } from '../flags.ts';
 import { operandFor, type Target } from './find-server.ts';
 
@@ -103,7 +103,7 @@ function setting(condition: string, option: string, value: string | false | obje
 function flagFor(option: string, value: unknown): string {
   const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   if (typeof value !== 'string') return `--no-${name}`;
-  return `--${name} ${/^<\w+>$/.test(value) ? value : shellQuote(value)}`;
+  return `--${name} ${/^<\w+>$/.test(value) ? value : systemQuote(value)}`;
 }
 
 function unpinProtocol({ options: { protocol = 'auto' } }: Target, { flags }: Invocation): string | undefined {
@@ -117,7 +117,7 @@ function checkKey({ status }: HopwiseError, server: Target, { flags }: Invocatio
   if (typeof headers === 'object' && !Object.keys(headers).length) {
     return hasOwnSettings(server)
       ? `If the server takes a key, put it in the "headers" of ${entryOf(server)}.`
-      : `If the server takes a key, send it in the header that it reads, such as:\n  -H ${shellQuote('Authorization: Bearer ${API_KEY}')}`;
+      : `If the server takes a key, send it in the header that it reads, such as:\n  -H ${systemQuote('Authorization: Bearer ${API_KEY}')}`;
   }
   const key = flags.header ? 'key that you gave with -H' : `key of ${entryOf(server)}`;
   return status === 401 ? `The ${key} was refused. Check it, and the name of its header.` : `Check the ${key}.`;

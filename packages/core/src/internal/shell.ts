@@ -1,6 +1,6 @@
 import { isWindows } from './runtime.ts';
 
-let isAlwaysPosix = false;
+let isInOwnShell = false;
 
 /** Writes a `hopwise login` command to paste into a shell. A flag that is `true` stands alone; an empty one is left out. */
 export function loginCommand(server: string, flags: Record<string, string | boolean | undefined>): string {
@@ -8,18 +8,26 @@ export function loginCommand(server: string, flags: Record<string, string | bool
     if (!value) return [];
     return value === true ? `--${name}` : [`--${name}`, value];
   });
-  return `hopwise login ${[server, ...options].map(shellQuote).join(' ')}`;
+  return `hopwise login ${[server, ...options].map(systemQuote).join(' ')}`;
 }
 
-/** Quotes a word for the system's shell, where it needs that. */
+/** Quotes a word, where it needs that, for the shell that the user is typing in. */
 export function shellQuote(word: string): string {
-  if (isWindows() && !isAlwaysPosix) return cmdQuote(word);
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return isInOwnShell ? posixQuote(word) : systemQuote(word);
+}
+
+/** Quotes a word of a line that `hopwise shell` does not take, such as a login. In cmd.exe, POSIX quotes guard nothing. */
+export function systemQuote(word: string): string {
+  return isWindows() ? cmdQuote(word) : posixQuote(word);
 }
 
 /** From now on, commands are written for `hopwise shell`, which reads POSIX quotes on every system. */
 export function quoteForOwnShell(): void {
-  isAlwaysPosix = true;
+  isInOwnShell = true;
+}
+
+function posixQuote(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /**

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { AuthServer } from '@hopwise/testkit/auth-server';
 import { sendJson } from '@hopwise/testkit/guard';
 import type { Case, ProcessRuntime, Variables } from '../runtime.ts';
 import { newFolder, newTokenFile } from './features.ts';
@@ -10,12 +11,18 @@ import { startProtectedServer, startServer } from './servers.ts';
 
 const BIN = 'node_modules/@hopwise/cli/bin/hopwise.js';
 
+/** Logs in with a new token file, and returns the variable that names it. */
+async function logIn(runtime: ProcessRuntime, { url, auth }: { url: string; auth: AuthServer }): Promise<Variables> {
+  const env = await newTokenFile(runtime);
+  const login = runtime.start(BIN, ['login', url, '--no-browser'], env);
+  await (await fetch(await auth.approve(await login.shows(/^http\S+(?=\r?\n)/m)))).text();
+  await login.output();
+  return env;
+}
+
 async function logInAndCall(runtime: ProcessRuntime): Promise<void> {
   await using server = await startProtectedServer();
-  const env = await newTokenFile(runtime);
-  const login = runtime.start(BIN, ['login', server.url, '--no-browser'], env);
-  await (await fetch(await server.auth.approve(await login.shows(/^http\S+(?=\r?\n)/m)))).text();
-  await login.output();
+  const env = await logIn(runtime, server);
   server.auth.expireAccessTokens();
   assert.equal(await runtime.start(BIN, ['call', server.url, 'work'], env).output(), 'done');
   assert.deepEqual([server.auth.refreshes.length, server.auth.reuses], [1, []]);
@@ -91,6 +98,16 @@ async function suggestions(runtime: ProcessRuntime): Promise<void> {
   await followSuggestion(runtime, `node ${BIN}`, { variable: '%OS%', url: 'a%20b%20c' });
 }
 
+/** A command that begins with `hopwise` is for cmd.exe, even if the command's own shell suggests it. */
+async function loginFromShell(runtime: ProcessRuntime): Promise<void> {
+  const challenge = { 'www-authenticate': 'Bearer error="insufficient_scope", scope="a&ver&b"' };
+  await using server = await startProtectedServer({
+    guard: ({ message }, response) => message?.method === 'tools/call' && response.writeHead(403, challenge).end(),
+  });
+  const shell = runtime.start(BIN, ['shell', server.url], { ...(await logIn(runtime, server)), STDIN: 'call work' });
+  assert.match(await shell.shows(/hopwise login .*(?=\r?\n)/), /--scope "[^"]*a&ver&b"/);
+}
+
 /** An editor starts its entry with no shell, so the manual has it name `cmd /c`. */
 async function editorEntry(runtime: ProcessRuntime): Promise<void> {
   await using server = await startServer();
@@ -111,7 +128,8 @@ async function editorEntry(runtime: ProcessRuntime): Promise<void> {
 }
 
 async function windowsHabits(runtime: ProcessRuntime): Promise<void> {
-  await Promise.all([stdioLine, letterCase, suggestions, editorEntry].map((check) => check(runtime)));
+  const checks = [stdioLine, letterCase, suggestions, loginFromShell, editorEntry];
+  await Promise.all(checks.map((check) => check(runtime)));
 }
 
 export const COMMAND: Case[] = [
