@@ -7,8 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fromNpm, installNode } from '../install.ts';
 import type { Kind, ProcessRuntime, Setup, Variables } from '../runtime.ts';
 
-/** Only a program that hangs gets this far. */
-const LIMIT_MS = 60_000;
+/** Only a program that hangs gets this far. Wine's first start is slow on a busy machine. */
+const LIMIT_MS = 180_000;
 
 export interface Running {
   /** Resolves with what it printed, and rejects unless it exits by itself with code 0. */
