@@ -3,7 +3,7 @@ import { CONNECTION_OPTIONS, loadOpenTelemetry } from '@hopwise/connection/inter
 import type { Next } from '@hopwise/core';
 import type { OptionTable, Rules } from '@hopwise/core/internal';
 import { assertConfig, callObserver, checkOptions, invalidConfig, isPromise, isRecord } from '@hopwise/core/internal';
-import { checkHeaders, type HeaderRecord } from '@hopwise/core/internal/http';
+import { checkHeaders, globalFetch, type HeaderRecord } from '@hopwise/core/internal/http';
 import { type OAuthEvent, OAuthTokenProvider, oauth, type TokenStore } from '@hopwise/oauth';
 import { checkServerName, OAUTH_RULES } from '@hopwise/oauth/internal';
 import { fileStore, systemLookup } from '@hopwise/oauth/node';
@@ -55,7 +55,7 @@ export function wireOAuth(given: McpClientOptions): Wiring {
   assertConfig(options.url !== undefined, '"oauth" needs the "url" of a server. A "transport" cannot use it.');
   const { url, headers, middleware = [] } = options;
   const { tokenStorePath: _, onEvent, ...providerOptions } = settings;
-  const send: Next = (target, init) => (settings.fetch ?? options.fetch ?? fetch)(target, init);
+  const send: Next = (target, init) => (settings.fetch ?? options.fetch ?? globalFetch)(target, init);
   const provider = new OAuthTokenProvider({
     ...providerOptions,
     url,

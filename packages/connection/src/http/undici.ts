@@ -3,6 +3,7 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
 import { DISPATCH_SETTINGS, type Dispatcher, dispatch, globalDispatcher } from '@hopwise/core/internal/dispatch';
+import { globalFetch } from '@hopwise/core/internal/http';
 
 /** The global dispatcher with the settings that {@link dispatch} has, for a `fetch` that stands in front of Node's. */
 const withOurSettings: Dispatcher & { isMockActive: boolean | undefined } = {
@@ -32,8 +33,7 @@ function isNodesFetch(candidate: unknown): boolean {
  * the CPU time. Any other is called, so that mocks and frameworks that replace it see each request.
  */
 export function platformFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
-  // Like Node's, Bun's would give up on a server that is silent for five minutes.
-  if ('Bun' in globalThis) return fetch(url, Object.assign({ timeout: false }, init));
+  if ('Bun' in globalThis || 'Deno' in globalThis) return globalFetch(url, init);
   const dispatcher = globalDispatcher(1);
   if (!dispatcher || 'dispatcher' in init) return fetch(url, init);
   if (init.redirect === 'manual' && isNodesFetch(fetch)) return dispatch(dispatcher, url, init);

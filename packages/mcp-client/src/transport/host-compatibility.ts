@@ -2,7 +2,7 @@
 // in a way that the host would notice: https://modelcontextprotocol.io/specification/2026-07-28/changelog
 import type { ServerInfo } from '@hopwise/connection';
 import { type Keywords, toDraft2020, toSchemaObject } from '@hopwise/connection/internal';
-import { asArray, isRecord, type LargeIntegers, stringifyExactJson } from '@hopwise/core/internal';
+import { asArray, isRecord, isWorkerd, type LargeIntegers, stringifyExactJson } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 
@@ -45,6 +45,8 @@ export async function toStrictToolList(
 ): Promise<mcp.ListToolsResult> {
   const tools = list.tools.map((tool) => withPassableOutput(toStrictTool(tool), largeIntegers));
   if (!tools.some(({ outputSchema }) => outputSchema)) return { ...list, tools };
+  // Ajv generates code, which workerd forbids. It would log an error for each schema, here or in the host.
+  if (isWorkerd()) return { ...list, tools: tools.map((tool) => omit(tool, ['outputSchema'])) };
 
   // Loaded late, and made anew for each list, since Ajv keeps all that it has compiled.
   const { AjvJsonSchemaValidator } = await import('@modelcontextprotocol/sdk/validation/ajv');

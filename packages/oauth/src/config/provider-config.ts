@@ -1,6 +1,6 @@
 import { HopwiseError, type Next } from '@hopwise/core';
 import { callObserver } from '@hopwise/core/internal';
-import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
+import { displayUrl, globalFetch, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { Discovery } from '../protocol/discovery.ts';
 import { DpopProver } from '../protocol/dpop.ts';
 import { parseScope } from '../protocol/fields.ts';
@@ -37,9 +37,6 @@ export const DEFAULT_LIMITS = { timeoutMs: 30_000, loginTimeoutMs: 600_000, maxR
 
 /** Low enough that a multiple of it still fits a timer. */
 const MAX_LIMIT = 2 ** 29;
-
-/** Looks the global up late, so that a program may replace it. */
-const globalFetch: Next = (url, init) => fetch(url, init);
 
 /** @throws `CONFIG_INVALID`, naming the option but never its value. */
 export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderConfig {

@@ -6,6 +6,7 @@ import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createServer } from 'node:tls';
+import { sendJson } from '@hopwise/testkit/guard';
 import { PROXIED_HOST, startProxy } from '@hopwise/testkit/proxies';
 import type { Feature } from '../guest/scenarios.ts';
 import { type Case, everywhere, inProcesses, type ProcessRuntime, type Runtime, type Variables } from '../runtime.ts';
@@ -33,6 +34,17 @@ async function outputSchema(runtime: Runtime): Promise<void> {
   const count = { content: [{ type: 'text' as const, text: 'valid' }], structuredContent: { count: 1 } };
   await using server = await startServer({ tools: { count: () => count } });
   assert.deepEqual(await runtime.run('checkOutput', { url: server.url }), ['valid', 'OUTPUT_INVALID']);
+}
+
+async function transport(runtime: Runtime): Promise<void> {
+  const tools = [{ name: 'work', inputSchema: { type: 'object' }, outputSchema: { type: 'object' } }];
+  await using server = await startServer({
+    guard: ({ message }, response) =>
+      message?.method === 'tools/list' &&
+      sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { tools } }),
+  });
+  const listed = await runtime.run('listAsHost', { url: server.url });
+  assert.deepEqual(listed, { hasSchema: [runtime.kind !== 'workerd'], logged: [] });
 }
 
 async function tokenFile(runtime: ProcessRuntime): Promise<void> {
@@ -73,6 +85,7 @@ async function userServers(runtime: ProcessRuntime): Promise<void> {
 
 export const FEATURES: Case[] = [
   { title: 'A JSON Schema as `outputSchema`', checks: everywhere(outputSchema) },
+  { title: 'A host on the SDK lists tools through `McpClientTransport`', checks: everywhere(transport) },
   {
     title: 'A login on loopback, and the token file across processes',
     checks: { ...inProcesses(tokenFile), workerd: refuses('tokenFile', 'fileStore', 'loopbackLogin') },

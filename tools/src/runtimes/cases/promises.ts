@@ -8,6 +8,7 @@ import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type LoopbackServer, listenAndRecord } from '@hopwise/testkit/http';
+import { startProxy } from '@hopwise/testkit/proxies';
 import type { FetchChoice } from '../guest/scenarios.ts';
 import { startNginx } from '../hosts/nginx.ts';
 import { type Case, everywhere, inProcesses, type Runtime } from '../runtime.ts';
@@ -199,6 +200,16 @@ async function refusedConnection(runtime: Runtime): Promise<void> {
   ]);
 }
 
+async function loopbackPastProxy(runtime: Runtime): Promise<void> {
+  await using proxy = await startProxy();
+  await using server = await startProtectedServer();
+  // The scenario plays the browser with the runtime's own fetch, so the login is made beforehand.
+  const input = { url: server.url, login: server.auth.seed() };
+  server.auth.expireAccessTokens();
+  assert.equal(await runtime.run('callWithLogin', input, { HTTP_PROXY: proxy.origin }), 'done');
+  assert.deepEqual([server.auth.refreshes.length, [...proxy.forwarded, ...proxy.tunnelled]], [1, []]);
+}
+
 /** Bun's limit of five minutes is lowered to a second here. It looks at its sockets every four. */
 async function longSilence(runtime: Runtime): Promise<void> {
   await using server = await startServer({ replies: 'json', tools: { slow: () => sleep(8000, 'done') } });
@@ -215,6 +226,7 @@ export const PROMISES: Case[] = [
   { title: 'A lost session is replaced', checks: everywhere(directly(lostSession)) },
   { title: 'A program exits by itself, and not too early', checks: inProcesses(directly(exit)) },
   { title: 'Those five, behind nginx with TLS and HTTP/2', checks: inProcesses(behindNginx) },
+  { title: '`HTTP_PROXY` gets no token of a server on loopback', checks: inProcesses(loopbackPastProxy) },
   { title: 'No call fails when nginx retires a connection', checks: inProcesses(retiredConnections) },
   { title: 'A call that is cut on a retired connection runs once', checks: inProcesses(cutWhileRetiring) },
   { title: "A login's code is sent once, though its socket is cut", checks: everywhere(cutLogin) },

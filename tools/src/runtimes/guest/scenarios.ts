@@ -6,6 +6,7 @@ import {
   loopbackLogin,
   McpClient,
   type McpClientOptions,
+  McpClientTransport,
   McpPool,
   memoryStore,
   type Next,
@@ -13,6 +14,7 @@ import {
   oauth,
   originHeaders,
 } from '@hopwise/mcp-client';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 
 /** Which `fetch` a client is given. */
 export type FetchChoice = 'default' | 'wrapped';
@@ -75,6 +77,13 @@ export async function calls(input: Target & { steps: string[][]; logsIn?: boolea
   return await callInSteps(client, input.steps);
 }
 
+export async function callWithLogin({ url, login }: Target & { login: object }): Promise<string> {
+  const store = memoryStore();
+  await store.write(url, { ...login });
+  await using client = connect({ url }, { oauth: { store } });
+  return await outcome(client.callTool('work'));
+}
+
 export async function tryLogin(input: Target): Promise<string> {
   await using client = connect(input, { serverName: 'user', oauth: { store: memoryStore(), redirectUri } });
   return await logIn(client).then(() => 'logged in', codeOf);
@@ -109,6 +118,21 @@ export async function checkOutput(input: Target): Promise<string[]> {
   const withType = (type: string): Promise<string> =>
     outcome(client.callTool('count', {}, { outputSchema: { type: 'object', properties: { count: { type } } } }));
   return [await withType('number'), await withType('string')];
+}
+
+/** Lists the tools as a host on SDK 1.x. Returns whether each has an output schema, and what went to the error log. */
+export async function listAsHost({ url }: Target): Promise<{ hasSchema: boolean[]; logged: unknown[] }> {
+  const logged: unknown[] = [];
+  const { error } = console;
+  console.error = (text) => logged.push(text);
+  const host = new Client({ name: 'host', version: '1' });
+  try {
+    await host.connect(new McpClientTransport({ url }));
+    return { hasSchema: (await host.listTools()).tools.map((tool) => 'outputSchema' in tool), logged };
+  } finally {
+    console.error = error;
+    await host.close();
+  }
 }
 
 export async function logInOnLoopback({ url }: Target): Promise<boolean> {
