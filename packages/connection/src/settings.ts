@@ -28,7 +28,7 @@ export interface Settings
   server: string;
   /** The server's URL without its query. With a `transport` there is none. */
   url: string | undefined;
-  /** It gains `elicitation` when a call first brings an `onElicit`. */
+  /** An identity's copy gains `elicitation` when one of its calls first brings an `onElicit`. */
   capabilities: ClientCapabilities;
   hasCapabilitiesOption: boolean;
   cookies: readonly string[];

@@ -335,3 +335,12 @@ test("no request, stream, question or update of one identity reaches another's s
   await fc.assert(property, { seed: 1, numRuns: 60 });
   expect(Math.min(counts.asked, counts.updated)).toBeGreaterThan(5);
 });
+
+test("one user's onElicit declares elicitation for that user alone", async () => {
+  const server = await serve();
+  const connection = connect({ url: server.url, headers });
+  await user.run('ann', () => connection.callTool('echo', { text: 'a' }, { onElicit: () => ({ action: 'decline' }) }));
+  await user.run('bob', () => connection.callTool('echo', { text: 'b' }));
+  const declared = sent(server, 'initialize').map(({ message }) => message.params.capabilities);
+  expect(declared).toEqual([{ elicitation: {} }, {}]);
+});

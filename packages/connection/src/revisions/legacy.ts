@@ -4,7 +4,6 @@ import { Attempt, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
 import { MODERN_VERSION, type Params, UNSUPPORTED_VERSION } from '../protocol.ts';
 import { olderVersionAfter } from '../quirks/http.ts';
-import type { Rpc } from '../rpc/rpc.ts';
 import { checkResult, protocolError, startedTask } from './check-result.ts';
 import { type Handshake, listToolsFor, type Revision, type RevisionContext } from './revision.ts';
 import { StandaloneStream } from './standalone-stream.ts';
@@ -17,13 +16,13 @@ export class LegacyRevision implements Revision {
   readonly era = 'legacy';
   readonly handshakeMethod = 'initialize';
   readonly probeMethod = 'ping';
-  readonly #rpc: Rpc;
+  readonly #context: RevisionContext;
   readonly #stream: StandaloneStream;
   /** Set if the server can run tools as tasks. */
   #taskSupport: TaskSupport | undefined;
 
   constructor(context: RevisionContext) {
-    this.#rpc = context.rpc;
+    this.#context = context;
     this.#stream = new StandaloneStream(context);
   }
 
@@ -50,14 +49,14 @@ export class LegacyRevision implements Revision {
       params = { ...params, task: {} };
     }
 
-    const result = checkResult(await this.#rpc.request(attempt, params), attempt, 'legacy');
+    const result = checkResult(await this.#context.rpc.request(attempt, params), attempt, 'legacy');
     if (method === 'tools/list') this.#taskSupport?.learn(result.tools as mcp.Tool[]);
     const task = managesTask && startedTask(result);
     return task ? { ...task, resultType: 'task' } : result;
   }
 
   notify(attempt: Attempt, params: Params | undefined): Promise<void> {
-    return this.#rpc.notify(attempt, params);
+    return this.#context.rpc.notify(attempt, params);
   }
 
   listen(offered: mcp.ServerCapabilities): Promise<unknown> | undefined {
@@ -65,7 +64,7 @@ export class LegacyRevision implements Revision {
   }
 
   async #initialize(attempt: Attempt, version: string): Promise<Handshake> {
-    const { capabilities: declared, clientInfo } = attempt.call.settings;
+    const { capabilities: declared, clientInfo } = this.#context.settings;
     const params = { protocolVersion: version, capabilities: inOldestForm(declared, version), clientInfo };
     const result = (await this.request(attempt, params)) as mcp.InitializeResult;
     const { protocolVersion, serverInfo, capabilities, instructions } = result;

@@ -4,7 +4,6 @@ import { Attempt, AttemptError } from '../call/attempt.ts';
 import { type Call, type Caller, currentCaller } from '../call/call.ts';
 import { HEADER_MISMATCH, MODERN_VERSION, type Params, UNSUPPORTED_VERSION, withMeta } from '../protocol.ts';
 import { normalizeServerInfo } from '../quirks/results.ts';
-import type { Rpc } from '../rpc/rpc.ts';
 import { checkResult } from './check-result.ts';
 import { keepListening } from './keep-listening.ts';
 import { findHeaderParams, type HeaderParams, requestHeaders } from './request-headers.ts';
@@ -23,14 +22,14 @@ export class ModernRevision implements Revision {
   readonly handshakeMethod = 'server/discover';
   readonly probeMethod = 'server/discover';
   readonly #subscriptions: ModernSubscriptions;
-  readonly #rpc: Rpc;
+  readonly #context: RevisionContext;
   /** For each tool that has been listed with any, the arguments that are repeated as headers. */
   readonly #headerParams = new Map<unknown, HeaderParams>();
   #logLevel: unknown;
 
   constructor(context: RevisionContext) {
     this.#subscriptions = new ModernSubscriptions(this, context);
-    this.#rpc = context.rpc;
+    this.#context = context;
   }
 
   async handshake(attempt: Attempt): Promise<Handshake> {
@@ -56,7 +55,7 @@ export class ModernRevision implements Revision {
     if (REPLACED_METHODS.includes(method)) return this.#emulate(attempt, params);
     const headers = this.#headers(method, params);
     try {
-      const answer = await this.#rpc.request(attempt, this.#withEnvelope(params, attempt), headers);
+      const answer = await this.#context.rpc.request(attempt, this.#withEnvelope(params, attempt), headers);
       const result = checkResult(answer, attempt, 'modern');
       if (method === 'tools/list' && call.settings.url) result.tools = this.#learnTools(result.tools as mcp.Tool[]);
       return result;
@@ -74,7 +73,8 @@ export class ModernRevision implements Revision {
   }
 
   notify(attempt: Attempt, params: Params | undefined): Promise<void> {
-    return this.#rpc.notify(attempt, this.#withEnvelope(params, attempt), this.#headers(attempt.method, params));
+    const { rpc } = this.#context;
+    return rpc.notify(attempt, this.#withEnvelope(params, attempt), this.#headers(attempt.method, params));
   }
 
   listen(offered: mcp.ServerCapabilities): Promise<unknown> | undefined {
@@ -100,8 +100,8 @@ export class ModernRevision implements Revision {
   }
 
   /** The connection itself can follow a task, and can hand a question to its caller as `INPUT_REQUIRED`. */
-  #capabilities({ task, settings }: Call): mcp.ClientCapabilities {
-    const { capabilities, hasCapabilitiesOption } = settings;
+  #capabilities({ task }: Call): mcp.ClientCapabilities {
+    const { capabilities, hasCapabilitiesOption } = this.#context.settings;
     const declared = hasCapabilitiesOption ? capabilities : { elicitation: {} };
     if (task === false) return declared;
     return { ...declared, extensions: { 'io.modelcontextprotocol/tasks': {}, ...capabilities.extensions } };

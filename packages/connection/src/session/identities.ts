@@ -1,6 +1,5 @@
 import { unrefTimer } from '@hopwise/core/internal';
-import type { Call } from '../call/call.ts';
-import { currentCaller, runAs } from '../call/call.ts';
+import { type Call, currentCaller, runAs } from '../call/call.ts';
 import type { McpConnectionOptions } from '../options.ts';
 import type { Settings } from '../settings.ts';
 import { Identifier, SHARED } from './identify.ts';
@@ -66,7 +65,9 @@ export class Identities {
   }
 
   #add(id: string): Identity {
-    const sessions = new Sessions(this.#remote, { ...this.#settings, owner: undefined });
+    // One caller's `onElicit` must not declare elicitation for another.
+    const capabilities = { ...this.#settings.capabilities };
+    const sessions = new Sessions(this.#remote, { ...this.#settings, capabilities, owner: undefined });
     const identity = { id, sessions, calls: 0, usedAt: performance.now() };
     if (this.#byId.size >= MAX_IDENTITIES) this.#sweep(MAX_IDENTITIES - 1);
     this.#byId.set(id, identity);
