@@ -1,7 +1,6 @@
 import { abortable } from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
-import { type Fault, runWithRetries } from '@hopwise/oauth/internal/database';
-import type { Statements } from './statements.ts';
+import { createSend, type Fault } from '@hopwise/oauth/internal/database';
 
 /** What the store needs of a `Pool` from the `pg` package. */
 export interface PostgresPool {
@@ -27,8 +26,10 @@ interface Result {
 /** Runs one statement within a time limit. @throws `STORE_UNAVAILABLE` */
 export type Query = (statement: string, values?: unknown[]) => Promise<Result>;
 
+type TableStatements = { createTable: string; deleteExpired: string };
+
 /** The table is created only once a statement has missed it, so a role that may not create tables works too. */
-export function createQuery(pool: PostgresPool, sql: Statements, timeoutMs: number): Query {
+export function createQuery(pool: PostgresPool, sql: TableStatements, timeoutMs: number): Query {
   async function run(client: PoolClient, statement: string, values?: unknown[]): Promise<Result> {
     try {
       return await client.query(statement, values);
@@ -42,9 +43,8 @@ export function createQuery(pool: PostgresPool, sql: Statements, timeoutMs: numb
     return client.query(statement, values);
   }
 
-  const options = { databaseName: 'PostgreSQL', timeoutMs, classify };
-  return (statement, values) =>
-    runWithRetries((signal) => withClient(pool, signal, (client) => run(client, statement, values)), options);
+  const send = createSend('PostgreSQL', timeoutMs, classify);
+  return (statement, values) => send((signal) => withClient(pool, signal, (client) => run(client, statement, values)));
 }
 
 /** The pool gave no connection. No statement was sent, so its error quotes none. */

@@ -1,4 +1,4 @@
-import { type Fault, runWithRetries } from '@hopwise/oauth/internal/database';
+import { createSend, type Fault, type Send } from '@hopwise/oauth/internal/database';
 
 /** What the store needs of a client from the `redis` package: one made by `createClient` or `createCluster` fits. */
 export type RedisClient = ServerClient | ClusterClient;
@@ -47,17 +47,19 @@ const TRANSIENT_FAULTS = new Set([
 /** Sends commands that end within a time limit, and whose failures are `STORE_UNAVAILABLE`. */
 export class RedisCommands {
   readonly #client: RedisClient;
-  readonly #timeoutMs: number;
+  readonly #send: Send;
 
   constructor(client: RedisClient, timeoutMs: number) {
     this.#client = client;
-    this.#timeoutMs = timeoutMs;
+    this.#send = createSend('Redis', timeoutMs, classify);
   }
 
   /** Runs a Lua script. Reads go this way too, so that no replica or client-side cache answers with a spent token. */
   run<T>(script: string, keys: string[], ...args: (string | number)[]): Promise<T> {
     const input = { keys, arguments: args.map(String) };
-    return this.#send((options) => this.#client.withCommandOptions(options).eval(script, input) as Promise<T>);
+    return this.#send((signal) =>
+      this.#client.withCommandOptions(optionsFor(signal)).eval(script, input),
+    ) as Promise<T>;
   }
 
   /** Returns what stands between `start` and `end` in each key that has both. */
@@ -69,7 +71,7 @@ export class RedisCommands {
     for (const primary of await this.#primaries()) {
       let cursor = '0';
       do {
-        const page = await this.#send((options) => primary.withCommandOptions(options).scan(cursor, filter));
+        const page = await this.#send((signal) => primary.withCommandOptions(optionsFor(signal)).scan(cursor, filter));
         for (const key of page.keys) found.add(String(key).slice(head.length, -end.length));
         cursor = String(page.cursor);
       } while (cursor !== '0');
@@ -83,15 +85,11 @@ export class RedisCommands {
     if (!('masters' in client)) return [client];
     return this.#send(() => Promise.all(client.masters.map(async (node) => client.nodeClient(node))));
   }
+}
 
-  #send<T>(command: (options: CommandOptions) => Promise<T>): Promise<T> {
-    // The signal takes a command out of the client's offline queue, where it would wait and then run late.
-    return runWithRetries((abortSignal) => command({ abortSignal, typeMapping: {} }), {
-      databaseName: 'Redis',
-      timeoutMs: this.#timeoutMs,
-      classify,
-    });
-  }
+/** The signal takes a command out of the client's offline queue, where it would wait and then run late. */
+function optionsFor(abortSignal: AbortSignal): CommandOptions {
+  return { abortSignal, typeMapping: {} };
 }
 
 /** Keeps only the code, such as `NOPERM` or `ClientClosedError`, since Redis may echo a command's arguments. */

@@ -1,19 +1,18 @@
-import { HopwiseError, type Next } from '@hopwise/core';
-import { amendError } from '@hopwise/core/internal';
-import { displayUrl } from '@hopwise/core/internal/http';
+import { HopwiseError, type Middleware, type Next } from '@hopwise/core';
+import { amendError, assertConfig } from '@hopwise/core/internal';
+import { displayUrl, handOn, OWN_MIDDLEWARE } from '@hopwise/core/internal/http';
+import { followRedirects } from '@hopwise/redirects';
 import { checkOAuthOptions } from './config/check-options.ts';
 import type { LoginHandler, OAuthOptions } from './config/options.ts';
-import { createConfig, type ProviderConfig } from './config/provider-config.ts';
-import { isUsable } from './config/usable.ts';
+import { createConfig, isUsable, type ProviderConfig } from './config/provider-config.ts';
 import { pickGrant } from './grants/grant-flows.ts';
 import { logIn } from './login/log-in.ts';
 import { type BeginLoginOptions, beginWebLogin, completeWebLogin } from './login/web-login.ts';
-import { parseChallenge } from './protocol/protected-resource.ts';
-import { Authorizer } from './request/authorizer.ts';
+import { parseChallenge } from './protocol/challenge.ts';
+import { sendWithToken } from './request/authorizer.ts';
 import { TokenSource } from './request/token-source.ts';
 import { SdkTokens } from './sdk/sdk-auth-provider.ts';
 import { type LoginStatus, toStatus } from './status.ts';
-import { LoginSessions } from './tokens/login-sessions.ts';
 import { type LogoutResult, TokenManager } from './tokens/token-manager.ts';
 
 /**
@@ -26,20 +25,16 @@ import { type LogoutResult, TokenManager } from './tokens/token-manager.ts';
  * await provider.login(loopbackLogin({ openUrl }));
  */
 export class OAuthTokenProvider implements AsyncDisposable {
-  readonly #config: ProviderConfig;
   readonly #tokens: TokenManager;
-  readonly #authorizer: Authorizer;
+  readonly #source: TokenSource;
   readonly #sdk: SdkTokens;
 
   /** @throws `CONFIG_INVALID` for a bad option. It reads no store and sends nothing. */
   constructor(options: OAuthOptions) {
     checkOAuthOptions(options);
-    this.#config = createConfig(options, pickGrant(options));
-    const sessions = new LoginSessions(this.#config);
-    this.#tokens = new TokenManager(this.#config, sessions);
-    const source = new TokenSource(this.#config, this.#tokens);
-    this.#authorizer = new Authorizer(this.#config, this.#tokens, source, sessions);
-    this.#sdk = new SdkTokens(this.#tokens, source);
+    this.#tokens = new TokenManager(createConfig(options, pickGrant(options)));
+    this.#source = new TokenSource(this.#tokens);
+    this.#sdk = new SdkTokens(this.#source);
   }
 
   /**
@@ -66,10 +61,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `LOGIN_FAILED`, `AUTH_UNAVAILABLE`, a store's error, or the signal's reason.
    */
   async login(handler?: LoginHandler, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
-    await this.#withContext(
-      logIn(this.#config, this.#tokens, { handler: handler ?? this.#config.login, signal }),
-      signal,
-    );
+    await this.#withContext(logIn(this.#tokens, { handler: handler ?? this.#tokens.config.login, signal }), signal);
     this.#tokens.rejections.reset();
   }
 
@@ -78,7 +70,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `CONFIG_INVALID` without `redirectUri`. `LOGIN_FAILED`, `AUTH_UNAVAILABLE` or a store's error.
    */
   async beginLogin(options: BeginLoginOptions = {}): Promise<{ url: string }> {
-    return { url: await this.#withContext(beginWebLogin(this.#config, this.#tokens, options)) };
+    return { url: await this.#withContext(beginWebLogin(this.#tokens, options)) };
   }
 
   /**
@@ -86,7 +78,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    * @throws `LOGIN_FAILED` for a callback that is used, expired, refused or another `serverName`'s. The old login stays.
    */
   async completeLogin(callbackUrl: string | URL): Promise<{ data: unknown }> {
-    const data = await this.#withContext(completeWebLogin(this.#config, this.#tokens, callbackUrl));
+    const data = await this.#withContext(completeWebLogin(this.#tokens, callbackUrl));
     this.#tokens.rejections.reset();
     return { data };
   }
@@ -98,7 +90,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
    */
   async logout(): Promise<LogoutResult> {
     const result = await this.#withContext(this.#tokens.logout());
-    return result.error ? { ...result, error: addContext(result.error, this.#config) } : result;
+    return result.error ? { ...result, error: addContext(result.error, this.#tokens.config) } : result;
   }
 
   /** Tells what the store holds now. It sends no request. @throws A store's error. */
@@ -121,14 +113,14 @@ export class OAuthTokenProvider implements AsyncDisposable {
 
   /** @internal The entry point of the `oauth` middleware. */
   send(next: Next, url: string | URL, init?: RequestInit): Promise<Response> {
-    return this.#withContext(this.#authorizer.send(next, url, init), init?.signal);
+    return this.#withContext(sendWithToken(this.#source, next, url, init), init?.signal);
   }
 
   async #readStatus(): Promise<LoginStatus> {
-    const { storedLogin } = this.#tokens;
+    const { config, storedLogin } = this.#tokens;
     const { name, url } = await storedLogin.identity();
     const entry = await storedLogin.peek();
-    return toStatus(name, url, entry && isUsable(this.#config, entry) ? entry : undefined);
+    return toStatus(name, url, entry && isUsable(config, entry) ? entry : undefined);
   }
 
   /** Every error leaves through here. The reason of the caller's own abort stays as it is. */
@@ -136,7 +128,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
     return work.catch((error: unknown) => {
       const isOurs = error instanceof HopwiseError && PROVIDER_CODE.test(error.code);
       if (!isOurs || error === signal?.reason) throw error;
-      throw addContext(error, this.#config, this.#tokens.state.entry?.issuer);
+      throw addContext(error, this.#tokens.config, this.#tokens.state.entry?.issuer);
     });
   }
 }
@@ -154,4 +146,25 @@ function addContext(error: HopwiseError, config: ProviderConfig, storedIssuer?: 
     serverName: error.serverName ?? config.serverName,
     issuer: error.issuer ?? issuer,
   });
+}
+
+/**
+ * Authorizes requests to the provider's origin, where it owns `Authorization`, and no others. On a 401 it refreshes
+ * once and replays once, unless the 401 holds the request's own answer. It follows redirects itself, so it is safe alone
+ * and in any order. After a logout or another login, a request in an old MCP session gets a 404 and is not sent.
+ *
+ * @throws A request fails with `LOGIN_REQUIRED`, `LOGIN_FAILED`, `AUTH_UNAVAILABLE`, `TOKEN_REJECTED` or a store's error.
+ * @example
+ * const send = oauth(new OAuthTokenProvider({ url, store: fileStore() }))(fetch);
+ */
+export function oauth(provider: OAuthTokenProvider): Middleware {
+  assertConfig(
+    typeof provider?.send === 'function',
+    'oauth() takes a provider: oauth(new OAuthTokenProvider(options)).',
+  );
+  const middleware: Middleware = (inner) => {
+    const next = handOn(inner);
+    return followRedirects()((url, init) => provider.send(next, url, init));
+  };
+  return Object.assign(middleware, { [OWN_MIDDLEWARE]: true });
 }

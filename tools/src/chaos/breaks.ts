@@ -30,7 +30,7 @@ export const BREAKS: Record<string, Break> = {
   'full-store': ['oauth', 'await locked.proveWritable()', ''],
   'failed-save': ['oauth', 'locked.writeOrRetry(', 'locked.write('],
   logout: ['oauth', 'CHECK_INTERVAL_MS = 5e3', 'CHECK_INTERVAL_MS = 60_000'],
-  'session-owner': ['oauth', 'if (!this.#sessions.admit(', 'if (false && !this.#sessions.admit('],
+  'session-owner': ['oauth', 'if (!sessions.admit(', 'if (false && !sessions.admit('],
 };
 
 const distOf = (packageName: string): URL => new URL(`../../../packages/${packageName}/dist/`, import.meta.url);

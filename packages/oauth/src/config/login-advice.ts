@@ -1,5 +1,4 @@
-import { HopwiseError } from '@hopwise/core';
-import { amendError, loginCommand } from '@hopwise/core/internal';
+import { loginCommand } from '@hopwise/core/internal';
 import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
 import { formatScope } from '../protocol/fields.ts';
 import { shownUrl } from '../store/keys.ts';
@@ -15,17 +14,6 @@ const CODE_ONLY = [
   'tokenParams',
   'privateKey',
 ] as const;
-
-/** Says that the user has to log in, why, and how. `scopes` are those to ask for, if they are known. */
-export async function loginRequired(config: ProviderConfig, reason: string, scopes: string[]): Promise<HopwiseError> {
-  const advice = await howToLogIn(config, scopes);
-  return new HopwiseError('LOGIN_REQUIRED', `${displayUrl(config.url)} ${reason}.`, { advice });
-}
-
-/** Says that the login works, but that only a new one with all of `scopes` will do for this request. */
-export async function scopesRequired(config: ProviderConfig, scopes: string[]): Promise<HopwiseError> {
-  return amendError(await loginRequired(config, `needs the scopes "${scopes.join(' ')}"`, scopes), { scopes });
-}
 
 /** Names the step that puts a login where this provider looks for it. */
 export async function howToLogIn(config: ProviderConfig, scopes: readonly string[] = config.scopes): Promise<string> {

@@ -1,4 +1,5 @@
 // The authorization code grant with PKCE: https://www.rfc-editor.org/rfc/rfc6749#section-4.1 and RFC 7636
+
 import { HopwiseError, type LoginFailureReason } from '@hopwise/core';
 import { assertConfig } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
@@ -6,10 +7,11 @@ import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts'
 import { nameOf } from '../protocol/authorization-server.ts';
 import { secretParams } from '../protocol/client-auth.ts';
 import type { Discovery } from '../protocol/discovery.ts';
-import { readErrorReply } from '../protocol/error-reply.ts';
 import { OFFLINE_ACCESS, toParams } from '../protocol/fields.ts';
+import { TELL_THE_OWNER } from '../protocol/http.ts';
 import { displayUntrusted, printableIssuer } from '../protocol/metadata.ts';
 import type { Registration } from '../protocol/registration.ts';
+import { readErrorReply } from '../protocol/replies.ts';
 import { maySupportPkce, needsPromptForOfflineAccess } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 import { createPendingLogin, exchange, loginAdvice, toLogin } from './exchange.ts';
@@ -56,9 +58,7 @@ export function authorizationEndpoint({ server }: Discovery): string {
     });
   }
   if (maySupportPkce(methods)) return authorization_endpoint;
-  throw new HopwiseError('LOGIN_FAILED', `${nameOf(server)} does not support PKCE with S256.`, {
-    advice: "Tell the server's owner.",
-  });
+  throw new HopwiseError('LOGIN_FAILED', `${nameOf(server)} does not support PKCE with S256.`, TELL_THE_OWNER);
 }
 
 /** Makes the authorization URL, and the state that its callback will be checked against. */
@@ -162,7 +162,7 @@ function checkIssuer(
   const issuer = printableIssuer(iss ?? '');
   const advice = issuer
     ? { issuer, option: 'trustedIssuer', advice: `If that is the same provider, set "trustedIssuer" to "${issuer}".` }
-    : { advice: "Tell the server's owner." };
+    : TELL_THE_OWNER;
   throw new HopwiseError('LOGIN_FAILED', problem, { reason: 'invalid', ...advice });
 }
 

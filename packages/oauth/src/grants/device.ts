@@ -1,13 +1,12 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { sleep } from '@hopwise/core/internal';
 import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts';
-import { addressProblem } from '../protocol/address-guard.ts';
 import { nameOf } from '../protocol/authorization-server.ts';
 import { postAsClient } from '../protocol/client-auth.ts';
-import { loginError } from '../protocol/error-reply.ts';
 import { headerText, number, text } from '../protocol/fields.ts';
-import { isTransientReply } from '../protocol/http.ts';
+import { assertSafeAddress, isTransientReply } from '../protocol/http.ts';
 import { DEVICE_GRANT } from '../protocol/registration.ts';
+import { loginError } from '../protocol/replies.ts';
 import { VERIFICATION_PAGE_FIELDS } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 import { createPendingLogin, exchange, loginAdvice, toLogin } from './exchange.ts';
@@ -63,12 +62,7 @@ async function requestCodes(
     const advice = loginAdvice(config, pending, reply.error) ?? { advice: 'Log in with a browser instead.' };
     throw loginError('the request for a device code', endpoint, reply, advice);
   }
-  const problem = await addressProblem(config, page);
-  if (problem) {
-    throw new HopwiseError('LOGIN_FAILED', `Refused the verification page: ${problem}.`, {
-      advice: "Tell the server's owner.",
-    });
-  }
+  await assertSafeAddress(config, page, 'the verification page');
   const intervalMs = (number(body.interval) ?? POLL_STEP_MS / 1000) * 1000;
   return { url: new URL(page).href, userCode, deviceCode, intervalMs };
 }

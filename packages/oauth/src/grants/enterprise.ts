@@ -3,8 +3,7 @@ import { secureUrl } from '../config/check-options.ts';
 import type { AssertionSource } from '../config/options.ts';
 import { DEFAULT_LIMITS } from '../config/provider-config.ts';
 import { type PrivateKey, postAsClient } from '../protocol/client-auth.ts';
-import { loginError } from '../protocol/error-reply.ts';
-import { readTokens } from '../protocol/token-reply.ts';
+import { loginError, readTokens } from '../protocol/replies.ts';
 
 /** Options of {@link enterpriseAssertion}. They all describe the company's identity provider. */
 export interface EnterpriseAssertionOptions {

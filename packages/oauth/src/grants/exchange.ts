@@ -1,14 +1,14 @@
 import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal/http';
 import type { ProviderConfig } from '../config/provider-config.ts';
-import { type FormReply, postAsClient } from '../protocol/client-auth.ts';
+import { postAsClient } from '../protocol/client-auth.ts';
 import type { Discovery } from '../protocol/discovery.ts';
 import { generateDpopKey } from '../protocol/dpop.ts';
-import { type Advice, type ErrorReply, loginError } from '../protocol/error-reply.ts';
 import { formatScope, OFFLINE_ACCESS, parseScope } from '../protocol/fields.ts';
 import type { Registration } from '../protocol/registration.ts';
-import { readTokens, type Tokens } from '../protocol/token-reply.ts';
-import { mayBeAboutScope, refusesResource } from '../quirks/providers.ts';
+import type { Advice, ErrorReply, FormReply, Tokens } from '../protocol/replies.ts';
+import { loginError, readTokens } from '../protocol/replies.ts';
+import { CLIENT_REJECTED, mayBeAboutScope, refusesResource } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 
 /** The token endpoint's answer. */
@@ -67,15 +67,10 @@ export function toLogin(config: ProviderConfig, pending: PendingLogin, reply: To
 
 /** Returns the next step that a login's or a refresh's error code points to, if it points to one. */
 export function adviceFor(config: ProviderConfig, login: Entry, error: ErrorReply): Advice | undefined {
-  switch (refusesResource(error.serverText) ? 'invalid_target' : error.code) {
-    case 'invalid_target':
-      return { option: 'resource', advice: 'Set "resource" to what it expects, or to false to send none.' };
-    case 'invalid_client':
-    case 'unauthorized_client':
-      return clientAdvice(config, login);
-    default:
-      return undefined;
+  if (error.code === 'invalid_target' || refusesResource(error.serverText)) {
+    return { option: 'resource', advice: 'Set "resource" to what it expects, or to false to send none.' };
   }
+  return CLIENT_REJECTED.test(error.code ?? '') ? clientAdvice(config, login) : undefined;
 }
 
 /** Like {@link adviceFor}, for a login, which can change its scopes. The one that we added is the first to go. */

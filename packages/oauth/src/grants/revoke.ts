@@ -1,9 +1,9 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { amendError } from '@hopwise/core/internal';
 import { displayUrl, isSecure } from '@hopwise/core/internal/http';
-import type { ProviderConfig } from '../config/provider-config.ts';
-import { isFromAnotherServer } from '../config/usable.ts';
-import { type FormReply, postAsClient } from '../protocol/client-auth.ts';
+import { isFromAnotherServer, type ProviderConfig } from '../config/provider-config.ts';
+import { postAsClient } from '../protocol/client-auth.ts';
+import type { FormReply } from '../protocol/replies.ts';
 import { lacksSecretField } from '../quirks/providers.ts';
 import type { Entry } from '../store/entry.ts';
 

@@ -3,27 +3,29 @@ import { assertConfig, formatDuration, withTimeout } from '@hopwise/core/interna
 import { displayUrl } from '@hopwise/core/internal/http';
 import type { LoginHandler } from '../config/options.ts';
 import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts';
+import type { Challenge } from '../protocol/challenge.ts';
 import { type Discovery, discover } from '../protocol/discovery.ts';
 import { OFFLINE_ACCESS, union } from '../protocol/fields.ts';
 import { contains, displayUntrusted, printableIssuer } from '../protocol/metadata.ts';
-import type { Challenge } from '../protocol/protected-resource.ts';
+import { configuredClient, isLive, type Registration, register, wasNotRegistered } from '../protocol/registration.ts';
 import type { Entry } from '../store/entry.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import { LoginClients } from './login-clients.ts';
 
-/** A login that is run from start to end in this process. */
-export interface LoginRequest extends LoginTerms {
+/** What a login is asked for, beside what the options say. */
+export interface LoginRequest {
+  /** The challenge that led to it, if one did. */
+  challenge?: Challenge;
+  /** Scopes to ask for, beside those that the options or the server call for. */
+  scopes?: string[];
+  signal?: AbortSignal;
   handler?: LoginHandler;
   /** Saves the login. Default: as a new login, unless it has been given up by then. */
   save?: LoginAttempt['save'];
 }
 
 /** Runs the configured grant from discovery to a saved login. A login that fails leaves the stored one as it is. */
-export async function logIn(
-  config: ProviderConfig,
-  tokens: TokenManager,
-  { handler, save: customSave, ...request }: LoginRequest,
-): Promise<void> {
+export async function logIn(tokens: TokenManager, { handler, ...request }: LoginRequest): Promise<void> {
+  const { config } = tokens;
   const { url, loginTimeoutMs: ms, grant } = config;
   const method = grant.handlerMethod;
   assertConfig(
@@ -37,8 +39,8 @@ export async function logIn(
     });
 
   await withTimeout({ ms, onTimeout, signals: [request.signal, tokens.closing] }, async (signal) => {
-    const save = customSave ?? saveUnlessAborted(tokens, signal);
-    let { found, stored } = await prepareLogin(config, tokens, { ...request, signal });
+    const save = request.save ?? saveUnlessAborted(tokens, signal);
+    let { found, stored } = await prepareLogin(tokens, { ...request, signal });
     const clients = new LoginClients(config, found, stored, signal);
     // Each of the two reasons to start over applies at most once.
     for (;;) {
@@ -66,26 +68,16 @@ function saveUnlessAborted(tokens: TokenManager, signal: AbortSignal): LoginAtte
     });
 }
 
-/** What a login is asked for, beside what the options say. */
-export interface LoginTerms {
-  /** The challenge that led to it, if one did. */
-  challenge?: Challenge;
-  /** Scopes to ask for, beside those that the options or the server call for. */
-  scopes?: string[];
-  signal?: AbortSignal;
-}
-
 /**
  * The first step of every login: finds where to log in and which scopes to ask for.
  * @throws `CONFIG_INVALID` if a configured credential would go to an issuer that the user never named.
  */
 export async function prepareLogin(
-  config: ProviderConfig,
-  tokens: TokenManager,
-  { challenge, scopes = [], signal }: LoginTerms,
+  { config, storedLogin }: TokenManager,
+  { challenge, scopes = [], signal }: LoginRequest,
 ): Promise<{ found: Discovery; stored: Entry | undefined }> {
   // Reading first also reports a damaged store before the user is asked to do anything.
-  const stored = await tokens.storedLogin.peek({ isReplacing: true });
+  const stored = await storedLogin.peek({ isReplacing: true });
   const found = guardCredentials(config, await discover(config, challenge, signal), stored);
 
   const wanted = union(scopes, found.scopes, config.bearer === 'id_token' ? ['openid'] : []);
@@ -136,4 +128,60 @@ function issuerNotConfigured(config: ProviderConfig, issuerUrl: string | undefin
     option: 'authorizationServerUrl',
     advice: `If they do, add this to the OAuth options: authorizationServerUrl: "${issuer ?? '<the issuer>'}"`,
   });
+}
+
+/**
+ * Finds the client for each try of one `login()`. It registers a new one where it can: a server that has forgotten the
+ * last one would say so only in the browser, and no callback would come.
+ */
+class LoginClients {
+  redirectUri: string | undefined;
+  readonly #config: ProviderConfig;
+  readonly #signal: AbortSignal;
+  /** The client that was last registered at this server, for this login or for the stored one. */
+  #last: Registration | undefined;
+  #fallback: Registration | undefined;
+
+  constructor(config: ProviderConfig, { server }: Discovery, stored: Entry | undefined, signal: AbortSignal) {
+    this.#config = config;
+    this.#signal = signal;
+    this.redirectUri = config.redirectUri;
+    const isSameServer = stored?.token_endpoint === server.token_endpoint && stored.issuer === server.issuer;
+    if (isSameServer && stored.client_id_issued_at !== undefined) this.#last = registrationIn(stored);
+  }
+
+  /** Whether the server has refused to register a client, and the next try can use an earlier one. */
+  get hasFallback(): boolean {
+    return this.#fallback !== undefined;
+  }
+
+  async get(found: Discovery, redirectUri: string | undefined): Promise<Registration> {
+    const configured = configuredClient(this.#config, found.server);
+    // The secret is stored, so that a program that was not given it can refresh too.
+    if (configured) return { ...configured, client_secret: this.#config.clientSecret };
+    if (this.#fallback) return this.#fallback;
+    try {
+      this.#last = await register(this.#config, found, redirectUri, this.#signal);
+      return this.#last;
+    } catch (error) {
+      if (wasNotRegistered(error) && this.#last) this.#fallBackTo(this.#last, redirectUri);
+      throw error;
+    }
+  }
+
+  /** Many servers compare the port of a loopback URI too, so a port that was picked at random has to be had again. */
+  #fallBackTo(client: Registration, redirectUri: string | undefined): void {
+    const isPortFree = !this.redirectUri || new URL(this.redirectUri).port === '0';
+    const comparable = (uri?: string): string | undefined => (isPortFree ? uri?.replace(/:\d+(?=[/?]|$)/, '') : uri);
+    if (!isLive(client) || comparable(client.redirect_uri) !== comparable(redirectUri)) return;
+    this.#fallback = client;
+    this.redirectUri = client.redirect_uri;
+  }
+}
+
+/** Leaves out the login's tokens, which the next login must not inherit. */
+function registrationIn(login: Entry): Registration {
+  return Object.fromEntries(
+    Object.entries(login).filter(([name]) => /^(client_.+|redirect_uri|token_endpoint_auth_method)$/.test(name)),
+  );
 }

@@ -23,7 +23,6 @@ type StoredPending = PendingCode & { version: number; expires_at: number; data: 
 
 /** What a user's next try must do differently. A login that succeeds removes it. */
 type LastTry = {
-  version: number;
   /** The client of a try that the server has not been seen to accept. It may have forgotten that client. */
   unconfirmed_client_id?: string;
   offline_access_denied?: boolean;
@@ -33,11 +32,8 @@ type LastTry = {
 const KEEP_MS = 24 * 3_600_000;
 
 /** The first half of a web login. All that the second half needs goes into the store. */
-export async function beginWebLogin(
-  config: ProviderConfig,
-  tokens: TokenManager,
-  { data, scope }: BeginLoginOptions,
-): Promise<string> {
+export async function beginWebLogin(tokens: TokenManager, { data, scope }: BeginLoginOptions): Promise<string> {
+  const { config, closing: signal } = tokens;
   const { redirectUri, grant, loginTimeoutMs } = config;
   assertConfig(
     redirectUri && grant.handlerMethod === 'authorize',
@@ -45,11 +41,10 @@ export async function beginWebLogin(
   );
   assertUserIsNamed(config);
   const { store } = tokens.storedLogin;
-  const signal = tokens.closing;
   const lastTryKey = await pendingKey(tokens);
   const { unconfirmed_client_id, offline_access_denied } = ((await store.read(lastTryKey)) ?? {}) as LastTry;
 
-  let { found } = await prepareLogin(config, tokens, { scopes: [...config.scopes, ...parseScope(scope)], signal });
+  let { found } = await prepareLogin(tokens, { scopes: [...config.scopes, ...parseScope(scope)], signal });
   if (offline_access_denied) found = withoutOfflineAccess(config, found);
   // Fail before a client is registered.
   authorizationEndpoint(found);
@@ -66,11 +61,8 @@ export async function beginWebLogin(
 }
 
 /** The second half, on any replica. It gives the `data` that the first was given, as its errors do. */
-export async function completeWebLogin(
-  config: ProviderConfig,
-  tokens: TokenManager,
-  callbackUrl: string | URL,
-): Promise<unknown> {
+export async function completeWebLogin(tokens: TokenManager, callbackUrl: string | URL): Promise<unknown> {
+  const { config } = tokens;
   const params = callbackParams(callbackUrl);
   assertUserIsNamed(config);
   const { store } = tokens.storedLogin;
@@ -110,8 +102,8 @@ function assertUserIsNamed({ serverName }: ProviderConfig): void {
   });
 }
 
-async function noteTry(tokens: TokenManager, lastTry: Omit<LastTry, 'version'>): Promise<void> {
-  const entry: LastTry = { version: ENTRY_VERSION, ...lastTry };
+async function noteTry(tokens: TokenManager, lastTry: LastTry): Promise<void> {
+  const entry = { version: ENTRY_VERSION, ...lastTry };
   await tokens.storedLogin.store.write(await pendingKey(tokens), entry, { ttlMs: KEEP_MS });
 }
 

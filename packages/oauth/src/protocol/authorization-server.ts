@@ -1,8 +1,9 @@
 // Authorization server metadata: https://www.rfc-editor.org/rfc/rfc8414
+
 import { HopwiseError } from '@hopwise/core';
 import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
-import { addressProblem, type GuardOptions } from './address-guard.ts';
 import { text, texts } from './fields.ts';
+import { addressProblem, assertSafeAddress, type Transport } from './http.ts';
 import type { Document, MetadataSearch } from './metadata.ts';
 import { contains, displayUntrusted, printableIssuer, wellKnown } from './metadata.ts';
 
@@ -23,10 +24,6 @@ export interface AuthorizationServer {
   authorization_response_iss_parameter_supported?: boolean;
 }
 
-interface ServerOptions extends GuardOptions {
-  trustedIssuer?: string;
-}
-
 const PIN_ISSUER = { option: 'authorizationServerUrl', advice: 'Set "authorizationServerUrl" to one that you trust.' };
 
 /** Names an authorization server in a message. */
@@ -35,7 +32,7 @@ export function nameOf({ issuer, token_endpoint }: AuthorizationServer): string 
 }
 
 /** Tells whether metadata found under `expected` may call itself `issuer`. Tenants often give their host's name. */
-export function isIssuerOf({ trustedIssuer }: ServerOptions, expected: string, issuer: string): boolean {
+export function isIssuerOf({ trustedIssuer }: Transport, expected: string, issuer: string): boolean {
   return issuer === trustedIssuer || contains(issuer, expected);
 }
 
@@ -44,15 +41,11 @@ export function isIssuerOf({ trustedIssuer }: ServerOptions, expected: string, i
  * @throws `LOGIN_FAILED` if the issuer or an endpoint is unsafe, or if the metadata names another issuer.
  */
 export async function findServer(
-  options: ServerOptions,
+  options: Transport,
   search: MetadataSearch,
   issuer: string,
 ): Promise<AuthorizationServer | undefined> {
-  const problem = await addressProblem(options, issuer);
-  if (problem) {
-    const refused = `Refused the authorization server ${displayUntrusted(issuer)}: ${problem}.`;
-    throw new HopwiseError('LOGIN_FAILED', refused, PIN_ISSUER);
-  }
+  await assertSafeAddress(options, issuer, `the authorization server ${displayUntrusted(issuer)}`, PIN_ISSUER);
 
   const base = new URL(issuer);
   const own = [...insertedUrls(base), ...appendedUrls(base)];
@@ -86,7 +79,7 @@ export async function findServer(
  * Takes what is used from metadata. A configured endpoint wins, and an optional one that is unsafe counts as absent.
  * @throws `LOGIN_FAILED` if the token or authorization endpoint is unsafe.
  */
-export async function toServer(options: GuardOptions, { url, fields }: Document): Promise<AuthorizationServer> {
+export async function toServer(options: Transport, { url, fields }: Document): Promise<AuthorizationServer> {
   const read = (name: string): string | undefined => {
     const value = text(fields[name]);
     // Some servers give only a path.
@@ -94,10 +87,8 @@ export async function toServer(options: GuardOptions, { url, fields }: Document)
   };
   const required = async (name: string): Promise<string> => {
     const endpoint = read(name) ?? '';
-    const problem = await addressProblem(options, endpoint);
-    if (!problem) return endpoint;
-    const refused = `Refused the ${name} ${displayUntrusted(endpoint)}: ${problem}.`;
-    throw new HopwiseError('LOGIN_FAILED', refused, { advice: "Tell the server's owner." });
+    await assertSafeAddress(options, endpoint, `the ${name} ${displayUntrusted(endpoint)}`);
+    return endpoint;
   };
   const optional = async (name: string): Promise<string | undefined> => {
     const endpoint = read(name);

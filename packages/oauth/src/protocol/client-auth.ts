@@ -1,7 +1,7 @@
 import { HopwiseError } from '@hopwise/core';
-import { type ErrorReply, readErrorReply } from './error-reply.ts';
 import { type Params, toParams } from './fields.ts';
-import { type OAuthReply, request, type Transport } from './http.ts';
+import { request, type Transport } from './http.ts';
+import { type FormReply, readErrorReply } from './replies.ts';
 
 /** Who asks, under the names that a stored entry uses. */
 export interface Client {
@@ -19,9 +19,6 @@ export interface ClientOptions extends Transport {
   privateKey?: PrivateKey;
   assertionAudience?: 'issuer' | 'endpoint';
 }
-
-/** A reply to a form, and what it says if it is an error. */
-export type FormReply = OAuthReply & { error: ErrorReply };
 
 /** The parameters that describe a request, and are worth reading in an error. All others are redacted. */
 const PUBLIC_PARAMS = /^(client_id|scope|resource|audience|redirect_uri|prompt|token_type_hint|\w+_type)$/;
@@ -43,6 +40,7 @@ export async function postAsClient(
   const secret = (isConfigured && options.clientSecret) || client.client_secret;
   const method =
     (isConfigured && options.clientMetadata?.token_endpoint_auth_method) || client.token_endpoint_auth_method;
+  const basic = client_id && secret && basicCredentials(client_id, secret);
   const form = toParams({ ...params, client_id });
   const headers = new Headers(init.headers);
   headers.set('content-type', 'application/x-www-form-urlencoded');
@@ -52,14 +50,13 @@ export async function postAsClient(
     await addClientAssertion(form, options.privateKey, client_id, audience);
   } else if (secret && method === 'client_secret_post') {
     form.set('client_secret', secret);
-  } else if (client_id && secret && method !== 'none') {
-    headers.set('authorization', `Basic ${basicCredentials(client_id, secret)}`);
+  } else if (basic && method !== 'none') {
+    headers.set('authorization', `Basic ${basic}`);
     // Some servers take a `client_id` beside the header for a second way to authenticate, which is forbidden.
     form.delete('client_id');
   }
 
   const reply = await request(options, url, { method: 'POST', headers, body: String(form), signal: init.signal });
-  const basic = client_id && secret && basicCredentials(client_id, secret);
   const secrets = [...secretParams(form), secret, basic, client.access_token, client.refresh_token];
   return { ...reply, error: readErrorReply(reply, secrets) };
 }

@@ -1,19 +1,19 @@
 // https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization#authorization-server-discovery
+
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
 import { type AuthorizationServer, findServer, toServer } from './authorization-server.ts';
+import { askForChallenge, type Challenge } from './challenge.ts';
 import type { ClientOptions } from './client-auth.ts';
-import { contains, displayUntrusted, MetadataSearch } from './metadata.ts';
-import type { Challenge, ProtectedResource } from './protected-resource.ts';
-import { askForChallenge, findProtectedResource } from './protected-resource.ts';
+import { parseScope, text, texts } from './fields.ts';
+import { contains, type Document, displayUntrusted, MetadataSearch, wellKnown } from './metadata.ts';
 
 /** The options that steer discovery. */
-export interface DiscoveryOptions extends ClientOptions {
+interface DiscoveryOptions extends ClientOptions {
   /** The grant's `handlerMethod` tells the code flow from the device grant. A machine grant has none. */
   grant: { handlerMethod?: 'authorize' | 'showCode' };
   scopes: string[];
   resource?: string | false;
-  trustedIssuer?: string;
   dpop?: boolean;
 }
 
@@ -31,6 +31,14 @@ export interface Discovery extends Found {
   resource: string | undefined;
   scopes: string[];
   dpop: boolean;
+}
+
+/** What an MCP server says of itself. */
+interface ProtectedResource {
+  issuers: string[];
+  resource: string | undefined;
+  scopes: string[];
+  needsDpop: boolean;
 }
 
 /** Each issuer can cost several requests. */
@@ -98,6 +106,36 @@ async function readPublished(
     option: 'resource',
     advice: 'Correct "url", or set "resource" if the claim is right.',
   });
+}
+
+/**
+ * Finds the MCP server's metadata (https://www.rfc-editor.org/rfc/rfc9728). It prefers a document that names an
+ * authorization server to one that does not.
+ */
+async function findProtectedResource(
+  url: URL,
+  search: MetadataSearch,
+  challenge: Challenge | undefined,
+): Promise<ProtectedResource | undefined> {
+  const named = challenge?.resourceMetadata;
+  const candidates = [
+    ...(named && URL.canParse(named, url) ? [new URL(named, url.origin).href] : []),
+    ...[url, new URL(url.origin)].map((base) => wellKnown('oauth-protected-resource', base)),
+  ];
+  let partial: Document | undefined;
+  const complete = await search.find(candidates, (document) => {
+    if (texts(document.fields.authorization_servers)?.length) return undefined;
+    partial ??= document;
+    return 'it has no "authorization_servers"';
+  });
+  const fields = (complete ?? partial)?.fields;
+  if (!fields) return undefined;
+  return {
+    issuers: texts(fields.authorization_servers) ?? [],
+    resource: text(fields.resource),
+    scopes: parseScope(texts(fields.scopes_supported)),
+    needsDpop: fields.dpop_bound_access_tokens_required === true,
+  };
 }
 
 /** Returns the first issuer that can serve this login, or else the first that has metadata, for its error to show. */

@@ -1,8 +1,7 @@
 import { findHopwiseError, type HopwiseError, isHopwiseError } from '@hopwise/core';
 import { parseJson } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { addressProblem } from './address-guard.ts';
-import { isTransientReply, request, type Transport, unavailable } from './http.ts';
+import { addressProblem, isTransientReply, request, type Transport, unavailable } from './http.ts';
 
 /** A metadata document, and where it was found. */
 export interface Document {
@@ -29,12 +28,13 @@ const TOO_LARGE = 'too large';
 
 /** Looks for metadata documents, and remembers why each URL was a miss. */
 export class MetadataSearch {
+  /** Whether any URL had a document, even one that is of no use. */
+  hasSeenDocument = false;
   readonly #transport: Transport;
   readonly #signal: AbortSignal | undefined;
   /** Each URL is asked once. A string says why it has no document. */
   readonly #results = new Map<string, Document | string>();
   readonly #misses = new Map<string, string>();
-  #hasSeenDocument = false;
 
   constructor(transport: Transport, signal: AbortSignal | undefined) {
     this.#transport = transport;
@@ -44,11 +44,6 @@ export class MetadataSearch {
   /** Each URL tried so far, and what was wrong with it. */
   get tried(): string {
     return [...this.#misses].map(([url, problem]) => `${displayUntrusted(url)} (${problem})`).join(', ');
-  }
-
-  /** Whether any URL had a document, even one that is of no use. */
-  get hasSeenDocument(): boolean {
-    return this.#hasSeenDocument;
   }
 
   /** Whether a reply was over the size limit, and so may have been a document. */
@@ -90,7 +85,7 @@ export class MetadataSearch {
     if (reply.status !== 200) return `HTTP ${reply.status}`;
     // A site may answer every path with its home page.
     if (!reply.text.trimStart().startsWith('{')) return 'not a JSON object';
-    this.#hasSeenDocument = true;
+    this.hasSeenDocument = true;
     return parseJson(reply.text) ? { url, fields: reply.body } : 'not valid JSON';
   }
 }

@@ -5,9 +5,9 @@ import { REGISTERED_METHODS } from '../quirks/providers.ts';
 import { type AuthorizationServer, nameOf } from './authorization-server.ts';
 import type { Client, ClientOptions } from './client-auth.ts';
 import type { Discovery } from './discovery.ts';
-import { loginError, readErrorReply } from './error-reply.ts';
 import { formatScope, number, text } from './fields.ts';
 import { isTransientReply, type OAuthReply, request } from './http.ts';
+import { loginError, readErrorReply } from './replies.ts';
 
 /** A client that was registered dynamically, under the names that a stored entry uses. */
 export interface Registration extends Client {

@@ -13,104 +13,84 @@ import {
   signOfLostSession,
   USER_INTERACTION,
 } from '@hopwise/core/internal/http';
-import type { ProviderConfig } from '../config/provider-config.ts';
+import { type Challenge, parseChallenge } from '../protocol/challenge.ts';
 import { text } from '../protocol/fields.ts';
-import { type Challenge, parseChallenge } from '../protocol/protected-resource.ts';
 import { type Entry, proofKey } from '../store/entry.ts';
-import type { LoginSessions, OutgoingRequest } from '../tokens/login-sessions.ts';
-import { addToken, hasSession, sessionEnded } from '../tokens/login-sessions.ts';
+import { addToken, hasSession, type OutgoingRequest, sessionEnded } from '../tokens/login-sessions.ts';
 import { tokenRejected } from '../tokens/rejection-limit.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
-import { bindToLogin, opensStream } from './login-stream.ts';
 import type { RequestAuthState, TokenSource } from './token-source.ts';
 
 const MAX_REJECTIONS = 2;
 /** A replay with a token that another process got, or with a new nonce, costs no refresh. This bounds those. */
 const MAX_REPLAYS = 8;
 
-/** Puts the token on requests to the MCP server, and replays a request whose token was rejected. */
-export class Authorizer {
-  readonly #config: ProviderConfig;
-  readonly #tokens: TokenManager;
-  readonly #source: TokenSource;
-  readonly #sessions: LoginSessions;
+/** Sends one hop of a request. To the MCP server it adds the token, and replays the request if that is rejected. */
+export async function sendWithToken(
+  source: TokenSource,
+  next: Next,
+  url: string | URL,
+  init: HopwiseInit = {},
+): Promise<Response> {
+  const { tokens } = source;
+  const { config } = tokens;
+  const { sessions } = tokens.state;
+  const { href, origin } = config.url;
+  if (String(url) !== href && new URL(url).origin !== origin) return next(url, init);
 
-  constructor(config: ProviderConfig, tokens: TokenManager, source: TokenSource, sessions: LoginSessions) {
-    this.#config = config;
-    this.#tokens = tokens;
-    this.#source = source;
-    this.#sessions = sessions;
-  }
+  const method = init.method?.toUpperCase() ?? 'GET';
+  const request: OutgoingRequest = { next, url, method, headers: copyHeaders(init) };
+  const isStream = opensStream(request);
+  const isBackground = isStream || init[USER_INTERACTION] === null;
+  const state: RequestAuthState = { init, maxRejections: MAX_REJECTIONS, isBackground };
+  const sentHeaders: HeaderRecord[] = [];
+  let login = source.ready(init) ?? (await source.obtain(state));
 
-  /** Sends one hop of a request. */
-  async send(next: Next, url: string | URL, init: HopwiseInit = {}): Promise<Response> {
-    const { href, origin } = this.#config.url;
-    if (String(url) !== href && new URL(url).origin !== origin) return next(url, init);
+  for (let replays = 0; ; replays++) {
+    const loginId = login?.login_id ?? tokens.state.loginId;
+    if (!sessions.admit(request, loginId)) return sessionEnded(request);
+    const signing = addToken(config, request, login);
+    if (signing) await signing;
+    source.throwIfAborted(init);
+    sentHeaders.push(request.headers);
+    const hop: HopwiseInit = { ...init, headers: request.headers, [ADDED_HEADERS]: sentHeaders };
+    const response = await next(url, hop);
 
-    const method = init.method?.toUpperCase() ?? 'GET';
-    const request: OutgoingRequest = { next, url, method, headers: copyHeaders(init) };
-    const isStream = opensStream(request);
-    const isBackground = isStream || init[USER_INTERACTION] === null;
-    const state: RequestAuthState = { init, maxRejections: MAX_REJECTIONS, isBackground };
-    const sentHeaders: HeaderRecord[] = [];
-    let login = this.#source.ready(init) ?? (await this.#source.obtain(state));
-
-    for (let replays = 0; ; replays++) {
-      const loginId = login?.login_id ?? this.#tokens.state.loginId;
-      if (!this.#sessions.admit(request, loginId)) return sessionEnded(request);
-      const signing = addToken(this.#config, request, login);
-      if (signing) await signing;
-      this.#source.throwIfAborted(init);
-      sentHeaders.push(request.headers);
-      const hop: HopwiseInit = { ...init, headers: request.headers, [ADDED_HEADERS]: sentHeaders };
-      const response = await next(url, hop);
-
-      const { status } = response;
-      const hasNewNonce = proofKey(login) && this.#config.prover.noteNonce('resource', response.headers);
-      if (status !== 401 && login) this.#tokens.rejections.reset();
-      const rejection = (status === 401 || status === 403) && (await readRejection(response, request, hop));
-      if (!rejection) {
-        if (response.ok) this.#source.confirmStepUp(state);
-        this.#sessions.observe(request, response, loginId);
-        return isStream && loginId ? bindToLogin(response, loginId, this.#tokens, this.#sessions) : response;
-      }
-
-      const { challenge, reason, isSafeToRepeat } = rejection;
-      state.serverText = reason && quoteServerText(reason, knownSecrets(url, sentHeaders, login));
-      try {
-        if (replays === MAX_REPLAYS) throw tokenRejected(this.#config);
-        if (challenge.error === 'insufficient_scope' && login) {
-          login = await this.#source.stepUp(state, login, challenge);
-        } else if (!hasNewNonce || challenge.error !== 'use_dpop_nonce') {
-          login = await this.#source.recover(state, login, challenge);
-        }
-      } catch (error) {
-        init.signal?.throwIfAborted();
-        // An error such as `LOGIN_REQUIRED` would invite its caller to run the tool again.
-        if (!isSafeToRepeat) return response;
-        if (await this.#isNotAboutOAuth(error, state, request, challenge)) return response;
-        discardBody(response);
-        const rejected = findHopwiseError(error, 'TOKEN_REJECTED');
-        throw rejected ? amendError(rejected, { serverText: state.serverText }) : error;
-      }
-      // Its sender then gets the rejection, and its next request has the new token.
-      if (!isSafeToRepeat || !isReplayable(init.body)) return response;
-      discardBody(response);
-      request.headers = { ...request.headers };
+    const { status } = response;
+    const hasNewNonce = proofKey(login) && config.prover.noteNonce('resource', response.headers);
+    if (status !== 401 && login) tokens.rejections.reset();
+    const rejection = (status === 401 || status === 403) && (await readRejection(response, request, hop));
+    if (!rejection) {
+      if (response.ok) source.confirmStepUp(state);
+      sessions.observe(request, response, loginId);
+      return isStream && loginId ? bindToLogin(response, loginId, tokens) : response;
     }
-  }
 
-  /** Tells whether a 401 that no new token fixed has another cause, which the caller can name better than `error`. */
-  async #isNotAboutOAuth(
-    error: unknown,
-    state: RequestAuthState,
-    request: OutgoingRequest,
-    challenge: Challenge,
-  ): Promise<boolean> {
-    // This login opened the session, so it is the session that the server no longer accepts.
-    if (isHopwiseError(error, 'TOKEN_REJECTED')) return hasSession(request) && !challenge.isOAuth;
-    // The server wants some other credential, such as an API key.
-    return isHopwiseError(error, 'LOGIN_REQUIRED') && this.#source.lacksOAuth(state, challenge);
+    const { challenge, reason, isSafeToRepeat } = rejection;
+    state.serverText = reason && quoteServerText(reason, knownSecrets(url, sentHeaders, login));
+    try {
+      if (replays === MAX_REPLAYS) throw tokenRejected(config);
+      if (challenge.error === 'insufficient_scope' && login) {
+        login = await source.stepUp(state, login, challenge);
+      } else if (!hasNewNonce || challenge.error !== 'use_dpop_nonce') {
+        login = await source.recover(state, login, challenge);
+      }
+    } catch (error) {
+      init.signal?.throwIfAborted();
+      // An error such as `LOGIN_REQUIRED` would invite its caller to run the tool again.
+      if (!isSafeToRepeat) return response;
+      const rejected = findHopwiseError(error, 'TOKEN_REJECTED');
+      // This login opened the session, so it is the session that the server no longer accepts.
+      if (rejected && hasSession(request) && !challenge.isOAuth) return response;
+      // The server wants some other credential, such as an API key, which the caller can name better.
+      if (isHopwiseError(error, 'LOGIN_REQUIRED') && (await source.lacksOAuth(state, challenge))) return response;
+      discardBody(response);
+      throw rejected ? amendError(rejected, { serverText: state.serverText }) : error;
+    }
+    // Its sender then gets the rejection, and its next request has the new token.
+    if (!isSafeToRepeat || !isReplayable(init.body)) return response;
+    discardBody(response);
+    request.headers = { ...request.headers };
   }
 }
 
@@ -161,4 +141,52 @@ function reasonsIn({ error_description, error, message, detail }: Record<string,
 /** A page or a document says nothing useful in one line. */
 function plainText(content: string): string | undefined {
   return /^\s*[<{[]/.test(content) ? undefined : text(content.trim());
+}
+
+/** Tells whether a request opens a stream of notifications, which no call waits for. */
+function opensStream({ method, headers }: OutgoingRequest): boolean {
+  if (method === 'GET') return headers.accept?.includes('text/event-stream') ?? false;
+  return headers['mcp-method'] === 'subscriptions/listen';
+}
+
+/**
+ * Returns a copy of a stream's response that ends when its login does. Before each delivery it checks the store if that
+ * is due, so it notices a logout by another process with no timer.
+ */
+function bindToLogin(response: Response, loginId: string, tokens: TokenManager): Response {
+  if (!response.ok || !(response.body instanceof ReadableStream)) return response;
+  const reader = response.body.getReader();
+  let output!: ReadableStreamDefaultController<Uint8Array>;
+  let isOpen = true;
+  const forget = tokens.state.sessions.addStream({ loginId, close });
+
+  function release(): void {
+    isOpen = false;
+    forget();
+    reader.cancel().catch(() => {});
+  }
+
+  function close(): void {
+    if (isOpen) output.close();
+    release();
+  }
+
+  async function pull(): Promise<void> {
+    const { value } = await reader.read();
+    if (value) await tokens.checkStore();
+    if (value && isOpen && tokens.state.loginId === loginId) output.enqueue(value);
+    else close();
+  }
+
+  // With no buffer, nothing is read ahead to be delivered after the login has ended.
+  const body = new ReadableStream<Uint8Array>(
+    { start: (controller) => void (output = controller), pull, cancel: release },
+    { highWaterMark: 0 },
+  );
+  reader.closed.catch((error: unknown) => {
+    output.error(error);
+    release();
+  });
+  if (tokens.state.loginId !== loginId) close();
+  return Object.defineProperty(new Response(body, response), 'url', { value: response.url, configurable: true });
 }

@@ -1,12 +1,12 @@
-import { isHopwiseError } from '@hopwise/core';
+import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { abortable, amendError } from '@hopwise/core/internal';
-import { type HopwiseInit, USER_INTERACTION } from '@hopwise/core/internal/http';
-import { loginRequired, scopesRequired } from '../config/login-advice.ts';
+import { displayUrl, type HopwiseInit, USER_INTERACTION } from '@hopwise/core/internal/http';
+import { howToLogIn } from '../config/login-advice.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import { type LoginRequest, logIn } from '../login/log-in.ts';
+import type { Challenge } from '../protocol/challenge.ts';
 import { type Discovery, discover } from '../protocol/discovery.ts';
 import { parseScope, union } from '../protocol/fields.ts';
-import type { Challenge } from '../protocol/protected-resource.ts';
 import { type Entry, isSameToken } from '../store/entry.ts';
 import { tokenRejected } from '../tokens/rejection-limit.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
@@ -30,27 +30,27 @@ const MAX_STEP_UPS = 2;
 
 /** Gets a request its token, and a new one when the server rejects that: by a refresh, or else by a login. */
 export class TokenSource {
+  readonly tokens: TokenManager;
   readonly #config: ProviderConfig;
-  readonly #tokens: TokenManager;
   readonly #sharedLogin = new SharedLogin();
   /** For each set of scopes that the server still finds missing, how many logins have asked for it. */
   readonly #stepUps = new Map<string, number>();
 
-  constructor(config: ProviderConfig, tokens: TokenManager) {
-    this.#config = config;
-    this.#tokens = tokens;
+  constructor(tokens: TokenManager) {
+    this.tokens = tokens;
+    this.#config = tokens.config;
   }
 
   /** Returns the login in memory if it can be used at once. */
   ready(init: RequestInit): Entry | undefined {
     this.throwIfAborted(init);
-    return this.#tokens.ready;
+    return this.tokens.ready;
   }
 
   /** Returns the login to send a request with. A machine logs in for it. A user is asked only after a 401. */
   async obtain(state: RequestAuthState): Promise<Entry | undefined> {
     try {
-      const login = await abortable(this.#tokens.current(state), state.init.signal);
+      const login = await abortable(this.tokens.current(state), state.init.signal);
       if (login || this.#config.grant.needsUser) return login;
     } catch (error) {
       this.#throwUnlessLoginHelps(state, error);
@@ -60,7 +60,7 @@ export class TokenSource {
 
   /** Returns the login to replay with after a 401 to `sent`. @throws `LOGIN_REQUIRED`, `TOKEN_REJECTED` and the like. */
   async recover(state: RequestAuthState, sent: Entry | undefined, challenge?: Challenge): Promise<Entry | undefined> {
-    const tokens = this.#tokens;
+    const { tokens } = this;
     const { signal } = state.init;
     this.throwIfAborted(state.init);
     if (state.issuedBy) {
@@ -90,15 +90,16 @@ export class TokenSource {
   async stepUp(state: RequestAuthState, sent: Entry, challenge: Challenge): Promise<Entry | undefined> {
     const wanted = challenge.scopes.join(' ');
     state.missingScope = wanted;
-    const stored = await abortable(this.#tokens.load(), state.init.signal);
+    const stored = await abortable(this.tokens.load(), state.init.signal);
     if (!isSameToken(stored, sent)) return stored;
 
     const granted = parseScope(sent.requested_scope ?? sent.scope);
     const scopes = union(this.#config.scopes, granted, scopesIn(challenge, sent));
-    const lacking = amendError(await scopesRequired(this.#config, scopes), { serverText: state.serverText });
+    const reason = `needs the scopes "${scopes.join(' ')}"`;
+    const lacking = amendError(await this.#loginRequired(state, reason, scopes), { scopes });
     if (!this.#mayLogIn(state)) throw lacking;
     // The login may have been replaced while the error was made.
-    if (!isSameToken(this.#tokens.state.login, sent)) return this.#tokens.state.login;
+    if (!isSameToken(this.tokens.state.login, sent)) return this.tokens.state.login;
     return this.#logIn(state, { challenge, scopes }, () => {
       const count = this.#stepUps.get(wanted) ?? 0;
       if (count === MAX_STEP_UPS) throw lacking;
@@ -116,14 +117,14 @@ export class TokenSource {
    * challenge alone does not show it, since servers that want an API key send one too.
    */
   async lacksOAuth(state: RequestAuthState, challenge: Challenge): Promise<boolean> {
-    if (challenge.resourceMetadata || this.#tokens.state.loginId) return false;
+    if (challenge.resourceMetadata || this.tokens.state.loginId) return false;
     return Boolean((await this.#discover(state, challenge))?.guessedAfter);
   }
 
   /** @throws The reason of the request's signal, or `CLOSED`. */
   throwIfAborted({ signal }: RequestInit): void {
     signal?.throwIfAborted();
-    this.#tokens.closing.throwIfAborted();
+    this.tokens.closing.throwIfAborted();
   }
 
   /** Starts a login when no refresh can help. @throws `LOGIN_REQUIRED` if this request may not start one. */
@@ -132,15 +133,20 @@ export class TokenSource {
     sent: Entry | undefined,
     challenge?: Challenge,
   ): Promise<Entry | undefined> {
-    const tokens = this.#tokens;
+    const { tokens } = this;
     if (this.#mayLogIn(state)) {
       return this.#logIn(state, { challenge }, () => sent && tokens.rejections.countLogin(state.maxRejections));
     }
     if (tokens.state.endReason) throw tokens.state.endReason;
     const { scopes } = this.#config;
     const reason = sent ? 'no longer accepts the stored login' : 'needs a login';
-    const error = await loginRequired(this.#config, reason, scopes.length ? scopes : scopesIn(challenge, sent));
-    throw amendError(error, { serverText: state.serverText });
+    throw await this.#loginRequired(state, reason, scopes.length ? scopes : scopesIn(challenge, sent));
+  }
+
+  /** Says that the user has to log in, why, and how. `scopes` are those to ask for, if they are known. */
+  async #loginRequired({ serverText }: RequestAuthState, reason: string, scopes: string[]): Promise<HopwiseError> {
+    const advice = await howToLogIn(this.#config, scopes);
+    return new HopwiseError('LOGIN_REQUIRED', `${displayUrl(this.#config.url)} ${reason}.`, { serverText, advice });
   }
 
   /** A refresh fails with `LOGIN_REQUIRED` if it is not safe to send, or if its client may be what was rejected. */
@@ -155,13 +161,13 @@ export class TokenSource {
   /** Joins the login in progress, or starts one if `admit` does not throw. */
   async #logIn(state: RequestAuthState, request: LoginRequest, admit?: () => void): Promise<Entry | undefined> {
     const { login: handler, grant } = this.#config;
-    const tokens = this.#tokens;
+    const { tokens } = this;
     // The user logs in so that this request can go on, so its session stays.
     const { loginId } = tokens.state;
     const save: LoginRequest['save'] = (obtain) => tokens.establish(obtain, loginId);
     const done = this.#sharedLogin.join((signal) => {
       admit?.();
-      return logIn(this.#config, tokens, { ...request, handler, signal, save });
+      return logIn(tokens, { ...request, handler, signal, save });
     }, state.init.signal);
     const waitForUser = grant.needsUser ? state.init[USER_INTERACTION] : undefined;
     await (waitForUser ? waitForUser(done) : done);

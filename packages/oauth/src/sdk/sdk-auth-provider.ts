@@ -1,8 +1,7 @@
 import { assertConfig, invalidConfig, sleep } from '@hopwise/core/internal';
-import type { Challenge } from '../protocol/protected-resource.ts';
+import type { Challenge } from '../protocol/challenge.ts';
 import type { RequestAuthState, TokenSource } from '../request/token-source.ts';
 import { type Entry, proofKey } from '../store/entry.ts';
-import type { TokenManager } from '../tokens/token-manager.ts';
 
 /** The part of the MCP SDK's `OAuthClientProvider` that {@link sdkAuthProvider} has. It fits that type with no cast. */
 export interface SdkAuthProvider {
@@ -103,14 +102,12 @@ const newAuthState = (): RequestAuthState => ({ init: {}, maxRejections: MAX_REJ
  * any call whose 401 arrives just after a recovery.
  */
 export class SdkTokens {
-  readonly #tokens: TokenManager;
   readonly #source: TokenSource;
   #lastGiven: Entry | undefined;
   #reports = 0;
   #recovery?: Promise<unknown>;
 
-  constructor(tokens: TokenManager, source: TokenSource) {
-    this.#tokens = tokens;
+  constructor(source: TokenSource) {
     this.#source = source;
   }
 
@@ -133,7 +130,7 @@ export class SdkTokens {
     await this.#source.recover(newAuthState(), this.#lastGiven, challenge);
     for (let waits = 0, seen = 0; seen !== this.#reports && waits < MAX_QUIET_WAITS; waits++) {
       seen = this.#reports;
-      await sleep(QUIET_MS, this.#tokens.closing);
+      await sleep(QUIET_MS, this.#source.tokens.closing);
     }
   }
 }

@@ -1,26 +1,18 @@
 import { isRecord } from '@hopwise/core/internal';
 import { headerText, number, text } from '../protocol/fields.ts';
 import type { Registration } from '../protocol/registration.ts';
-import { unverifiedClaims } from '../protocol/token-reply.ts';
+import { type Tokens, unverifiedClaims } from '../protocol/replies.ts';
 import { hash } from './keys.ts';
 import type { StoreEntry } from './token-store.ts';
 
 export const ENTRY_VERSION = 1;
 
 /** A login as it is stored. Times are in Unix seconds. docs/store-formats.md describes each field. */
-export interface Entry extends Registration {
+export interface Entry extends Registration, Tokens {
   version?: number;
   server_url?: string;
   server_name?: string;
   grant_type?: string;
-  access_token?: string;
-  refresh_token?: string;
-  token_type?: string;
-  /** `id_token` if `access_token` holds the ID token, which every refresh must then replace with another. */
-  bearer?: string;
-  issued_at?: number;
-  expires_at?: number;
-  scope?: string;
   requested_scope?: string;
   resource?: string;
   issuer?: string;

@@ -7,7 +7,6 @@ import { isReplaceable, type TokenStore } from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */
 const LEASE_ALLOWANCE_MS = 15_000;
-const ADVICE = 'Check the store, and try again.';
 
 export interface GuardedRead extends ReadOptions {
   /**
@@ -27,16 +26,14 @@ export class GuardedStore {
     this.#timeoutMs = timeoutMs;
   }
 
-  read(
-    key: string,
-    { lock, signal, isReplacing = !isLoginKey(key) }: GuardedRead = {},
-  ): Promise<StoreEntry | undefined> {
-    return this.#limit((limited) => this.#store.read(key, { lock, signal: limited }), signal).catch(
-      (error: unknown) => {
-        if (isReplacing && isReplaceable(error)) return undefined;
-        throw error;
-      },
-    );
+  async read(key: string, options: GuardedRead = {}): Promise<StoreEntry | undefined> {
+    const { lock, signal, isReplacing = !isLoginKey(key) } = options;
+    try {
+      return await this.#limit((limited) => this.#store.read(key, { lock, signal: limited }), signal);
+    } catch (error) {
+      if (isReplacing && isReplaceable(error)) return undefined;
+      throw error;
+    }
   }
 
   write(key: string, entry: StoreEntry, options: ChangeOptions): Promise<void> {
@@ -50,10 +47,10 @@ export class GuardedStore {
   /** Waits longer than a healthy holder needs for an exchange and a save. @throws The signal's reason, too. */
   async lock(key: string, { signal, takeOver }: LockOptions = {}): Promise<StoreLock> {
     const ms = 2 * this.#timeoutMs + LEASE_ALLOWANCE_MS;
-    const onTimeout = (): Error =>
-      new HopwiseError('STORE_UNAVAILABLE', `Another process has held this login's lock for ${formatDuration(ms)}.`, {
-        advice: 'If it is suspended, resume or end it.',
-      });
+    const onTimeout = (): Error => {
+      const problem = `Another process has held this login's lock for ${formatDuration(ms)}.`;
+      return unavailable(problem, 'If it is suspended, resume or end it.');
+    };
     try {
       return await withTimeout({ ms, onTimeout, signals: [signal] }, async (limited) => {
         const lock = await this.#store.lock(key, { signal: limited, takeOver });
@@ -78,17 +75,15 @@ export class GuardedStore {
 
   #limit<T>(operation: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
     const ms = this.#timeoutMs;
-    const onTimeout = (): Error =>
-      new HopwiseError('STORE_UNAVAILABLE', `The token store did not answer in ${formatDuration(ms)}.`, {
-        advice: ADVICE,
-      });
+    const onTimeout = (): Error => unavailable(`The token store did not answer in ${formatDuration(ms)}.`);
     return withTimeout({ ms, onTimeout, signals: [signal] }, operation).catch(throwStoreError);
   }
 }
 
 function throwStoreError(error: unknown): never {
-  throw (
-    findHopwiseError(error) ??
-    new HopwiseError('STORE_UNAVAILABLE', `The token store failed (${errorCode(error)}).`, { advice: ADVICE })
-  );
+  throw findHopwiseError(error) ?? unavailable(`The token store failed (${errorCode(error)}).`);
+}
+
+function unavailable(problem: string, advice = 'Check the store, and try again.'): HopwiseError {
+  return new HopwiseError('STORE_UNAVAILABLE', problem, { advice });
 }

@@ -30,7 +30,7 @@ interface Session {
 }
 
 /** An event stream that stays open beyond any one call. */
-export interface OpenStream {
+interface OpenStream {
   loginId: string;
   close(): void;
 }

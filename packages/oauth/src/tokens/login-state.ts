@@ -1,6 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { isTooNew, isUsable } from '../config/usable.ts';
+import { emit, isTooNew, isUsable, type ProviderConfig } from '../config/provider-config.ts';
 import { type Entry, isOlderGeneration, isSameToken, refreshTime, subjectOf } from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
 import type { Snapshot } from './find-login.ts';
@@ -22,17 +21,17 @@ export class LoginState {
   endReason: HopwiseError | undefined;
   /** When the token in hand is due for an early refresh. */
   refreshDue: Countdown = new Countdown(0);
+  readonly sessions: LoginSessions;
   readonly #config: ProviderConfig;
-  readonly #sessions: LoginSessions;
   /** Reads and changes are numbered as they begin, so that a slow read never replaces a later one. */
   #lastNumber = 0;
   #snapshotNumber = 0;
   /** The login that this provider last logged out or replaced, which a rollback of the store must not bring back. */
   #removedLoginId?: string;
 
-  constructor(config: ProviderConfig, sessions: LoginSessions) {
+  constructor(config: ProviderConfig) {
     this.#config = config;
-    this.#sessions = sessions;
+    this.sessions = new LoginSessions(config);
   }
 
   /** The stored entry, which may hold no usable login. */
@@ -86,7 +85,7 @@ export class LoginState {
     if (before.loginId) {
       if (isOwn) this.#removedLoginId = before.loginId;
       // A token that another process has logged out is not sent again, not even to end its sessions.
-      this.endingSessions = this.#sessions.end(before.loginId, isOwn ? before.login : undefined);
+      this.endingSessions = this.sessions.end(before.loginId, isOwn ? before.login : undefined);
     }
     if (before.wasLoaded && !isOwn) emit(this.#config, { type: 'login-changed', loggedIn: login !== undefined });
   }

@@ -4,15 +4,15 @@
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { deferred, onAbort, retry, setIoTimeout } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { emit, type ProviderConfig, type RefreshResult, type Refusal } from '../config/provider-config.ts';
-import { isRenewable, isUsable } from '../config/usable.ts';
+import type { ProviderConfig, RefreshResult, Refusal } from '../config/provider-config.ts';
+import { emit, isRenewable, isUsable } from '../config/provider-config.ts';
 import { refresh } from '../grants/refresh.ts';
 import { type Entry, isExpired, isSameToken, nextGeneration, refusalOf } from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
-import { LoginState } from './login-state.ts';
-import { RejectionLimit } from './rejection-limit.ts';
+import type { LoginState } from './login-state.ts';
+import type { RejectionLimit } from './rejection-limit.ts';
 import { forgetSharedClient } from './shared-client.ts';
-import { type LockedEntry, StoredLogin } from './stored-login.ts';
+import type { LockedEntry, StoredLogin } from './stored-login.ts';
 
 /** How long a request with a good token waits for the store. */
 export const STORE_WAIT_MS = 1000;
@@ -24,7 +24,7 @@ const LOCK_IS_SURE_MS = 2000;
 const MAX_LOCKS = 3;
 
 /** What one refresh works with, and why it is wanted. */
-export interface RefreshJob {
+interface RefreshJob {
   config: ProviderConfig;
   state: LoginState;
   storedLogin: StoredLogin;
@@ -81,6 +81,8 @@ export class Refresh {
     const { config, storedLogin, rejections, maxRejections, isEarly } = this.job;
     const startedAt = performance.now();
     const elapsedMs = (): number => performance.now() - startedAt;
+    const reportFailure = (error: HopwiseError): void =>
+      emit(config, { type: 'refresh-failed', error, durationMs: elapsedMs() });
     try {
       // Most processes that share a login find here that another has done the work, and never queue for the lock.
       if (!this.#isNeeded(await storedLogin.load())) return false;
@@ -92,13 +94,12 @@ export class Refresh {
         afterConflict,
       );
       if (outcome === 'issued') emit(config, { type: 'refresh', durationMs: elapsedMs() });
-      else if (outcome) emit(config, { type: 'refresh-failed', error: outcome, durationMs: elapsedMs() });
+      else if (outcome) reportFailure(outcome);
       return outcome === 'issued';
     } catch (thrown) {
       const error = asRefreshError(config, thrown);
       const ours = findHopwiseError(error);
-      if (ours && ours.code !== 'CLOSED')
-        emit(config, { type: 'refresh-failed', error: ours, durationMs: elapsedMs() });
+      if (ours && ours.code !== 'CLOSED') reportFailure(ours);
       throw error;
     }
   }
@@ -138,11 +139,11 @@ export class Refresh {
     // It ends before the time limit does. A request that timed out may still be open.
     const timeToRetry = new Countdown(LATE_REPLY_MS);
     const lockIsSure = new Countdown(LOCK_IS_SURE_MS);
-    const result = await refresh(config, login, { timeoutMs });
+    const result = await refresh(config, login, timeoutMs);
     if (result.outcome !== 'unanswered' || timeToRetry.isOver) return result;
     // If this process was paused or cut off past its lease, another may have spent the token, and its login is alive.
     const stored = lockIsSure.isOver ? await locked.read().catch(() => undefined) : login;
-    return hasSameTokens(stored, login) ? refresh(config, login, { timeoutMs }) : result;
+    return hasSameTokens(stored, login) ? refresh(config, login, timeoutMs) : result;
   }
 
   #isNeeded(entry: Entry | undefined): entry is Entry {
@@ -182,7 +183,8 @@ function hasSameTokens(stored: Entry | undefined, login: Entry): boolean {
 
 /** Only a write before the exchange lets a conflict out, so no token has been sent. */
 function afterConflict(error: unknown, failures: number): 0 | false {
-  return isHopwiseError(error, 'STORE_CONFLICT') && failures + 1 < MAX_LOCKS && 0;
+  const mayLockAgain = isHopwiseError(error, 'STORE_CONFLICT') && failures + 1 < MAX_LOCKS;
+  return mayLockAgain ? 0 : false;
 }
 
 /** To a caller, a store that fails during a refresh is one more outage that the login survives. */

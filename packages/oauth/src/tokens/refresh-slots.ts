@@ -23,22 +23,20 @@ export async function takeRefreshSlot(
   login: Entry | undefined,
   signal: AbortSignal,
 ): Promise<() => void> {
-  const { store, url, timeoutMs } = config;
+  const { store, url, timeoutMs: ms } = config;
   signal.throwIfAborted();
   const key = store.path ?? store;
   const slots = slotsByStore.get(key) ?? new Semaphore(SLOTS_PER_STORE, SLOTS_PER_SERVER);
   slotsByStore.set(key, slots);
-  const onStall = (): Error => stalled(timeoutMs);
+  const onStall = (): Error => {
+    const problem = `The refresh waited behind others on the same store, and none finished in ${formatDuration(ms)}.`;
+    return new HopwiseError('AUTH_UNAVAILABLE', problem, { advice: 'The login is kept. Try again later.' });
+  };
   // Servers behind one gateway share an origin, and each may have a token endpoint of its own.
   const group = `${url.origin} ${login?.token_endpoint}`;
-  const release = await slots.acquire({ group, stallMs: timeoutMs, onStall, signal });
+  const release = await slots.acquire({ group, stallMs: ms, onStall, signal });
   return () => {
     release();
     if (slots.isIdle) slotsByStore.delete(key);
   };
-}
-
-function stalled(ms: number): HopwiseError {
-  const problem = `The refresh waited behind others on the same store, and none finished in ${formatDuration(ms)}.`;
-  return new HopwiseError('AUTH_UNAVAILABLE', problem, { advice: 'The login is kept. Try again later.' });
 }

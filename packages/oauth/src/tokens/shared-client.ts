@@ -11,7 +11,7 @@ import type { GuardedStore } from './guarded-store.ts';
 const REPLACE_EVERY_MS = 600_000;
 
 /** What a shared client is wanted for. */
-export interface ClientRequest {
+interface ClientRequest {
   found: Discovery;
   redirectUri: string;
   /** A client that the server may have forgotten. If it is the shared one, it is replaced, unless it just was. */

@@ -1,13 +1,12 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { backOff, unrefTimer } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { isUsable } from '../config/usable.ts';
+import { emit, isUsable, type ProviderConfig } from '../config/provider-config.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry, tokenHash } from '../store/entry.ts';
 import type { StoreLock } from '../store/token-store.ts';
 import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
 import { type GuardedRead, GuardedStore } from './guarded-store.ts';
-import { LoginState } from './login-state.ts';
+import type { LoginState } from './login-state.ts';
 import { takeRefreshSlot } from './refresh-slots.ts';
 
 /** The right to change a login. In `changes`, `undefined` removes a field. */
@@ -26,7 +25,7 @@ export interface LockedEntry {
 }
 
 /** How to wait for the lock. */
-export interface LockRequest extends Pick<GuardedRead, 'isReplacing'> {
+interface LockRequest extends Pick<GuardedRead, 'isReplacing'> {
   /** Whether to wait for one of the store's refresh slots first. */
   isRefresh?: boolean;
   /** Whether to take the lock from a holder that has gone silent. Default: `true`. */

@@ -1,13 +1,11 @@
 import { HopwiseError } from '@hopwise/core';
 import { formatDuration, waitAtMost, withTimeout } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { emit, type ProviderConfig } from '../config/provider-config.ts';
-import { assertReadable, isRenewable } from '../config/usable.ts';
+import { assertReadable, emit, isRenewable, type ProviderConfig } from '../config/provider-config.ts';
 import { type Revocation, revoke } from '../grants/revoke.ts';
 import type { Entry } from '../store/entry.ts';
 import { BLANK_ENTRY, canRefresh, isExpired, isSameToken, nextGeneration, subjectOf } from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
-import { LoginSessions } from './login-sessions.ts';
 import { LoginState } from './login-state.ts';
 import { Refresh, STORE_WAIT_MS } from './refresh-login.ts';
 import { RejectionLimit } from './rejection-limit.ts';
@@ -29,11 +27,10 @@ export interface LogoutResult extends Revocation {
 
 /** Decides when a login is read, refreshed or replaced, and how long each caller waits for that. */
 export class TokenManager {
+  readonly config: ProviderConfig;
   readonly state: LoginState;
   readonly storedLogin: StoredLogin;
   readonly rejections: RejectionLimit;
-  readonly #config: ProviderConfig;
-  readonly #sessions: LoginSessions;
   readonly #closing = new AbortController();
 
   #checkDue = new Countdown(0);
@@ -41,11 +38,10 @@ export class TokenManager {
   #checking?: Promise<void>;
   #refresh?: Refresh;
 
-  constructor(config: ProviderConfig, sessions: LoginSessions) {
-    this.#config = config;
-    this.#sessions = sessions;
+  constructor(config: ProviderConfig) {
+    this.config = config;
     this.rejections = new RejectionLimit(config);
-    this.state = new LoginState(config, sessions);
+    this.state = new LoginState(config);
     this.storedLogin = new StoredLogin(config, this.closing, this.state);
   }
 
@@ -115,7 +111,7 @@ export class TokenManager {
       const isContinued = entry && this.#continues(entry, login, continuesId);
       const lineage = isContinued ? nextGeneration(entry) : { login_id: crypto.randomUUID() };
       await locked.write({ ...BLANK_ENTRY, ...login, ...lineage });
-      emit(this.#config, { type: 'login', canRefresh: canRefresh(login) });
+      emit(this.config, { type: 'login', canRefresh: canRefresh(login) });
     }, REPLACING);
     await this.state.endingSessions;
   }
@@ -123,14 +119,14 @@ export class TokenManager {
   /** Removes the login, ends its sessions while its token is still valid, and then revokes it. */
   async logout(): Promise<LogoutResult> {
     // An idle client's token may have expired, and the server would not end a session for that.
-    if (this.#sessions.hasOpen(this.state.loginId)) await this.current({ isBackground: true }).catch(() => {});
+    if (this.state.sessions.hasOpen(this.state.loginId)) await this.current({ isBackground: true }).catch(() => {});
     return this.storedLogin.locked(async ({ entry, ...locked }) => {
       // With no entry, there may still be one that the store rejects.
       await locked.delete();
       if (!entry?.access_token && !entry?.refresh_token) return { wasLoggedIn: false, revoked: false };
-      emit(this.#config, { type: 'logout' });
+      emit(this.config, { type: 'logout' });
       await this.state.endingSessions;
-      return { wasLoggedIn: true, ...(await revoke(this.#config, entry)) };
+      return { wasLoggedIn: true, ...(await revoke(this.config, entry)) };
     }, REPLACING);
   }
 
@@ -141,7 +137,7 @@ export class TokenManager {
 
   async #read(): Promise<Entry | undefined> {
     const nextCheck = new Countdown(CHECK_INTERVAL_MS);
-    assertReadable(this.#config, await this.storedLogin.load());
+    assertReadable(this.config, await this.storedLogin.load());
     this.#checkDue = nextCheck;
     return this.state.login;
   }
@@ -151,7 +147,7 @@ export class TokenManager {
     const subject = subjectOf(login);
     const isOtherAccount = subject && this.state.subject && subject !== this.state.subject;
     if (!stored.login_id || isOtherAccount) return false;
-    return !this.#config.grant.needsUser || stored.login_id === continuesId;
+    return !this.config.grant.needsUser || stored.login_id === continuesId;
   }
 
   /** Only the request that starts an early refresh waits for it. The others go on with the token that they have. */
@@ -160,7 +156,7 @@ export class TokenManager {
     if (!login || isExpired(login) || !this.state.refreshDue.isOver) return;
     const lifeLeftMs = (login.expires_at ?? Infinity) * 1000 - Date.now();
     this.state.refreshDue = new Countdown(Math.min(EARLY_RETRY_MS, lifeLeftMs));
-    if (this.#refresh || !isRenewable(this.#config, login)) return;
+    if (this.#refresh || !isRenewable(this.config, login)) return;
     const refresh = this.#startRefresh(login, { isEarly: true });
     // Its failure fails no request, since the token is still good.
     if (await refresh.exchange) await waitAtMost(refresh.done, EARLY_WAIT_MS);
@@ -171,7 +167,7 @@ export class TokenManager {
    * @throws `AUTH_UNAVAILABLE` if the reply takes longer than `timeoutMs`.
    */
   async #waitFor({ exchange, done }: Refresh): Promise<boolean> {
-    const { url, timeoutMs: ms } = this.#config;
+    const { url, timeoutMs: ms } = this.config;
     const onTimeout = (): Error => {
       const problem = `The refresh of the login for ${displayUrl(url)} took more than ${formatDuration(ms)}.`;
       return new HopwiseError('AUTH_UNAVAILABLE', problem, { advice: 'The login is kept. Try again later.' });
@@ -182,16 +178,8 @@ export class TokenManager {
   }
 
   #startRefresh(stale: Entry, reason: { isEarly: boolean; maxRejections?: number }): Refresh {
-    const { state, storedLogin, rejections, closing: signal } = this;
-    const refresh = new Refresh({
-      ...reason,
-      stale,
-      config: this.#config,
-      state,
-      storedLogin,
-      rejections,
-      signal,
-    });
+    const { config, state, storedLogin, rejections, closing: signal } = this;
+    const refresh = new Refresh({ ...reason, stale, config, state, storedLogin, rejections, signal });
     const forget = (): void => {
       if (this.#refresh === refresh) this.#refresh = undefined;
     };

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { systemCode } from './files.ts';
 
 /** Identifies a process, in fields that are safe in a file name. Without Linux's /proc, only `kernel` is known. */
-export interface Owner {
+interface Owner {
   /** The same for processes that see each other's file locks. A virtual machine does not see its host's. */
   kernel: string;
   /** The same for processes that see each other in /proc. Two containers do not. */

@@ -63,7 +63,8 @@ export function databaseStore(open: (timeoutMs: number) => Database, options: Da
       expected?.add(json);
       return database.compareAndSet(key, current, value, ttlMs);
     };
-    for (let isSet = false; !isSet; ) isSet = await enqueue(tryToSet, { isUrgent: lock !== undefined });
+    let isSet = false;
+    while (!isSet) isSet = await enqueue(tryToSet, { isUrgent: lock !== undefined });
     if (lock && expected) expectedEntries.set(lock, new Set([json]));
   }
 
