@@ -47,7 +47,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
   }
 
   /**
-   * Call it after a 401 to what `token()` gave, which then gives a new token. Concurrent calls share one refresh.
+   * Call it after a 401 to the token from `token()`, which then returns a new one. Concurrent calls share one refresh.
    * @throws `LOGIN_REQUIRED`, `AUTH_UNAVAILABLE`, or `TOKEN_REJECTED` when one new token after another is rejected.
    */
   onUnauthorized({ response }: { response?: Pick<Response, 'headers'> } = {}): Promise<void> {
@@ -66,7 +66,7 @@ export class OAuthTokenProvider implements AsyncDisposable {
   }
 
   /**
-   * Begins a web login, and gives the URL to send the user's browser to. Any replica can complete it.
+   * Begins a web login, and returns the URL to send the user's browser to. Any replica can complete it.
    * @throws `CONFIG_INVALID` without `redirectUri`. `LOGIN_FAILED`, `AUTH_UNAVAILABLE` or a store's error.
    */
   async beginLogin(options: BeginLoginOptions = {}): Promise<{ url: string }> {
@@ -158,10 +158,8 @@ function addContext(error: HopwiseError, config: ProviderConfig, storedIssuer?: 
  * const send = oauth(new OAuthTokenProvider({ url, store: fileStore() }))(fetch);
  */
 export function oauth(provider: OAuthTokenProvider): Middleware {
-  assertConfig(
-    typeof provider?.send === 'function',
-    'oauth() takes a provider: oauth(new OAuthTokenProvider(options)).',
-  );
+  const isProvider = typeof provider?.send === 'function';
+  assertConfig(isProvider, 'oauth() takes a provider: oauth(new OAuthTokenProvider(options)).');
   const middleware: Middleware = (inner) => {
     const next = handOn(inner);
     return followRedirects()((url, init) => provider.send(next, url, init));

@@ -1,5 +1,5 @@
 import { isHopwiseError } from '@hopwise/core';
-import { checkStore } from './config/check-options.ts';
+import { assertIsStore } from './config/check-options.ts';
 import { parseScope } from './protocol/fields.ts';
 import { canRefresh, type Entry, isExpired, parseWithLineage } from './store/entry.ts';
 import { isLoginKey, shownUrl } from './store/keys.ts';
@@ -39,7 +39,7 @@ export function toStatus(serverName: string, url: string | undefined, entry: Ent
  * @throws `STORE_UNREADABLE` or `STORE_UNAVAILABLE`, from the store.
  */
 export async function listLogins(store: TokenStore): Promise<LoginStatus[]> {
-  checkStore(store);
+  assertIsStore(store);
   const logins: LoginStatus[] = [];
   for (const [key, stored] of await (store.readAll?.() ?? readEachLogin(store))) {
     if (!isLoginKey(key)) continue;
@@ -52,7 +52,7 @@ export async function listLogins(store: TokenStore): Promise<LoginStatus[]> {
   return logins;
 }
 
-/** For a store with no `readAll`. A damaged entry is given as an empty one. */
+/** For a store with no `readAll`. A damaged entry is returned as an empty one. */
 async function readEachLogin(store: TokenStore): Promise<Map<string, StoreEntry>> {
   const entries = new Map<string, StoreEntry>();
   for (const key of (await store.list()).filter(isLoginKey)) {

@@ -19,6 +19,7 @@ const PROTOCOL_PARAMS =
 const STORE_METHODS = ['read', 'write', 'delete', 'list', 'lock'] as const;
 
 const LINE: Rule = ['one line of text, and not empty', isLine];
+const PRIVATE_KEY_RULES = { key: 'any', kid: 'string', certificate: 'string' } as const;
 
 export const OAUTH_RULES: Rules<OAuthOptions> = {
   url: 'any',
@@ -62,16 +63,13 @@ export function checkOAuthOptions(options: OAuthOptions): void {
   checkServerName(options);
   const { serverName, clientId, clientSecret, privateKey, clientMetadataUrl } = options;
   assertConfig(!serverName?.startsWith(RESERVED_PREFIX), `"serverName" must not begin with "${RESERVED_PREFIX}".`);
-  if (isPlainObject(privateKey))
-    checkOptions(privateKey, { key: 'any', kid: 'string', certificate: 'string' }, 'privateKey.');
+  if (isPlainObject(privateKey)) checkOptions(privateKey, PRIVATE_KEY_RULES, 'privateKey.');
   if (isPlainObject(options.grant)) checkOptions(options.grant, { assertion: 'any' }, 'grant.');
   assertConfig(!(clientSecret && privateKey), 'Give "clientSecret" or "privateKey", not both.');
   assertConfig(!clientSecret || clientId, '"clientSecret" needs the "clientId" that it belongs to.');
   assertConfig(!privateKey || clientId || clientMetadataUrl, '"privateKey" needs "clientId" or "clientMetadataUrl".');
-  assertConfig(
-    !clientMetadataUrl || /^https:\/\/[^/]+\/[^?#]/i.test(String(clientMetadataUrl)),
-    '"clientMetadataUrl" must be an https URL with a path.',
-  );
+  const isHttpsWithPath = /^https:\/\/[^/]+\/[^?#]/i.test(String(clientMetadataUrl));
+  assertConfig(!clientMetadataUrl || isHttpsWithPath, '"clientMetadataUrl" must be an https URL with a path.');
   for (const name of ['authorizationParams', 'tokenParams'] as const) {
     const taken = Object.keys(options[name] ?? {}).find((param) => PROTOCOL_PARAMS.test(param));
     assertConfig(!taken, `"${name}" must not hold "${taken}", which the login sets itself.`);
@@ -82,7 +80,7 @@ export function checkServerName(options: object): void {
   refuseUndefined(options, 'serverName', "Give the account's name, or leave the option out for the default account.");
 }
 
-export function checkStore(store: TokenStore | undefined): void {
+export function assertIsStore(store: TokenStore | undefined): void {
   const isStore = STORE_METHODS.every((method) => typeof store?.[method] === 'function');
   assertConfig(isStore, `"store" must be a token store, such as fileStore(path), with ${STORE_METHODS.join(', ')}.`);
 }

@@ -14,7 +14,7 @@ export interface AssertionContext {
   fetch: Next;
 }
 
-/** Returns a JWT to trade for an access token (RFC 7523). It is called for every token, so it can give a fresh one. */
+/** Returns a JWT to trade for an access token (RFC 7523). It is called for every token, so each can be a fresh one. */
 export type AssertionSource = (context: AssertionContext) => string | Promise<string>;
 
 /** How tokens are obtained. The first two need the user; the others are machine grants. */

@@ -9,7 +9,7 @@ import type { Registration } from '../protocol/registration.ts';
 import { canRefresh, ENTRY_VERSION, type Entry, isWithin, type PendingLogin } from '../store/entry.ts';
 import { memoryStore } from '../store/memory-store.ts';
 import type { TokenStore } from '../store/token-store.ts';
-import { checkStore, secureUrl } from './check-options.ts';
+import { assertIsStore, secureUrl } from './check-options.ts';
 import type { LoginHandler, OAuthEvent, OAuthOptions } from './options.ts';
 
 type UrlOption =
@@ -43,7 +43,7 @@ const MAX_LIMIT = 2 ** 29;
 export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderConfig {
   const { store, scope, fetch = globalFetch } = options;
   const url = parseHttpUrl(options.url);
-  if (store || grant.needsUser) checkStore(store);
+  if (store || grant.needsUser) assertIsStore(store);
   const optionalUrl = (name: UrlOption) => (options[name] === undefined ? undefined : secureUrl(options[name], name));
   const limit = (name: keyof typeof DEFAULT_LIMITS) => Math.min(options[name] ?? DEFAULT_LIMITS[name], MAX_LIMIT);
   return {
@@ -139,7 +139,7 @@ export interface LoginAttempt {
     /** Returns the client for a user's login. The device grant has no `redirectUri`. */
     get(found: Discovery, redirectUri: string | undefined): Promise<Registration>;
   };
-  /** Takes the login's lock, and then saves what `obtain` gives. */
+  /** Takes the login's lock, and then saves what `obtain` returns. */
   save: (obtain: () => Entry | Promise<Entry>) => Promise<void>;
 }
 

@@ -146,13 +146,9 @@ function readCode(config: ProviderConfig, pending: PendingCode, params: URLSearc
 }
 
 /** Stops a mix-up attack: https://www.rfc-editor.org/rfc/rfc9207#section-2.4 */
-function checkIssuer(
-  { trustedIssuer }: ProviderConfig,
-  { draft, requires_iss }: PendingCode,
-  iss: string | null,
-): void {
+function checkIssuer(config: ProviderConfig, { draft, requires_iss }: PendingCode, iss: string | null): void {
   // With configured endpoints and no issuer there is nothing to compare, and only one server that could have answered.
-  const isAccepted = iss ? !draft.issuer || iss === draft.issuer || iss === trustedIssuer : !requires_iss;
+  const isAccepted = iss ? !draft.issuer || iss === draft.issuer || iss === config.trustedIssuer : !requires_iss;
   if (isAccepted) return;
 
   const named = iss ? `the issuer ${displayUntrusted(iss)}` : 'no issuer';

@@ -8,7 +8,7 @@ import { loginError, readTokens } from '../protocol/replies.ts';
 /** Options of {@link enterpriseAssertion}. They all describe the company's identity provider. */
 export interface EnterpriseAssertionOptions {
   tokenEndpoint: string | URL;
-  /** The user's ID token from single sign-on, or a function that gives a current one. */
+  /** The user's ID token from single sign-on, or a function that returns a current one. */
   idToken: string | (() => string | Promise<string>);
   /** The client that the user signed on to. */
   clientId: string;
@@ -34,11 +34,8 @@ export function enterpriseAssertion(options: EnterpriseAssertionOptions): Assert
     clientSecret: 'string',
     privateKey: 'any',
   });
-  assertConfig(
-    options.clientId && options.idToken,
-    'enterpriseAssertion() needs "tokenEndpoint", "clientId" and "idToken".',
-  );
   const { idToken, clientId, clientSecret, privateKey } = options;
+  assertConfig(clientId && idToken, 'enterpriseAssertion() needs "tokenEndpoint", "clientId" and "idToken".');
   const endpoint = secureUrl(options.tokenEndpoint, 'tokenEndpoint');
   const client = { client_id: clientId, token_endpoint_auth_method: 'client_secret_post' };
 

@@ -11,7 +11,6 @@ import { loginError, readTokens } from '../protocol/replies.ts';
 import { CLIENT_REJECTED, mayBeAboutScope, refusesResource } from '../quirks/providers.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 
-/** The token endpoint's answer. */
 export type TokenReply = FormReply & { tokens: Tokens };
 
 /** Notes all that discovery found and that later refreshes need, so that they never ask the MCP server again. */

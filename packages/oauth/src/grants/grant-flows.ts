@@ -21,16 +21,14 @@ const USER_LOGIN: Omit<GrantFlow, 'logIn'> = {
 /** Returns the flow for the `grant` option. @throws `CONFIG_INVALID` if it is not a grant that these options can run. */
 export function pickGrant(options: OAuthOptions): GrantFlow {
   const { grant = 'authorization_code', clientId, clientSecret, privateKey } = options;
+  const credential = clientSecret || privateKey;
   switch (grant) {
     case 'authorization_code':
       return { ...USER_LOGIN, handlerMethod: 'authorize', logIn: logInWithCode };
     case 'device_code':
       return { ...USER_LOGIN, handlerMethod: 'showCode', logIn: logInOnDevice };
     case 'client_credentials':
-      assertConfig(
-        clientSecret || privateKey,
-        'The client_credentials grant needs "clientId", and "clientSecret" or "privateKey".',
-      );
+      assertConfig(credential, 'The client_credentials grant needs "clientId", and "clientSecret" or "privateKey".');
       return machineFlow(clientId);
     default:
       assertConfig(
@@ -54,12 +52,9 @@ function machineFlow(clientId: string | undefined, source?: string | AssertionSo
   async function requestToken(config: ProviderConfig, pending: PendingLogin): Promise<Entry> {
     const assertion = source && (await getAssertion(config, pending, source));
     const reply = await exchange(config, pending, { grant_type, scope: pending.requested_scope, assertion });
+    const login = toLogin(config, pending, reply, source ? 'the assertion' : "the client's credentials");
     // The grant itself can be repeated, so a refresh token would be one more secret to keep, for nothing.
-    return {
-      ...toLogin(config, pending, reply, source ? 'the assertion' : "the client's credentials"),
-      grant_type,
-      refresh_token: undefined,
-    };
+    return { ...login, grant_type, refresh_token: undefined };
   }
 
   return {

@@ -44,10 +44,8 @@ async function requestRefresh(config: ProviderConfig, login: PendingLogin): Prom
     const reply = await exchange(config, login, grant);
     if (!quirks.asksForScopeInRefresh(reply.error.serverText)) return reply;
   }
-  return exchange(config, login, {
-    ...grant,
-    scope: login.requested_scope ?? login.scope ?? formatScope(config.scopes),
-  });
+  const scope = login.requested_scope ?? login.scope ?? formatScope(config.scopes);
+  return exchange(config, login, { ...grant, scope });
 }
 
 /** An entry from another tool may lack its endpoint, which the options then give, directly or by their issuer. */
@@ -74,10 +72,8 @@ async function classifyRefreshError(
     isClientGone || quirks.GRANT_ENDED.test(code) || (reply.status !== 401 && quirks.TOKEN_ENDED.test(code));
   const isRefused = isLoginRefused(config, login, reply);
   if (isTransientReply(reply) || !(hasEnded || isRefused || quirks.PROBABLY_ENDED.test(code))) {
-    return {
-      outcome: mayHideAnswer(reply) ? 'unanswered' : 'failed',
-      error: await refreshFailed(config, login, reply),
-    };
+    const error = await refreshFailed(config, login, reply);
+    return { outcome: mayHideAnswer(reply) ? 'unanswered' : 'failed', error };
   }
   const fate = hasEnded ? 'has ended' : 'seems to have ended';
   const problem = `The login for ${displayUrl(config.url)} ${fate}: its refresh was refused (${summary}).`;
@@ -103,13 +99,11 @@ function mayHideAnswer({ status, headers, body }: TokenReply): boolean {
 /** Makes the error for a refresh that gave no token, and that leaves the login as it is. */
 async function refreshFailed(config: ProviderConfig, login: PendingLogin, reply: TokenReply): Promise<HopwiseError> {
   const { summary, serverText } = reply.error;
-  if (isTransientReply(reply))
-    return unavailable(login.token_endpoint, `failed during a refresh (${summary})`, { serverText });
+  const endpoint = login.token_endpoint;
+  if (isTransientReply(reply)) return unavailable(endpoint, `failed during a refresh (${summary})`, { serverText });
   const wanted = reply.tokens.bearer ? 'ID token' : 'access token';
-  const problem = `${displayUrl(login.token_endpoint)} gave no ${wanted} for a refresh (${summary}). The login is kept.`;
-  const advice = adviceFor(config, login, reply.error);
-  return new HopwiseError('AUTH_UNAVAILABLE', problem, {
-    serverText,
-    ...(advice ?? { advice: `If this lasts, log in again. ${await howToLogIn(config)}` }),
-  });
+  const problem = `${displayUrl(endpoint)} gave no ${wanted} for a refresh (${summary}). The login is kept.`;
+  const fallback = { advice: `If this lasts, log in again. ${await howToLogIn(config)}` };
+  const advice = adviceFor(config, login, reply.error) ?? fallback;
+  return new HopwiseError('AUTH_UNAVAILABLE', problem, { serverText, ...advice });
 }

@@ -7,15 +7,12 @@ import type { FormReply } from '../protocol/replies.ts';
 import { lacksSecretField } from '../quirks/providers.ts';
 import type { Entry } from '../store/entry.ts';
 
-/** How a revocation went. */
 export interface Revocation {
   /** Whether the authorization server confirmed that it has revoked the login. */
   revoked: boolean;
   /** Why not, if the server has a revocation endpoint. Its `serverText` is the server's own reason. */
   error?: HopwiseError;
 }
-
-type TokenKind = 'refresh_token' | 'access_token';
 
 /**
  * Revokes a login's tokens: https://www.rfc-editor.org/rfc/rfc7009#section-2.1
@@ -24,9 +21,8 @@ type TokenKind = 'refresh_token' | 'access_token';
 export async function revoke(config: ProviderConfig, login: Entry): Promise<Revocation> {
   const { revocation_endpoint: endpoint } = login;
   if (!endpoint || !isSecure(new URL(endpoint))) return { revoked: false };
-  const options = isFromAnotherServer(config, login)
-    ? { ...config, clientSecret: undefined, privateKey: undefined }
-    : config;
+  const withoutCredentials = { ...config, clientSecret: undefined, privateKey: undefined };
+  const options = isFromAnotherServer(config, login) ? withoutCredentials : config;
   const kinds = (['refresh_token', 'access_token'] as const).filter((kind) => login[kind]);
   const [error] = await Promise.all(kinds.map((kind) => revokeToken(options, login, endpoint, kind)));
   return error ? { revoked: false, error } : { revoked: true };
@@ -37,7 +33,7 @@ async function revokeToken(
   config: ProviderConfig,
   login: Entry,
   endpoint: string,
-  kind: TokenKind,
+  kind: 'refresh_token' | 'access_token',
 ): Promise<HopwiseError | undefined> {
   const params = { token: login[kind], token_type_hint: kind };
   const advice = "The token stays valid until it expires, unless you revoke it in the account's settings.";

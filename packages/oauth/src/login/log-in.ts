@@ -28,10 +28,8 @@ export async function logIn(tokens: TokenManager, { handler, ...request }: Login
   const { config } = tokens;
   const { url, loginTimeoutMs: ms, grant } = config;
   const method = grant.handlerMethod;
-  assertConfig(
-    !method || handler?.[method],
-    `This login needs a handler with ${method}(), such as loopbackLogin({ openUrl }).`,
-  );
+  const canHandle = !method || handler?.[method];
+  assertConfig(canHandle, `This login needs a handler with ${method}(), such as loopbackLogin({ openUrl }).`);
   const onTimeout = (): Error =>
     new HopwiseError('LOGIN_FAILED', `The login to ${displayUrl(url)} was not finished in ${formatDuration(ms)}.`, {
       reason: 'expired',

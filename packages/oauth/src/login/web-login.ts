@@ -60,7 +60,7 @@ export async function beginWebLogin(tokens: TokenManager, { data, scope }: Begin
   return url;
 }
 
-/** The second half, on any replica. It gives the `data` that the first was given, as its errors do. */
+/** The second half, on any replica. It returns the `data` that the first was given, as its errors do. */
 export async function completeWebLogin(tokens: TokenManager, callbackUrl: string | URL): Promise<unknown> {
   const { config } = tokens;
   const params = callbackParams(callbackUrl);

@@ -13,9 +13,8 @@ import { type EntryChange, TokenFile } from './file-store/token-file.ts';
 
 /** Where logins are kept by default: `HOPWISE_TOKEN_STORE`, or else `tokens.json` in the user's data folder. */
 export function defaultStorePath(): string {
-  return resolve(
-    expandHome(process.env.HOPWISE_TOKEN_STORE || join(envPaths('hopwise', { suffix: '' }).data, 'tokens.json')),
-  );
+  const path = process.env.HOPWISE_TOKEN_STORE || join(envPaths('hopwise', { suffix: '' }).data, 'tokens.json');
+  return resolve(expandHome(path));
 }
 
 /**
@@ -96,7 +95,7 @@ function remember(file: TokenFile): TokenFile {
 }
 
 /** Reads the file as it is now. Concurrent callers share one read. */
-const loadFile: (path: string, item: void) => Promise<TokenFile> = batchByPath((path) =>
+const loadFile = batchByPath<void, TokenFile>((path) =>
   readIfPresent(path, (bytes) => {
     const known = recentFiles.find((file) => file.path === path && Buffer.compare(file.bytes, bytes) === 0);
     return known ?? remember(new TokenFile(path, Buffer.from(bytes)));

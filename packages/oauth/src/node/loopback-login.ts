@@ -28,7 +28,7 @@ export interface LoopbackLoginOptions {
   /**
    * Asks for the URL that the browser ended on, for a browser on another machine. The listener runs meanwhile, and
    * `signal` aborts when it wins. After a wrong paste it is asked again, with the `problem`, three times in all.
-   * Give `undefined` to leave it to the listener. Default: only listen.
+   * Return `undefined` to leave it to the listener. Default: only listen.
    */
   readCallback?: (details: {
     signal: AbortSignal;

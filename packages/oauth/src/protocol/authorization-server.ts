@@ -37,7 +37,7 @@ export function isIssuerOf({ trustedIssuer }: Transport, expected: string, issue
 }
 
 /**
- * Finds an issuer's metadata, or gives `undefined` if it has none that can be used. `search` then knows why.
+ * Finds an issuer's metadata, or returns `undefined` if it has none that can be used. `search` then knows why.
  * @throws `LOGIN_FAILED` if the issuer or an endpoint is unsafe, or if the metadata names another issuer.
  */
 export async function findServer(

@@ -7,8 +7,8 @@ import { askForChallenge, type Challenge } from './challenge.ts';
 import type { ClientOptions } from './client-auth.ts';
 import { parseScope, text, texts } from './fields.ts';
 import { contains, type Document, displayUntrusted, MetadataSearch, wellKnown } from './metadata.ts';
+import { configuredClient } from './registration.ts';
 
-/** The options that steer discovery. */
 interface DiscoveryOptions extends ClientOptions {
   /** The grant's `handlerMethod` tells the code flow from the device grant. A machine grant has none. */
   grant: { handlerMethod?: 'authorize' | 'showCode' };
@@ -173,12 +173,11 @@ async function chooseServer(options: DiscoveryOptions, search: MetadataSearch, i
 }
 
 /** Tells whether a server has the endpoint that the grant needs, and a client for us. A machine brings its own. */
-function isSuitable({ grant, clientId, clientMetadataUrl }: DiscoveryOptions, server: AuthorizationServer): boolean {
-  if (!grant.handlerMethod) return true;
-  const endpoint =
-    grant.handlerMethod === 'authorize' ? server.authorization_endpoint : server.device_authorization_endpoint;
-  const takesMetadataUrl = clientMetadataUrl && server.client_id_metadata_document_supported;
-  return Boolean(endpoint && (clientId || takesMetadataUrl || server.registration_endpoint));
+function isSuitable(options: DiscoveryOptions, server: AuthorizationServer): boolean {
+  const { handlerMethod } = options.grant;
+  if (!handlerMethod) return true;
+  const endpoint = handlerMethod === 'authorize' ? server.authorization_endpoint : server.device_authorization_endpoint;
+  return Boolean(endpoint && (configuredClient(options, server) || server.registration_endpoint));
 }
 
 /** https://modelcontextprotocol.io/specification/2025-03-26/basic/authorization#fallbacks-for-servers-without-metadata-discovery */

@@ -123,7 +123,7 @@ async function readText(response: Response, maxBytes: number): Promise<string> {
 const PRIVATE_NAME = /^[^.]+\.?$|\.(internal|intranet|local|localdomain|lan|home|corp|private|svc|home\.arpa)\.?$/;
 
 /**
- * Says why a URL that a server supplied must not be visited, or gives `undefined` if it may be. A public MCP server
+ * Says why a URL that a server supplied must not be visited, or returns `undefined` if it may be. A public MCP server
  * may name only public addresses, and a private one no loopback address. An origin that the user configured is allowed.
  */
 export async function addressProblem(options: Transport, address: string | URL): Promise<string | undefined> {

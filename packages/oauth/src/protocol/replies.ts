@@ -96,7 +96,7 @@ const MARKUP = /<(style|script)\b.*?(<\/\1>|$)|<[!/a-z][^<>]*>/gis;
 const MAX_DEPTH = 4;
 const MAX_ITEMS = 20;
 
-/** Reads an error reply or callback. Nothing that it gives to show holds any of `secrets`, or of the reply's own. */
+/** Reads an error reply or callback. The text that it returns holds none of `secrets`, nor of the reply's own. */
 export function readErrorReply(reply: ReplyOrCallback, secrets: readonly (string | undefined)[] = []): ErrorReply {
   const { status, body } = reply;
   const code = ERROR_CODE_FIELDS.map((name) => text(body[name])).find((name) => /^[a-z_]{1,40}$/.test(name ?? ''));

@@ -54,19 +54,16 @@ export function sdkAuthProvider(provider: {
   token(): Promise<string | undefined>;
   onUnauthorized(): Promise<void>;
 }): SdkAuthProvider {
-  assertConfig(
-    typeof provider?.token === 'function',
-    'sdkAuthProvider() takes a provider: new OAuthTokenProvider(options).',
-  );
+  const isProvider = typeof provider?.token === 'function';
+  assertConfig(isProvider, 'sdkAuthProvider() takes a provider: new OAuthTokenProvider(options).');
   return {
     redirectUrl: ISSUER,
     clientMetadata: { redirect_uris: [] },
     clientInformation: () => ({ client_id: PLACEHOLDER, issuer: ISSUER }),
     async tokens() {
       const access_token = await provider.token();
-      return access_token
-        ? { access_token, token_type: 'Bearer', refresh_token: PLACEHOLDER, issuer: ISSUER }
-        : undefined;
+      if (!access_token) return undefined;
+      return { access_token, token_type: 'Bearer', refresh_token: PLACEHOLDER, issuer: ISSUER };
     },
     async discoveryState() {
       await provider.onUnauthorized();

@@ -60,7 +60,7 @@ export interface TokenStore {
   list(): Promise<string[]>;
   /**
    * Returns every entry by its key, for a store that can do so faster than by one `read` for each. A damaged entry is
-   * given as its `STORE_UNREADABLE` error. `listLogins` uses it where it exists.
+   * returned as its `STORE_UNREADABLE` error. `listLogins` uses it where it exists.
    */
   readAll?(): Promise<Map<string, StoreEntry | HopwiseError>>;
   /**

@@ -9,7 +9,7 @@ type StorePair = readonly [store: TokenStore, other: TokenStore];
 export interface StoreContractOptions {
   /** Registers one test: `test` or `it` from any runner, such as `node:test` or Vitest. */
   test: (name: string, run: () => Promise<void>) => unknown;
-  /** Called once for each test. It gives two handles on one empty store, as two processes would have them. */
+  /** Called once for each test. It returns two handles on one empty store, as two processes would have them. */
   open: () => StorePair | Promise<StorePair>;
   /**
    * Takes a lock on `store` whose holder then stops renewing it, as a paused process would. It should lapse in about

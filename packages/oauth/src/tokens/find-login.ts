@@ -47,7 +47,8 @@ export async function findLogin(
 
   const underName = await read(name);
   const entry = parseEntry(underName ?? {});
-  if ((await isBoundTo(entry, id)) && grant.owns(entry)) return toSnapshot(name, underName);
+  const isOurs = (await isBoundTo(entry, id)) && grant.owns(entry);
+  if (isOurs) return toSnapshot(name, underName);
 
   const otherKey = await reservedKey('login', name, id, ...grant.keyParts);
   // If that was the last key, it has just been found empty.
@@ -55,8 +56,9 @@ export async function findLogin(
   if (underOtherKey) return toSnapshot(otherKey, underOtherKey);
 
   // An entry that names no server is another tool's, and a user's login takes it over.
-  const isNameFree = !underName || (!entry.server_url && grant.needsUser);
-  return isNameFree ? toSnapshot(name, underName) : toSnapshot(otherKey, undefined);
+  const canTakeOver = !entry.server_url && grant.needsUser;
+  if (!underName || canTakeOver) return toSnapshot(name, underName);
+  return toSnapshot(otherKey, undefined);
 }
 
 async function isBoundTo({ server_url = '' }: Entry, id: string): Promise<boolean> {

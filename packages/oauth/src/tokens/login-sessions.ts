@@ -116,9 +116,8 @@ export class LoginSessions {
     const headers = { ...Object.fromEntries(kept), [SESSION_HEADER]: id };
     await addToken(this.#config, { url, method: 'DELETE', headers }, login);
     const limit = { ms: Math.min(DELETE_TIMEOUT_MS, this.#config.timeoutMs) };
-    discardBody(
-      await withTimeout(limit, (signal) => next(url, { method: 'DELETE', headers, signal, redirect: 'manual' })),
-    );
+    const init: RequestInit = { method: 'DELETE', headers, redirect: 'manual' };
+    discardBody(await withTimeout(limit, (signal) => next(url, { ...init, signal })));
   }
 }
 
@@ -134,12 +133,12 @@ export function sessionEnded({ method }: OutgoingRequest): Response {
 }
 
 /**
- * Sets a request's `Authorization` header to the login's token, or removes it if there is none. It gives a promise only
- * for a DPoP token, whose proof has to be signed: https://www.rfc-editor.org/rfc/rfc9449#section-7.1
+ * Sets a request's `Authorization` header to the login's token, or removes it if there is none. It returns a promise
+ * only for a DPoP token, whose proof has to be signed: https://www.rfc-editor.org/rfc/rfc9449#section-7.1
  */
 export function addToken(
   { prover }: ProviderConfig,
-  { url, method, headers }: { url: string | URL; method: string; headers: HeaderRecord },
+  { url, method, headers }: Omit<OutgoingRequest, 'next'>,
   login: Entry | undefined,
 ): Promise<void> | undefined {
   const token = login?.access_token;

@@ -6,7 +6,7 @@ import type { Snapshot } from './find-login.ts';
 import { LoginSessions } from './login-sessions.ts';
 
 /**
- * The newest state of a login that this provider has seen or made. It does no I/O with the store: `StoredLogin` gives
+ * The newest state of a login that this provider has seen or made. It does no I/O with the store: `StoredLogin` hands
  * it each entry that is read or written, and all others read from it.
  */
 export class LoginState {

@@ -12,7 +12,7 @@ const SLOTS_PER_SERVER = 28;
 const slotsByStore = new Map<string | TokenStore, Semaphore>();
 
 /**
- * Waits until this process may start one more refresh on the store, and gives the function to call once that is saved.
+ * Waits until this process may start one more refresh on the store, and returns a function to call once it is saved.
  *
  * A refresh token that is spent but not yet saved is lost in a crash, so the limit bounds that loss. The wait has no
  * time limit while the queue moves.

@@ -3,7 +3,7 @@ import { backOff, unrefTimer } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { emit, isUsable, type ProviderConfig } from '../config/provider-config.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry, tokenHash } from '../store/entry.ts';
-import type { StoreLock } from '../store/token-store.ts';
+import type { LockOptions, StoreLock } from '../store/token-store.ts';
 import { findLogin, type Identity, identify, type Snapshot, toSnapshot } from './find-login.ts';
 import { type GuardedRead, GuardedStore } from './guarded-store.ts';
 import type { LoginState } from './login-state.ts';
@@ -24,14 +24,10 @@ export interface LockedEntry {
   delete(): Promise<void>;
 }
 
-/** How to wait for the lock. */
-interface LockRequest extends Pick<GuardedRead, 'isReplacing'> {
+/** How to wait for the lock. Without a `signal`, closing the provider ends the wait. */
+interface LockRequest extends LockOptions, Pick<GuardedRead, 'isReplacing'> {
   /** Whether to wait for one of the store's refresh slots first. */
   isRefresh?: boolean;
-  /** Whether to take the lock from a holder that has gone silent. Default: `true`. */
-  takeOver?: boolean;
-  /** Ends the wait. Default: closing the provider does. */
-  signal?: AbortSignal;
 }
 
 interface HeldLock {
@@ -88,7 +84,8 @@ export class StoredLogin {
     const isRolledBack = this.#state.isRolledBack(found);
     if (isRolledBack || this.#needsBinding(found)) await this.#repair();
     // A repair that got the lock has read the entry again. After one that did not, this read is still the newest.
-    if (!isRolledBack && !this.#isOutdated(readNumber)) this.#state.adopt(found, { isOwn: false, readNumber });
+    const isNewest = !isRolledBack && !this.#isOutdated(readNumber);
+    if (isNewest) this.#state.adopt(found, { isOwn: false, readNumber });
     return this.#state.entry;
   }
 

@@ -102,7 +102,7 @@ export class TokenManager {
   }
 
   /**
-   * Replaces the login with what `obtain` gives. The lock comes first, so that no code is spent if it cannot be had.
+   * Replaces the login with what `obtain` returns. The lock comes first, so that no code is spent if it cannot be had.
    * `continuesId` names a login that this one only extends, as in a scope step-up, and whose sessions therefore stay.
    */
   async establish(obtain: () => Entry | Promise<Entry>, continuesId?: string): Promise<void> {

@@ -22,7 +22,7 @@ export function retryWhileBusy<T>(operation: () => Promise<T>): Promise<T> {
   return retry(operation, (error, failures) => isBusy(error) && failures < MAX_BUSY_RETRIES && backOff(8, failures));
 }
 
-/** Like {@link retryWhileBusy}, but gives `undefined` where the file does not exist. */
+/** Like {@link retryWhileBusy}, but returns `undefined` where the file does not exist. */
 export async function ifPresent<T>(operation: () => Promise<T>): Promise<T | undefined> {
   try {
     return await retryWhileBusy(operation);

@@ -7,6 +7,8 @@ import { batchByPath, copyOwner, ifPresent, retryWhileBusy } from './files.ts';
 import { isRunning, thisProcess, tryOsLock } from './owner.ts';
 
 const MAX_PAUSE_MS = 50;
+const HEARTBEAT_MS = 1000;
+const SILENCE_LIMIT_MS = 10_000;
 
 /** A lock across processes. */
 export interface FileLock {
@@ -14,7 +16,7 @@ export interface FileLock {
   scratchPath: string;
   /** False once another process has taken the lock over. */
   isHeld(): Promise<boolean>;
-  /** Removes the claim and its scratch file. It never rejects. */
+  /** Removes the claim and its scratch file. It never rejects, and a second call finds nothing to remove. */
   release: () => Promise<void>;
 }
 
@@ -50,11 +52,7 @@ export async function lockFile(
     } finally {
       if (!claim) unlock();
     }
-    if (claim) {
-      const { release } = claim;
-      let released: Promise<void> | undefined;
-      return { ...claim, release: () => (released ??= release().then(unlock)) };
-    }
+    if (claim) return { ...claim, release: () => claim.release().then(unlock) };
     await sleep(backOff(4, tries, MAX_PAUSE_MS), signal);
   }
 }
@@ -89,13 +87,9 @@ async function listClaims(lockPath: string): Promise<string[]> {
 // A claim is an empty file, `<lock>.<kernel>.<namespace>.<pid>.<startedAt>.<random>.<os|plain>`. No name is used
 // twice, so removing a dead claim can never remove a live one that took its place.
 
-const HEARTBEAT_MS = 1000;
-const SILENCE_LIMIT_MS = 10_000;
-
 /** The last heartbeat that one waiter has seen of each claim, and when it first saw that heartbeat. */
 type Heartbeats = Map<string, { mtimeMs: number; seenAt: number }>;
 
-/** A temporary file for the holder of a claim. It is removed with the claim. */
 function scratchPathOf(claimPath: string): string {
   return `${claimPath}.tmp`;
 }

@@ -41,7 +41,7 @@ export interface Database {
   /** Returns every value by its key, where one query can. */
   getAll?(): Promise<Map<string, string>>;
 
-  /** Takes the lease and gives the key's value, or else runs the holder's lease down and gives `undefined`. */
+  /** Takes the lease and returns the key's value, or else runs the holder's lease down and returns `undefined`. */
   tryLease(request: LeaseRequest): Promise<{ value: Value } | undefined>;
   /** Starts the lease's time again, unless another owner has it. It restores a lease that the database has lost. */
   renewLease(request: LeaseRequest): Promise<unknown>;
