@@ -1,6 +1,6 @@
 import type { HopwiseError, Next } from '@hopwise/core';
+import type { Lookup } from '../protocol/address-guard.ts';
 import type { PrivateKey } from '../protocol/client-auth.ts';
-import type { Lookup } from '../protocol/http.ts';
 import type { TokenStore } from '../store/token-store.ts';
 
 /** What an assertion is wanted for. */

@@ -1,10 +1,11 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import { sleep } from '@hopwise/core/internal';
 import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts';
+import { assertSafeAddress } from '../protocol/address-guard.ts';
 import { nameOf } from '../protocol/authorization-server.ts';
 import { postAsClient } from '../protocol/client-auth.ts';
 import { headerText, number, text } from '../protocol/fields.ts';
-import { assertSafeAddress, isTransientReply } from '../protocol/http.ts';
+import { isTransientReply } from '../protocol/http.ts';
 import { DEVICE_GRANT } from '../protocol/registration.ts';
 import { loginError } from '../protocol/replies.ts';
 import { VERIFICATION_PAGE_FIELDS } from '../quirks/providers.ts';

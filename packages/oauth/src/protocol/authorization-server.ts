@@ -2,8 +2,8 @@
 
 import { HopwiseError } from '@hopwise/core';
 import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
+import { addressProblem, assertSafeAddress, type GuardOptions } from './address-guard.ts';
 import { text, texts } from './fields.ts';
-import { addressProblem, assertSafeAddress, type Transport } from './http.ts';
 import type { Document, MetadataSearch } from './metadata.ts';
 import { contains, displayUntrusted, printableIssuer, wellKnown } from './metadata.ts';
 
@@ -32,7 +32,7 @@ export function nameOf({ issuer, token_endpoint }: AuthorizationServer): string 
 }
 
 /** Tells whether metadata found under `expected` may call itself `issuer`. Tenants often give their host's name. */
-export function isIssuerOf({ trustedIssuer }: Transport, expected: string, issuer: string): boolean {
+export function isIssuerOf({ trustedIssuer }: GuardOptions, expected: string, issuer: string): boolean {
   return issuer === trustedIssuer || contains(issuer, expected);
 }
 
@@ -41,7 +41,7 @@ export function isIssuerOf({ trustedIssuer }: Transport, expected: string, issue
  * @throws `LOGIN_FAILED` if the issuer or an endpoint is unsafe, or if the metadata names another issuer.
  */
 export async function findServer(
-  options: Transport,
+  options: GuardOptions,
   search: MetadataSearch,
   issuer: string,
 ): Promise<AuthorizationServer | undefined> {
@@ -79,7 +79,7 @@ export async function findServer(
  * Takes what is used from metadata. A configured endpoint wins, and an optional one that is unsafe counts as absent.
  * @throws `LOGIN_FAILED` if the token or authorization endpoint is unsafe.
  */
-export async function toServer(options: Transport, { url, fields }: Document): Promise<AuthorizationServer> {
+export async function toServer(options: GuardOptions, { url, fields }: Document): Promise<AuthorizationServer> {
   const read = (name: string): string | undefined => {
     const value = text(fields[name]);
     // Some servers give only a path.

@@ -1,37 +1,16 @@
 import { type ErrorDetails, findHopwiseError, HopwiseError, type Next } from '@hopwise/core';
 import { formatDuration, isTransientStatus, withTimeout } from '@hopwise/core/internal';
 import type { HeaderRecord, HopwiseInit } from '@hopwise/core/internal/http';
-import {
-  ADDED_HEADERS,
-  displayUrl,
-  isLoopback,
-  isSecure,
-  type Network,
-  networkOf,
-  readBody,
-  secretsInRequest,
-} from '@hopwise/core/internal/http';
+import { ADDED_HEADERS, displayUrl, readBody, secretsInRequest } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
 import { parseReplyBody } from '../quirks/providers.ts';
+import { addressProblem, type GuardOptions, TELL_THE_OWNER } from './address-guard.ts';
 
-/** Returns all the IP addresses of a host name. */
-export type Lookup = (hostname: string) => Promise<readonly string[]>;
-
-/** How OAuth requests are sent, and the URLs that the user chose, which are trusted as a server's are not. */
-export interface Transport {
-  url: URL;
-  authorizationServerUrl?: string;
-  authorizationEndpoint?: string;
-  deviceAuthorizationEndpoint?: string;
-  tokenEndpoint?: string;
-  trustedIssuer?: string;
+/** What an OAuth request needs to know. */
+export interface Transport extends GuardOptions {
   fetch: Next;
-  lookup?: Lookup;
-  timeoutMs: number;
   maxReplyBytes: number;
 }
-
-export const TELL_THE_OWNER = { advice: "Tell the server's owner." } as const;
 
 /** An OAuth reply, read whole. */
 export interface OAuthReply {
@@ -114,62 +93,4 @@ async function readText(response: Response, maxBytes: number): Promise<string> {
   if (end === 'cut') throw error;
   const details = { advice: 'Raise "maxReplyBytes".', option: 'maxReplyBytes' };
   throw new HopwiseError('LIMIT_EXCEEDED', `The reply is over ${maxBytes} bytes.`, details);
-}
-
-// A server names the URLs that discovery visits, so it must not be able to aim requests at this machine or its network.
-// https://modelcontextprotocol.io/specification/2025-11-25/basic/security_best_practices#server-side-request-forgery-ssrf
-
-/** A name with no dot, or under a suffix that public DNS does not have, can only be on the local network. */
-const PRIVATE_NAME = /^[^.]+\.?$|\.(internal|intranet|local|localdomain|lan|home|corp|private|svc|home\.arpa)\.?$/;
-
-/**
- * Says why a URL that a server supplied must not be visited, or returns `undefined` if it may be. A public MCP server
- * may name only public addresses, and a private one no loopback address. An origin that the user configured is allowed.
- */
-export async function addressProblem(options: Transport, address: string | URL): Promise<string | undefined> {
-  const target = URL.canParse(address) ? new URL(address) : undefined;
-  if (!target || !isSecure(target) || target.username || target.password) return 'it is not a plain https URL';
-  if (isLoopback(options.url) || isConfiguredOrigin(options, target)) return undefined;
-
-  const networks = await networksOf(options, target);
-  if (networks.every((network) => network === 'public')) return undefined;
-  const own = await networksOf(options, options.url);
-  if (networks.includes('loopback') && own.some((network) => network !== 'loopback')) {
-    return 'it is a loopback address, and the MCP server is not';
-  }
-  return own.includes('public') ? 'it is a private address, and the MCP server is not' : undefined;
-}
-
-/** @throws `LOGIN_FAILED` if an address that a login needs, which `description` names, must not be visited. */
-export async function assertSafeAddress(
-  options: Transport,
-  address: string,
-  description: string,
-  details: ErrorDetails = TELL_THE_OWNER,
-): Promise<void> {
-  const problem = await addressProblem(options, address);
-  if (problem) throw new HopwiseError('LOGIN_FAILED', `Refused ${description}: ${problem}.`, details);
-}
-
-function isConfiguredOrigin(options: Transport, { origin }: URL): boolean {
-  const { url, authorizationServerUrl, authorizationEndpoint, deviceAuthorizationEndpoint, tokenEndpoint } = options;
-  const configured = [url, authorizationServerUrl, authorizationEndpoint, deviceAuthorizationEndpoint, tokenEndpoint];
-  return configured.some((other) => other && new URL(other).origin === origin);
-}
-
-/** Returns the network of each address that a URL's host stands for. */
-async function networksOf({ lookup, timeoutMs }: Transport, url: URL): Promise<Network[]> {
-  if (isLoopback(url)) return ['loopback'];
-  const { hostname } = url;
-  if (/^\[|^[\d.]+$/.test(hostname)) return classify([hostname.replace(/[[\]]/g, '')]);
-  if (PRIVATE_NAME.test(hostname)) return ['private'];
-
-  // Behind a proxy this machine may resolve no public name at all, so a failed lookup counts for nothing.
-  const addresses = lookup && (await withTimeout({ ms: timeoutMs }, () => lookup(hostname)).catch(() => undefined));
-  return addresses?.length ? classify(addresses) : ['public'];
-}
-
-async function classify(addresses: readonly string[]): Promise<Network[]> {
-  const { default: ipaddr } = await import('ipaddr.js');
-  return addresses.map((address) => networkOf(address, ipaddr));
 }

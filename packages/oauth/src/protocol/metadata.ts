@@ -1,7 +1,8 @@
 import { findHopwiseError, type HopwiseError, isHopwiseError } from '@hopwise/core';
 import { parseJson } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
-import { addressProblem, isTransientReply, request, type Transport, unavailable } from './http.ts';
+import { addressProblem } from './address-guard.ts';
+import { isTransientReply, request, type Transport, unavailable } from './http.ts';
 
 /** A metadata document, and where it was found. */
 export interface Document {

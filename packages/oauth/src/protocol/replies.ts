@@ -7,7 +7,7 @@ import { ERROR_CODE_FIELDS, standardTokenFields } from '../quirks/providers.ts';
 import { formatScope, headerText, number, parseScope, text } from './fields.ts';
 import { isTransientReply, type OAuthReply, unavailable } from './http.ts';
 
-/** What a token reply held, under the names that a stored entry uses. */
+/** The tokens of a reply, as a stored entry keeps them. */
 export interface Tokens {
   /** Absent if the reply is an error, or holds no token that can be used. */
   access_token?: string;
