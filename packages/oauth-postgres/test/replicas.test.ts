@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { type PostgresStoreOptions, postgresStore } from '@hopwise/oauth-postgres';
 import { hasPostgres, type OwnPostgres, startPgBouncer, startPostgres } from '@hopwise/testkit/postgres';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { expectServed, holdTokenRequest, startForTest, startServers } from '../../oauth/test/replicas.ts';
+import { expectServed, holdTokenRequest, startForTest } from '../../oauth/test/replicas.ts';
+import { realServers } from '../../oauth/test/support.ts';
 import { createPool, uniqueName } from './pools.ts';
 
 const USERS = Array.from({ length: 200 }, (_, n) => `user-${n}`).toSorted();
@@ -27,7 +28,7 @@ describe.each([
   });
 
   async function setUp(users: string[], options?: PostgresStoreOptions) {
-    const { auth, url } = await startServers();
+    const { auth, url } = await realServers();
     const shared = { table: uniqueName(), encryptionKey: randomBytes(32).toString('hex') };
     const store = postgresStore(createPool(databaseUrl), shared);
     await Promise.all(users.map((user) => store.write(user, auth.seed(user))));

@@ -3,13 +3,14 @@ import { type RedisStoreOptions, redisStore } from '@hopwise/oauth-redis';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
 import { deferred, temporaryFile } from '@hopwise/testkit/test-utils';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { expectServed, startForTest, startServers } from '../../oauth/test/replicas.ts';
+import { expectServed, startForTest } from '../../oauth/test/replicas.ts';
+import { realServers } from '../../oauth/test/support.ts';
 import { connect } from './clients.ts';
 
 async function setUp(fields = {}) {
   const redis = await startRedis();
   onTestFinished(() => redis.close());
-  const { auth, url } = await startServers();
+  const { auth, url } = await realServers();
   const client = await connect(redis.url);
   const store = redisStore(client);
   await store.write('ada', { ...auth.seed(), ...fields });

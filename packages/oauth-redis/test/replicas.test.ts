@@ -2,7 +2,8 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { type RedisStoreOptions, redisStore } from '@hopwise/oauth-redis';
 import { findRedis, hasRedis, type SharedRedis, startRedis } from '@hopwise/testkit/redis';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { expectServed, holdTokenRequest, startForTest, startServers } from '../../oauth/test/replicas.ts';
+import { expectServed, holdTokenRequest, startForTest } from '../../oauth/test/replicas.ts';
+import { realServers } from '../../oauth/test/support.ts';
 import { connect } from './clients.ts';
 
 const USERS = Array.from({ length: 100 }, (_, n) => `user-${n}`).toSorted();
@@ -11,7 +12,7 @@ const newKey = () => randomBytes(32).toString('base64');
 async function setUp<Redis extends SharedRedis>(getRedis: () => Promise<Redis>, users: string[]) {
   const redis = await getRedis();
   onTestFinished(() => redis.close());
-  const { auth, url } = await startServers();
+  const { auth, url } = await realServers();
   const shared = { prefix: `hopwise-test-${randomUUID()}:`, encryptionKey: newKey() };
   const client = await connect(redis.url);
   onTestFinished(async () => {

@@ -3,11 +3,11 @@ import type { OAuthOptions } from '@hopwise/oauth';
 import { failureOf } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import {
+  advertising,
   fakeInternet,
   ISSUER,
   RESOURCE_METADATA,
   resourceMetadata,
-  SERVER_METADATA,
   serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
@@ -81,7 +81,7 @@ describe('with only the token endpoint configured, a logout sends the secret', (
 
   test("to the revocation endpoint of that endpoint's issuer", async () => {
     const revocation_endpoint = `${ISSUER}/revoke`;
-    const net = fakeInternet({ [SERVER_METADATA]: serverMetadata({ revocation_endpoint }), [revocation_endpoint]: {} });
+    const net = fakeInternet({ ...advertising({ revocation_endpoint }), [revocation_endpoint]: {} });
     expect(await (await net.logIn(options)).provider.logout()).toMatchObject({ revoked: true });
   });
 

@@ -2,17 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { enterpriseAssertion, type OAuthOptions } from '@hopwise/oauth';
 import { failureOf, fakeClock, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  challenge,
-  fakeInternet,
-  ISSUER,
-  json,
-  MCP,
-  type Route,
-  SERVER_METADATA,
-  serverMetadata,
-  TOKEN,
-} from './fake-internet.ts';
+import { advertising, challenge, fakeInternet, ISSUER, json, MCP, type Route, TOKEN } from './fake-internet.ts';
 import { decodeJwt, realServers, stopClock } from './support.ts';
 
 const PINNED = { authorizationServerUrl: ISSUER };
@@ -173,7 +163,7 @@ describe('the device grant', () => {
   const options: Partial<OAuthOptions> = { grant: 'device_code' };
   const device = (token: Route, fields = {}) =>
     fakeInternet({
-      [SERVER_METADATA]: serverMetadata({ device_authorization_endpoint: DEVICE }),
+      ...advertising({ device_authorization_endpoint: DEVICE }),
       [DEVICE]: {
         device_code: 'dc',
         user_code: 'AB-CD',
@@ -203,7 +193,7 @@ describe('the device grant', () => {
   test.each(['access_denied', 'authorization_declined', 'expired_token'])('ends at %s', async (error) => {
     const net = device(json(400, { error }));
     const metadata = { device_authorization_endpoint: DEVICE, scopes_supported: ['offline_access'] };
-    net.routes[SERVER_METADATA] = serverMetadata(metadata);
+    Object.assign(net.routes, advertising(metadata));
     const showCode = vi.fn();
     const { message } = await failureOf(net.connect({ ...options, scope: 'read' }).provider.login({ showCode }));
     expect([message, showCode.mock.calls.length]).toEqual([expect.stringContaining(error), 1]);
@@ -225,7 +215,7 @@ describe('the device grant', () => {
 
   test("sends no secret to an endpoint off the token endpoint's origin", async () => {
     const endpoint = 'https://other.example/device';
-    const net = fakeInternet({ [SERVER_METADATA]: serverMetadata({ device_authorization_endpoint: endpoint }) });
+    const net = fakeInternet(advertising({ device_authorization_endpoint: endpoint }));
     const { provider } = net.connect({ ...options, ...PINNED, clientId: 'app', clientSecret: 'hush' });
     expect([(await failureOf(provider.login({ showCode() {} }))).code, net.to(endpoint)]).toEqual(['LOGIN_FAILED', []]);
   });

@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { fileStore } from '@hopwise/oauth/node';
 import { temporaryFolder } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
-import { expectServed, holdTokenRequest, startForTest, startServers } from './replicas.ts';
+import { expectServed, holdTokenRequest, startForTest } from './replicas.ts';
 import { expectLocked } from './store-contract.ts';
+import { realServers } from './support.ts';
 
 const [NATIVE, PLAIN] = [[], ['--no-addons']];
 
 /** Starts a process for each list of Node options, on one file with logins for Ada and Bob. */
 async function setUp(nodeOptions: string[][]) {
   const folder = await temporaryFolder();
-  const { auth, url } = await startServers();
+  const { auth, url } = await realServers();
   const store = fileStore(join(folder, 'tokens.json'));
   for (const user of ['ada', 'bob']) await store.write(user, auth.seed(user));
   const program = new URL('file-replica.mjs', import.meta.url);

@@ -4,15 +4,14 @@ import { originHeaders } from '@hopwise/origin-headers';
 import { failureOf, printed } from '@hopwise/testkit/test-utils';
 import { describe, expect, test } from 'vitest';
 import {
+  advertising,
   challenge,
   fakeInternet,
   ISSUER,
   json,
   MCP,
   RESOURCE_METADATA,
-  SERVER_METADATA,
   STALE,
-  serverMetadata,
   TOKEN,
 } from './fake-internet.ts';
 
@@ -170,7 +169,7 @@ describe('TOKEN_REJECTED', () => {
 describe('logout()', () => {
   const REVOKE = `${ISSUER}/revoke`;
   async function logOut(answer) {
-    const net = fakeInternet({ [SERVER_METADATA]: serverMetadata({ revocation_endpoint: REVOKE }), [REVOKE]: answer });
+    const net = fakeInternet({ ...advertising({ revocation_endpoint: REVOKE }), [REVOKE]: answer });
     return (await net.logIn()).provider.logout();
   }
 

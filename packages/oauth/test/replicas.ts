@@ -1,18 +1,6 @@
-import { type AuthServer, startAuthServer } from '@hopwise/testkit/auth-server';
-import { listen } from '@hopwise/testkit/http';
+import type { AuthServer } from '@hopwise/testkit/auth-server';
 import { startWorker, type Worker } from '@hopwise/testkit/worker';
 import { expect, onTestFinished } from 'vitest';
-
-/** Starts, for one test, a strict authorization server and a resource that answers with the caller's name. */
-export async function startServers() {
-  const auth = await startAuthServer();
-  const resource = await listen(async (request, response) => {
-    const user = auth.check(request.headers.authorization)?.user;
-    if (!(await auth.guard(request, response))) response.end(user);
-  });
-  for (const server of [auth, resource]) onTestFinished(() => server.close());
-  return { auth, url: `${resource.origin}/mcp` };
-}
 
 /** Starts a worker for one test. */
 export async function startForTest(...args: Parameters<typeof startWorker>): Promise<Worker> {

@@ -6,13 +6,14 @@ import { promisify } from 'node:util';
 import { fileStore } from '@hopwise/oauth/node';
 import { temporaryFile } from '@hopwise/testkit/test-utils';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { holdTokenRequest, startServers } from './replicas.ts';
+import { holdTokenRequest } from './replicas.ts';
+import { realServers } from './support.ts';
 
 const PROGRAM = fileURLToPath(new URL('one-call.mjs', import.meta.url));
 
 /** Puts a login in a file, with `secondsLeft` on its token. `start` runs a program that makes one call with it. */
 async function setUp(secondsLeft: number) {
-  const { auth, url } = await startServers();
+  const { auth, url } = await realServers();
   const path = await temporaryFile();
   const store = fileStore(path);
   await store.write('ada', { ...auth.seed(), server_url: url, expires_at: Date.now() / 1000 + secondsLeft });
