@@ -96,7 +96,7 @@ export function commandWithFlags(name?: string): Command {
     .option('--no-offline-access', 'do not ask for the offline_access scope');
 }
 
-/** Reads the shared options from the words of a command line, and gives the operands before any unknown option. */
+/** Reads the shared options from the words of a command line, and returns the operands before any unknown option. */
 export function parseFlags(words: string[]): { flags: Flags; operands: string[] } {
   const command = commandWithFlags();
   const { operands } = command.parseOptions(words);

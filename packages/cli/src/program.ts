@@ -49,11 +49,11 @@ export function createProgram(words: string[], outer: Omit<Invocation, 'command'
     });
   }
 
-  if (!shell)
-    add('list', 'list the servers in your config files', () => import('./commands/list.ts'), [
-      'hopwise list',
-      'hopwise list --check',
-    ]).option('--check', 'connect to each one');
+  if (!shell) {
+    const examples = ['hopwise list', 'hopwise list --check'];
+    const list = add('list', 'list the servers in your config files', () => import('./commands/list.ts'), examples);
+    list.option('--check', 'connect to each one');
+  }
   const login = add('login <server>', 'log in, and store the login', () => import('./commands/login.ts'), [
     'hopwise login https://mcp.example.com/mcp',
     'hopwise login work --no-browser',
@@ -63,14 +63,11 @@ export function createProgram(words: string[], outer: Omit<Invocation, 'command'
     .option('--no-browser', 'only print the URL')
     .option('--port <number>', 'the port that the browser returns to', parsePort);
   // A shell's client has its grant already.
-  if (!shell)
-    login
-      .addOption(new Option('--device', 'log in with a code, on any device').conflicts(['port', 'redirectUri']))
-      .addOption(
-        new Option('--device-authorization-endpoint <url>', 'for --device, if no metadata has it').implies({
-          device: true,
-        }),
-      );
+  if (!shell) {
+    const device = new Option('--device', 'log in with a code, on any device');
+    const endpoint = new Option('--device-authorization-endpoint <url>', 'for --device, if no metadata has it');
+    login.addOption(device.conflicts(['port', 'redirectUri'])).addOption(endpoint.implies({ device: true }));
+  }
   add('logout <server>', 'revoke and remove a login', () => import('./commands/login.ts'), ['hopwise logout work']);
   add('status [server]', 'show the stored logins', () => import('./commands/login.ts'), [
     'hopwise status',

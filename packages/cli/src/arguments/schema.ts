@@ -3,7 +3,7 @@ import { asArray, isRecord, propertiesOf, resolveReference, stringifyExactJson }
 type Keywords = Record<string, unknown>;
 
 /** One form that a value may take: a schema with no reference, no union and at most one type. */
-export interface Alternative extends Keywords {
+interface Alternative extends Keywords {
   type?: string;
   enum?: unknown[];
 }
@@ -66,6 +66,10 @@ export class Schema {
       fields.set(name, { schema: new Schema(joined, this.#root), isRequired: required.has(name) });
     }
     return fields;
+  }
+
+  requiredFields(): [name: string, schema: Schema][] {
+    return [...this.fields()].filter(([, { isRequired }]) => isRequired).map(([name, { schema }]) => [name, schema]);
   }
 
   /** The schema of the properties that an object does not list. */

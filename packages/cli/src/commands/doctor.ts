@@ -4,25 +4,39 @@ import { challengeOf, displayUrl, redactor, secretsInRequest, withoutUrlSecrets 
 import type { LoginHandler, McpClient } from '@hopwise/mcp-client';
 import { describeProblem, exitCodeOf, type Failure, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, type Target } from '../server/find-server.ts';
-import type { ServerOptions } from '../server/remote-options.ts';
+import { findServer, oauthOf, type Target, withOptions } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { describeExpiry, describeProtocol } from '../terminal/describe.ts';
-import { printField } from '../terminal/layout.ts';
-import { bold, green, print, printJson, red, yellow } from '../terminal/output.ts';
+import { bold, green, print, printField, printJson, red, yellow } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
+
+/** One request as it left, and its answer. It holds the names of headers, and never a value. */
+interface TracedRequest {
+  step: 'request';
+  method: string;
+  url: string;
+  /** The JSON-RPC method, if the request carried one. */
+  message?: string;
+  sent: string[];
+  /** The headers that the server's own origin gets and this one did not. */
+  withheld: string[];
+  /** Absent if no answer came. */
+  status?: number;
+  location?: string;
+  challenge?: string;
+}
 
 type Step =
   | { step: 'server' | 'command' | 'proxy' | 'store' | 'discovery' | 'protocol' | 'tools'; detail: string }
-  | ({ step: 'request' } & TracedRequest);
+  | TracedRequest;
 type Report = (step: Step) => void;
 
 const LABEL_COLUMNS = 11;
+const PROBE_TIMEOUT_MS = 5000;
 
 export async function doctor(run: Invocation, target: string): Promise<void> {
-  const found = await findServer(target, run);
   // In a shell, its own connections are none of the shell's sessions.
-  const server = { ...found, options: { ...found.options, onEvent: undefined } };
+  const server = withOptions(await findServer(target, run), { onEvent: undefined });
   const steps: Step[] = [];
   let isDone = false;
   const report: Report = (step) => {
@@ -60,13 +74,8 @@ function reportSetup({ options: { url }, entry, program }: Target, report: Repor
 
 /** Connects with each request reported. After a failure it looks one step further, for a better fix. */
 async function diagnose(server: Target, run: Invocation, report: Report): Promise<void> {
-  const { options } = server;
-  const observed = { ...server, options: { ...options } };
-  if (options.url && options.fetch) {
-    observed.options.fetch = traceRequests(options.url, (traced) => report({ step: 'request', ...traced }))(
-      options.fetch,
-    );
-  }
+  const { url, fetch } = server.options;
+  const observed = url && fetch ? withOptions(server, { fetch: traceRequests(fetch, url, report) }) : server;
   try {
     await withClient(observed, run, (client) => examine(client, server, report, run.signal));
   } catch (error) {
@@ -83,10 +92,8 @@ async function examine(client: McpClient, server: Target, report: Report, signal
   if (oauth) {
     const login = await client.status();
     const token = `${describeExpiry(login)}, ${login.canRefresh ? 'can' : 'cannot'} refresh`;
-    report({
-      step: 'store',
-      detail: `${oauth.tokenStorePath}: ${login.loggedIn || login.expiresAt ? token : 'no login'}`,
-    });
+    const hasLogin = login.loggedIn || login.expiresAt;
+    report({ step: 'store', detail: `${oauth.tokenStorePath}: ${hasLogin ? token : 'no login'}` });
   } else if (url) {
     report({ step: 'store', detail: 'not used, since OAuth is off' });
   }
@@ -101,9 +108,9 @@ async function examine(client: McpClient, server: Target, report: Report, signal
 async function checkLoginCanStart(server: Target, run: Invocation, report: Report): Promise<void> {
   const ready = new Error('A person is needed from here on.');
   const login: LoginHandler = { authorize: () => Promise.reject(ready) };
-  const options = { ...server.options, oauth: { ...oauthOf(server), login, grant: undefined } };
+  const trial = withOptions(server, { oauth: { ...oauthOf(server), login, grant: undefined } });
   report({ step: 'discovery', detail: 'checking that a login can start' });
-  await withClient({ ...server, options }, run, (client) => client.login({ signal: run.signal })).catch((error) => {
+  await withClient(trial, run, (client) => client.login({ signal: run.signal })).catch((error) => {
     if (error !== ready) throw error;
   });
 }
@@ -123,9 +130,7 @@ function printStep(step: Step): void {
   printField(paint(step.step), lines.filter(Boolean).join('\n'), LABEL_COLUMNS);
 }
 
-const PROBE_TIMEOUT_MS = 5000;
-
-/** Tries the usual paths on the origin of a URL that was not found, and gives the advice that follows. */
+/** Tries the usual paths on the origin of a URL that was not found, and returns the advice that follows. */
 async function suggestEndpoint(server: Target, run: Invocation): Promise<string> {
   const given = new URL(String(server.options.url));
   const base = given.pathname.replace(/(\/(mcp|sse))?\/?$/, '');
@@ -145,11 +150,9 @@ async function suggestEndpoint(server: Target, run: Invocation): Promise<string>
 
 async function answers(url: URL, server: Target, run: Invocation): Promise<boolean> {
   // Without OAuth: a login belongs to the URL that it was made for.
-  const options = { ...server.options, url, oauth: undefined, protocol: undefined, timeoutMs: PROBE_TIMEOUT_MS };
+  const probed = withOptions(server, { url, oauth: undefined, protocol: undefined, timeoutMs: PROBE_TIMEOUT_MS });
   try {
-    await withClient({ ...server, options: options as ServerOptions }, run, (client) =>
-      client.connect({ signal: run.signal }),
-    );
+    await withClient(probed, run, (client) => client.connect({ signal: run.signal }));
     return true;
   } catch (error) {
     run.signal.throwIfAborted();
@@ -157,33 +160,18 @@ async function answers(url: URL, server: Target, run: Invocation): Promise<boole
   }
 }
 
-/** One request as it left, and its answer. It holds the names of headers, and never a value. */
-interface TracedRequest {
-  method: string;
-  url: string;
-  /** The JSON-RPC method, if the request carried one. */
-  message?: string;
-  sent: string[];
-  /** The headers that the server's own origin gets and this one did not. */
-  withheld: string[];
-  /** Absent if no answer came. */
-  status?: number;
-  location?: string;
-  challenge?: string;
-}
-
 /** Headers that describe a message, and say nothing of who sends it. */
 const PLAIN_HEADERS = /^(accept|content-type|mcp-(protocol-version|method|name))$/;
 
 /** Wraps the fetch under all middleware, which sees each real request, and reports it once it is answered. */
-function traceRequests(serverUrl: string | URL, onRequest: (traced: TracedRequest) => void): (next: Next) => Next {
+function traceRequests(next: Next, serverUrl: string | URL, report: Report): Next {
   const { origin } = new URL(serverUrl);
   const credentials = new Set<string>();
   const secrets = new Set<string>();
   /** A server can echo a credential in anything that it sends. */
   const redact = (text: string): string => redactor(secrets)(text);
 
-  return (next) => async (url, init) => {
+  return async (url, init) => {
     const { origin: target } = new URL(url);
     const headers = new Headers(init?.headers);
     const own = [...headers].filter(([name]) => !PLAIN_HEADERS.test(name));
@@ -192,6 +180,7 @@ function traceRequests(serverUrl: string | URL, onRequest: (traced: TracedReques
       for (const secret of secretsInRequest(url, own)) secrets.add(secret);
     }
     const traced: TracedRequest = {
+      step: 'request',
       method: init?.method ?? 'GET',
       url: redact(displayUrl(url)),
       message: typeof init?.body === 'string' ? Object(parseJson(init.body)).method : undefined,
@@ -207,7 +196,7 @@ function traceRequests(serverUrl: string | URL, onRequest: (traced: TracedReques
       if (challenge) traced.challenge = withoutUrlSecrets(redact(challenge));
       return response;
     } finally {
-      onRequest(traced);
+      report(traced);
     }
   };
 }

@@ -6,8 +6,7 @@ import { knownEntries, serverOfEntry, type Target } from '../server/find-server.
 import { shownTarget } from '../server/shown-target.ts';
 import { withClient } from '../server/with-client.ts';
 import { canAsk } from '../terminal/ask.ts';
-import { printTable } from '../terminal/layout.ts';
-import { note, printJson, showStatus, yellow } from '../terminal/output.ts';
+import { note, printJson, printTable, showStatus, yellow } from '../terminal/output.ts';
 import { oneLine, shortPath } from '../terminal/text.ts';
 
 /** One configured server, as `--json` prints it. */
@@ -26,6 +25,8 @@ interface Row {
   error?: Failure;
 }
 
+type Prepared = { row: Row; server?: Target };
+
 /** One slow server holds up the whole table, so the default limit is lower than a call's. */
 const CHECK_TIMEOUT_SECONDS = 20;
 /** These belong to one server, and would give its credential or its login to all. */
@@ -38,7 +39,7 @@ export async function list({ flags, ...invocation }: Invocation): Promise<void> 
   const entries = await knownEntries(run);
 
   // One at a time, since reading an entry can ask the user. The connections that follow run side by side.
-  const prepared = [];
+  const prepared: Prepared[] = [];
   const used = entries.filter((entry) => entries.find(({ name }) => name === entry.name) === entry);
   for (const entry of used) prepared.push(await prepare(entry, entries, run));
   const rows = await Promise.all(prepared.map(async ({ row, server }) => (server ? examine(row, server, run) : row)));
@@ -51,15 +52,11 @@ export async function list({ flags, ...invocation }: Invocation): Promise<void> 
 }
 
 /** Returns an entry's row, with its server if it can be used. Nothing is started or sent. */
-async function prepare(
-  entry: ConfigEntry,
-  all: ConfigEntry[],
-  run: Invocation,
-): Promise<{ row: Row; server?: Target }> {
+async function prepare(entry: ConfigEntry, all: ConfigEntry[], run: Invocation): Promise<Prepared> {
   const { name, path } = entry;
   const shadows = all.filter((other) => other.name === name && other !== entry).map((other) => other.path);
   const row: Row = { name, file: path, state: 'unusable', shadows };
-  const endWith = (state: string): { row: Row } => ({ row: { ...row, state } });
+  const endWith = (state: string): Prepared => ({ row: { ...row, state } });
   try {
     if (entry.whyDisabled()) return endWith('switched off');
     const fields = entry.fields();
@@ -69,7 +66,7 @@ async function prepare(
     const actions = await unapprovedActions(entry, all, run);
     const isApproved = !actions.length || (canAsk(run) && (await askForConsent(entry, actions, run.signal)));
     if (!isApproved) return endWith('not approved');
-    return { row, server: await serverOfEntry(entry, run) };
+    return { row, server: await serverOfEntry(entry, run, process.env) };
   } catch (error) {
     run.signal.throwIfAborted();
     const failure = toFailure(error);
@@ -99,17 +96,12 @@ async function loginState(server: Target, run: Invocation): Promise<string> {
 }
 
 function printRows(rows: Row[]): void {
-  printTable(
-    ['NAME', 'KIND', 'STATE', 'FILE', 'TARGET'],
-    rows.map(({ name, kind = '-', state, tools, file, shadows, target = '-' }) => [
-      name,
-      kind,
-      tools === undefined ? state : `${state}, ${tools} ${tools === 1 ? 'tool' : 'tools'}`,
-      shortPath(file) + (shadows.length ? ` +${shadows.length}` : ''),
-      target,
-    ]),
-    { truncateLast: true },
-  );
+  const cells = rows.map(({ name, kind = '-', state, tools, file, shadows, target = '-' }) => {
+    const count = tools === undefined ? '' : `, ${tools} ${tools === 1 ? 'tool' : 'tools'}`;
+    const otherFiles = shadows.length ? ` +${shadows.length}` : '';
+    return [name, kind, state + count, shortPath(file) + otherFiles, target];
+  });
+  printTable(['NAME', 'KIND', 'STATE', 'FILE', 'TARGET'], cells, { truncateLast: true });
   for (const { name, error } of rows) {
     if (!error) continue;
     note('');

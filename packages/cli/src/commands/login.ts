@@ -6,12 +6,11 @@ import { type LoginStatus, listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
 import { describeProblem, EXIT, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, type Target } from '../server/find-server.ts';
+import { findServer, oauthOf, type Target, withOptions } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { ask, canAsk, confirm } from '../terminal/ask.ts';
 import { describeExpiry } from '../terminal/describe.ts';
-import { printTable } from '../terminal/layout.ts';
-import { bold, green, note, printJson, say, warn } from '../terminal/output.ts';
+import { bold, green, note, printJson, printTable, say, warn } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 
 export async function login(run: Invocation, target: string): Promise<void> {
@@ -20,7 +19,7 @@ export async function login(run: Invocation, target: string): Promise<void> {
   const status = await logIn(server, run).catch(async (error: unknown) => {
     const authorizationServerUrl = await approvedIssuer(error, server, run);
     if (!authorizationServerUrl) throw error;
-    return logIn({ ...server, options: { ...server.options, oauth: { ...oauth, authorizationServerUrl } } }, run);
+    return logIn(withOptions(server, { oauth: { ...oauth, authorizationServerUrl } }), run);
   });
 
   if (run.flags.json) printJson(status, run);
@@ -52,9 +51,8 @@ async function approvedIssuer(error: unknown, server: Target, run: Invocation): 
   if (option !== 'authorizationServerUrl' || !issuer || !canAsk(run)) return undefined;
   say(`${server.label} names this authorization server:`);
   say(bold(`  ${oneLine(issuer)}`));
-  return (await confirm("Is that where your client is registered? It will get the client's credential.", run.signal))
-    ? issuer
-    : undefined;
+  const question = "Is that where your client is registered? It will get the client's credential.";
+  return (await confirm(question, run.signal)) ? issuer : undefined;
 }
 
 const readCallback: LoginOptions['readCallback'] = async ({ signal, problem }) => {

@@ -8,8 +8,7 @@ import { commandFor, findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { argumentWord } from '../terminal/describe.ts';
-import { printTable } from '../terminal/layout.ts';
-import { bold, note, print, printJson, printText } from '../terminal/output.ts';
+import { bold, note, print, printJson, printTable, printText } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function prompts(run: Invocation, target: string): Promise<void> {
@@ -58,10 +57,8 @@ function promptArguments(given: Argument[], { name, arguments: listed = [] }: Pr
   const missing = listed.find((argument) => argument.required && !Object.hasOwn(args, argument.name));
   if (missing) {
     const purpose = missing.description ? ` (${missing.description})` : '';
-    throw usage(
-      oneLine(`${name} needs the argument "${missing.name}"${purpose}.`),
-      `Add ${argumentWord(missing.name, '...')}`,
-    );
+    const problem = oneLine(`${name} needs the argument "${missing.name}"${purpose}.`);
+    throw usage(problem, `Add ${argumentWord(missing.name, '...')}`);
   }
   const asString = (value: unknown): string => (typeof value === 'string' ? value : stringifyExactJson(value));
   return Object.fromEntries(Object.entries(args).map(([key, value]) => [key, asString(value)]));

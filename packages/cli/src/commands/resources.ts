@@ -2,8 +2,7 @@ import { usage } from '../failure.ts';
 import { callOptions, type Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
-import { printTable } from '../terminal/layout.ts';
-import { note, printJson, printText } from '../terminal/output.ts';
+import { note, printJson, printTable, printText } from '../terminal/output.ts';
 
 export async function resources(run: Invocation, target: string): Promise<void> {
   const { flags } = run;
@@ -23,10 +22,8 @@ export async function resources(run: Invocation, target: string): Promise<void> 
 
 export async function read(run: Invocation, target: string, uri: string): Promise<void> {
   const { flags } = run;
-  const { stdout } = process;
-  const result = await withClient(await findServer(target, run), run, (client) =>
-    client.readResource(uri, callOptions(run)),
-  );
+  const server = await findServer(target, run);
+  const result = await withClient(server, run, (client) => client.readResource(uri, callOptions(run)));
   if (flags.json) return printJson(result, run);
 
   for (const content of result.contents) {
@@ -34,8 +31,8 @@ export async function read(run: Invocation, target: string, uri: string): Promis
       printText(content.text, result.contents.length === 1 && !run.shell);
     } else {
       const advice = run.shell ? 'Add --json to get it as base64.' : 'Send it to a file with "> name", or add --json.';
-      if (stdout.isTTY) throw usage(`This resource is binary. ${advice}`);
-      stdout.write(Buffer.from(content.blob, 'base64'));
+      if (process.stdout.isTTY) throw usage(`This resource is binary. ${advice}`);
+      process.stdout.write(Buffer.from(content.blob, 'base64'));
     }
   }
 }

@@ -9,9 +9,8 @@ import { callOptions, type Flags, type Invocation } from '../flags.ts';
 import { commandFor, findServer, type Target } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
-import { describeTool, exampleArguments } from '../terminal/describe.ts';
-import { printTable } from '../terminal/layout.ts';
-import { note, printJson, printText, red, say, warn, withProgress } from '../terminal/output.ts';
+import { describeTool } from '../terminal/describe.ts';
+import { note, printJson, printTable, printText, red, say, warn, withProgress } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
@@ -33,8 +32,7 @@ export async function tools(run: Invocation, target: string, name: string | unde
     throw usage(`${server.label} has no tool "${name}".`, didYouMean(name, names, howToList));
   }
   if (flags.json) return printJson(tool, run);
-  const args = exampleArguments(new Schema(tool.inputSchema));
-  describeTool(tool, commandFor('call', server, run, name, ...args));
+  describeTool(tool, commandFor('call', server, run, name));
 }
 
 export async function call(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
@@ -62,7 +60,7 @@ export async function call(run: Invocation, target: string, name: string, words:
     server.program?.showLog();
     if (flags.json) return;
     say(`${name} failed: ${texts.join('\n') || 'it gave no reason.'}`, red('error: '));
-    const missing = [...schema.fields()].filter(([key, { isRequired }]) => isRequired && !Object.hasOwn(args, key));
+    const missing = schema.requiredFields().filter(([key]) => !Object.hasOwn(args, key));
     if (!missing.length) return;
     const keys = oneLine(missing.map(([key]) => key).join(', '));
     say(`It needs ${keys}. To see its arguments, run:\n  ${commandFor('tools', server, run, name)}`);

@@ -9,16 +9,15 @@ import {
   withTimeout,
 } from '@hopwise/core/internal';
 import type { ClientOAuthOptions, ConnectionEvent, OAuthEvent } from '@hopwise/mcp-client';
-import { McpClient, McpClientTransport } from '@hopwise/mcp-client';
+import { McpClientTransport } from '@hopwise/mcp-client';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
 import { withCommandAdvice } from '../server/advice.ts';
 import type { Target } from '../server/find-server.ts';
 import { warn } from '../terminal/output.ts';
-import { findOrStartLogin, LoginWatch } from './missing-login.ts';
+import { LOGIN_TOOL_NAME, loginTool, MissingLogin } from './missing-login.ts';
 import { OutageWatch } from './outage-watch.ts';
-import { EMPTY_RESULTS, LISTS, LOGIN_TOOL_NAME, loginResult, loginTool, standInHandshake } from './stand-ins.ts';
 
 /** An editor gives up for good on a server that is slow to start, so the proxy does not wait longer for the handshake. */
 const HANDSHAKE_WAIT_MS = 15_000;
@@ -29,6 +28,18 @@ const FIRST_LISTING_WAIT_MS = 8000;
 /** A probe has the default limit of a call, and not the hour that the transport allows the editor's requests. */
 const PROBE_TIMEOUT_MS = 60_000;
 
+const LISTS = ['tools', 'prompts', 'resources'] as const;
+
+/** The requests that an editor sends by itself, because of a capability. It may drop a server that fails one. */
+const EMPTY_RESULTS = new Map<string, mcp.Result>([
+  ['tools/list', { tools: [] }],
+  ['prompts/list', { prompts: [] }],
+  ['resources/list', { resources: [] }],
+  ['resources/templates/list', { resourceTemplates: [] }],
+  ['completion/complete', { completion: { values: [] } }],
+  ['logging/setLevel', {}],
+]);
+
 /**
  * Wraps the transport for an editor. An editor does not retry a server that has failed, so while the server is down or
  * wants a login, this answers in its place, and tells the editor when that is over.
@@ -38,13 +49,11 @@ export class EditorProxy {
   readonly #transport: McpClientTransport;
   /** Speaks to the transport as its host. */
   readonly #upstream: RpcPeer;
-  /** Makes and reads the login. The transport finds it in the token file, as it would another process's. */
-  readonly #loginClient: McpClient;
   readonly #server: Target;
   readonly #run: Invocation;
   readonly #stop = new AbortController();
   readonly #outage: OutageWatch;
-  readonly #login: LoginWatch;
+  readonly #login: MissingLogin;
   /** What the editor was told in the handshake, and whether we had to make it up. */
   #declared: { capabilities: mcp.InitializeResult['capabilities']; isStandIn: boolean } | undefined;
   /** The first page of tools as the server last gave it to the editor. */
@@ -81,17 +90,16 @@ export class EditorProxy {
       onNotification: (notification) => this.editor.notify(notification),
     });
     this.#transport.onmessage = (message) => this.#upstream.receive(message);
-    this.#loginClient = new McpClient(server.options);
     this.#server = server;
     this.#run = run;
     const watch = { onChange: () => this.#announceChange(), signal: this.#stop.signal };
     this.#outage = new OutageWatch({ ...watch, probe: () => this.#probe() });
-    this.#login = new LoginWatch({ ...watch, readStatus: () => this.#loginClient.status() });
+    this.#login = new MissingLogin({ ...watch, server, onError: (error) => this.#handleError(error) });
   }
 
   async close(): Promise<void> {
     this.#stop.abort();
-    await Promise.all([this.#transport.close(), this.#loginClient.close()]);
+    await Promise.all([this.#transport.close(), this.#login.close()]);
   }
 
   async #answer(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
@@ -99,7 +107,7 @@ export class EditorProxy {
     try {
       if (method === 'initialize') return await this.#initialize(request, signal);
       if (method === 'tools/list') return await this.#listTools(request, signal);
-      if (method === 'tools/call' && params?.name === LOGIN_TOOL_NAME) return await this.#logIn(signal);
+      if (method === 'tools/call' && params?.name === LOGIN_TOOL_NAME) return await this.#login.callTool(signal);
       return await this.#forwardOrStandIn(request, signal);
     } catch (error) {
       signal.throwIfAborted();
@@ -160,20 +168,6 @@ export class EditorProxy {
     return emptyResult;
   }
 
-  async #logIn(signal: AbortSignal): Promise<mcp.Result> {
-    const { label, options } = this.#server;
-    const client = this.#loginClient;
-    // The editor may still have the old list.
-    if (!(await this.#login.isMissing())) return loginResult(label, undefined);
-
-    const onStart = (login: Promise<void>): void =>
-      void login.then(
-        () => this.#login.recordLogin(),
-        (error: unknown) => this.#stop.signal.aborted || this.#handleError(error),
-      );
-    return loginResult(label, await findOrStartLogin({ client, oauth: options.oauth ?? {}, onStart, signal }));
-  }
-
   async #probe(): Promise<boolean> {
     const ms = this.#server.options.timeoutMs ?? PROBE_TIMEOUT_MS;
     const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not list its tools.`);
@@ -223,4 +217,14 @@ export class EditorProxy {
     warn(ours.message);
     return ours;
   }
+}
+
+/** An editor reads capabilities only once, so this declares all that the server may turn out to have. */
+function standInHandshake(label: string, requestedVersion: unknown): mcp.InitializeResult {
+  return {
+    protocolVersion:
+      mcp.SUPPORTED_PROTOCOL_VERSIONS.find((known) => known === requestedVersion) ?? mcp.LATEST_PROTOCOL_VERSION,
+    serverInfo: { name: label, version: 'unknown' },
+    capabilities: { tools: {}, prompts: {}, resources: { subscribe: true }, completions: {}, logging: {} },
+  };
 }

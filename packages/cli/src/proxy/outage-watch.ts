@@ -5,7 +5,7 @@ const FIRST_DELAY_MS = 500;
 const MAX_DELAY_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 300_000;
 
-export interface OutageWatchInit {
+interface OutageWatchInit {
   /** Sends the server a read-only request, and tells whether its tools differ from those that the editor has. */
   probe: () => Promise<boolean>;
   /** Called when the server is back, or its tools have changed. */

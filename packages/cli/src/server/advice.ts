@@ -3,49 +3,43 @@ import { amendError, loginCommand, systemQuote } from '@hopwise/core/internal';
 import type { Invocation } from '../flags.ts';
 import { operandFor, type Target } from './find-server.ts';
 
-/** Returns the command's next step for an error. `undefined` keeps the library's, and `''` gives none. */
+/** Returns the command's next step for an error. `undefined` keeps the library's, and `''` leaves it with none. */
 type Advice = (error: HopwiseError, server: Target, run: Invocation) => string | undefined;
 
 const OPTIONS_WITH_NO_FLAG = ['assertionAudience', 'authorizationEndpoint', 'clientMetadata'];
 
+/** The options whose advice is always to set them: when to do so, and to what. */
+const SETTINGS: Record<string, [condition: string, value: string | false]> = {
+  assertionAudience: ['If the provider wants its token endpoint as the audience', 'endpoint'],
+  authorizationEndpoint: ["To name the provider's endpoint yourself", '<url>'],
+  deviceAuthorizationEndpoint: ['Log in with a browser instead. Or, if the provider has one', '<url>'],
+  offlineAccess: ['To log in without that scope', false],
+  redirectUri: ['To use a redirect URI that the provider allows', '<uri>'],
+  resource: ['Check the URL. To send another resource that you trust, or "false" for none', '<uri>'],
+  scope: ['To ask for scopes that this client may have', '<scopes>'],
+};
+
 /** The library's advice names its options. These say the same in terms of flags and config entries. */
 const BY_OPTION: Record<string, Advice> = {
-  assertionAudience: setting(
-    'If the provider wants its token endpoint as the audience',
-    'assertionAudience',
-    'endpoint',
-  ),
-  authorizationEndpoint: setting("To name the provider's endpoint yourself", 'authorizationEndpoint', '<url>'),
-  authorizationServerUrl: (error, ...context) => {
-    const condition = error.issuer ? 'If you trust that issuer' : 'To name an issuer that you trust';
-    return setting(condition, 'authorizationServerUrl', error.issuer ?? '<url>')(error, ...context);
+  authorizationServerUrl: ({ issuer }, server) => {
+    const condition = issuer ? 'If you trust that issuer' : 'To name an issuer that you trust';
+    return setting(server, 'authorizationServerUrl', condition, issuer ?? '<url>');
   },
-  bearer: (error, server, run) =>
+  bearer: (_, server) =>
     server.options.oauth?.bearer === 'id_token'
       ? 'Ask for the scope "openid", or leave the "bearer" setting out.'
-      : setting('If the server takes the ID token', 'bearer', 'id_token')(error, server, run),
-  clientId: (error, server, run) => {
+      : setting(server, 'bearer', 'If the server takes the ID token', 'id_token'),
+  clientId: (_, server) => {
     const { clientId, clientSecret, clientMetadata } = server.options.oauth ?? {};
-    if (!clientId) {
-      return setting('Register a client with the provider. To use it', 'clientId', '<id>')(error, server, run);
-    }
+    if (!clientId) return setting(server, 'clientId', 'Register a client with the provider. To use it', '<id>');
     const check = "Check the client's id and secret, and the grants that the provider allows it.";
     if (!clientSecret || clientMetadata) return check;
     const inForm = { token_endpoint_auth_method: 'client_secret_post' };
-    return `${check}\n${setting('If it reads a secret only from the form', 'clientMetadata', inForm)(error, server, run)}`;
+    return `${check}\n${setting(server, 'clientMetadata', 'If it reads a secret only from the form', inForm)}`;
   },
-  deviceAuthorizationEndpoint: setting(
-    'Log in with a browser instead. Or, if the provider has one',
-    'deviceAuthorizationEndpoint',
-    '<url>',
-  ),
-  offlineAccess: setting('To log in without that scope', 'offlineAccess', false),
-  redirectUri: setting('To use a redirect URI that the provider allows', 'redirectUri', '<uri>'),
-  resource: setting('Check the URL. To send another resource that you trust, or "false" for none', 'resource', '<uri>'),
-  scope: setting('To ask for scopes that this client may have', 'scope', '<scopes>'),
   serverName: () => 'Store this login under another name, with --server-name.',
-  trustedIssuer: (error, ...context) =>
-    setting('If both are the same provider', 'trustedIssuer', error.issuer ?? '<url>')(error, ...context),
+  trustedIssuer: ({ issuer }, server) =>
+    setting(server, 'trustedIssuer', 'If both are the same provider', issuer ?? '<url>'),
   maxReplyBytes: () => '',
 
   cookies: () => "If it has several replicas, tell the server's owner that a session must stay with one.",
@@ -83,21 +77,25 @@ export function withCommandAdvice(error: unknown, server: Target, run: Invocatio
   if (!ours) return error;
   // The error of a wrong value says all that there is to say.
   if (ours.code === 'CONFIG_INVALID' && !ours.advice) return ours;
-  const advice = BY_CODE[ours.code]?.(ours, server, run) ?? BY_OPTION[ours.option ?? '']?.(ours, server, run);
+  const advice = BY_CODE[ours.code]?.(ours, server, run) ?? adviceForOption(ours, server, run);
   return advice === undefined ? ours : amendError(ours, { advice: advice || undefined });
 }
 
+function adviceForOption(error: HopwiseError, server: Target, run: Invocation): string | undefined {
+  const { option = '' } = error;
+  const fixed = SETTINGS[option];
+  return fixed ? setting(server, option, ...fixed) : BY_OPTION[option]?.(error, server, run);
+}
+
 /** Advises an OAuth setting: the line for the server's entry, or else the flag of the same name, if there is one. */
-function setting(condition: string, option: string, value: string | false | object): Advice {
+function setting(server: Target, option: string, condition: string, value: string | false | object): string {
   const line = `"${option}": ${JSON.stringify(value)}`;
-  return (_, server) => {
-    if (hasOwnSettings(server)) return `${condition}, put this in ${oauthBlockOf(server)}:\n  ${line}`;
-    if (OPTIONS_WITH_NO_FLAG.includes(option)) {
-      return `${condition}, give the server a config entry, with this in its "oauth" block:\n  ${line}`;
-    }
-    const place = server.entry ? `the "args" of ${entryOf(server)}` : 'the command';
-    return `${condition}, add this to ${place}:\n  ${flagFor(option, value)}`;
-  };
+  if (hasOwnSettings(server)) return `${condition}, put this in the "oauth" block of ${entryOf(server)}:\n  ${line}`;
+  if (OPTIONS_WITH_NO_FLAG.includes(option)) {
+    return `${condition}, give the server a config entry, with this in its "oauth" block:\n  ${line}`;
+  }
+  const place = server.entry ? `the "args" of ${entryOf(server)}` : 'the command';
+  return `${condition}, add this to ${place}:\n  ${flagFor(option, value)}`;
 }
 
 function flagFor(option: string, value: unknown): string {
@@ -158,8 +156,4 @@ function hasOwnSettings({ entry, isProxied }: Target): boolean {
 
 function entryOf({ label, entry }: Target): string {
   return `"${label}" in ${entry?.path}`;
-}
-
-function oauthBlockOf(server: Target): string {
-  return `the "oauth" block of ${entryOf(server)}`;
 }

@@ -1,18 +1,25 @@
 import type { ConfigInput } from '@hopwise/config';
-import type { ConfigEntry, LocalEntry, Sources, Variables } from '@hopwise/config/editors';
+import type { ConfigEntry, HelperServer, LocalEntry, RemoteServer, Sources, Variables } from '@hopwise/config/editors';
 import { combineRestrictions, expandPlaceholders, findEntries } from '@hopwise/config/editors';
 import { HopwiseError } from '@hopwise/core';
 import { shellQuote } from '@hopwise/core/internal';
-import { baseUrl, displayUrl, maskPath, parseHttpUrl } from '@hopwise/core/internal/http';
-import type { ClientOAuthOptions } from '@hopwise/mcp-client';
+import { baseUrl, checkHeaders, displayUrl, maskPath, parseHttpUrl } from '@hopwise/core/internal/http';
+import type { ClientOAuthOptions, McpClientOptions } from '@hopwise/mcp-client';
+import { fileStore } from '@hopwise/oauth/node';
 import { usage } from '../failure.ts';
 import type { Flags, Invocation } from '../flags.ts';
 import { ask, canAsk } from '../terminal/ask.ts';
 import { warn } from '../terminal/output.ts';
 import { didYouMean, oneLine } from '../terminal/text.ts';
 import { requireConsent, tokenFileIfAllowed } from './consent.ts';
+import { commandFetch } from './fetch.ts';
 import { LocalProgram, mergeFlags, proxiedBy } from './local-program.ts';
-import { remoteOptions, type ServerOptions } from './remote-options.ts';
+
+/** The client's options as the command sets them: `oauth` is an object, or absent. */
+type ServerOptions = McpClientOptions & { oauth?: ClientOAuthOptions };
+
+/** A remote entry that has been filled in, or what a bare URL stands for. */
+type RemoteConfig = HelperServer | (Partial<RemoteServer> & { url: string });
 
 /** What a `<server>` operand stands for, with the command line's options applied. */
 export interface Target {
@@ -56,11 +63,7 @@ export function knownEntries({ flags, isSetByProject }: Invocation): Promise<Con
 }
 
 /** Reads an entry that needs no consent, or has it. */
-export async function serverOfEntry(
-  entry: ConfigEntry,
-  run: Invocation,
-  env: Variables = process.env,
-): Promise<Target> {
+export async function serverOfEntry(entry: ConfigEntry, run: Invocation, env: Variables): Promise<Target> {
   const { name } = entry;
   const config = await entry.read(sourcesOf(run, env));
   if ('url' in config) {
@@ -81,8 +84,13 @@ export async function serverOfEntry(
   const HOPWISE_TOKEN_STORE = tokenFileIfAllowed(entry, fileInEnv, run) ?? env.HOPWISE_TOKEN_STORE;
   const proxyRun = { ...run, command: 'proxy', flags, isSetByProject: entry.isFromProject };
   const server = await findServer(proxied.target, proxyRun, { ...env, ...variables, HOPWISE_TOKEN_STORE });
-  const options = { ...server.options, ...combineRestrictions(config, server.options), ...timeoutOf(run.flags) };
-  return { ...server, options, label: name, entry, isProxied: true };
+  const limits = { ...combineRestrictions(config, server.options), ...timeoutOf(run.flags) };
+  return { ...withOptions(server, limits), label: name, entry, isProxied: true };
+}
+
+/** Returns a copy of a server, with some of its options changed. */
+export function withOptions(server: Target, changes: Partial<ServerOptions>): Target {
+  return { ...server, options: { ...server.options, ...changes } as ServerOptions };
 }
 
 /** Returns the server's OAuth options. @throws A usage error if it does not use OAuth. */
@@ -100,8 +108,8 @@ export function operandFor({ label, entry, options: { url } }: Target): string {
   return !entry && url && label !== baseUrl(url) ? '<url>' : label;
 }
 
-/** Writes a command for the same server, for the user to copy. `args` are quoted already, and none is an option. */
-export function commandFor(command: string, server: Target, run: Invocation, name?: string, ...args: string[]): string {
+/** Writes a command for the same server, for the user to copy. */
+export function commandFor(command: string, server: Target, run: Invocation, name?: string): string {
   const { config, stdio }: Flags = run.shell ? {} : run.flags;
   const operands = [stdio || run.shell ? undefined : operandFor(server), name].filter((word) => word !== undefined);
   const options = [
@@ -110,7 +118,7 @@ export function commandFor(command: string, server: Target, run: Invocation, nam
   ];
   // A server or a project chooses these names, and may have made one look like an option.
   if (operands.some((word) => word.startsWith('-'))) options.push('--');
-  const line = [command, ...options, ...operands.map((word) => shellQuote(oneLine(word))), ...args].join(' ');
+  const line = [command, ...options, ...operands.map((word) => shellQuote(oneLine(word)))].join(' ');
   return run.shell ? line : `hopwise ${line}`;
 }
 
@@ -119,15 +127,55 @@ function localServer(label: string, program: LocalProgram, flags: Flags): Target
   return { label, program, options: { ...program.options, protocol: flags.protocol, ...timeoutOf(flags) } };
 }
 
-async function remoteServer(
-  label: string,
-  config: Parameters<typeof remoteOptions>[0],
-  run: Invocation,
-  env: Variables,
-): Promise<Target> {
+async function remoteServer(label: string, config: RemoteConfig, run: Invocation, env: Variables): Promise<Target> {
   const { flags } = run;
-  const headers = await expandPlaceholders(Object.fromEntries(flags.header ?? []), 'headers', sourcesOf(run, env));
-  return { label, options: { ...(await remoteOptions(config, headers, flags, env)), ...timeoutOf(flags) } };
+  const { headers, protocol, oauth } = config;
+  const serverName = flags.serverName ?? config.serverName;
+  const added = await expandPlaceholders(Object.fromEntries(flags.header ?? []), 'headers', sourcesOf(run, env));
+  const overrides = checkHeaders(added);
+  const options: ServerOptions = {
+    ...config,
+    ...timeoutOf(flags),
+    headers:
+      typeof headers === 'function'
+        ? async () => ({ ...(await headers()), ...overrides })
+        : { ...checkHeaders(headers), ...overrides },
+    fetch: await commandFetch(),
+    protocol: flags.protocol ?? protocol,
+    ...(serverName !== undefined && { serverName }),
+    oauth: oauth && !('authorization' in overrides) ? oauthOptions(oauth, flags, env) : undefined,
+  };
+  return { label, options };
+}
+
+function oauthOptions(entry: ClientOAuthOptions, flags: Flags, env: Variables): ClientOAuthOptions {
+  const fromFlags = {
+    authorizationServerUrl: flags.authorizationServerUrl,
+    bearer: flags.bearer,
+    clientId: flags.clientId,
+    deviceAuthorizationEndpoint: flags.deviceAuthorizationEndpoint,
+    redirectUri: flags.redirectUri,
+    scope: flags.scope,
+    trustedIssuer: flags.trustedIssuer,
+    resource: flags.resource === 'false' ? false : flags.resource,
+    grant: flags.device ? 'device_code' : undefined,
+    // Commander sets a --no-... option to true when it is absent.
+    offlineAccess: flags.offlineAccess === false ? false : undefined,
+  };
+  return {
+    ...entry,
+    ...Object.fromEntries(Object.entries(fromFlags).filter(([, value]) => value !== undefined)),
+    // A machine's token is stored too, or each run would fetch a new one.
+    tokenStorePath: fileStore(flags.tokenStore ?? entry.tokenStorePath ?? (env.HOPWISE_TOKEN_STORE || undefined)).path,
+    clientSecret: clientSecretOf(entry, flags.clientId, env),
+    onEvent: (event) => event.type === 'save-failed' && warn(event.error.message),
+  };
+}
+
+/** The secret comes from a variable, since a command line shows in the process list. It goes only with `--client-id`. */
+function clientSecretOf(entry: ClientOAuthOptions, clientId: string | undefined, env: Variables): string | undefined {
+  if (clientId === undefined) return entry.clientSecret;
+  return env.HOPWISE_CLIENT_SECRET || (clientId === entry.clientId ? entry.clientSecret : undefined);
 }
 
 function timeoutOf({ timeout }: Flags): { timeoutMs?: number } {
@@ -143,9 +191,8 @@ async function answerInput(input: ConfigInput, run: Invocation): Promise<string 
   const given = new Map(run.flags.input).get(input.id);
   if (given !== undefined) return given;
   if (canAsk(run)) {
-    const typed = await ask(`${oneLine(String(input.description ?? input.id))}: `, run.signal, {
-      hidden: input.password,
-    });
+    const label = oneLine(String(input.description ?? input.id));
+    const typed = await ask(`${label}: `, run.signal, { hidden: input.password });
     if (typed) return typed;
   }
   if (input.default !== undefined) return undefined;
@@ -158,8 +205,6 @@ function unknownName(name: string, entries: ConfigEntry[]): Error {
   const alternative = names.length ? 'or a name that "hopwise list" shows' : 'or name a config file with --config';
   // It may be a URL that lacks its scheme, with a key in its query, userinfo or path.
   const shown = maskPath(name.replace(/\?.*|^.*@/gs, ''));
-  return usage(
-    `No server is named "${shown}".`,
-    didYouMean(name, names, `Give a URL that begins with https://, ${alternative}.`),
-  );
+  const advice = didYouMean(name, names, `Give a URL that begins with https://, ${alternative}.`);
+  return usage(`No server is named "${shown}".`, advice);
 }

@@ -4,7 +4,7 @@ import type { Notification } from '@modelcontextprotocol/sdk/types.js';
 import { EXIT, exitCodeOf, toFailure } from '../failure.ts';
 import { callOptions, type Flags, type Invocation } from '../flags.ts';
 import { canAsk } from '../terminal/ask.ts';
-import { questionHandler } from '../terminal/form.ts';
+import { elicitationHandler } from '../terminal/form.ts';
 import { dim, note, yellow } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 import { withCommandAdvice } from './advice.ts';
@@ -31,7 +31,7 @@ export async function withClient<T>(
       shared ??
       (own = new McpClient({
         // Some servers list more tools for a client that can answer, so every command declares the same.
-        ...(canAsk(run) && { onElicit: questionHandler(server.label), capabilities: ELICITATION }),
+        ...(canAsk(run) && { onElicit: elicitationHandler(server.label), capabilities: ELICITATION }),
         ...server.options,
         largeIntegers: 'bigint',
         onNotification: (notification) => showLogMessage(notification, run.flags),
@@ -54,12 +54,11 @@ export async function withClient<T>(
 export async function requestLogMessages(client: McpClient, run: Invocation): Promise<void> {
   const { capabilities } = await client.connect(callOptions(run));
   if (!capabilities.logging || askedForLog.has(client)) return;
-  await client
-    .request('logging/setLevel', { level: run.flags.verbose ? 'debug' : 'warning' }, callOptions(run))
-    .catch((error) => {
-      // The log is an extra. A server that declares it and then rejects the request can still be called.
-      if (typeof toFailure(error).code !== 'number') throw error;
-    });
+  const level = run.flags.verbose ? 'debug' : 'warning';
+  await client.request('logging/setLevel', { level }, callOptions(run)).catch((error) => {
+    // The log is an extra. A server that declares it and then rejects the request can still be called.
+    if (typeof toFailure(error).code !== 'number') throw error;
+  });
   askedForLog.add(client);
 }
 
@@ -69,8 +68,7 @@ function showLogMessage({ method, params }: Notification, { verbose }: Flags): v
   const isWarning = WARNING_LEVELS.includes(level);
   if (!isWarning && !verbose) return;
   // FastMCP wraps the text in an object.
-  const text =
-    [data, data?.msg, data?.message].find((candidate) => typeof candidate === 'string') ??
-    stringifyExactJson(data ?? null);
-  note(oneLine(String(text)), (isWarning ? yellow : dim)(`server ${oneLine(String(level))}: `));
+  const text = [data, data?.msg, data?.message].find((candidate) => typeof candidate === 'string');
+  const paint = isWarning ? yellow : dim;
+  note(oneLine(text ?? stringifyExactJson(data ?? null)), paint(`server ${oneLine(String(level))}: `));
 }

@@ -36,10 +36,8 @@ export function prepareSaveFolder({ save }: Flags): void {
     mkdirSync(save, { recursive: true });
     accessSync(save, constants.W_OK);
   } catch (error) {
-    throw usage(
-      `Cannot save in ${save} (${(error as NodeJS.ErrnoException).code}).`,
-      'Name a folder that you can write to.',
-    );
+    const { code } = error as NodeJS.ErrnoException;
+    throw usage(`Cannot save in ${save} (${code}).`, 'Name a folder that you can write to.');
   }
 }
 

@@ -3,8 +3,7 @@ import type { LoginStatus, ServerInfo } from '@hopwise/mcp-client';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isPlainName } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
-import { printParagraphs } from './layout.ts';
-import { bold, dim, print } from './output.ts';
+import { bold, dim, print, printParagraphs } from './output.ts';
 import { oneLine } from './text.ts';
 
 const UNITS = [
@@ -50,8 +49,10 @@ const CONSTRAINTS = {
   maxItems: 'max items',
 };
 
-/** Prints all that is needed to call a tool. `example` is a command that would. */
-export function describeTool(tool: Tool, example: string): void {
+const MAX_EXAMPLE_DEPTH = 3;
+
+/** Prints all that is needed to call a tool. `command` calls it, and the example adds the required arguments. */
+export function describeTool(tool: Tool, command: string): void {
   const title = tool.title ?? tool.annotations?.title;
   print(bold(oneLine(tool.name)), title ? dim(`  ${oneLine(title)}`) : '');
   const traits = traitsOf(tool);
@@ -71,7 +72,8 @@ export function describeTool(tool: Tool, example: string): void {
     print('\n', bold('Result'));
     printFields(output, 2, new Map());
   }
-  print('\n', bold('Example'), `\n  ${example}`);
+  const args = input.requiredFields().map(([key, field]) => argumentWord(key, exampleValue(field, 0), field));
+  print('\n', bold('Example'), `\n  ${[command, ...args].join(' ')}`);
 }
 
 function traitsOf({ annotations = {}, execution }: Tool): string[] {
@@ -110,13 +112,6 @@ export function constraintsOf(schema: Schema): string[] {
   });
 }
 
-const MAX_EXAMPLE_DEPTH = 3;
-
-/** Writes a word for each required field, quoted for a shell. */
-export function exampleArguments(schema: Schema): string[] {
-  return requiredFields(schema).map(([key, field]) => argumentWord(key, exampleValue(field, 0), field));
-}
-
 /** Writes one argument, quoted for a shell. */
 export function argumentWord(key: string, value: unknown, field?: Schema): string {
   if (!isPlainName(key)) return shellQuote(stringifyExactJson({ [key]: value }));
@@ -124,10 +119,6 @@ export function argumentWord(key: string, value: unknown, field?: Schema): strin
   // Where text is allowed too, only := gives the value its type.
   const operator = typeof value !== 'string' && field?.allows(text) ? ':=' : '=';
   return `${key}${operator}${shellQuote(oneLine(text))}`;
-}
-
-function requiredFields(schema: Schema): [string, Schema][] {
-  return [...schema.fields()].filter(([, { isRequired }]) => isRequired).map(([key, field]) => [key, field.schema]);
 }
 
 function exampleValue(schema: Schema, depth: number): unknown {
@@ -143,7 +134,7 @@ function exampleValue(schema: Schema, depth: number): unknown {
     case 'array':
       return depth < MAX_EXAMPLE_DEPTH ? [exampleValue(schema.items(), depth + 1)] : [];
     case 'object': {
-      const fields = depth < MAX_EXAMPLE_DEPTH ? requiredFields(schema) : [];
+      const fields = depth < MAX_EXAMPLE_DEPTH ? schema.requiredFields() : [];
       return Object.fromEntries(fields.map(([key, field]) => [key, exampleValue(field, depth + 1)]));
     }
     default:

@@ -19,10 +19,10 @@ interface Choice {
 const CANCEL: ElicitResult = { action: 'cancel' };
 
 /**
- * Answers a server's questions on the terminal, one at a time.
+ * Answers a server's elicitation requests on the terminal, one at a time.
  * https://modelcontextprotocol.io/specification/2025-11-25/client/elicitation
  */
-export function questionHandler(serverLabel: string): ElicitHandler {
+export function elicitationHandler(serverLabel: string): ElicitHandler {
   let previous: Promise<unknown> = Promise.resolve();
   return (params, { signal }) => {
     const answer = previous.then(() => {
@@ -91,12 +91,12 @@ async function askField(
 ): Promise<{ value: unknown } | undefined> {
   const { AjvJsonSchemaValidator } = await import('@modelcontextprotocol/sdk/validation/ajv');
   const validate = new AjvJsonSchemaValidator().getValidator(definition ?? {});
+  const { title: label, description } = Object(definition);
   const choices = choicesOf(schema);
   const notes = [isRequired ? 'required' : 'optional', ...hintsOf(schema, choices)];
 
   say('');
-  say(dim(oneLine(`(${notes.join(', ')})`)), bold(`${oneLine(String(Object(definition).title ?? name))} `));
-  const { description } = Object(definition);
+  say(dim(oneLine(`(${notes.join(', ')})`)), bold(`${oneLine(String(label ?? name))} `));
   if (typeof description === 'string') say(description);
   for (const { number, title } of choices) say(`  ${number ? `${number}.` : '-'} ${oneLine(title)}`);
 

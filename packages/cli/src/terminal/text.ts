@@ -83,7 +83,7 @@ function isAnagram(first: string, second: string): boolean {
   return first.length === second.length && first.split('').sort().join() === second.split('').sort().join();
 }
 
-/** Suggests the closest of `names` for one that is not among them, or else gives `otherwise`. */
+/** Suggests the closest of `names` for one that is not among them, or else returns `otherwise`. */
 export function didYouMean(typed: string, names: Iterable<string>, otherwise: string): string {
   const closest = closestName(typed, names);
   return closest === undefined ? otherwise : `Did you mean "${oneLine(closest)}"?`;
