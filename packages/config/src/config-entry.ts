@@ -51,7 +51,7 @@ export class ConfigEntry {
 
   /** Returns all that its file says about it: its own fields, and the inputs that they name. */
   asWritten(): { entry: unknown; inputs: ConfigInput[] } {
-    const placeholders = placeholdersIn(this.fields(), this.#file);
+    const placeholders = this.placeholders();
     const inputs = this.#file.inputs.filter(({ id }) => placeholders.includes(`input:${id}`));
     return { entry: this.#written, inputs };
   }

@@ -5,7 +5,7 @@ export interface RemoteEntry {
   kind: 'http' | 'sse';
   url: unknown;
   headers: Record<string, unknown>;
-  /** Headers that are left out if their placeholder gives nothing. */
+  /** Headers that are left out if their placeholder is empty. */
   optionalHeaders: Record<string, string>;
   headersHelper: string | undefined;
   /** The `oauth` block, `false` for no OAuth, or `undefined` if the entry does not say. */
@@ -19,7 +19,7 @@ export interface LocalEntry {
   args: unknown[];
   cwd: unknown;
   env: Record<string, unknown>;
-  /** Variables that are left out if their placeholder gives nothing. */
+  /** Variables that are left out if their placeholder is empty. */
   optionalEnv: Record<string, string>;
   envFile: unknown;
 }
@@ -95,7 +95,7 @@ function toLocalEntry(raw: unknown, written: unknown): LocalEntry {
   };
 }
 
-/** opencode gives a list of words. Cursor also takes a whole line, which is told from a path by its first word. */
+/** opencode takes a list of words. Cursor also takes a whole line, which is told from a path by its first word. */
 function commandWords(command: unknown): unknown[] {
   if (Array.isArray(command)) return command;
   if (typeof command !== 'string' || !/^[\w.-]+ /.test(command)) return [command];

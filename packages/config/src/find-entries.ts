@@ -112,7 +112,7 @@ async function readEditorFiles({ onUnreadable }: FindEntriesOptions): Promise<Ed
     .flatMap((folder) => all.flatMap((editor) => editor.project.map((path) => ({ editor, path: join(folder, path) }))))
     .filter(({ path }) => !ownPaths.has(realPath(path)));
 
-  const files = [];
+  const files: EditorFile[] = [];
   for (const location of [...project, ...user]) {
     const { path, editor } = location;
     // Only a plain file: a link to a device or a pipe would be read without end.

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { foldName, invalidConfig, isRecord, unknownOption } from '@hopwise/core/internal';
 import type { OAuthOptions } from '@hopwise/oauth';
 import { asBoolean, asObject } from './entry.ts';
-import { Expander } from './placeholders.ts';
+import type { Expander } from './placeholders.ts';
 
 /** What an `oauth` block stands for: the `oauth` option of an `McpClient`. */
 export type EntryOAuthOptions = Omit<OAuthOptions, 'url'> & { tokenStorePath?: string };

@@ -28,7 +28,7 @@ export interface Sources {
 export interface PlaceholderContext {
   /** The folder that holds the file. */
   folder: string;
-  /** What `${workspaceFolder}` gives, and where the file's programs start. */
+  /** The value of `${workspaceFolder}`, and where the file's programs start. */
   workspace: string;
   inputs: ConfigInput[];
   /** Whether `$NAME` is a placeholder, as it is in Gemini CLI's files. */
@@ -76,7 +76,13 @@ export function expandPlaceholders(given: unknown, name: string, sources: Source
 /** Returns sources that ask for each input once, however many values name it. */
 export function askingOnce({ env, input }: Sources): Sources {
   const answers = new Map<string, ReturnType<NonNullable<Sources['input']>>>();
-  return { env, input: (id, asked) => (answers.has(id) ? answers : answers.set(id, input?.(id, asked))).get(id) };
+  return {
+    env,
+    input(id, asked) {
+      if (!answers.has(id)) answers.set(id, input?.(id, asked));
+      return answers.get(id);
+    },
+  };
 }
 
 /** Fills in the placeholders of a config file's values. */
@@ -96,7 +102,7 @@ export class Expander {
   }
 
   /**
-   * Fills in the value of the field `name`. What a placeholder gives is final: it is never expanded in its turn.
+   * Fills in the value of the field `name`. A placeholder's value is final: it is never expanded in its turn.
    * @throws `CONFIG_INVALID` for a placeholder with no value, so that none is ever passed on as it is written.
    */
   async text(value: unknown, name: string): Promise<string> {
@@ -195,10 +201,8 @@ export class Expander {
     const input = this.#context.inputs.find((candidate) => candidate.id === id) ?? { id };
     const answer = (await this.#sources.input?.(id, input)) ?? input.default;
     if (answer !== undefined) return answer;
-    throw invalidConfig(
-      `"${name}" needs the input "${id}".`,
-      'Answer it with the "input" option, or use a ${VARIABLE}.',
-    );
+    const advice = 'Answer it with the "input" option, or use a ${VARIABLE}.';
+    throw invalidConfig(`"${name}" needs the input "${id}".`, advice);
   }
 }
 

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { invalidConfig, isRecord } from '@hopwise/core/internal';
-import { expandHome } from '@hopwise/core/internal/node';
+import { expandHome, readTextFile } from '@hopwise/core/internal/node';
+import { parse, TomlError } from 'smol-toml';
+// The package's main file crashes in a bundle and its ESM build does not run in Node, so package.json picks one.
+import { createScanner, getNodeValue, type ParseError, parseTree, printParseErrorCode } from '#jsonc-parser';
 import { field } from './entry.ts';
-import { parseFile } from './parse-file.ts';
 import type { ConfigInput, PlaceholderContext } from './placeholders.ts';
 
 /** A config file that has been parsed. Its entries have not been checked or expanded yet. */
@@ -14,7 +16,8 @@ export interface ConfigFile extends PlaceholderContext {
   entries: Map<string, unknown> | undefined;
   /** The names of the entries that `.claude.json` holds for this project alone. They outrank the project's file. */
   projectOnlyNames: Set<string>;
-  disabledBy: DisabledLists;
+  /** Names the setting that turns off the server `name` of the file `entryPath`, if one does. */
+  disabledBy: (name: string, entryPath: string) => string | undefined;
   /** The unit of an entry's `timeout`, if the file shows which editor it is for. */
   timeoutUnit: 's' | 'ms' | undefined;
 }
@@ -46,6 +49,51 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
     hasBareVariables: isGemini,
     timeoutUnit: field(root, 'context_servers') ? 's' : isGemini ? 'ms' : undefined,
   };
+}
+
+/** Parses a TOML file, or a JSON file with comments and trailing commas. @throws `CONFIG_INVALID` */
+async function parseFile(path: string): Promise<unknown> {
+  const text = await readTextFile(path);
+  const extension = extname(path).toLowerCase();
+  if (extension === '.toml') return parseToml(text, path);
+  if (/^\.jsonc?$/.test(extension) || startsWithBrace(text)) return parseJsonc(text, path);
+
+  const format = /^\.ya?ml$/.test(extension) ? 'YAML, a format' : 'in a format';
+  const advice = 'Copy its servers into a .json or .toml file.';
+  throw invalidConfig(`${path} is ${format} that Hopwise does not read.`, advice);
+}
+
+function startsWithBrace(text: string): boolean {
+  const scanner = createScanner(text, true);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === '{';
+}
+
+function parseToml(text: string, path: string): unknown {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The parser's message quotes the lines around the error, which can hold a secret.
+    throw invalidConfig(`${path}:${error.line}:${error.column}: invalid TOML.`, 'Correct the TOML there.');
+  }
+}
+
+function parseJsonc(text: string, path: string): unknown {
+  const errors: ParseError[] = [];
+  try {
+    const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (!errors[0]) return tree && getNodeValue(tree);
+  } catch {
+    // The parser reports in `errors`, and throws only when it runs out of stack.
+    throw invalidConfig(`${path} is nested too deeply to read.`, 'Check that it is a config file.');
+  }
+
+  const lines = text.slice(0, errors[0].offset).split(/\r\n?|\n/);
+  const place = `${path}:${lines.length}:${(lines.at(-1) ?? '').length + 1}`;
+  const fault = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
+  const advice = /Escape|Unicode/.test(fault) ? 'Write each backslash twice.' : 'Correct the JSON there.';
+  throw invalidConfig(`${place}: ${fault.toLowerCase()}.`, advice);
 }
 
 /** Returns the entries of each section that an editor uses. A later one wins. */
@@ -105,8 +153,8 @@ function isGeminiFile(path: string, root: unknown, entries: [string, unknown][])
 function workspaceOf(path: string): string {
   const folder = dirname(path);
   if (basename(path) === '.mcp.json' || path.endsWith('.code-workspace')) return folder;
-  if (/^opencode\.jsonc?$/.test(basename(path)) && projectFolders().map(realPath).includes(realPath(folder)))
-    return folder;
+  const isOpencodeFile = /^opencode\.jsonc?$/.test(basename(path));
+  if (isOpencodeFile && projectFolders().map(realPath).includes(realPath(folder))) return folder;
   const isInProject = EDITOR_FOLDERS.includes(basename(folder)) && !isHome(dirname(folder));
   return isInProject ? dirname(folder) : process.cwd();
 }
@@ -138,11 +186,8 @@ function isHome(folder: string): boolean {
   return realPath(folder) === realPath(homedir());
 }
 
-/** Names the setting that turns off the server `name` of the file `entryPath`, if one does. */
-export type DisabledLists = (name: string, entryPath: string) => string | undefined;
-
 /** Reads the lists in which Claude Code and Gemini CLI turn servers off. `projects` are those of `.claude.json`. */
-function readDisabledLists(path: string, root: unknown, projects: unknown[]): DisabledLists {
+function readDisabledLists(path: string, root: unknown, projects: unknown[]): ConfigFile['disabledBy'] {
   const claudeList = (setting: string): unknown[] => [root, ...projects].flatMap((scope) => field(scope, setting));
   const mcp = field(root, 'mcp');
   const allowed = field(mcp, 'allowed');

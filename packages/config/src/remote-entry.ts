@@ -1,10 +1,16 @@
 import { spawn } from 'node:child_process';
 import { HopwiseError, type Next } from '@hopwise/core';
 import { formatDuration, invalidConfig, isRecord, parseJson, withTimeout } from '@hopwise/core/internal';
-import { checkHeaders, parseHttpUrl, quoteServerText } from '@hopwise/core/internal/http';
+import {
+  checkHeaders,
+  type HeaderRecord,
+  type HeaderValues,
+  parseHttpUrl,
+  quoteServerText,
+} from '@hopwise/core/internal/http';
 import type { RemoteEntry } from './entry.ts';
 import { type EntryOAuthOptions, readOAuthBlock } from './oauth-block.ts';
-import { claudeVariables, Expander, type PlaceholderContext } from './placeholders.ts';
+import { claudeVariables, type Expander, type PlaceholderContext, type Variables } from './placeholders.ts';
 import { ownTree, TREE_OPTIONS } from './process-tree.ts';
 import type { Restrictions } from './restrictions.ts';
 
@@ -51,34 +57,27 @@ export async function readRemoteEntry(
   if (entry.oauth ?? !(hasAuthorization || entry.headersHelper)) {
     server.oauth = await readOAuthBlock(entry.oauth || {}, expand, context.folder);
   }
-  return entry.headersHelper ? { ...server, ...headersFromHelper(entry.headersHelper, server, context) } : server;
+  return entry.headersHelper ? withHelper(server, entry.headersHelper, context) : server;
 }
 
 /** The limit that Claude Code sets, and that helpers are written for. */
 const HELPER_TIMEOUT_MS = 10_000;
 const MAX_HELPER_OUTPUT = 2 ** 20;
 
-type HeaderValues = Record<string, string>;
-type Wrapper = (next: Next) => Next;
-
 /**
  * Turns a `headersHelper` into a header function. The helper runs before the first request, and its headers are kept
  * until the server answers 401. The connection then sends that request once more, which runs the helper again.
  */
-function headersFromHelper(
-  commandLine: string,
-  server: { url: string; serverName: string; headers: HeaderValues },
-  context: PlaceholderContext,
-): { headers: () => Promise<HeaderValues>; middleware: Wrapper[] } {
+function withHelper(server: RemoteServer, commandLine: string, context: PlaceholderContext): HelperServer {
   const { url, serverName } = server;
   const variables = {
     ...claudeVariables(context),
     CLAUDE_CODE_MCP_SERVER_NAME: serverName,
     CLAUDE_CODE_MCP_SERVER_URL: url,
   };
-  let cached: Promise<HeaderValues> | undefined;
+  let cached: Promise<HeaderRecord> | undefined;
 
-  async function fetchHeaders(): Promise<HeaderValues> {
+  async function fetchHeaders(): Promise<HeaderRecord> {
     try {
       const printed = await runHelper(commandLine, context.workspace, variables, serverName);
       return { ...checkHeaders(server.headers), ...checkHeaders(printed) };
@@ -88,17 +87,17 @@ function headersFromHelper(
     }
   }
 
-  const forgetAfter401: Wrapper = (next) => async (target, init) => {
+  const forgetAfter401: HelperServer['middleware'][number] = (next) => async (target, init) => {
     const before = cached;
     const response = await next(target, init);
     // Calls that get their 401s together share one new run. With no earlier headers, this request ran the helper.
     if (response.status === 401 && (before === cached || !before)) cached = undefined;
     return response;
   };
-  return { headers: () => (cached ??= fetchHeaders()), middleware: [forgetAfter401] };
+  return { ...server, headers: () => (cached ??= fetchHeaders()), middleware: [forgetAfter401] };
 }
 
-async function runHelper(line: string, cwd: string, variables: HeaderValues, name: string): Promise<HeaderValues> {
+async function runHelper(line: string, cwd: string, variables: Variables, name: string): Promise<HeaderValues> {
   const child = spawn(line, { ...TREE_OPTIONS, shell: true, cwd, env: { ...process.env, ...variables } });
   const endTree = ownTree(child);
   const output = { stdout: '', stderr: '' };

@@ -1,7 +1,7 @@
 import { HopwiseError, type Next } from '@hopwise/core';
 import { invalidConfig, withTimeout } from '@hopwise/core/internal';
 
-/** A token as Azure's credentials give it. Times are in milliseconds since the epoch. */
+/** A token as Azure's credentials return it. Times are in milliseconds since the epoch. */
 export interface AccessToken {
   token: string;
   expiresOnTimestamp: number;
@@ -31,7 +31,7 @@ export class EntraToken {
     this.#credential = credential;
   }
 
-  /** @throws `AUTH_UNAVAILABLE` when the credential gives no token and the last one has expired. */
+  /** @throws `AUTH_UNAVAILABLE` when the credential returns no token and the last one has expired. */
   async get(): Promise<string> {
     const cached = this.#cached;
     if (cached && Date.now() < refreshTime(cached)) return cached.token;

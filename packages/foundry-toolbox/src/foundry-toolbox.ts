@@ -5,19 +5,54 @@ import { HopwiseError, isHopwiseError } from '@hopwise/core';
 import {
   abortable,
   checkOptions,
+  followingController,
   invalidConfig,
+  type OptionTable,
+  POSITIVE,
   parseExactJson,
   stringifyExactJson,
   withOutcome,
 } from '@hopwise/core/internal';
 import { type CallToolResult, ErrorCode, type Result, type Tool } from '@modelcontextprotocol/sdk/types.js';
-import { toolboxEndpoint } from './endpoint.ts';
-import { EntraToken } from './entra-token.ts';
-import { type FoundryToolboxOptions, TOOLBOX_OPTIONS, type ToolboxCallOptions } from './options.ts';
+import { type EndpointOptions, toolboxEndpoint } from './endpoint.ts';
+import { EntraToken, type TokenCredential } from './entra-token.ts';
 import { inboundTrace, platformHeaders } from './platform-headers.ts';
 import { readSkill, readSkillIndex, type Skill, type SkillSummary } from './skills.ts';
 import { classifySourceError } from './source-errors.ts';
 import { CALL_TOOL, configurationOf, realCall, reviewHits, SEARCH_TOOL, type ToolCall, ToolSettings } from './tools.ts';
+
+/** A call that waits for approval. Behind `call_tool`, the name and arguments are those of its target. */
+export interface ApprovalRequest extends ToolCall {
+  /** Aborts when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+/** Options of `FoundryToolbox`, beside those of a connection. Its `timeoutMs` is 120,000 by default. */
+export interface FoundryToolboxOptions extends EndpointOptions, Omit<connection.UrlOptions, 'url'> {
+  /** Any Azure `TokenCredential`. */
+  credential: TokenCredential;
+  /** Asked before a tool that requires approval runs. Only `true` lets it. Default: no such tool runs unapproved. */
+  approve?: (call: ApprovalRequest) => boolean | Promise<boolean>;
+  /** The most that a skill's archive may unpack to. Default: 16 MiB. */
+  maxSkillBytes?: number;
+}
+
+const TOOLBOX_OPTIONS: OptionTable = {
+  ...CONNECTION_OPTIONS,
+  credential: 'any',
+  projectEndpoint: 'any',
+  name: 'any',
+  version: 'any',
+  approve: 'function',
+  maxSkillBytes: POSITIVE,
+};
+
+/** Options of one call to a toolbox. */
+export interface ToolboxCallOptions<Schema extends connection.OutputSchema | undefined = undefined>
+  extends connection.CallToolOptions<Schema> {
+  /** Says that the user has approved this very call, so that `approve` is not asked. */
+  approved?: boolean;
+}
 
 type Params = Record<string, unknown>;
 
@@ -33,18 +68,17 @@ type Params = Record<string, unknown>;
 export class FoundryToolbox extends McpConnection {
   readonly #options: FoundryToolboxOptions;
   readonly #settings = new ToolSettings();
-  readonly #approvals = new Set<AbortController>();
-  #isClosed = false;
+  /** Ends each wait for an approval. */
+  readonly #closing = new AbortController();
 
   /** Sends nothing. @throws `CONFIG_INVALID`, naming the option or variable at fault. */
   constructor(options: FoundryToolboxOptions) {
     checkOptions(options ?? {}, TOOLBOX_OPTIONS);
     const token = new EntraToken(options?.credential);
     const url = toolboxEndpoint(options);
+    const passedOn = Object.entries(options).filter(([name]) => name in CONNECTION_OPTIONS);
     super({
-      ...(Object.fromEntries(
-        Object.entries(options).filter(([name]) => name in CONNECTION_OPTIONS),
-      ) as connection.UrlOptions),
+      ...(Object.fromEntries(passedOn) as connection.UrlOptions),
       url,
       // The lists apply here, to the target of `call_tool`.
       allowedTools: undefined,
@@ -71,7 +105,7 @@ export class FoundryToolbox extends McpConnection {
     return super.callTool(name, args, options);
   }
 
-  /** Resuming a question sends its tool call again, so that call is checked and approved like any other. */
+  /** Resuming an elicitation sends its tool call again, so that call is checked and approved like any other. */
   override resume<Schema extends connection.OutputSchema | undefined = undefined>(
     handle: Readonly<Partial<connection.ResumeHandle>> | undefined,
     options?: connection.ResumeOptions<Schema> & ToolboxCallOptions<Schema>,
@@ -146,8 +180,8 @@ export class FoundryToolbox extends McpConnection {
   }
 
   override close(options?: connection.CloseOptions): Promise<void> {
-    this.#isClosed = true;
-    for (const approval of this.#approvals) approval.abort(closed());
+    const problem = 'The toolbox was closed before the call was approved, so it did not run.';
+    this.#closing.abort(new HopwiseError('CLOSED', problem));
     return super.close(options);
   }
 
@@ -172,21 +206,18 @@ export class FoundryToolbox extends McpConnection {
       throw invalidConfig("A tool's name must be a string. Write callTool(name, args).");
     }
     const call = realCall(params.name, params.arguments);
-    const tool = `The tool ${JSON.stringify(call.name)}`;
     checkToolAllowed(this.#listsFor(params.name), params.name);
     // A `call_tool` whose target is no string may reach any tool, so it is checked as a name that is no string.
     checkToolAllowed(
       call.name === SEARCH_TOOL ? this.#listsFor(SEARCH_TOOL) : this.#options,
       call.name === CALL_TOOL ? [CALL_TOOL] : call.name,
     );
-    if (options.approved !== true && !(await this.#isApproved(call, options))) {
-      const advice = 'Ask the user, then call it with "approved: true", or give the toolbox an "approve" function.';
-      const why = this.#settings.get(call.name)
-        ? 'it needs approval'
-        : 'the toolbox does not list it, so it needs approval';
-      throw new HopwiseError('APPROVAL_REQUIRED', `${tool} did not run: ${why}.`, { advice, option: 'approve' });
-    }
-    return { params, call };
+    if (options.approved === true || (await this.#isApproved(call, options))) return { params, call };
+
+    const cause = this.#settings.get(call.name) ? '' : 'the toolbox does not list it, so ';
+    const problem = `The tool ${JSON.stringify(call.name)} did not run: ${cause}it needs approval.`;
+    const advice = 'Ask the user, then call it with "approved: true", or give the toolbox an "approve" function.';
+    throw new HopwiseError('APPROVAL_REQUIRED', problem, { advice, option: 'approve' });
   }
 
   /** Tells whether a call needs no approval, or gets it. No deadline runs while the person is asked. */
@@ -194,15 +225,13 @@ export class FoundryToolbox extends McpConnection {
     if (!(await this.needsApproval(call.name, call.args, options))) return true;
     // Nobody is asked about a call that can no longer run.
     options.signal?.throwIfAborted();
-    if (this.#isClosed) throw closed();
-    const approval = new AbortController();
+    this.#closing.signal.throwIfAborted();
+    const approval = followingController(this.#closing.signal);
     const { signal } = approval;
-    this.#approvals.add(approval);
     try {
       const answer = abortable(this.#options.approve?.({ ...call, signal }), signal);
       return (await abortable(answer, options.signal)) === true;
     } finally {
-      this.#approvals.delete(approval);
       approval.abort();
     }
   }
@@ -225,8 +254,4 @@ export class FoundryToolbox extends McpConnection {
 
 function withSourceErrors<T>(work: Promise<T>, source?: string): Promise<T> {
   return work.catch((error: unknown) => Promise.reject(classifySourceError(error, source)));
-}
-
-function closed(): HopwiseError {
-  return new HopwiseError('CLOSED', 'The toolbox was closed before the call was approved, so it did not run.');
 }

@@ -18,7 +18,7 @@ export interface Skill extends SkillSummary, connection.Skill {
   files: Map<string, Uint8Array>;
 }
 
-export type ReadResource = (uri: string) => Promise<ReadResourceResult>;
+type ReadResource = (uri: string) => Promise<ReadResourceResult>;
 
 const INDEX_URI = 'skill://index.json';
 /** Resource not found, as the specification and as the SDKs say it, and no resources at all. */

@@ -1,5 +1,5 @@
 import { type Consent, HopwiseError } from '@hopwise/core';
-import { isRecord, parseJson } from '@hopwise/core/internal';
+import { asArray, isRecord, parseJson } from '@hopwise/core/internal';
 import { quoteServerText, UNREDACTED } from '@hopwise/core/internal/http';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 
@@ -57,7 +57,7 @@ function readReports(rpcCode: number, text: string, source: string | undefined):
 
   // A failed listing is prose, and then a JSON report of each source that failed.
   const envelope = parseJson(message.slice(message.search(/\{\s*"errors"/), message.lastIndexOf('}') + 1));
-  const entries = isRecord(envelope) && Array.isArray(envelope.errors) ? envelope.errors.filter(isRecord) : [];
+  const entries = asArray(Object(envelope).errors).filter(isRecord);
   if (entries.length === 0) return [whole];
   return entries.map(({ name, error }) => {
     const { code, message } = isRecord(error) ? error : {};

@@ -2,7 +2,7 @@ import { isRecord, parseJson } from '@hopwise/core/internal';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 
 /** What a toolbox's author has set for one tool. */
-export interface ToolSetting {
+interface ToolSetting {
   source: string | undefined;
   needsApproval: boolean;
 }
@@ -67,9 +67,8 @@ export interface ToolCall {
 /** Returns the call that will really run. A `call_tool` that names no target stays as it is. */
 export function realCall(name: string, args: unknown): ToolCall {
   const given = isRecord(args) ? args : {};
-  return name === CALL_TOOL && typeof given.name === 'string'
-    ? realCall(given.name, given.arguments)
-    : { name, args: given };
+  if (name === CALL_TOOL && typeof given.name === 'string') return realCall(given.name, given.arguments);
+  return { name, args: given };
 }
 
 /** Passes the hits in a `tool_search` result through `review`, in its text and its structured content alike. */

@@ -2,9 +2,8 @@ import { toServerArguments } from '@hopwise/connection/internal';
 import type { HopwiseError } from '@hopwise/core';
 import { checkOptions, type Rule } from '@hopwise/core/internal';
 import { jsonSchema, type ModelMessage, type Tool } from 'ai';
-import { type ApprovalStore, memoryRecord, storeRecord } from './approval-record.ts';
 import { type CallResult, isAllText, joinText, toParts } from './content.ts';
-import { hashKey } from './run-once.ts';
+import { alreadySent, type CallRecord, hashKey } from './run-once.ts';
 import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
@@ -15,6 +14,18 @@ export interface AiOptions<Entry extends ToolEntry = ToolEntry> extends AdapterO
   store?: ApprovalStore;
 }
 
+/** What is needed of a `TokenStore`. */
+interface ApprovalStore {
+  read(key: string): Promise<unknown>;
+  write(key: string, entry: { sent: true }, options: { lock: StoreLock; ttlMs: number }): Promise<void>;
+  delete(key: string): Promise<void>;
+  lock(key: string, options: { signal: AbortSignal }): Promise<StoreLock>;
+}
+
+type StoreLock = { release(): Promise<void> };
+
+const MAX_SPENT = 100_000;
+const SPENT_TTL_MS = 30 * 24 * 3_600_000;
 const STORE: Rule = ['a TokenStore', (value) => typeof Object(value).lock === 'function'];
 
 type AiTool = Tool<ToolArgs, CallResult>;
@@ -25,6 +36,8 @@ type ModelOutput = Awaited<ReturnType<NonNullable<AiTool['toModelOutput']>>>;
  * for the application waits here, beside the result that stands for it. A stored copy of that result does not throw.
  */
 const errorsToThrow = new WeakMap<CallResult, HopwiseError>();
+/** The approvals that this process has acted on, where there is no store. */
+const spent = new Set<string>();
 
 /**
  * Returns the entries of a `tools()` as the `tools` of the Vercel AI SDK, version 6 or 7. A tool's output is its MCP
@@ -101,4 +114,37 @@ function findApprovalId(toolCallId: string, messages: ModelMessage[] = []): stri
     .filter((part) => part.type === 'tool-approval-response')
     .find((part) => ids.has(part.approvalId));
   return answer?.approved ? answer.approvalId : undefined;
+}
+
+/** Notes that an approval is spent. It keeps no result, since the key comes from messages that a browser may have sent. */
+function memoryRecord(key: string): CallRecord {
+  return {
+    key,
+    async claim() {
+      if (spent.has(key)) return alreadySent();
+      if (spent.add(key).size > MAX_SPENT) spent.delete(spent.values().next().value as string);
+      return undefined;
+    },
+    settle: async (outcome) => outcome ?? spent.delete(key),
+  };
+}
+
+/** Like {@link memoryRecord}, for all the replicas that share a store. */
+function storeRecord(id: string, store: ApprovalStore): CallRecord {
+  // `listLogins` skips this prefix.
+  const key = `hopwise:approval:${id}`;
+  return {
+    key,
+    async claim(signal) {
+      const lock = await store.lock(key, { signal });
+      try {
+        if (await store.read(key)) return alreadySent();
+        await store.write(key, { sent: true }, { lock, ttlMs: SPENT_TTL_MS });
+        return undefined;
+      } finally {
+        await lock.release().catch(() => {});
+      }
+    },
+    settle: async (outcome) => outcome ?? store.delete(key),
+  };
 }

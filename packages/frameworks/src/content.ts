@@ -6,7 +6,7 @@ import { contentOf, imageIn } from '@hopwise/connection/content';
 export type CallResult = ToolResult;
 
 /** What every model API can read. `data` is base64. */
-export type Part = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
+type Part = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 // Anthropic's limits are the lowest: https://platform.claude.com/docs/en/build-with-claude/vision
@@ -27,7 +27,7 @@ export function toStorable<T>(value: T): T {
   return JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'bigint' ? String(each) : each)));
 }
 
-/** Returns a result as at least one part. Text beyond `maxChars` gives way to a note that says so. */
+/** Returns a result as at least one part. Text beyond `maxChars` is replaced by a note that says so. */
 export function toParts(result: CallResult, maxChars = 400_000): Part[] {
   const limit = Math.max(maxChars, result.isError ? MIN_ERROR_CHARS : 0);
   const room = { images: MAX_IMAGES, base64: MAX_ALL_IMAGES_BASE64 };
@@ -77,8 +77,8 @@ function toPart(block: CallResult['content'][number], room: Room): Part {
 function binaryPart(base64: string, label: string | undefined, room: Room): Part {
   const bytes = Buffer.from(base64, 'base64');
   const { mimeType = label || 'binary data', width = 0, height = 0 } = imageIn(bytes) ?? {};
-  if (!IMAGE_TYPE.test(mimeType) || width * height === 0)
-    return textPart(textIn(bytes, mimeType) ?? `[${mimeType} left out]`);
+  const isImage = IMAGE_TYPE.test(mimeType) && width * height !== 0;
+  if (!isImage) return textPart(textIn(bytes, mimeType) ?? `[${mimeType} left out]`);
 
   if (isCutShort(bytes, mimeType)) return textPart(`[${mimeType} left out, since it is damaged]`);
   // Encoded again, since a server's base64 can have line breaks or no padding.

@@ -1,15 +1,23 @@
 import { toServerArguments } from '@hopwise/connection/internal';
+import type { HopwiseError } from '@hopwise/core';
 import { checkOptions } from '@hopwise/core/internal';
-import { type FunctionTool, ModelBehaviorError, type ToolOutputImage, type ToolOutputText, tool } from '@openai/agents';
+import type { AgentHooks, FunctionTool, ToolOutputImage, ToolOutputText } from '@openai/agents';
+import { ModelBehaviorError, ToolCallError, ToolInputGuardrailTripwireTriggered, tool } from '@openai/agents';
 import { type CallResult, errorResult, isAllText, joinText, toParts, toStorable } from './content.ts';
 import { DO_NOT_REPEAT, type Outcome } from './run-once.ts';
 import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
-import { stopAfterStep, throwIfStopped } from './stop-run.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
 /** For each run's context, the results that have yet to become the `customData` of their items, by call id. */
 const results = new WeakMap<object, Map<string, CallResult>>();
+
+/**
+ * When a tool throws, the SDK cancels its siblings and forgets the whole step, so that a resumed model asks for all of it
+ * again. So an error for the application waits here until the step is in the run's state.
+ */
+const errorsByContext = new WeakMap<object, HopwiseError>();
+const watched = new WeakSet<object>();
 
 /**
  * Returns the entries of a `tools()` as the `tools` of an `Agent` of the OpenAI Agents SDK. The item of a tool's output
@@ -46,9 +54,12 @@ function toFunctionTool<Entry extends ToolEntry>(entry: Entry, options: AdapterO
       // Outside a run there is no state to keep.
       const isInRun = context && toolCall;
       const { result, needsUser } = await (isInRun ? running.catch(stopped) : running);
-      if (needsUser && !isInRun) throw needsUser;
-      if (needsUser && isInRun) stopAfterStep(context, needsUser);
-      if (isInRun) results.set(context, (results.get(context) ?? new Map()).set(callId, result));
+      if (isInRun) {
+        results.set(context, (results.get(context) ?? new Map()).set(callId, result));
+        if (needsUser && !errorsByContext.has(context)) errorsByContext.set(context, needsUser);
+      } else if (needsUser) {
+        throw needsUser;
+      }
       return toOutput(result, maxResultChars);
     },
     customDataExtractor({ runContext, toolCall: { callId } }) {
@@ -79,4 +90,30 @@ function toOutput(result: CallResult, maxChars?: number): string | (ToolOutputTe
   return parts.map((part) =>
     part.type === 'text' ? part : { type: 'image', image: { data: part.data, mediaType: part.mimeType } },
   );
+}
+
+/** A tool's `isEnabled`, which the SDK asks before each request to the model. */
+function throwIfStopped({ runContext, agent }: { runContext: object; agent: object }): true {
+  throwWaitingError(runContext);
+  watch(agent as AgentHooks);
+  return true;
+}
+
+/** A step can also end the run, or hand it to an agent that has none of our tools. */
+function watch(agent: AgentHooks): void {
+  if (watched.has(agent)) return;
+  watched.add(agent);
+  agent.on('agent_start', throwWaitingError);
+  agent.on('agent_end', throwWaitingError);
+  agent.on('agent_handoff', (_, next) => watch(next as AgentHooks));
+}
+
+function throwWaitingError(runContext: object): void {
+  const cause = errorsByContext.get(runContext);
+  if (!cause) return;
+  errorsByContext.delete(runContext);
+  // Between steps, the SDK gives the run's state only to a tripwire that is inside a `ToolCallError`.
+  const tripwire = new ToolInputGuardrailTripwireTriggered(cause.message, undefined as never);
+  const error = Object.assign(new ToolCallError(cause.message, tripwire), { cause });
+  throw Object.defineProperty(error, 'state', { get: () => tripwire.state, set() {} });
 }

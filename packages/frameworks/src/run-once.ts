@@ -53,15 +53,12 @@ export function runOnce(
   }
   const mine = Promise.resolve(attempts.get(record.key)).then(attempt, attempt);
   attempts.set(record.key, mine);
-  return abortable(
-    mine.finally(() => attempts.get(record.key) === mine && attempts.delete(record.key)),
-    signal,
-  );
+  const ended = mine.finally(() => attempts.get(record.key) === mine && attempts.delete(record.key));
+  return abortable(ended, signal);
 }
 
 function onTimeout(): HopwiseError {
+  const problem = 'The call was not sent, since it could not be noted in time.';
   const advice = 'Check the "store", or the checkpointer of the graph.';
-  return new HopwiseError('STORE_UNAVAILABLE', 'The call was not sent, since it could not be noted in time.', {
-    advice,
-  });
+  return new HopwiseError('STORE_UNAVAILABLE', problem, { advice });
 }
