@@ -277,3 +277,26 @@ test.skipIf(process.platform === 'win32').each([
   expect(remote.executions.map((execution) => execution.args)).toEqual([args]);
   expect(await readdir(user.cwd)).toEqual([]);
 });
+
+test('tools describes an object that extends another and holds itself', async () => {
+  const extending = (properties: object) => ({ allOf: [{ $ref: '#/$defs/Base' }, { properties }] });
+  const $defs = {
+    Base: { type: 'object', properties: { id: { type: 'integer' } } },
+    Group: extending({ parent: { $ref: '#/$defs/Group' } }),
+    User: extending({ name: { type: 'string' } }),
+  };
+  const properties = { group: { $ref: '#/$defs/Group' }, user: { $ref: '#/$defs/User' } };
+  const tools = [{ name: 'add', inputSchema: { type: 'object', $defs, properties } }];
+  await using server = await startMcpServer(answering({ 'tools/list': { tools } }));
+  const { code, stdout } = await (await sandbox()).run(['tools', server.url, 'add']);
+  expect(code).toBe(0);
+  expect(stdout).toContain(`Arguments
+  group: object
+    id: integer
+    parent: object
+        It has the same fields as group.
+  user: object
+    id: integer
+    name: string
+`);
+});

@@ -72,6 +72,11 @@ export class Schema {
     return [...this.fields()].filter(([, { isRequired }]) => isRequired).map(([name, { schema }]) => [name, schema]);
   }
 
+  /** The names and subschemas behind {@link fields}. They are the very same each time that a reference leads here. */
+  fieldSources(): unknown[] {
+    return [...propertiesOf(this.#schema, this.#root).schemas].flat(2);
+  }
+
   /** The schema of the properties that an object does not list. */
   otherFields(): Schema {
     return new Schema(this.keyword('additionalProperties'), this.#root);
@@ -113,7 +118,6 @@ function merge(outer: Keywords, inner: Keywords): Keywords {
   const merged = { ...inner, ...outer };
   // The title of a constant names that choice, where the outer one names the field.
   if ('const' in inner) merged.title = inner.title;
-  if (inner.properties && outer.properties) merged.properties = { ...inner.properties, ...outer.properties };
   return merged;
 }
 

@@ -64,13 +64,13 @@ export function describeTool(tool: Tool, command: string): void {
 
   const input = new Schema(tool.inputSchema);
   print('\n', bold('Arguments'));
-  if (input.fields().size) printFields(input, 2, new Map());
+  if (input.fields().size) printFields(input, 2, []);
   else print('  none');
 
   const output = new Schema(tool.outputSchema);
   if (output.fields().size) {
     print('\n', bold('Result'));
-    printFields(output, 2, new Map());
+    printFields(output, 2, []);
   }
   const args = input.requiredFields().map(([key, field]) => argumentWord(key, exampleValue(field, 0), field));
   print('\n', bold('Example'), `\n  ${[command, ...args].join(' ')}`);
@@ -85,8 +85,8 @@ function traitsOf({ annotations = {}, execution }: Tool): string[] {
   return traits;
 }
 
-/** @param shown The name of the field under which each object's fields were printed, since references can loop. */
-function printFields(schema: Schema, indent: number, shown: Map<unknown, string>): void {
+/** @param shown Each field under which an object's fields were printed, since references can loop. */
+function printFields(schema: Schema, indent: number, shown: { name: string; sources: unknown[] }[]): void {
   for (const [name, { schema: field, isRequired }] of schema.fields()) {
     const notes = [...(isRequired ? ['required'] : []), ...constraintsOf(field)];
     printParagraphs(oneLine(`${name}: ${field.describe()}${notes.length ? ` (${notes.join(', ')})` : ''}`), indent);
@@ -94,12 +94,20 @@ function printFields(schema: Schema, indent: number, shown: Map<unknown, string>
     if (typeof description === 'string') printParagraphs(description, indent + 4);
 
     const object = field.keyword('properties') ? field : field.items();
-    const properties = object.keyword('properties');
-    if (!properties) continue;
-    const earlier = shown.get(properties);
-    if (earlier === undefined) printFields(object, indent + 2, shown.set(properties, name));
-    else printParagraphs(`It has the same fields as ${oneLine(earlier)}.`, indent + 4);
+    const sources = object.fieldSources();
+    if (!sources.length) continue;
+    const earlier = shown.find((other) => haveSameItems(other.sources, sources));
+    if (earlier) {
+      printParagraphs(`It has the same fields as ${oneLine(earlier.name)}.`, indent + 4);
+    } else {
+      shown.push({ name, sources });
+      printFields(object, indent + 2, shown);
+    }
   }
+}
+
+function haveSameItems(one: unknown[], other: unknown[]): boolean {
+  return one.length === other.length && one.every((item, index) => item === other[index]);
 }
 
 /** Returns a schema's default and limits, such as "max 10". */
