@@ -14,11 +14,11 @@ export interface CallOptions {
   maxTotalTimeoutMs?: number;
   /** Gets the server's progress reports. Each one renews the deadline. What it throws is ignored. */
   onProgress?: (progress: Progress) => unknown;
-  /** Headers for this call. They win over the connection's, and lose to the protocol's own. */
+  /** Headers for this call, over HTTP. They win over the connection's, and lose to the protocol's own. */
   headers?: HeaderValues;
   /** Whether running it twice does no harm, so that it may be replayed. Default: true for lists and reads only. */
   idempotent?: boolean;
-  /** Fields for the request's `_meta`. */
+  /** Fields for the request's `_meta`. Progress for a `progressToken` of your own goes to `onNotification`. */
   meta?: Params;
   /** Answers this call's elicitations, in place of the connection's `onElicit`. */
   onElicit?: ElicitHandler;
@@ -28,7 +28,8 @@ export interface CallOptions {
 export interface RequestOptions extends CallOptions {
   /**
    * With `true`, a tool that can run as a task does. With `false`, no task is asked for or followed, and a result is
-   * given as it came. Default: a task is followed to its end if the tool requires one or the server starts one.
+   * given as it came. Under revision 2025-11-25, a `task` in the params of `request` leaves it to you too. Default: a
+   * task is followed to its end if the tool requires one or the server starts one.
    */
   task?: boolean;
   /** Gets the handle of the task that the call has started, to keep for `resume`. What it throws is ignored. */
@@ -47,7 +48,10 @@ export type ResumeHandle = {
 /** The answers to a server's questions, by their keys. One to an elicitation is `{ action, content }`. */
 export type Answers = Record<string, Result>;
 
-/** A Standard Schema, such as zod's or valibot's, or a JSON Schema. */
+/**
+ * A Standard Schema, such as zod's or valibot's, or a JSON Schema. That is read as 2020-12, so `format` is not checked,
+ * and a large integer is checked as a number.
+ */
 export type OutputSchema = StandardSchemaV1 | Record<string, unknown>;
 
 /** A tool's arguments: any object. */
@@ -66,7 +70,10 @@ export type CallToolParameters<Input, Options> =
 
 /** Options of one tool call. */
 export interface CallToolOptions<Schema extends OutputSchema | undefined = undefined> extends RequestOptions {
-  /** Checks and types `structuredContent`. A mismatch is `OUTPUT_INVALID`, with the `result` on the error. */
+  /**
+   * Checks and types `structuredContent`, unless the tool failed. A mismatch is `OUTPUT_INVALID`, with the `result` on
+   * the error.
+   */
   outputSchema?: Schema;
 }
 

@@ -2,7 +2,7 @@ import { AsyncResource } from 'node:async_hooks';
 import { abortable, withOutcome } from '@hopwise/core/internal';
 import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { ActiveCalls, IDENTITY, PARENT_CALL, type PartOptions } from './call/active-calls.ts';
-import { currentCaller, runAs } from './call/call.ts';
+import { currentCaller, runAs } from './call/caller.ts';
 import type {
   Answers,
   CallOptions,
@@ -136,7 +136,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
    * Calls `onUpdate` whenever a resource changes, on this session and later ones, and keeps the program alive
    * meanwhile. Resolves to the function that unsubscribes, which never rejects.
    *
-   * @throws `McpError` if the server has no subscriptions.
+   * @throws If the server has no subscriptions, or refuses the stream for updates within half a second.
    * @example
    * const unsubscribe = await connection.subscribe('file:///log', ({ uri }) => console.log(`${uri} changed`));
    */
@@ -184,7 +184,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
     return this.request('completion/complete', params, options) as Promise<mcp.CompleteResult>;
   }
 
-  /** Lists the tools, from all pages. */
+  /** Lists the tools, from all pages. No list is cached, and a server without a list's method has an empty one. */
   listTools(options?: CallOptions): Promise<mcp.ListToolsResult> {
     return this.#list('tools/list', options);
   }
@@ -210,7 +210,10 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
     return toExecutableTools(tools, prefix, this as McpConnection, this.#settings.emit);
   }
 
-  /** Lists the skills, from all pages, and reads none of their files. A server without the extension has none. */
+  /**
+   * Lists the skills, from all pages, and reads none of their files. A server without the extension has none. A
+   * malformed entry is left out.
+   */
   listSkills(options?: CallOptions): Promise<SkillSummary[]> {
     return this.#inParts('skills/list', options, async (partOptions) => {
       if (!(await hasSkills(this as McpConnection, partOptions))) return [];
@@ -229,7 +232,8 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
 
   /**
    * Rejects later calls with `CLOSED`, and after `drainMs` those still in flight. Then it ends the session on the
-   * server, for which it waits at most two seconds, or five for a transport. It never rejects.
+   * server, for which it waits at most two seconds, or five for a transport. It never rejects. A task that is being
+   * cancelled gets two seconds more. A plain `close()` cuts an earlier `drainMs` short.
    */
   close(options?: CloseOptions): Promise<void> {
     return this.#calls.close(options?.drainMs ?? 0);

@@ -6,7 +6,9 @@ import type * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { Protocol } from './protocol.ts';
 import type { ToolLists } from './tools/tool-lists.ts';
 
-/** Asks the user for what a server needs. `signal` aborts when the answer is no longer wanted. */
+/**
+ * Asks the user for what a server needs. `signal` aborts when the server withdraws it, its call ends, or time is up.
+ */
 export type ElicitHandler = (
   params: mcp.ElicitRequestParams,
   context: { signal: AbortSignal },
@@ -14,7 +16,8 @@ export type ElicitHandler = (
 
 /**
  * Answers a request of the server's, such as `sampling/createMessage` or `roots/list`. An `McpError` that it throws
- * goes to the server. Of any other error, the server learns only that the client failed.
+ * goes to the server. Of any other error, the server learns only that the client failed. Under revision 2026-07-28, the
+ * call rejects with that error.
  */
 export type RequestHandler = (
   request: mcp.Request,
@@ -29,8 +32,8 @@ export interface CommonOptions extends ToolLists {
   /** How the client introduces itself. Default: `{ name: 'hopwise', version: '1' }`. */
   clientInfo?: mcp.Implementation;
   /**
-   * What the client declares. `sampling` and `roots` need an `onRequest`. Default: form elicitation, if there is an
-   * `onElicit` or the revision is 2026-07-28.
+   * What the client declares. `sampling`, `roots` and `tasks` need an `onRequest`, unless `protocol` is `'2026-07-28'`.
+   * Default: form elicitation, if there is an `onElicit` or the revision is 2026-07-28.
    */
   capabilities?: mcp.ClientCapabilities;
   /** Pins the protocol. Default: `'auto'`, which finds it. */
@@ -45,16 +48,25 @@ export interface CommonOptions extends ToolLists {
   maxReplays?: number;
   /** How many pages a list may have. Default: 1,000. */
   maxPages?: number;
-  /** The size of the largest message that is read over HTTP or stdio. A list may be twice that. Default: 64 MiB. */
+  /**
+   * The size of the largest message that is read over HTTP or stdio. A list may be twice that. In an event stream it
+   * counts characters. Default: 64 MiB.
+   */
   maxMessageBytes?: number;
-  /** How an integer beyond 2^53 arrives. A `bigint` in arguments is always sent exactly. Default: `'string'`. */
+  /**
+   * How an integer beyond 2^53 arrives. A `bigint` in arguments is always sent exactly. Inside a JSON Schema,
+   * `'string'` still rounds, since a string as `maximum` is invalid. Default: `'string'`.
+   */
   largeIntegers?: LargeIntegers;
   /**
    * Whether to open a stream for messages outside any call. A session that has an id opens one even with no handler, to
    * answer the server's pings, and it then does not keep a finished program alive. Default: `true`.
    */
   listen?: boolean;
-  /** Answers elicitations, with the deadline paused. Fields that an accepted form leaves out get their defaults. */
+  /**
+   * Answers elicitations, with the deadline paused. Fields that an accepted form leaves out get their defaults.
+   * Python's optional field, `anyOf: [X, null]`, arrives as plain `X`.
+   */
   onElicit?: ElicitHandler;
   /** Answers the server's other requests, for the `capabilities` declared. With no `onElicit`, it gets those too. */
   onRequest?: RequestHandler;
@@ -82,8 +94,9 @@ export interface UrlOptions extends CommonOptions {
    */
   cookies?: readonly string[] | false;
   /**
-   * Names the caller, in whose async context it runs. Each name gets a session of its own, and `undefined` a shared one.
-   * Default: the values of those headers, from the function or the call, whose names suggest a credential or a user.
+   * Names the caller, in whose async context it runs. Each name gets a session of its own, and `undefined` a shared
+   * one. Any other value, a promise included, fails the call with `CONFIG_INVALID`. Default: the values of those
+   * headers, from the function or the call, whose names suggest a credential or a user.
    */
   identity?: () => string | undefined;
   /** Recognises a lost session in an error that neither is a 404 nor mentions the session. */
@@ -129,7 +142,10 @@ export type ReplayReason = 'session-lost' | 'unauthorized' | 'throttled' | 'unav
 
 /** What `onEvent` is told. No event holds a header value or a URL's query. */
 export type ConnectionEvent =
-  /** A call has ended. `outcome` is `ok`, `tool_error`, `cancelled`, a JSON-RPC code, a Hopwise code or `_OTHER`. */
+  /**
+   * A call has ended. `outcome` is `ok`, `tool_error`, `cancelled`, a JSON-RPC code, a Hopwise code or `_OTHER`. It
+   * comes once for a call, whatever its pages, replays or polls, and before any check of `outputSchema`.
+   */
   | { type: 'call'; method: string; tool: string | undefined; durationMs: number; outcome: string }
   /** A new session is ready. */
   | { type: 'connected'; protocol: Protocol; protocolVersion: string }

@@ -12,7 +12,7 @@ import {
 } from '@hopwise/core/internal';
 import { displayUrl, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
-import type { Caller } from './call/call.ts';
+import type { Caller } from './call/caller.ts';
 import type { CommonOptions, ConnectionEvent, McpConnectionOptions, UrlOptions } from './options.ts';
 import { MODERN_VERSION } from './protocol.ts';
 import { AFFINITY_COOKIES } from './quirks/http.ts';

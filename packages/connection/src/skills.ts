@@ -24,7 +24,7 @@ export interface SkillSummary {
 export interface Skill extends SkillSummary {
   /** The text of its `SKILL.md`. */
   instructions: string;
-  /** Reads and checks another of its files, by its path from `SKILL.md`. */
+  /** Reads and checks one of its listed files, by its path from `SKILL.md`, with the `headers` of `readSkill`. */
   readFile(this: void, path: string, options?: CallOptions): Promise<Uint8Array>;
 }
 

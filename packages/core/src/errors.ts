@@ -60,7 +60,7 @@ export interface ErrorDetails {
   data?: unknown;
   /** The error behind this one. Set only where printing it shows no secret. */
   cause?: unknown;
-  /** The HTTP status, on `HTTP_ERROR`. */
+  /** The HTTP status, where a response caused the error. */
   status?: number;
   /** How long the server asked us to wait, where it sent `Retry-After`. */
   retryAfterMs?: number;
@@ -68,7 +68,10 @@ export interface ErrorDetails {
   scopes?: readonly string[];
   /** The links to open, on `CONSENT_REQUIRED`. Hidden when the error is printed or serialised. */
   consents?: readonly Consent[];
-  /** On `INPUT_REQUIRED`, the plain JSON to give to `resume`. Hidden when the error is printed or serialised. */
+  /**
+   * For an elicitation or a task that is still open, the plain JSON for `resume`. Hidden when the error is printed or
+   * serialised.
+   */
   handle?: Readonly<Record<string, unknown>>;
   /** On `INPUT_REQUIRED`, the server's requests by key. Hidden when the error is printed or serialised. */
   questions?: Readonly<Record<string, { method: string; params?: Record<string, unknown> }>>;

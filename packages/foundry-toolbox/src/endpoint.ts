@@ -1,7 +1,7 @@
 import { invalidConfig } from '@hopwise/core/internal';
 import { isSecure, parseHttpUrl } from '@hopwise/core/internal/http';
 
-/** Where the toolbox is. With none of these, `TOOLBOX_ENDPOINT` says. */
+/** Where the toolbox is. With none of these, `TOOLBOX_ENDPOINT` says. A URL with no `api-version` gets `v1`. */
 export interface EndpointOptions {
   /** The whole MCP endpoint, in place of the other three. */
   url?: string | URL;

@@ -31,7 +31,10 @@ export interface ApprovalRequest extends ToolCall {
 export interface FoundryToolboxOptions extends EndpointOptions, Omit<connection.UrlOptions, 'url'> {
   /** Any Azure `TokenCredential`. */
   credential: TokenCredential;
-  /** Asked before a tool that requires approval runs. Only `true` lets it. Default: no such tool runs unapproved. */
+  /**
+   * Asked before a tool that requires approval runs. Only `true` lets it. No deadline runs meanwhile. Default: no such
+   * tool runs unapproved.
+   */
   approve?: (call: ApprovalRequest) => boolean | Promise<boolean>;
   /** The most that a skill's archive may unpack to. Default: 16 MiB. */
   maxSkillBytes?: number;
@@ -120,7 +123,10 @@ export class FoundryToolbox extends McpConnection {
     return super.tools(options);
   }
 
-  /** Every call passes here, so that no other method can bypass the lists of tools or approval. */
+  /**
+   * Every call passes here, so that no other method can bypass the lists of tools or approval. The lists also filter
+   * the hits of `tool_search`. Neither it nor `call_tool` needs naming in `allowedTools`.
+   */
   override async request(method: string, params?: Params, options?: ToolboxCallOptions): Promise<Result> {
     // A toolbox answers these two with HTTP 500.
     if (method === 'prompts/list') return { prompts: [] };

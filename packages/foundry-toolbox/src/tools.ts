@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '@hopwise/core/internal';
+import { isRecord, stringifyExactJson, tryParseExactJson } from '@hopwise/core/internal';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 
 /** What a toolbox's author has set for one tool. */
@@ -79,8 +79,8 @@ export function reviewHits(result: CallToolResult, review: (hits: Tool[]) => Too
 
   const structuredContent = reviewed(result.structuredContent);
   const content = result.content.map((part) => {
-    const found = part.type === 'text' && reviewed(parseJson(part.text));
-    return found ? { ...part, text: JSON.stringify(found) } : part;
+    const found = part.type === 'text' && reviewed(tryParseExactJson(part.text));
+    return found ? { ...part, text: stringifyExactJson(found) } : part;
   });
   return { ...result, content, ...(structuredContent && { structuredContent }) };
 }

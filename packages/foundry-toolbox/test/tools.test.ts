@@ -173,6 +173,18 @@ describe('behind tool search', () => {
     expect(ran()).toEqual([]);
   });
 
+  test('the text of the hits keeps a large integer exact', async () => {
+    const text =
+      '{"tools":[{"name":"a","inputSchema":{"type":"object","properties":{"id":{"const":1234567890123456789}}}}]}';
+    const answerSearch = (next) => async (url, init) => {
+      const { id, params } = JSON.parse(init.body ?? '{}');
+      if (params?.name !== 'tool_search') return next(url, init);
+      return Response.json({ jsonrpc: '2.0', id, result: { content: [{ type: 'text', text }] } });
+    };
+    const { toolbox } = await setUp({ search: true }, { middleware: [answerSearch] });
+    expect((await toolbox.callTool('tool_search', { query: 'a' })).content).toEqual([{ type: 'text', text }]);
+  });
+
   test('allowedTools filters the hits, and refuses other targets even when approved', async () => {
     const { toolbox, ran } = await setUp({ search: true }, { allowedTools: ['crm___find'] });
     expect(names((await toolbox.listTools()).tools)).toEqual(['tool_search', 'call_tool']);

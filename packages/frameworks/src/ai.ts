@@ -10,7 +10,10 @@ export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
 /** Options of {@link toAiTools}. */
 export interface AiOptions<Entry extends ToolEntry = ToolEntry> extends AdapterOptions<Entry> {
-  /** A `TokenStore` in which replicas note each approval that is spent. Default: this process's memory. */
+  /**
+   * A `TokenStore` in which replicas note each approval that is spent. If it fails, or takes over 10 s, the call is not
+   * sent. Default: this process's memory, for the last 100,000.
+   */
   store?: ApprovalStore;
 }
 

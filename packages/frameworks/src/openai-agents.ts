@@ -21,8 +21,10 @@ const watched = new WeakSet<object>();
 
 /**
  * Returns the entries of a `tools()` as the `tools` of an `Agent` of the OpenAI Agents SDK. The item of a tool's output
- * has the MCP result as its `customData`. When the user is needed, as for `LOGIN_REQUIRED`, `run` rejects with the SDK's
- * `ToolCallError`, in which `findHopwiseError` finds our error, and whose `state` resumes the run.
+ * has the MCP result as its `customData`. When the user is needed, as for `LOGIN_REQUIRED`, `run` rejects with the
+ * SDK's `ToolCallError`, in which `findHopwiseError` finds our error, and whose `state` resumes the run. A failed
+ * call's text begins with `Error:`, and one that an abort cuts short enters the state as one that may have run. The SDK
+ * itself skips a call id that its run has seen.
  *
  * @example
  * const agent = new Agent({ name: 'Assistant', tools: toOpenAiAgentsTools(await client.tools()) });

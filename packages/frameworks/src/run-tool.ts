@@ -25,7 +25,10 @@ export interface AdapterOptions<Entry extends ToolEntry = ToolEntry> {
   needsApproval?: (tool: Entry, args: ToolArgs) => boolean | Promise<boolean>;
   /** Returns the options of one call, such as `onProgress` and `onElicit`. A `signal` joins the run's own. */
   callOptions?: (tool: Entry, call: Pick<ModelCall, 'toolCallId'>) => MaybeOptions | Promise<MaybeOptions>;
-  /** How much of a result's text the model gets. It is told of a cut, and you keep the whole. Default: 400,000. */
+  /**
+   * How much of a result's text the model gets. It is told of a cut, and you keep the whole. An error gets at least
+   * 1,000. Default: 400,000.
+   */
   maxResultChars?: number;
   /** Sees each error of a call but a needed login. What it throws is ignored. */
   onError?: (error: unknown, tool: Entry) => unknown;

@@ -145,7 +145,7 @@ const afterMs = (parameter: string): string => `now() + ${parameter}::float8 * i
 
 /**
  * Returns the store's SQL for a table name that has been checked. Each statement is a transaction of its own, and all
- * times are the database's. `$1` is always the `id`. docs/store-formats.md describes the columns.
+ * times are the database's. `$1` is always the `id`. FORMATS.md describes the columns.
  */
 function statementsFor(tableName: string) {
   const table = `"${tableName.replace('.', '"."')}"`;

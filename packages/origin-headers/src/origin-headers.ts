@@ -26,8 +26,8 @@ export interface OriginHeadersOptions {
  * Adds headers to requests for one origin, and to no others. A header that the request already has is never replaced.
  * It follows redirects itself, so it is safe alone and in any order.
  *
- * @throws `CONFIG_INVALID` for a bad option. `HEADER_INVALID` for an illegal header: at once for fixed headers, and at
- * the request for a function.
+ * @throws `CONFIG_INVALID` for a bad option. `HEADER_INVALID` for an illegal header, or for `Content-Length` or
+ * `Transfer-Encoding`, which fetch sets: at once for fixed headers, and at the request for a function.
  * @example
  * const send = originHeaders({ url, headers: async () => ({ 'x-api-key': await currentKey() }) })(fetch);
  */

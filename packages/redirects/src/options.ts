@@ -19,7 +19,10 @@ export interface FollowRedirectsOptions {
    * leave the origin only through the global fetch or one of ours.
    */
   crossOrigin?: boolean;
-  /** Headers that may leave the origin, beside those that only describe the message, such as `Accept`. */
+  /**
+   * Headers that may leave the origin, beside those that only describe the message, such as `Accept`. Those of
+   * `originHeaders`, and a client's or a call's `headers`, never leave it.
+   */
   keepHeaders?: readonly string[];
   /** Headers that may not leave the origin, even if they describe the message or are in `keepHeaders`. */
   sensitiveHeaders?: readonly string[];

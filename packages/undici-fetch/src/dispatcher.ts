@@ -19,7 +19,8 @@ export interface UndiciFetchOptions {
   addresses?: 'any' | 'public';
   /**
    * States that your proxy, or your `dispatcher`, blocks the addresses that are not public. Either one resolves names
-   * where we cannot check them, so `addresses: 'public'` does not work with them unless this is true. Default: false.
+   * where we cannot check them, so `addresses: 'public'` does not work with them unless this is true. Connections that
+   * bypass the proxy are still checked here. Default: false.
    */
   proxyEnforcesAddresses?: boolean;
   /** TLS settings for servers and for an https proxy, such as `ca`, or `cert` and `key`. Default: Node's. */
@@ -27,8 +28,8 @@ export interface UndiciFetchOptions {
   /** Resolves the host names that are connected to directly. Default: `dns.lookup`. */
   lookup?: LookupFunction;
   /**
-   * A dispatcher from undici 7 or later. It then decides on proxies, TLS, name resolution and keep-alive.
-   * Default: one that reads `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
+   * A dispatcher from undici 7 or later. It then decides on proxies, TLS, name resolution and keep-alive, so it cannot
+   * go with `tls` or `lookup`. Default: one that reads `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
    */
   dispatcher?: Pick<Dispatcher, 'dispatch'>;
 }

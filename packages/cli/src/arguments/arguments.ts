@@ -1,6 +1,6 @@
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { abortable, isRecord, parseExactJson, shellQuote } from '@hopwise/core/internal';
+import { abortable, isRecord, shellQuote, tryParseExactJson } from '@hopwise/core/internal';
 import { expandHome, readTextFile } from '@hopwise/core/internal/node';
 import { usage } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
@@ -47,26 +47,16 @@ async function parsePair(word: string, position: number, readStdin: () => Promis
   if (operator === '@=') {
     return { form: 'text', key, value: await (written === '-' ? readStdin() : readTextFile(expandHome(written))) };
   }
-  const value = tryParseJson(written);
+  const value = tryParseExactJson(written);
   if (value !== undefined) return { form: 'json', key, value };
   throw usage(`The value of "${key}" is not valid JSON.`, `For text, write ${key}=... with no colon.`);
 }
 
 function parseObject(json: string, subject: string): Argument[] {
-  const object = tryParseJson(json);
+  const object = tryParseExactJson(json);
   if (object === undefined) throw usage(`${subject} is not valid JSON.`, OBJECT_ADVICE);
   if (!isRecord(object)) throw usage(`${subject} is not a JSON object.`, OBJECT_ADVICE);
   return Object.entries(object).map(([key, value]) => ({ form: 'object', key, value }));
-}
-
-/** Parses JSON with large integers as `bigint`, so that no id is rounded. Returns `undefined` if it is not JSON. */
-function tryParseJson(text: string): unknown {
-  try {
-    return parseExactJson(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
 }
 
 /**
@@ -102,7 +92,7 @@ export function valueFromText(text: string, schema: Schema): unknown {
 
 function textOrJson(text: string, schema: Schema): unknown {
   if (schema.allows(text)) return text;
-  const json = tryParseJson(text);
+  const json = tryParseExactJson(text);
   return json !== undefined && schema.allows(json) ? json : undefined;
 }
 

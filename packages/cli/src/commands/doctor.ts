@@ -7,7 +7,8 @@ import type { Invocation } from '../flags.ts';
 import { findServer, oauthOf, type Target, withOptions } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { describeExpiry, describeProtocol } from '../terminal/describe.ts';
-import { bold, green, print, printField, printJson, red, yellow } from '../terminal/output.ts';
+import { printField } from '../terminal/layout.ts';
+import { bold, green, print, printJson, red, yellow } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 
 /** One request as it left, and its answer. It holds the names of headers, and never a value. */

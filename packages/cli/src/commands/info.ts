@@ -3,7 +3,8 @@ import { callOptions, type Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { describeProtocol } from '../terminal/describe.ts';
-import { bold, print, printField, printJson, printParagraphs } from '../terminal/output.ts';
+import { printField, printParagraphs } from '../terminal/layout.ts';
+import { bold, print, printJson } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 
 const LABEL_COLUMNS = 14;

@@ -6,7 +6,8 @@ import { knownEntries, serverOfEntry, type Target } from '../server/find-server.
 import { shownTarget } from '../server/shown-target.ts';
 import { withClient } from '../server/with-client.ts';
 import { canAsk } from '../terminal/ask.ts';
-import { note, printJson, printTable, showStatus, yellow } from '../terminal/output.ts';
+import { printTable } from '../terminal/layout.ts';
+import { note, printJson, showStatus, yellow } from '../terminal/output.ts';
 import { oneLine, shortPath } from '../terminal/text.ts';
 
 /** One configured server, as `--json` prints it. */

@@ -10,7 +10,8 @@ import { findServer, oauthOf, type Target, withOptions } from '../server/find-se
 import { withClient } from '../server/with-client.ts';
 import { ask, canAsk, confirm } from '../terminal/ask.ts';
 import { describeExpiry } from '../terminal/describe.ts';
-import { bold, green, note, printJson, printTable, say, warn } from '../terminal/output.ts';
+import { printTable } from '../terminal/layout.ts';
+import { bold, green, note, printJson, say, warn } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 
 export async function login(run: Invocation, target: string): Promise<void> {

@@ -8,7 +8,8 @@ import { commandFor, findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { argumentWord } from '../terminal/describe.ts';
-import { bold, note, print, printJson, printTable, printText } from '../terminal/output.ts';
+import { printTable } from '../terminal/layout.ts';
+import { bold, note, print, printJson, printText } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function prompts(run: Invocation, target: string): Promise<void> {

@@ -2,7 +2,8 @@ import { usage } from '../failure.ts';
 import { callOptions, type Invocation } from '../flags.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
-import { note, printJson, printTable, printText } from '../terminal/output.ts';
+import { printTable } from '../terminal/layout.ts';
+import { note, printJson, printText } from '../terminal/output.ts';
 
 export async function resources(run: Invocation, target: string): Promise<void> {
   const { flags } = run;

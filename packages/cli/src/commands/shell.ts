@@ -1,18 +1,16 @@
-import type { CompleterResult } from 'node:readline';
 import { addAbortSignal } from 'node:stream';
 import { isHopwiseError } from '@hopwise/core';
 import { quoteForOwnShell } from '@hopwise/core/internal';
 import { LineBuffer } from '@hopwise/core/internal/node';
 import type { ConnectionEvent, McpClient } from '@hopwise/mcp-client';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { isPlainName } from '../arguments/arguments.ts';
-import { Schema } from '../arguments/schema.ts';
-import { usage } from '../failure.ts';
 import type { Invocation, Shell } from '../flags.ts';
 import { createProgram } from '../program.ts';
 import { flushReport, report } from '../report.ts';
 import { findServer } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
+import { complete } from '../shell/completion.ts';
+import { splitWords } from '../shell/words.ts';
 import { ask, canAsk, holdKeyboard } from '../terminal/ask.ts';
 import { elicitationHandler } from '../terminal/form.ts';
 import { dim, note, say, warn } from '../terminal/output.ts';
@@ -68,28 +66,6 @@ async function runLine(line: string, run: ShellRun): Promise<boolean> {
     report(error, run.signal);
   }
   return true;
-}
-
-const PIECE =
-  /(?<space>[ \t\r]+)|'(?<single>[^']*)'|"(?<double>[^"\\]*(?:\\.[^"\\]*)*)"|\\(?<escaped>[^\r])|(?<bare>[^ \t\r'"\\]+)|./gs;
-
-/**
- * Splits a line at its spaces, with the quotes and comments of a POSIX shell. Nothing else is special: `$`, `*`, `|`
- * and the like are text.
- * @throws A usage error, which quotes nothing of the line, since that may hold a secret.
- */
-function splitWords(line: string): string[] {
-  const words: string[] = [];
-  let isInWord = false;
-  for (const { 0: piece, index, groups = {} } of line.matchAll(PIECE)) {
-    if (!isInWord && piece.startsWith('#')) break;
-    const text = groups.single ?? groups.double?.replace(/\\([$`"\\])/g, '$1') ?? groups.escaped ?? groups.bare;
-    if (text !== undefined) words.push(isInWord ? words.pop() + text : text);
-    else if (piece === '\\') throw usage('The line ends in a backslash.', 'Write each command on one line.');
-    else if (!groups.space) throw usage(`The quote at column ${index + 1} is not closed.`, 'Close it on that line.');
-    isInWord = text !== undefined;
-  }
-  return words;
 }
 
 async function runScript(run: ShellRun): Promise<void> {
@@ -162,35 +138,4 @@ async function listTools(client: McpClient, state: PromptState, signal: AbortSig
   } catch (error) {
     state.areToolsStale ||= isHopwiseError(error, 'LOGIN_REQUIRED');
   }
-}
-
-/** Completes the last word of a line: a command, a tool, or a tool's argument and its value. */
-function complete(line: string, commands: string[], tools: Tool[]): CompleterResult {
-  const words = line.trimStart().split(/\s+/);
-  const typed = words.pop() ?? '';
-  const [command, name, ...args] = words;
-  let candidates: string[] = [];
-  if (command === undefined || command === 'help') {
-    candidates = asWords(commands);
-  } else if (name === undefined && (command === 'call' || command === 'tools')) {
-    candidates = asWords(tools.map((tool) => tool.name));
-  } else if (command === 'call') {
-    candidates = argumentsOf(new Schema(tools.find((tool) => tool.name === name)?.inputSchema), args, typed);
-  }
-  return [candidates.filter((candidate) => candidate.startsWith(typed)), typed];
-}
-
-function argumentsOf(schema: Schema, given: string[], typed: string): string[] {
-  return [...schema.fields()].flatMap(([key, { schema: field }]) => {
-    if (!isPlainName(key)) return [];
-    const start = `${key}=`;
-    if (!typed.startsWith(start)) return given.some((word) => word.startsWith(start)) ? [] : start;
-    const values = field.names('boolean') ? [true, false] : field.alternatives.flatMap((form) => form.enum ?? []);
-    return asWords(values.map(String)).map((value) => start + value);
-  });
-}
-
-/** A completion goes into the line as it is, so a server's word that would mean more there is not offered. */
-function asWords(names: string[]): string[] {
-  return names.filter(isPlainName).map((name) => `${name} `);
 }

@@ -10,7 +10,8 @@ import { commandFor, findServer, type Target } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { describeTool } from '../terminal/describe.ts';
-import { note, printJson, printTable, printText, red, say, warn, withProgress } from '../terminal/output.ts';
+import { printTable } from '../terminal/layout.ts';
+import { note, printJson, printText, red, say, warn, withProgress } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
 export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {

@@ -48,8 +48,8 @@ export class LocalProgram {
   }
 }
 
-/** The command's name, its script or its package, as a runner such as npx would be given it. Up to 0.2, `mcp-client` had it. */
-const HOPWISE = /(?:^|[/\\])hopwise(?:\.js|\.cmd|@[\w.-]+)?$|^@hopwise\/(?:cli|mcp-client)(?:@[\w.-]+)?$/;
+/** The command's name, its script or its package, as a runner such as npx would be given it. */
+const HOPWISE = /(?:^|[/\\])hopwise(?:\.js|\.cmd|@[\w.-]+)?$|^@hopwise\/cli(?:@[\w.-]+)?$/;
 /**
  * The programs that run a package on this machine, with the entry's variables. Under any other, such as ssh or docker,
  * the proxy's URL may name another host than it does here, and its credentials must not go there.

@@ -3,7 +3,8 @@ import type { LoginStatus, ServerInfo } from '@hopwise/mcp-client';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isPlainName } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
-import { bold, dim, print, printParagraphs } from './output.ts';
+import { printParagraphs } from './layout.ts';
+import { bold, dim, print } from './output.ts';
 import { oneLine } from './text.ts';
 
 const UNITS = [

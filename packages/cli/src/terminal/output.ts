@@ -3,14 +3,13 @@ import { clearScreenDown, type Interface, moveCursor } from 'node:readline';
 import { styleText } from 'node:util';
 import { stringifyExactJson } from '@hopwise/core/internal';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
-import stringWidth from 'fast-string-width';
 import type { Invocation } from '../flags.ts';
-import { MIN_COLUMNS, oneLine, printable, truncate, wrap, wrapMessage } from './text.ts';
+import { printable, truncate, wrapMessage } from './text.ts';
 
 type Style = 'bold' | 'dim' | 'green' | 'red' | 'yellow';
 
 /** A piece of a line. Styles are kept apart from text, so that all text can be escaped as it is written. */
-type Part = string | { style: Style; text: string };
+export type Part = string | { style: Style; text: string };
 
 export const bold = (text: string): Part => ({ style: 'bold', text });
 export const dim = (text: string): Part => ({ style: 'dim', text });
@@ -18,7 +17,6 @@ export const green = (text: string): Part => ({ style: 'green', text });
 export const red = (text: string): Part => ({ style: 'red', text });
 export const yellow = (text: string): Part => ({ style: 'yellow', text });
 
-const COLUMN_GAP = 2;
 const MAX_HELD_MESSAGES = 100;
 const PROGRESS_TICK_MS = 1000;
 
@@ -28,7 +26,7 @@ let hasStatusLine = false;
 /** The question that is being answered on the terminal. */
 let openQuestion: Interface | undefined;
 
-function textOf(part: Part): string {
+export function textOf(part: Part): string {
   return typeof part === 'string' ? part : part.text;
 }
 
@@ -52,56 +50,6 @@ export function printText(text: string, isAlone: boolean): void {
 /** Writes a result as JSON. In a shell with `--json`, a line tells one result from the next. */
 export function printJson(value: unknown, { shell, flags }: Invocation): void {
   print(stringifyExactJson(value, shell && flags.json ? undefined : 2));
-}
-
-/** Prints a server's text, wrapped and indented. */
-export function printParagraphs(text: string, indent = 0): void {
-  for (const line of wrap(text.trim(), columnsOf(process.stdout) - indent)) print(line && ' '.repeat(indent) + line);
-}
-
-/** Prints a label, and a value that wraps beside it. */
-export function printField(label: Part, value: string, labelColumns: number): void {
-  const padding = ' '.repeat(labelColumns - textOf(label).length);
-  const [first = '', ...rest] = wrapMessage(value, columnsOf(process.stdout) - labelColumns);
-  print(label, padding, first);
-  for (const line of rest) print(' '.repeat(labelColumns), line);
-}
-
-/**
- * Prints rows in columns. With `truncateLast`, the last column is shortened to fit the terminal. A table that is
- * still too wide is printed as a block for each row.
- */
-export function printTable(header: string[], rows: string[][], options?: { truncateLast: boolean }): void {
-  const table = [header, ...rows].map((row) => row.map((cell) => printable(oneLine(cell))));
-  const widths = header.map((_, column) =>
-    table.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0),
-  );
-  const lastWidth = widths.pop() ?? 0;
-  const room = widths.reduce((left, width) => left - width - COLUMN_GAP, columnsOf(process.stdout));
-  const needed = options?.truncateLast ? Math.min(lastWidth, MIN_COLUMNS) : lastWidth;
-  if (room < needed) return printBlocks(header, table.slice(1));
-
-  for (const [index, row] of table.entries()) {
-    const cells = row.map((cell, column) => {
-      const width = widths[column];
-      if (width !== undefined) return cell + ' '.repeat(width + COLUMN_GAP - stringWidth(cell));
-      return stringWidth(cell) > room ? truncate(cell, room) : cell;
-    });
-    const line = cells.join('').trimEnd();
-    print(index === 0 ? dim(line) : line);
-  }
-}
-
-function printBlocks([, ...headings]: string[], rows: string[][]): void {
-  const labels = headings.map((heading) => `  ${heading.toLowerCase()}`);
-  const labelColumns = Math.max(...labels.map(({ length }) => length)) + COLUMN_GAP;
-  for (const [index, [title = '', ...cells]] of rows.entries()) {
-    if (index > 0) print();
-    print(bold(title));
-    for (const [column, cell] of cells.entries()) {
-      if (cell && cell !== '-') printField(dim(labels[column] ?? ''), cell, labelColumns);
-    }
-  }
 }
 
 /** Writes to stderr at once, even with `--json`. It is for what a person must see to go on, such as a login URL. */

@@ -139,34 +139,3 @@ export async function bestEffort(
   await abortable(work(call), call.signal).catch(() => {});
   call.end();
 }
-
-/**
- * What it takes to send a request as someone who has called. A header function finds its user in the async context, so
- * a request that belongs to no call has to be given one.
- */
-export interface Caller {
-  context: AsyncResource;
-  /** The `headers` option of their call. */
-  headers?: HeaderRecord;
-}
-
-/** Returns the caller in whose async context this runs. */
-export function currentCaller(headers?: HeaderRecord): Caller {
-  return { context: new AsyncResource('hopwise.caller'), headers };
-}
-
-const NOBODY = currentCaller();
-
-// If this module is first imported while a request is being served, the resource inherits that request's context. Node
-// has no API that leaves every context, so this deletes it from the slots where Node 20 and Node 24 keep it.
-for (const slot of Object.getOwnPropertySymbols(NOBODY.context)) {
-  if (slot.description === 'kResourceStore' || slot.description === 'context_frame') {
-    Reflect.deleteProperty(NOBODY.context, slot);
-  }
-}
-
-/** Runs `work` as `caller`. With none, it runs outside every async context, where a header function finds no user. */
-export function runAs<T>(caller: Caller | undefined, work: (headers?: HeaderRecord) => T): T {
-  const { context, headers } = caller ?? NOBODY;
-  return context.runInAsyncScope(work, undefined, headers);
-}

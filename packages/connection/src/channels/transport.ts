@@ -5,7 +5,8 @@ import { CHILD_PROCESS, closePipesAfterExit, corkForTick, hasExited, LineBuffer 
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError, connectionLost } from '../call/attempt.ts';
-import { type Call, runAs } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
+import { runAs } from '../call/caller.ts';
 import { messageTooLarge } from '../http/body.ts';
 import { describeFailure } from '../http/network-failure.ts';
 import type { TransportOptions } from '../options.ts';

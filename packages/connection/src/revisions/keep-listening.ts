@@ -1,7 +1,8 @@
 import { findHopwiseError } from '@hopwise/core';
 import { backOff, isTransient, sleep } from '@hopwise/core/internal';
 import { AttemptError, unwrapError } from '../call/attempt.ts';
-import { Call, type Caller, runAs } from '../call/call.ts';
+import { Call } from '../call/call.ts';
+import { type Caller, runAs } from '../call/caller.ts';
 import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
 

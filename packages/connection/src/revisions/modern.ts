@@ -1,7 +1,8 @@
 import { abortable, followingController, isRecord } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
-import { type Call, type Caller, currentCaller } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
+import { type Caller, currentCaller } from '../call/caller.ts';
 import { HEADER_MISMATCH, MODERN_VERSION, type Params, UNSUPPORTED_VERSION, withMeta } from '../protocol.ts';
 import { normalizeServerInfo } from '../quirks/results.ts';
 import { checkResult } from './check-result.ts';

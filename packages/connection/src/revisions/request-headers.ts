@@ -2,7 +2,7 @@
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata
 
 import { isRecord } from '@hopwise/core/internal';
-import type { HeaderRecord } from '@hopwise/core/internal/http';
+import { HEADER_NAME, type HeaderRecord } from '@hopwise/core/internal/http';
 import { MODERN_VERSION, type Params } from '../protocol.ts';
 
 /** For each argument that a tool's schema marks with `x-mcp-header`, its header and the names that lead to it. */
@@ -17,7 +17,6 @@ const NAME_PARAM = new Map([
   ['tasks/update', 'taskId'],
   ['tasks/cancel', 'taskId'],
 ]);
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const PLAIN_VALUE = /^(?!=\?base64\?.*\?=$)[!-~]([\t -~]*[!-~])?$/;
 const HEADER_TYPES: readonly unknown[] = ['string', 'integer', 'boolean'];
 /** The keywords that hold data, in which `x-mcp-header` is no annotation. */

@@ -2,7 +2,8 @@
 import { abortable, invalidOption, isPromise, withTimeout } from '@hopwise/core/internal';
 import { checkHeaders, describeHop, type HeaderRecord } from '@hopwise/core/internal/http';
 import type { HeaderProvider } from '@hopwise/origin-headers';
-import { type Call, type Caller, currentCaller, runAs } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
+import { type Caller, currentCaller, runAs } from '../call/caller.ts';
 import type { McpConnectionOptions } from '../options.ts';
 
 /** The identity of every call that names nobody. */

@@ -1,5 +1,6 @@
 import { unrefTimer } from '@hopwise/core/internal';
-import { type Call, currentCaller, runAs } from '../call/call.ts';
+import type { Call } from '../call/call.ts';
+import { currentCaller, runAs } from '../call/caller.ts';
 import type { McpConnectionOptions } from '../options.ts';
 import type { Settings } from '../settings.ts';
 import { Identifier, SHARED } from './identify.ts';

@@ -1,6 +1,7 @@
 import { abortable, backOff, isTransient, sleep, waitAtMost } from '@hopwise/core/internal';
 import { AttemptError } from '../call/attempt.ts';
-import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call, runAs } from '../call/call.ts';
+import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
+import { runAs } from '../call/caller.ts';
 import type { Deadline } from '../call/deadline.ts';
 import { MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';

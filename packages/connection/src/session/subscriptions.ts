@@ -1,7 +1,8 @@
 import { backOff, invalidConfig, invalidOption, MAX_TIMER_MS, retry, throwAsNotRun } from '@hopwise/core/internal';
 import type { Notification, ResourceUpdatedNotificationParams, Result } from '@modelcontextprotocol/sdk/types.js';
 import { Attempt, AttemptError } from '../call/attempt.ts';
-import { bestEffort, type Call, type Caller, currentCaller, runAs } from '../call/call.ts';
+import { bestEffort, type Call } from '../call/call.ts';
+import { type Caller, currentCaller, runAs } from '../call/caller.ts';
 import type { UpdateHandler } from '../options.ts';
 import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';

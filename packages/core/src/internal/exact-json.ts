@@ -49,6 +49,16 @@ export function parseExactJson(text: string, largeIntegers: LargeIntegers = 'big
   return JSON.parse(quoted + text.slice(copied), mark ? reviveBigInt : undefined);
 }
 
+/** Like {@link parseExactJson}, but returns `undefined` for text that is not JSON. */
+export function tryParseExactJson(text: string, largeIntegers?: LargeIntegers): unknown {
+  try {
+    return parseExactJson(text, largeIntegers);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
 /**
  * Does what `JSON.stringify` does, and writes a `bigint` as a JSON number.
  * @throws `LIMIT_EXCEEDED` for a value that is nested over {@link MAX_JSON_DEPTH} deep, `TypeError` for a circular one.

@@ -1,4 +1,4 @@
-// What the pool keeps in the token store beside the logins. docs/store-formats.md describes the format.
+// What the pool keeps in the token store beside the logins. FORMATS.md describes the format.
 import { isDeepStrictEqual } from 'node:util';
 import { HopwiseError } from '@hopwise/core';
 import type { StoreLock, TokenStore } from '@hopwise/oauth';

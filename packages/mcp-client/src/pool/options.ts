@@ -8,7 +8,8 @@ import type { McpClientOptions } from '../options.ts';
 export interface McpPoolOptions {
   /**
    * `McpClient` options by name, as `loadConfig` makes them, or a function that returns one user's. It is trusted, and
-   * is asked on each use. An entry that has not changed keeps its session.
+   * is asked on each use. An entry that has not changed keeps its session. The pool's own `tools()` has no user, and so
+   * needs an object.
    */
   servers?: TrustedServers | ((userId: string) => TrustedServers | Promise<TrustedServers>);
   /**

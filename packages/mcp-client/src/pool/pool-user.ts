@@ -60,6 +60,7 @@ export class PoolUser extends UserTools<string> {
   /**
    * Ends the user's sessions, and removes and revokes the login, on one server or with no name on all. That includes
    * logins made before a server's URL was edited, or before it was removed. `revoked` is true if every one of them was.
+   * A call that is running in one of those sessions rejects with `CLOSED`.
    *
    * @throws A store's error, or what `servers` or `userServers` throws. Calling it again finishes the job.
    */

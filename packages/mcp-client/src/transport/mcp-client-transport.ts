@@ -35,7 +35,8 @@ export class McpClientTransport implements Transport, AsyncDisposable {
 
   /**
    * Takes the options of `McpClient`, and sends nothing. `timeoutMs` defaults to an hour for the host's requests.
-   * `onElicit` and `onRequest` answer in the host's place, and `capabilities` are added to the host's.
+   * `onElicit` and `onRequest` answer in the host's place, and `capabilities` are added to the host's. `clientInfo`
+   * defaults to the host's, and the handshake keeps a connection's default `timeoutMs`.
    *
    * @throws `CONFIG_INVALID` for a bad option.
    */

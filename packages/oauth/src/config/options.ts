@@ -21,7 +21,10 @@ export type AssertionSource = (context: AssertionContext) => string | Promise<st
 export type Grant =
   'authorization_code' | 'device_code' | 'client_credentials' | { assertion: string | AssertionSource };
 
-/** Something that happened to a login. It holds no secret. */
+/**
+ * Something that happened to a login. It holds no secret. `login-changed` means that another process has logged in or
+ * out. `refresh-failed` comes even if no request failed.
+ */
 export type OAuthEvent = {
   /** The MCP server's URL, without its query. */
   url: string;
@@ -43,14 +46,18 @@ export interface OAuthOptions {
   /** Where the login is kept. Required, except for a machine grant, whose default is a memory store. */
   store?: TokenStore;
   /**
-   * The entry's key: one for each server and account. A web login needs it.
-   * Default: the URL's origin and path, and a hash of any query.
+   * The entry's key: one for each server and account. A web login needs it. An explicit `undefined` is an error, so
+   * that an unset variable cannot pick the default account. Default: the URL's origin and path, and a hash of any
+   * query.
    */
   serverName?: string;
 
   /** The issuer, with its path. A configured secret, key or assertion needs it. Default: the MCP server names it. */
   authorizationServerUrl?: string | URL;
-  /** For an authorization server with no metadata. Default: from the metadata. */
+  /**
+   * For an authorization server with no metadata. With every endpoint that the grant needs, none is read, unless a
+   * machine grant also has `authorizationServerUrl`. Default: from the metadata.
+   */
   tokenEndpoint?: string | URL;
   /** For an authorization server with no metadata. Default: from the metadata. */
   authorizationEndpoint?: string | URL;
@@ -63,7 +70,10 @@ export interface OAuthOptions {
   scope?: string | readonly string[];
   /** Whether to ask for `offline_access` beside other scopes, where the server lists it. Default: `true`. */
   offlineAccess?: boolean;
-  /** Which token the MCP server gets. Some gateways want the ID token. Default: `'access_token'`. */
+  /**
+   * Which token the MCP server gets. Some gateways want the ID token, which adds the scope `openid`. Default:
+   * `'access_token'`.
+   */
   bearer?: 'access_token' | 'id_token';
   /** The resource indicator (RFC 8707), or `false` to send none. Default: the server's own name for itself. */
   resource?: string | false;
@@ -74,10 +84,14 @@ export interface OAuthOptions {
 
   /** A client that is registered already. Default: `clientMetadataUrl` if the server takes one, else registration. */
   clientId?: string;
+  /** Sent in a Basic header, or in the body if the server lists only that. */
   clientSecret?: string;
   /** Authenticates the client with a signed JWT (`private_key_jwt`), in place of a secret. */
   privateKey?: PrivateKey;
-  /** That JWT's audience: the issuer, or the endpoint that it is sent to, as Okta wants. Default: `'issuer'`. */
+  /**
+   * That JWT's audience: the issuer, or the endpoint that it is sent to, as Okta wants. Default: `'issuer'`, if one is
+   * known.
+   */
   assertionAudience?: 'issuer' | 'endpoint';
   /** The https URL of the client's ID metadata document. */
   clientMetadataUrl?: string | URL;
@@ -88,7 +102,10 @@ export interface OAuthOptions {
 
   /** Default: `'authorization_code'`. */
   grant?: Grant;
-  /** Lets a request start an interactive login, such as `loopbackLogin({ openUrl })`. Without it, none ever does. */
+  /**
+   * Lets a request start an interactive login, such as `loopbackLogin({ openUrl })`. Without it, none ever does.
+   * Concurrent requests share one login, which is given up when the last of them aborts.
+   */
   login?: LoginHandler;
   /** Binds tokens to a key that is kept with the login (RFC 9449). Default: only if the server demands it. */
   dpop?: boolean;
@@ -97,7 +114,7 @@ export interface OAuthOptions {
   fetch?: Next;
   /**
    * Resolves host names, so that a server cannot name a private address by a public name. Default: none, but
-   * `McpClient` uses the system's resolver unless you give it a `fetch`.
+   * `McpClient` uses the system's resolver. With a mock `fetch`, pass your own to keep a test off the network.
    */
   lookup?: Lookup;
   /** Sees logins, refreshes, logouts and failed saves. What it throws is ignored. */

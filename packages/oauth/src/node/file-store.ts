@@ -18,8 +18,9 @@ export function defaultStorePath(): string {
 }
 
 /**
- * A store in one JSON file, which the processes of one machine can share. The first write creates the file, readable
- * by its owner only. A lock is freed when its holder dies, and is not taken from one that is only stopped.
+ * A store in one JSON file, which the processes of one machine can share. The first write creates the file, readable by
+ * its owner only. A lock is freed when its holder dies. It is taken from a stopped one, after 10 s, only where neither
+ * the system's file locks nor `/proc` show that it is alive.
  *
  * @param path Default: {@link defaultStorePath}. A leading `~` is the home folder.
  * @throws `CONFIG_INVALID` for an empty path.

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import type { Server, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { finished } from 'node:stream/promises';
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import {
   abortable,
@@ -17,6 +16,7 @@ import { isLoopback } from '@hopwise/core/internal/http';
 import type { CodeFlow, LoginHandler } from '../config/options.ts';
 import { callbackParams } from '../grants/code.ts';
 import { errorCode } from '../protocol/http.ts';
+import { sendPage } from './loopback-page.ts';
 
 /** Options of {@link loopbackLogin}. */
 export interface LoopbackLoginOptions {
@@ -183,45 +183,4 @@ async function bind(host: string, port: number): Promise<Server> {
       advice: 'Free that port, or choose another.',
     });
   }
-}
-
-const HEADERS = {
-  'content-type': 'text/html; charset=utf-8',
-  'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
-  // The page's own URL holds the code.
-  'cache-control': 'no-store',
-  'referrer-policy': 'no-referrer',
-  connection: 'close',
-};
-
-const STYLE = `
-  :root { color-scheme: light dark; font: 1rem/1.5 system-ui, sans-serif }
-  body { display: grid; place-items: center; min-height: 90vh; margin: 0 }
-  main { max-width: 30rem; padding: 1.5rem; text-align: center; overflow-wrap: anywhere }
-  span { display: inline-grid; place-items: center; width: 3rem; height: 3rem; border-radius: 50% }
-  span { font-size: 1.5rem; font-weight: 700; color: #fff; background: #c62828 }
-  .ok { background: #1b7f3b }
-  h1 { margin: 1rem 0 .25rem; font-size: 1.5rem }
-  p { margin: 0; opacity: .8 }`;
-
-/** Answers the browser with a page of one heading and one paragraph, and waits until it is sent. It never rejects. */
-async function sendPage(response: ServerResponse, status: number, title: string, text: string): Promise<void> {
-  response.writeHead(status, HEADERS).end(`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>${escapeHtml(title)}</title>
-<style>${STYLE}</style>
-<main>
-${status === 200 ? '<span class="ok" aria-hidden="true">✓</span>' : '<span aria-hidden="true">!</span>'}
-<h1>${escapeHtml(title)}</h1>
-<p>${escapeHtml(text)}</p>
-</main>
-`);
-  await finished(response).catch(() => {});
-}
-
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

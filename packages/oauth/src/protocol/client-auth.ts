@@ -73,7 +73,10 @@ function basicCredentials(clientId: string, secret: string): string {
 
 // Client authentication with a signed JWT: https://www.rfc-editor.org/rfc/rfc7523#section-2.2
 
-/** A signing key: PKCS#8 PEM text (EC, RSA or Ed25519) or a `CryptoKey`, alone or with what identifies it. */
+/**
+ * A signing key: PKCS#8 PEM text (EC, RSA or Ed25519) or a `CryptoKey`, alone or with what identifies it. PEM keys sign
+ * with ES256, ES384, ES512, RS256 or Ed25519. For another algorithm, pass a `CryptoKey`.
+ */
 export type PrivateKey =
   | string
   | CryptoKey

@@ -39,8 +39,8 @@ const PINNED_DISCOVERY: {
 };
 
 /**
- * Fits an `OAuthTokenProvider` to the `authProvider` option of SDK 1.x. Where a host takes a `fetch`, prefer
- * `oauth()`; SDK v2 takes the provider itself.
+ * Fits an `OAuthTokenProvider` to the `authProvider` option of SDK 1.x. Where a host takes a `fetch`, prefer `oauth()`;
+ * SDK v2 takes the provider itself. A `fetch` of your own on the transport must read `data:` URLs.
  *
  * The SDK never sees the refresh token, which it would send with no lock, and to any issuer that the server names. Its
  * flow begins by asking for `discoveryState()`, where the real refresh happens. What it does next is harmless: it

@@ -7,7 +7,7 @@ import type { StoreEntry } from './token-store.ts';
 
 export const ENTRY_VERSION = 1;
 
-/** A login as it is stored. Times are in Unix seconds. docs/store-formats.md describes each field. */
+/** A login as it is stored. Times are in Unix seconds. FORMATS.md describes each field. */
 export interface Entry extends Registration, Tokens {
   version?: number;
   server_url?: string;

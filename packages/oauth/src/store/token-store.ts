@@ -50,7 +50,7 @@ export interface LockOptions {
 export interface TokenStore {
   /** The file behind the store, if there is one. Errors use it to name the login command that writes there. */
   readonly path?: string;
-  /** Returns a copy of the entry as it is now, or `undefined` if there is none. */
+  /** Returns a copy of the entry as it is now, and never from a cache or a replica, or `undefined` if there is none. */
   read(key: string, options?: ReadOptions): Promise<StoreEntry | undefined>;
   /** Replaces the entry, all at once and durably. Other entries stay as they are. */
   write(key: string, entry: StoreEntry, options?: ChangeOptions): Promise<void>;

@@ -5,7 +5,7 @@ import { isPromise } from '../abort.ts';
 export type HeaderValues =
   Headers | Iterable<readonly [string, string | undefined]> | string[][] | Record<string, string | undefined>;
 
-const LEGAL_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+export const HEADER_NAME: RegExp = /^[\w!#$%&'*+.^`|~-]+$/;
 const ILLEGAL_IN_VALUE = /[^\t -~\x80-\xff]/;
 /** Only fetch knows these. A length that is too short leaves the request waiting for good. */
 const FRAMING = /^(content-length|transfer-encoding)$/i;
@@ -34,7 +34,7 @@ export function checkHeaders(values?: HeaderValues): HeaderRecord {
     const [name = '', value] = pair;
     if (value == null) continue;
     // A whole "Name: secret" line given as the name is a common slip, so a bad name is not quoted either.
-    if (!LEGAL_NAME.test(name)) throw invalidHeader('A header name is illegal. Remove any space or colon from it');
+    if (!HEADER_NAME.test(name)) throw invalidHeader('A header name is illegal. Remove any space or colon from it');
     if (FRAMING.test(name)) throw invalidHeader(`The header "${name}" is set by fetch. Remove it`);
     const text = String(value).trim();
     if (Object(value) === value || ILLEGAL_IN_VALUE.test(text)) {

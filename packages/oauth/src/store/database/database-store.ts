@@ -7,7 +7,10 @@ import { createQueue } from './queue.ts';
 
 /** The options that the Redis and PostgreSQL stores share. */
 export interface DatabaseStoreOptions {
-  /** Encrypts with AES-256-GCM. Of a list, the first encrypts, any decrypts, and `false` is plain text. Default: none. */
+  /**
+   * Encrypts with AES-256-GCM. Of a list, the first encrypts, any decrypts, and `false` is plain text. An explicit
+   * `undefined` is an error. Default: none.
+   */
   encryptionKey?: EncryptionKey | readonly (EncryptionKey | false)[];
   /** How long others wait for a lock whose holder has stopped renewing it. Default: 10,000. */
   leaseMs?: number;

@@ -15,7 +15,7 @@ const FAULTS = {
   wrongKey: ['was altered, moved or written with another key', 'Check "encryptionKey".', 'encryptionKey'],
 } as const;
 
-/** Turns entries into the values that a database holds, and back. docs/store-formats.md describes them. */
+/** Turns entries into the values that a database holds, and back. FORMATS.md describes them. */
 export class ValueFormat {
   readonly #database: Database;
   readonly #encryptionKeys: readonly (KeyObject | false)[];
