@@ -1,6 +1,6 @@
 import type { RowResult } from './run-row.ts';
 
-/** Formats the results as Markdown tables, so that they go into docs/interop.md as they are. */
+/** Formats the results as Markdown tables, so that they go into interop/README.md as they are. */
 export function formatTables(results: RowResult[]): string {
   const titles = unique(results.map(({ table }) => table));
   const tables = titles.map((title) => {

@@ -289,20 +289,21 @@ test('an issuer whose name resolves to a private address is not visited for a pu
   expect(stdout).not.toContain('id.example');
 });
 
-test('each login in the script guide is found by the code that follows it', async () => {
+test('each login in the guides is found by the code that follows it', async () => {
   const { auth, remote } = await protectedServer({ tools: { search: () => 'found' } });
   const user = await sandbox();
   await writeConfig(join(user.cwd, '.mcp.json'), { mcpServers: { work: { url: remote.url } } });
-  const guide = (await readFile(new URL('../../../docs/script.md', import.meta.url), 'utf8'))
+  const pages = ['logging-in', 'config-files'].map((page) => new URL(`../../../docs/${page}.md`, import.meta.url));
+  const guide = (await Promise.all(pages.map((page) => readFile(page, 'utf8'))))
+    .join('\n')
     .replaceAll('https://mcp.example.com/mcp', remote.url)
-    .replaceAll("'@hopwise/mcp-client'", `'${new URL('../../mcp-client/dist/index.js', import.meta.url)}'`)
-    .replaceAll('await using', 'const');
-  const steps = [...guide.matchAll(/^npx hopwise (login .*)$[^]*?^```ts\n([^]*?)^```/gm)];
+    .replaceAll("'@hopwise/mcp-client'", `'${new URL('../../mcp-client/dist/index.js', import.meta.url)}'`);
+  const steps = [...guide.matchAll(/^npx hopwise (login .*)$[^]*?^```js\n([^]*?)^```/gm)];
   expect(steps.map(([, , code]) => code.includes('loadConfig'))).toEqual([false, true]);
 
   for (const [, command, code] of steps) {
     expect(await finishLogin(user.start([...command.split(' '), '--no-browser']), auth)).toMatchObject({ code: 0 });
-    const args = ['--input-type=module', '-e', `${code}; await client.close();`];
+    const args = ['--input-type=module', '-e', code];
     const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: user.cwd, env: user.env });
     expect(stdout).toContain('found');
   }

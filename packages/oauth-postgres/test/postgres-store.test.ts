@@ -66,7 +66,7 @@ describe.runIf(hasPostgres('any', 'the tests of postgresStore'))('on PostgreSQL'
     });
 
     test('is the one that the manual tells an operator to create', async () => {
-      const manual = await readFile(new URL('../../../docs/store-formats.md', import.meta.url), 'utf8');
+      const manual = await readFile(new URL('../../../FORMATS.md', import.meta.url), 'utf8');
       const shape = async () =>
         (
           await admin.query(

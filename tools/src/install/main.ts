@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { root, run } from '../shell.ts';
 import { checkBundles } from './bundles.ts';
+import { checkGuides } from './guides.ts';
 import { checkGitInstall, checkLightInstall, checkRedis5, checkTarballInstall } from './installs.ts';
 import { checkJest } from './jest.ts';
 import { checkTarballs } from './packages.ts';
@@ -19,6 +20,7 @@ const CHECKS: Record<string, () => Promise<string>> = {
   redis5: checkRedis5,
   jest: checkJest,
   manual: checkReleasedManual,
+  guides: checkGuides,
 };
 
 const named = process.argv.slice(2);

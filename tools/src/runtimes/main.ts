@@ -1,4 +1,4 @@
-// Runs one contract suite on every runtime that the manual names, and prints the table of docs/runtimes.md.
+// Runs one contract suite on every runtime that the manual names, and prints the table of docs/deploying.md.
 // Usage: npm run check:runtimes [-- <runtime>...]
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -89,7 +89,7 @@ const table = rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 console.log(`\n${table}\n`);
 
 if (table.includes('FAILED')) process.exitCode = 1;
-else if (named.length === 0 && !(await readFile(join(root, 'docs/runtimes.md'), 'utf8')).includes(`\n${table}\n\n`)) {
-  console.error('docs/runtimes.md has another table. Put this one in its place.');
+else if (named.length === 0 && !(await readFile(join(root, 'docs/deploying.md'), 'utf8')).includes(`\n${table}\n\n`)) {
+  console.error('docs/deploying.md has another table. Put this one in its place.');
   process.exitCode = 1;
 }
