@@ -7,8 +7,8 @@ import { checkBundles } from './bundles.ts';
 import { checkGuides } from './guides.ts';
 import { checkGitInstall, checkLightInstall, checkRedis5, checkTarballInstall } from './installs.ts';
 import { checkJest } from './jest.ts';
+import { checkReleasedExamples, checkReleasedManual } from './last-release.ts';
 import { checkTarballs } from './packages.ts';
-import { checkReleasedManual } from './released-manual.ts';
 
 /** Each check throws, or says what it found to work. */
 const CHECKS: Record<string, () => Promise<string>> = {
@@ -20,6 +20,7 @@ const CHECKS: Record<string, () => Promise<string>> = {
   redis5: checkRedis5,
   jest: checkJest,
   manual: checkReleasedManual,
+  examples: checkReleasedExamples,
   guides: checkGuides,
 };
 

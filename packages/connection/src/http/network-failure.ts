@@ -2,7 +2,6 @@ import { HopwiseError } from '@hopwise/core';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { AttemptError, connectionLost } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { quote } from '../call/redact.ts';
 import { isConnectError } from './undici.ts';
 
 type SystemError = Error & { code?: unknown; syscall?: unknown; errors?: unknown[]; sent?: unknown };
@@ -15,6 +14,7 @@ interface ConnectFailure {
 
 export const PROXY_ADVICE = 'A proxy on the way wants credentials. Put them in its URL, as in HTTPS_PROXY.';
 const PROXY_REJECTION = 'HTTP 407 from a proxy';
+const MAX_CAUSES = 8;
 
 const OTHER_CONNECT_FAILURE: ConnectFailure = {
   advice: 'Check the server, and any proxy or firewall on the way.',
@@ -65,9 +65,9 @@ export function wasNeverSent(error: unknown): boolean {
 
 /** Names what is behind a "fetch failed", or a body that could not be read. */
 export function classifyNetworkFailure(error: unknown, target: string, call: Call): AttemptError {
-  const cause = describeFailure(error, call);
   const failure = findConnectFailure(error);
   if (!failure) return classifyBodyFailure(error, call);
+  const cause = describeFailure(error, call);
   const problem = `Could not reach ${displayUrl(target)}: ${cause.message}.`;
   const unreachable = new HopwiseError('UNREACHABLE', problem, { advice: failure.advice, cause });
   return new AttemptError(unreachable, failure.isRetried ? 'unavailable' : undefined);
@@ -83,12 +83,10 @@ export function classifyBodyFailure(error: unknown, call: Call): AttemptError {
   return new AttemptError(new HopwiseError('PROTOCOL_ERROR', problem, { advice, cause }));
 }
 
-/**
- * Returns the message and code of an error's root cause. The error itself can hold the URL, or bytes that were echoed.
- */
+/** Returns the message and code of an error's root cause. The error itself can hold the URL, or echoed bytes. */
 export function describeFailure(error: unknown, call: Call): Error {
   const { message, code } = rootOf(error);
-  const text = quote(message || String(code ?? error), call);
+  const text = call.quote(message || String(code ?? error));
   if (typeof code !== 'string') return new Error(text);
   return Object.assign(new Error(text.includes(code) ? text : `${text} (${code})`), { code });
 }
@@ -99,7 +97,8 @@ function findConnectFailure(error: unknown): ConnectFailure | undefined {
   if (sent === true) return undefined;
   const known = CONNECT_FAILURES.find(({ pattern }) => matches(error, pattern));
   if (known) return known;
-  return sent === false || causesOf(error).some(isConnectError) ? OTHER_CONNECT_FAILURE : undefined;
+  const failedToConnect = sent === false || causesOf(error).some(isConnectError);
+  return failedToConnect ? OTHER_CONNECT_FAILURE : undefined;
 }
 
 function matches(error: unknown, pattern: RegExp): boolean {
@@ -120,7 +119,7 @@ function rootOf(error: unknown): Partial<SystemError> {
 function causesOf(error: unknown): Partial<SystemError>[] {
   const chain: Partial<SystemError>[] = [];
   // `instanceof` would miss an error from another realm, as those of `fetch` are under Jest.
-  for (let link = error; link && typeof link === 'object' && chain.length < 8; ) {
+  for (let link = error; link && typeof link === 'object' && chain.length < MAX_CAUSES; ) {
     const { cause, errors } = link as SystemError;
     chain.push(link);
     link = cause ?? errors?.[0];

@@ -16,7 +16,6 @@ export interface HttpRequest {
   headers: Record<string, string>;
   body?: string;
   session?: SessionId;
-  cookies: CookieJar | undefined;
   lastEventId?: string;
   /** Default: the call's. */
   signal?: AbortSignal;
@@ -38,12 +37,13 @@ export interface Route {
 export interface HttpRequestState extends Route {
   attempt: Attempt;
   request: HttpRequest;
+  cookies: CookieJar;
   signal: AbortSignal;
   /** Set while a hop is off the origin. */
   awayTrip: Trip | undefined;
-  /** The status of the last hop, as the middleware gave it. */
+  /** The status of the last hop, as the middleware returned it. */
   lastStatus: number | undefined;
-  /** The status that `fetch` last gave during this hop. */
+  /** The status that `fetch` last returned during this hop. */
   fetchedStatus: number | undefined;
   /** What `fetch` threw, to tell it from what middleware throws. */
   networkError: unknown;
@@ -53,7 +53,7 @@ export interface HttpRequestState extends Route {
 export type StatefulInit = HopwiseInit<HttpRequestState>;
 
 /**
- * Gives an `init` that middleware has built anew what the original had, by finding the request that it was made from.
+ * Restores our fields on an `init` that middleware has built anew, by finding the request that it was made from.
  * If it could be any of several, it counts as each of them. One that matches none is the middleware's own request.
  */
 export function restoreInit(

@@ -2,7 +2,6 @@ import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { amendError, backOff, MAX_TIMER_MS, sleep } from '@hopwise/core/internal';
 import { Attempt, AttemptError, unwrapError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
-import { quote } from '../call/redact.ts';
 import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 
@@ -45,7 +44,7 @@ export async function withReplays<T>(
   }
 }
 
-/** It does not matter what was thrown: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again. */
+/** What was thrown does not matter: an error such as `LOGIN_REQUIRED` would invite the caller to run the tool again. */
 function isOutcomeUnknown(attempt: Attempt, failure: unknown): boolean {
   if (!attempt.mayHaveRun || attempt.isAnswered || attempt.call.idempotent) return false;
   // A refusal most likely is one, so its own error says more.
@@ -58,7 +57,7 @@ function withOutcomeNote(error: Error, call: Call): Error {
   return error instanceof HopwiseError ? amendError(error, { problem: error.problem + call.outcomeNote }) : error;
 }
 
-/** A server that is down, and that we have reached before, is probably restarting. It gets more tries than `maxReplays`. */
+/** A server that we have reached before, and is down, is probably restarting. It gets more tries than `maxReplays`. */
 function isRestarting(sessions: Sessions, attempt: Attempt, { reason }: AttemptError): boolean {
   if (!sessions.remote.lastInfo || attempt.call.settings.maxReplays === 0) return false;
   // A server that the request has reached is up.
@@ -97,7 +96,7 @@ export function outcomeUnknown(
 ): HopwiseError {
   const error = unwrapError(failure);
   const known = findHopwiseError(error);
-  const why = known?.problem ?? `${quote(error instanceof Error ? error.message : String(error), call)}.`;
+  const why = known?.problem ?? `${call.quote(error instanceof Error ? error.message : String(error))}.`;
   const isCut = failure instanceof AttemptError && failure.reason === 'cut';
   return new HopwiseError('OUTCOME_UNKNOWN', `${call.method} ${what}. ${why}`, {
     advice: 'Check its effect before you repeat it, or pass "idempotent: true" if a repeat does no harm.',
