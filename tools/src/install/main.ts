@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { root, run } from '../shell.ts';
 import { checkBundles } from './bundles.ts';
+import { checkGuides } from './guides.ts';
 import { checkGitInstall, checkLightInstall, checkRedis5, checkTarballInstall } from './installs.ts';
 import { checkJest } from './jest.ts';
 import { checkReleasedExamples, checkReleasedManual } from './last-release.ts';
@@ -20,6 +21,7 @@ const CHECKS: Record<string, () => Promise<string>> = {
   jest: checkJest,
   manual: checkReleasedManual,
   examples: checkReleasedExamples,
+  guides: checkGuides,
 };
 
 const named = process.argv.slice(2);
