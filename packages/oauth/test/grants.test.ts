@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { enterpriseAssertion, type OAuthOptions } from '@hopwise/oauth';
+import { enterpriseAssertion, memoryStore, type OAuthOptions } from '@hopwise/oauth';
 import { failureOf, fakeClock, printed, times } from '@hopwise/testkit/test-utils';
 import { describe, expect, test, vi } from 'vitest';
 import { advertising, challenge, fakeInternet, ISSUER, json, MCP, type Route, TOKEN } from './fake-internet.ts';
@@ -149,6 +149,21 @@ describe('a JWT bearer grant', () => {
     expect(net.to(TOKEN)).toMatchObject([
       { form: { assertion: 'id-jag' }, headers: { authorization: `Basic ${btoa('job:hush')}` } },
     ]);
+  });
+
+  test.each([
+    ['under their own names', (user) => ({ serverName: user }), ['ann', 'bob']],
+    ['with no names', () => ({}), []],
+  ])('for an enterprise gives the users of one store their own tokens, %s', async (_, name, stored) => {
+    const net = fakeInternet({ [IDP]: { access_token: 'id-jag', token_type: 'N_A' } });
+    const store = memoryStore();
+    const callAs = (user) => {
+      const assertion = enterpriseAssertion({ tokenEndpoint: IDP, clientId: 'portal', idToken: user });
+      return net.connect({ ...MACHINE, grant: { assertion }, store, ...name(user) }).call();
+    };
+    expect([await callAs('ann'), await callAs('bob')]).toEqual(['Bearer at-1', 'Bearer at-2']);
+    expect(net.to(IDP).map(({ form }) => form.subject_token)).toEqual(['ann', 'bob']);
+    expect(await store.list()).toEqual(stored);
   });
 
   test('for an enterprise stops where the identity provider refuses', async () => {

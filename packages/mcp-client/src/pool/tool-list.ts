@@ -75,7 +75,11 @@ export class ToolList {
     const entries = await client.tools({ ...options, prefix: toolPrefix(server.name) });
     const { instructions } = await client.connect({ signal, timeoutMs: Math.max(endsAt - performance.now(), 1) });
     const key = sha256(stringifyExactJson([server.name, instructions, entries.map(({ tool }) => tool)]));
-    const tools = entries.map(({ execute: _, ...listed }) => listed);
+    const tools = entries.map((entry) => {
+      // `execute` holds one user's client, and the listing is shared.
+      const { execute: _, ...listed } = entry;
+      return listed;
+    });
     return clients.listings.get(key) ?? clients.listings.add(key, { tools, instructions });
   }
 

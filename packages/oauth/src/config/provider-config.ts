@@ -44,12 +44,13 @@ export function createConfig(options: OAuthOptions, grant: GrantFlow): ProviderC
   const { store, scope, fetch = globalFetch } = options;
   const url = parseHttpUrl(options.url);
   if (store || grant.needsUser) assertIsStore(store);
+  const mayStore = !grant.needsNameToStore || options.serverName !== undefined;
   const optionalUrl = (name: UrlOption) => (options[name] === undefined ? undefined : secureUrl(options[name], name));
   const limit = (name: keyof typeof DEFAULT_LIMITS) => Math.min(options[name] ?? DEFAULT_LIMITS[name], MAX_LIMIT);
   return {
     ...options,
     url,
-    store: store ?? memoryStore(),
+    store: store && mayStore ? store : memoryStore(),
     scopes: parseScope(scope),
     grant,
     fetch,
@@ -115,6 +116,8 @@ export function isRenewable({ tokenEndpoint, authorizationServerUrl }: ProviderC
 export interface GrantFlow {
   /** Whether a login needs the user. Without one, any request may start a login, and the store is optional. */
   needsUser: boolean;
+  /** Whether the token stays in memory without a `serverName`, since every user of the store would get it. */
+  needsNameToStore?: boolean;
   /** The method that a login handler must have for this grant. */
   handlerMethod?: keyof LoginHandler;
   /** With the name and the server, these make the key of a login whose name another login has taken. */

@@ -7,6 +7,7 @@ import { configuredClient } from '../protocol/registration.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 import { logInWithCode } from './code.ts';
 import { logInOnDevice } from './device.ts';
+import { userAssertions } from './enterprise.ts';
 import { createPendingLogin, exchange, toLogin } from './exchange.ts';
 import { redeemRefreshToken } from './refresh.ts';
 
@@ -59,6 +60,7 @@ function machineFlow(clientId: string | undefined, source?: string | AssertionSo
 
   return {
     needsUser: false,
+    needsNameToStore: typeof source === 'function' && userAssertions.has(source),
     keyParts: [grant_type, clientId],
     owns: (entry) => entry.grant_type === grant_type && entry.client_id === clientId,
     async logIn({ config, found, save }) {
