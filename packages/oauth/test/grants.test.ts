@@ -153,7 +153,7 @@ describe('a JWT bearer grant', () => {
 
   test.each([
     ['under their own names', (user) => ({ serverName: user }), ['ann', 'bob']],
-    ['with no names', () => ({}), []],
+    ['with no names', () => ({ serverName: undefined }), []],
   ])('for an enterprise gives the users of one store their own tokens, %s', async (_, name, stored) => {
     const net = fakeInternet({ [IDP]: { access_token: 'id-jag', token_type: 'N_A' } });
     const store = memoryStore();
