@@ -50,7 +50,12 @@ export async function checkTarballs(): Promise<string> {
     if (!tarball.includes('hopwise-cli-')) await run(root, attw);
     const files = (await run(root, ['tar', '-tzf', tarball])).trim().split('\n');
     const others = files.filter((file) => !/^package\/(bin|dist)\//.test(file) || file.includes('.test.'));
-    assert.deepEqual(others.sort(), ['package/CHANGELOG.md', 'package/LICENSE', 'package/README.md', 'package/package.json']);
+    assert.deepEqual(others.sort(), [
+      'package/CHANGELOG.md',
+      'package/LICENSE',
+      'package/README.md',
+      'package/package.json',
+    ]);
   }
   return `publint passes on ${PACKAGE_NAMES.length} tarballs, and attw on those with types`;
 }
