@@ -1,7 +1,12 @@
 import { createSend, type Fault, type Send } from '@hopwise/oauth/internal/database';
 
 /** What the store needs of a client from the `redis` package: one made by `createClient` or `createCluster` fits. */
-export type RedisClient = ServerClient | ClusterClient;
+export type RedisClient = (ServerClient | ClusterClient) & Partial<ErrorSource>;
+
+interface ErrorSource {
+  listenerCount(event: 'error'): number;
+  on(event: 'error', listener: () => void): unknown;
+}
 
 interface CommandOptions {
   abortSignal: AbortSignal;

@@ -41,6 +41,9 @@ export function redisStore(client: RedisClient, options: RedisStoreOptions = {})
       'Make one with: await createClient({ url }).connect()',
     );
   }
+  // A client with no listener ends the process when it loses its connection, and a refresh in progress would be lost.
+  if (client.listenerCount?.('error') === 0) client.on?.('error', () => {});
+
   return databaseStore((timeoutMs) => redisDatabase(new RedisCommands(client, timeoutMs), prefix), options);
 }
 

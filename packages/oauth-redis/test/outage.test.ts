@@ -34,6 +34,16 @@ describe.runIf(hasRedis('own', 'the tests that stop Redis'))('while Redis is dow
     expect(await client.info('commandstats')).not.toMatch(/cmdstat_(hset|scan)/);
   });
 
+  test('a client with no error listener outlives its connection', async () => {
+    const { redis, client } = await setUp();
+    const store = redisStore(client.removeAllListeners('error'));
+    await store.write('ada', { n: 1 });
+    await redis.stop();
+    await expect.poll(() => client.isReady).toBe(false);
+    await redis.start();
+    expect(await store.read('ada')).toEqual({ n: 1 });
+  });
+
   test('a command that was sent and gets no answer fails in time, and its lock is handed back', async () => {
     const { redis, client, store } = await setUp();
     redis.signal('SIGSTOP');

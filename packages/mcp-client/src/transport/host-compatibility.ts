@@ -81,7 +81,8 @@ function withPassableOutput(tool: mcp.Tool, largeIntegers: LargeIntegers): mcp.T
     // SDK 1.x reads every schema as draft 7, where `items` also covers the items of a tuple.
     const isTuple = prefixItems !== undefined && items !== undefined;
     const isUnbounded = !Number.isSafeInteger(minimum) || !Number.isSafeInteger(maximum);
-    const canBeDigits = largeIntegers === 'string' && types.includes('integer') && isUnbounded && !keywords.enum;
+    const isNumeric = types.includes('integer') || types.includes('number');
+    const canBeDigits = largeIntegers === 'string' && isNumeric && isUnbounded && !keywords.enum;
     if (isTuple) delete keywords.items;
     if (isTuple && items === false) keywords.maxItems ??= asArray(prefixItems).length;
     if (canBeDigits && !types.includes('string'))

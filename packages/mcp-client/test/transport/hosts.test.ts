@@ -109,14 +109,17 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
   test('a right result with a tuple or a 64-bit integer passes the check of the host, with every digit', async () => {
     const pair = { type: 'array', prefixItems: [{ type: 'string' }, { type: 'number' }], items: false };
     const id = { oneOf: [{ type: 'integer' }, { type: 'string' }] };
-    const outputSchema = { type: 'object', properties: { pair, count: { type: 'integer' }, id } };
+    const outputSchema = {
+      type: 'object',
+      properties: { pair, count: { type: 'integer' }, bytes: { type: 'number' }, id },
+    };
     const tools = [{ name: 'get', inputSchema: { type: 'object' }, outputSchema }];
     const guard = ({ message }, response) =>
       message?.method === 'tools/list' &&
       sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result: { tools } });
     const get = ({ count }) => ({
       content: [],
-      structuredContent: { pair: ['a', 1], count: count ?? 2 ** 60, id: 2 ** 60 },
+      structuredContent: { pair: ['a', 1], count: count ?? 2 ** 60, bytes: 2 ** 60, id: 2 ** 60 },
     });
     const host = await open({ url: autoClose(await startMcpServer({ guard, tools: { get } })).url });
     await host.listTools();
@@ -124,6 +127,7 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
     expect((await host.callTool({ name: 'get' })).structuredContent).toEqual({
       pair: ['a', 1],
       count: digits,
+      bytes: digits,
       id: digits,
     });
     await expect(host.callTool({ name: 'get', arguments: { count: 'many' } })).rejects.toThrow('output schema');

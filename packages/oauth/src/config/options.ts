@@ -43,7 +43,10 @@ export type OAuthEvent = {
 export interface OAuthOptions {
   /** The MCP server. Only its origin gets the token. */
   url: string | URL;
-  /** Where the login is kept. Required, except for a machine grant, whose default is a memory store. */
+  /**
+   * Where the login is kept. Required, except for a machine grant, whose default is a memory store. A grant with an
+   * `assertion` uses it only beside a `serverName`.
+   */
   store?: TokenStore;
   /**
    * The entry's key: one for each server and account. A web login needs it. An explicit `undefined` is an error, so

@@ -18,9 +18,6 @@ export interface EnterpriseAssertionOptions {
   privateKey?: PrivateKey;
 }
 
-/** The assertions that stand for one user, where any other stands for the program. */
-export const userAssertions: WeakSet<AssertionSource> = new WeakSet();
-
 /**
  * Returns the `assertion` for enterprise-managed authorization: the identity provider trades the user's ID token for a
  * grant to the MCP server's authorization server (RFC 8693), so the user sees no second login. The token goes into a
@@ -43,7 +40,7 @@ export function enterpriseAssertion(options: EnterpriseAssertionOptions): Assert
   const endpoint = secureUrl(options.tokenEndpoint, 'tokenEndpoint');
   const client = { client_id: clientId, token_endpoint_auth_method: 'client_secret_post' };
 
-  const source: AssertionSource = async ({ issuer, resource, scope, signal, fetch }) => {
+  return async ({ issuer, resource, scope, signal, fetch }) => {
     const transport = { ...DEFAULT_LIMITS, url: new URL(endpoint), fetch, clientId, clientSecret, privateKey };
     const params = {
       grant_type: 'urn:ietf:params:oauth:grant-type:token-exchange',
@@ -61,6 +58,4 @@ export function enterpriseAssertion(options: EnterpriseAssertionOptions): Assert
       advice: 'Check the client, that the ID token is current, and that the user may use this server.',
     });
   };
-  userAssertions.add(source);
-  return source;
 }

@@ -7,7 +7,6 @@ import { configuredClient } from '../protocol/registration.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 import { logInWithCode } from './code.ts';
 import { logInOnDevice } from './device.ts';
-import { userAssertions } from './enterprise.ts';
 import { createPendingLogin, exchange, toLogin } from './exchange.ts';
 import { redeemRefreshToken } from './refresh.ts';
 
@@ -60,7 +59,8 @@ function machineFlow(clientId: string | undefined, source?: string | AssertionSo
 
   return {
     needsUser: false,
-    needsNameToStore: typeof source === 'function' && userAssertions.has(source),
+    // An assertion can stand for one user of many, and nothing else in the options says which.
+    needsNameToStore: source !== undefined,
     keyParts: [grant_type, clientId],
     owns: (entry) => entry.grant_type === grant_type && entry.client_id === clientId,
     async logIn({ config, found, save }) {
