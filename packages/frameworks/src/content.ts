@@ -38,7 +38,7 @@ export function toParts(result: CallResult, maxChars = 400_000): Part[] {
     if (part.type === 'image') parts.push(part);
     if (part.type === 'image' || !part.text.trim()) continue;
     // Half of a surrogate pair, which a cut can leave too, is not valid UTF-8.
-    const text = part.text.slice(0, Math.max(0, limit - chars - 1)).replace(/\p{Cs}/gu, '\ufffd');
+    const text = part.text.slice(0, Math.max(0, limit - chars - 1)).toWellFormed();
     if (text.trim()) parts.push(textPart(text));
     chars += 1 + part.text.length;
   }

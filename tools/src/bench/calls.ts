@@ -8,7 +8,7 @@ import { prepare, type Replies, type Subject, startClient, startServer, targetOf
 import { startProxy } from './programs.ts';
 
 /** For each job, the least that the fastest peer's CPU time over ours should be. */
-type Goals = Partial<Record<JobName, number>>;
+type Goals = Partial<Record<JobName | 'first', number>>;
 
 interface Match {
   replies: Replies;
@@ -27,7 +27,7 @@ export const MATCHES: Record<string, Match> = {
     replies: 'JSON',
     peers: HTTP_PEERS,
     ours: {
-      McpClient: { small: 2, single: 2, ...LARGE },
+      McpClient: { small: 2, single: 2, first: 1, ...LARGE },
       McpPool: { small: 2, rows: 1 },
       McpClientTransport: { small: 2, rows: 1 },
     },
@@ -60,7 +60,12 @@ export const MATCHES: Record<string, Match> = {
 /** Rounds are short and the contenders take turns, so that a change in the machine's speed hits all of them alike. */
 const ROUNDS = 6;
 const WARM_UP_ROUNDS = 2;
-const FIRST_WARM_UP_CALLS = 8000;
+/**
+ * V8 is still optimizing until about the 14,000th call of a process, at a cost that would swamp a few short rounds.
+ * So these calls have a row of their own, and the other rows show a warm process.
+ */
+const FIRST_CALLS = 16_000;
+const FIRST_TITLE = `The first ${FIRST_CALLS.toLocaleString('en')} small calls of a process`;
 
 export async function measureCalls(match: Match, { isQuick }: Plan): Promise<Comparison[]> {
   const samples: Samples = {};
@@ -69,7 +74,11 @@ export async function measureCalls(match: Match, { isQuick }: Plan): Promise<Com
 
   return Object.entries(match.ours).flatMap(([ours, goals]) =>
     Object.entries(goals).map(([job, atLeast]) => ({
-      ...compare({ ours, job: JOBS[job as JobName].title, atLeast }, match.peers, samples[job]!),
+      ...compare(
+        { ours, job: job === 'first' ? FIRST_TITLE : JOBS[job as JobName].title, atLeast },
+        match.peers,
+        samples[job]!,
+      ),
       ours: ours + (match.note ?? ''),
     })),
   );
@@ -81,11 +90,13 @@ type Samples = Record<string, Record<string, number[]>>;
 async function runTrial({ replies, peers, ours, start = startClient }: Match, samples: Samples): Promise<void> {
   await using server = await startServer();
   const subjects = new Map<string, Subject>();
+  const record = (job: string, name: string, cpuUs: number): unknown =>
+    ((samples[job] ??= {})[name] ??= []).push(cpuUs);
   try {
     for (const name of [...Object.keys(ours), ...peers]) {
       const subject = await start(name, await targetOf(server, replies));
       subjects.set(name, subject);
-      await subject.run('small', FIRST_WARM_UP_CALLS);
+      record('first', name, (await subject.run('small', FIRST_CALLS)).cpuUs);
     }
     for (const job of Object.keys(JOBS) as JobName[]) {
       const names = Object.keys(ours).filter((name) => ours[name]?.[job]);
@@ -96,7 +107,7 @@ async function runTrial({ replies, peers, ours, start = startClient }: Match, sa
       for (const [index, name] of names.entries()) {
         // The mean, since a median would leave out the few rounds in which a full garbage collection falls.
         const totalUs = costs[index]!.slice(WARM_UP_ROUNDS).reduce((sum, { cpuUs }) => sum + cpuUs, 0);
-        ((samples[job] ??= {})[name] ??= []).push(totalUs / ROUNDS);
+        record(job, name, totalUs / ROUNDS);
       }
     }
   } finally {

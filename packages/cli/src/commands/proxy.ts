@@ -48,7 +48,11 @@ export async function proxy(run: Invocation, target: string): Promise<void> {
 /** Resolves once the pipe has taken the message, so an editor that stops reading slows the server's stream. */
 function write(message: unknown): Promise<void> {
   corkForTick(process.stdout);
-  return new Promise((resolve) => process.stdout.write(`${stringifyExactJson(message)}\n`, () => resolve()));
+  return new Promise((resolve) => {
+    // Joining the two would copy a long message.
+    process.stdout.write(stringifyExactJson(message));
+    process.stdout.write('\n', () => resolve());
+  });
 }
 
 /** It waits for nothing but stdin: a cancellation has to be read while stdout is full. */

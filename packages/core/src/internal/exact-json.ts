@@ -106,7 +106,11 @@ function needsScanFirst(text: string, largeIntegers: LargeIntegers): boolean {
 /** Checks the depth of a value, and tells whether it has a number that may have been rounded. */
 function inspect(value: unknown, depth: number): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  if (typeof value !== 'object' || value === null) return false;
+  return typeof value === 'object' && value !== null && inspectMembers(value, depth);
+}
+
+/** Apart from {@link inspect}, so that V8 inlines that one and makes no call for a string or a number. */
+function inspectMembers(value: object, depth: number): boolean {
   if (depth > MAX_JSON_DEPTH) throw tooDeep();
   let hasLargeNumber = false;
   if (Array.isArray(value)) {
