@@ -90,25 +90,26 @@ type Samples = Record<string, Record<string, number[]>>;
 async function runTrial({ replies, peers, ours, start = startClient }: Match, samples: Samples): Promise<void> {
   await using server = await startServer();
   const subjects = new Map<string, Subject>();
-  const record = (job: string, name: string, cpuUs: number): unknown =>
-    ((samples[job] ??= {})[name] ??= []).push(cpuUs);
-  try {
-    for (const name of [...Object.keys(ours), ...peers]) {
-      const subject = await start(name, await targetOf(server, replies));
-      subjects.set(name, subject);
-      record('first', name, (await subject.run('small', FIRST_CALLS)).cpuUs);
+
+  /** The mean, since a median would leave out the few rounds in which a full garbage collection falls. */
+  async function measure(row: string, names: string[], job: JobName, rounds: number, skipped = 0): Promise<void> {
+    const costs = await inTurn(skipped + rounds, names, (name) => subjects.get(name)!.run(job));
+    for (const [index, name] of names.entries()) {
+      const totalUs = costs[index]!.slice(skipped).reduce((sum, { cpuUs }) => sum + cpuUs, 0);
+      ((samples[row] ??= {})[name] ??= []).push(totalUs / rounds);
     }
+  }
+
+  try {
+    const all = [...Object.keys(ours), ...peers];
+    for (const name of all) subjects.set(name, await start(name, await targetOf(server, replies)));
+    // In turns, since V8 drops optimized code in a process that has to wait for the others to warm up.
+    await measure('first', all, 'small', FIRST_CALLS / JOBS.small.calls);
     for (const job of Object.keys(JOBS) as JobName[]) {
       const names = Object.keys(ours).filter((name) => ours[name]?.[job]);
       if (names.length === 0) continue;
-      names.push(...peers);
       await prepare(server, job);
-      const costs = await inTurn(WARM_UP_ROUNDS + ROUNDS, names, (name) => subjects.get(name)!.run(job));
-      for (const [index, name] of names.entries()) {
-        // The mean, since a median would leave out the few rounds in which a full garbage collection falls.
-        const totalUs = costs[index]!.slice(WARM_UP_ROUNDS).reduce((sum, { cpuUs }) => sum + cpuUs, 0);
-        record(job, name, totalUs / ROUNDS);
-      }
+      await measure(job, [...names, ...peers], job, ROUNDS, WARM_UP_ROUNDS);
     }
   } finally {
     for (const subject of subjects.values()) await subject[Symbol.asyncDispose]();
