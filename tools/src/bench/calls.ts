@@ -70,7 +70,7 @@ const FIRST_TITLE = `The first ${FIRST_CALLS.toLocaleString('en')} small calls o
 export async function measureCalls(match: Match, { isQuick }: Plan): Promise<Comparison[]> {
   const samples: Samples = {};
   // Each trial has new processes, since the same code can stay several percent slower in one than in the next.
-  for (let trial = 0; trial < (isQuick ? 1 : 3); trial++) await runTrial(match, samples);
+  for (let trial = 0; trial < (isQuick ? 1 : 5); trial++) await runTrial(match, samples);
 
   return Object.entries(match.ours).flatMap(([ours, goals]) =>
     Object.entries(goals).map(([job, atLeast]) => ({

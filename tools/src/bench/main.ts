@@ -10,9 +10,9 @@ import { formatReport, writeReport } from './report.ts';
 const PART_NAMES = Object.keys({ ...COMPARISONS, ...FIGURES });
 const USAGE = `Usage: npm run bench -- [part...] [options]
 
-The parts are ${PART_NAMES.join(', ')}. With none named, all run, which takes about fifteen minutes.
+The parts are ${PART_NAMES.join(', ')}. With none named, all run, which takes about half an hour.
 
-  --quick          Take a third of the time, and give rougher figures.
+  --quick          Take a fifth of the time, and give rougher figures.
   --write          Put the figures of a full run into docs/measurements.md.
   --profile        Show where a tool call's CPU time goes, and run no part.
   --client <name>  The client to profile. Default: McpClient.
