@@ -95,8 +95,9 @@ export type JobName =
 /** A job's name is also the name of its tool. Those that list are `tools/list`. */
 export const JOBS: Record<JobName, Job> = {
   small: textJob('A small call, 16 at once', 2000, 16, line),
-  single: textJob('A small call, one at a time', 1000, 1, line),
   rows: rowsJob('A result of 0.5 MB of rows', 40, ROWS),
+  // After the jobs that every client does, since V8 shrinks the heap of one that waits.
+  single: textJob('A small call, one at a time', 1000, 1, line),
   text: textJob('A result of 0.5 MB of JSON as text', 40, 1, () => JSON.stringify(rows(ROWS))),
   args: { ...textJob('0.5 MB of arguments', 40, 1, line), args: () => ({ rows: rows(ROWS) }) },
   image: imageJob('A 1 MB image', 40, 1e6),
