@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '@hopwise/testkit/http';
+import { nginxConfig } from '@hopwise/testkit/nginx';
 import { type Service, startService } from './service.ts';
 import { temporaryFolder } from './system.ts';
 
@@ -20,28 +21,18 @@ export interface Nginx extends Service {
 export async function startNginx({ http = '', location }: NginxConfig): Promise<Nginx> {
   const folder = temporaryFolder();
   const port = await freePort();
-  // The default temporary paths need root.
-  const temporaryPaths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path ${use};`);
-  const config = `
-    daemon off;
-    master_process off;
-    pid nginx.pid;
-    error_log stderr notice;
-    events {}
-    http {
-      ${temporaryPaths.join('\n')}
-      log_format statuses '$status $request';
-      access_log access.log statuses;
-      ${http}
-      server {
-        listen 127.0.0.1:${port};
-        location /mcp {
-          proxy_http_version 1.1;
-          proxy_set_header Host $http_host;
-          ${location}
-        }
+  const config = nginxConfig(`
+    log_format statuses '$status $request';
+    access_log access.log statuses;
+    ${http}
+    server {
+      listen 127.0.0.1:${port};
+      location /mcp {
+        proxy_http_version 1.1;
+        proxy_set_header Host $http_host;
+        ${location}
       }
-    }`;
+    }`);
   writeFileSync(join(folder, 'nginx.conf'), config);
 
   const service = await startService({
