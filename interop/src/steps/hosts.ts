@@ -70,9 +70,15 @@ function everyTool(
   };
 }
 
-/** Our transport lets an output schema's numbers be digits too, so only its required fields are compared. */
-function comparable(tool: { name: string; outputSchema?: { required?: unknown } }): object {
-  return { ...tool, outputSchema: tool.outputSchema?.required };
+/** Undoes what our transport does to an output schema that has numbers: it allows digits, and names no draft. */
+function comparable(tool: { name: string; outputSchema?: object }): object {
+  const outputSchema: unknown = JSON.parse(JSON.stringify(tool.outputSchema ?? null), (key, value) => {
+    if (key === '$schema') return undefined;
+    if (value?.pattern !== '^-?\\d{16,}$') return value;
+    const { pattern: _, type, ...keywords } = value;
+    return { ...keywords, type: type[0] };
+  });
+  return { ...tool, outputSchema };
 }
 
 async function checkTool(host: Host, name: string): Promise<void> {

@@ -80,7 +80,7 @@ function withPassableOutput(tool: mcp.Tool, largeIntegers: LargeIntegers): mcp.T
     const types = [type].flat();
     // SDK 1.x reads every schema as draft 7, where `items` also covers the items of a tuple.
     const isTuple = prefixItems !== undefined && items !== undefined;
-    const isUnbounded = !Number.isSafeInteger(minimum) || !Number.isSafeInteger(maximum);
+    const isUnbounded = !isSafeBound(minimum) || !isSafeBound(maximum);
     const isNumeric = types.includes('integer') || types.includes('number');
     const canBeDigits = largeIntegers === 'string' && isNumeric && isUnbounded && !keywords.enum;
     if (isTuple) delete keywords.items;
@@ -99,6 +99,10 @@ function withPassableOutput(tool: mcp.Tool, largeIntegers: LargeIntegers): mcp.T
   } catch {
     return tool;
   }
+}
+
+function isSafeBound(bound: unknown): boolean {
+  return typeof bound === 'number' && Math.abs(bound) <= Number.MAX_SAFE_INTEGER;
 }
 
 function canCompile({ outputSchema }: mcp.Tool, validator: jsonSchemaValidator): boolean {

@@ -50,6 +50,8 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
     const listed = async (client) =>
       (await client.listTools()).tools.map((tool) => ({ ...tool, outputSchema: tool.outputSchema?.required }));
     expect(await listed(host)).toEqual(await listed(direct));
+    const rounding = await open({ url: everything.url, largeIntegers: 'number' });
+    expect(await rounding.listTools()).toEqual(await direct.listTools());
 
     const call = async (name, args = {}) => textOf(await host.callTool({ name, arguments: args }));
     expect(await call('trigger-sampling-request', { prompt: 'Hi' })).toContain('A sampled answer');
@@ -110,11 +112,12 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
   });
 
   test('a right result with a tuple or a 64-bit integer passes the check of the host, with every digit', async () => {
+    const share = { type: 'number', minimum: 0, maximum: 0.5 };
     const pair = { type: 'array', prefixItems: [{ type: 'string' }, { type: 'number' }], items: false };
     const id = { oneOf: [{ type: 'integer' }, { type: 'string' }] };
     const outputSchema = {
       type: 'object',
-      properties: { pair, count: { type: 'integer' }, bytes: { type: 'number' }, id },
+      properties: { pair, count: { type: 'integer' }, bytes: { type: 'number' }, share, id },
     };
     const tools = [{ name: 'get', inputSchema: { type: 'object' }, outputSchema }];
     const guard = ({ message }, response) =>
@@ -125,7 +128,7 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
       structuredContent: { pair: ['a', 1], count: count ?? 2 ** 60, bytes: 2 ** 60, id: 2 ** 60 },
     });
     const host = await open({ url: autoClose(await startMcpServer({ guard, tools: { get } })).url });
-    await host.listTools();
+    expect((await host.listTools()).tools[0].outputSchema.properties.share).toEqual(share);
     const digits = '1152921504606847000';
     expect((await host.callTool({ name: 'get' })).structuredContent).toEqual({
       pair: ['a', 1],
