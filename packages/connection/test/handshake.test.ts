@@ -4,7 +4,7 @@ import { listen } from '@hopwise/testkit/http';
 import { autoClose, failureOf, times } from '@hopwise/testkit/test-utils';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { connect, forgetting, intercept, openStream, sent, serve, status, withResult } from './support.ts';
+import { all, connect, forgetting, intercept, json, openStream, sent, serve, status, withResult } from './support.ts';
 
 describe('calls that wait for a handshake that is throttled', () => {
   const throttle = status(429, { 'retry-after': '120' });
@@ -114,4 +114,40 @@ test('a session that is lost under a 401 with no challenge is replaced, and the 
   const server = await serve({ guard: forgetting(status(401, {}, 'Session expired')) });
   await connect({ url: server.url }).callTool('echo');
   expect([sent(server, 'initialize').length, server.executions.length]).toEqual([2, 1]);
+});
+
+describe('a revision that does not fit', () => {
+  const discovered = (version) => withResult({ supportedVersions: [version], capabilities: {} });
+
+  test.for([
+    ['2026-07-28', { code: -32022, message: expect.stringContaining('Leave "protocol" unset') }],
+    ['1999-01-01', { code: 'PROTOCOL_ERROR', message: expect.stringContaining('unknown revision "1999-01-01"') }],
+  ])('is refused when initialize is answered with %s', async ([protocolVersion, expected]) => {
+    const server = await serve({ guard: intercept('initialize', withResult({ protocolVersion, capabilities: {} })) });
+    expect(await failureOf(connect({ url: server.url, protocol: 'streamable-http' }).connect())).toMatchObject(
+      expected,
+    );
+  });
+
+  test('is refused when discovery lists only another', async () => {
+    const server = await serve({ guard: intercept('server/discover', discovered('2099-01-01')) });
+    expect(await failureOf(connect({ url: server.url, protocol: '2026-07-28' }).connect())).toMatchObject({
+      code: -32022,
+    });
+  });
+
+  test.for([
+    ['2026-07-28', 'fulfilled', 2],
+    ['2099-01-01', 'rejected', 1],
+  ] as const)('is offered once more only if the refusal lists it: %s', async ([listed, outcome, requests]) => {
+    const error = { code: -32022, message: 'Unsupported protocol version', data: { supported: [listed] } };
+    const refuse = intercept(
+      'server/discover',
+      (response, { message }) => json(response, { id: message.id, error }, 400),
+      1,
+    );
+    const server = await serve({ guard: all(refuse, intercept('server/discover', discovered('2026-07-28'))) });
+    const [{ status }] = await Promise.allSettled([connect({ url: server.url, protocol: '2026-07-28' }).connect()]);
+    expect([status, sent(server, 'server/discover').length]).toEqual([outcome, requests]);
+  });
 });

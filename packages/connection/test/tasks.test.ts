@@ -6,7 +6,19 @@ import { startLegacyTaskServer, startModernTaskServer } from '@hopwise/testkit/t
 import { autoClose, failureOf, textOf } from '@hopwise/testkit/test-utils';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, test, vi } from 'vitest';
-import { all, connect, FORM, intercept, json, methodsOf, runFixture, sent, status, until } from './support.ts';
+import {
+  all,
+  connect,
+  FORM,
+  intercept,
+  json,
+  methodsOf,
+  runFixture,
+  sent,
+  status,
+  until,
+  withResult,
+} from './support.ts';
 
 const polled = (server: any, times: number) =>
   until(() => expect(sent(server, 'tasks/get').length).toBeGreaterThanOrEqual(times));
@@ -113,6 +125,23 @@ describe.for([
 });
 
 describe('under revision 2025-11-25', () => {
+  test.for([
+    [
+      'its own error',
+      (response, { message }) => json(response, { id: message.id, error: { code: 7, message: 'No' } }),
+      7,
+    ],
+    ['a refusal', status(403), 'OUTCOME_UNKNOWN'],
+  ] as const)('a task whose result is answered with %s is not started again', async ([, answer, code]) => {
+    const guard = all(
+      intercept('tasks/get', withResult({ taskId: 'a', status: 'completed' })),
+      intercept('tasks/result', answer),
+    );
+    const server = autoClose(await startLegacyTaskServer({ guard }));
+    expect(await failureOf(connect({ url: server.url }).callTool('build'))).toMatchObject({ code });
+    expect(sent(server, 'tools/call')).toHaveLength(1);
+  });
+
   test('a task is followed onto a new session', async () => {
     const server = autoClose(await startLegacyTaskServer());
     const call = connect({ url: server.url }).callTool('build');

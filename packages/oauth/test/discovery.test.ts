@@ -251,6 +251,11 @@ describe('the issuer', () => {
     expect(net.opened).toMatchObject([{ code_challenge_method: 'S256' }]);
     expect((await refusal(listing(['plain']))).text).toMatch(/^LOGIN_FAILED.*S256/);
   });
+
+  test('is refused if it has no authorization endpoint, with the option that names one', async () => {
+    const routes = { [SERVER_METADATA]: serverMetadata({ authorization_endpoint: undefined }) };
+    expect((await refusal(routes)).text).toMatch(/^LOGIN_FAILED.*Set "authorizationEndpoint"/);
+  });
 });
 
 describe('the resource indicator', () => {

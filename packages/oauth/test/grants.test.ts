@@ -205,6 +205,19 @@ describe('the device grant', () => {
     expect(await call()).toBe('Bearer at-1');
   });
 
+  test('polls on after a request that gets no answer', async () => {
+    fakeClock({ toFake: ['Date', 'setTimeout', 'clearTimeout'] });
+    let polls = 0;
+    const net = device(() => (polls++ === 0 ? Promise.reject(new TypeError('fetch failed')) : net.issue()));
+    const { provider, call } = net.connect(options);
+    const showCode = vi.fn();
+    const done = provider.login({ showCode });
+    await vi.waitFor(() => expect(showCode).toHaveBeenCalled());
+    await vi.advanceTimersByTimeAsync(30_000);
+    await done;
+    expect([polls, await call()]).toEqual([2, 'Bearer at-1']);
+  });
+
   test.each(['access_denied', 'authorization_declined', 'expired_token'])('ends at %s', async (error) => {
     const net = device(json(400, { error }));
     const metadata = { device_authorization_endpoint: DEVICE, scopes_supported: ['offline_access'] };

@@ -126,6 +126,17 @@ test("the read of a user's list of logins names its lock, and so goes first on a
   expect(read.mock.calls).toMatchObject([['hopwise:pool:ada', { lock: expect.any(Object) }]]);
 });
 
+test.for([
+  { version: 2, logins: [] },
+  { version: 1, logins: 'none' },
+])('a list of logins that reads %j is reported, and left as it is', async (entry) => {
+  const store = memoryStore();
+  await store.write('hopwise:pool:ada', entry);
+  const error = await failureOf(newPool({ servers: {}, store }).user('ada').logout());
+  expect(error).toMatchObject({ code: 'STORE_UNREADABLE', advice: expect.stringContaining('hopwise:pool:ada') });
+  expect(await store.read('hopwise:pool:ada')).toEqual(entry);
+});
+
 test("a user's login goes in the pool's store, whatever a server's options say of one person's", async () => {
   const { auth, options } = await oauthServer();
   const [store, own] = [memoryStore(), memoryStore()];
