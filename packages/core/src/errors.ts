@@ -139,6 +139,15 @@ export function throwAsNotRun(error: unknown): never {
   throw withOutcome(error, false);
 }
 
+/** Returns what `work` does, or `undefined` if it throws. Use it where the error adds nothing, or may hold a secret. */
+export function unlessThrown<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Returns an error as plain data. The fields that can hold a secret are not enumerable, so they are left out. */
 export function fieldsOf(error: HopwiseError): Omit<HopwiseError, 'name' | 'cause'> {
   const { name: _, code, message, ...details } = error;

@@ -1,7 +1,7 @@
 // JSON that keeps every digit of an integer. Node 20 has neither `JSON.rawJSON` nor a reviver that sees the source
 // text, and a parser written in JavaScript is several times slower. So the platform does the work, on text that is
 // adjusted.
-import { HopwiseError } from '../errors.ts';
+import { HopwiseError, unlessThrown } from '../errors.ts';
 
 /** How an integer beyond 2^53 is given: as a string of its digits, as a `bigint`, or as a rounded `number`. */
 export type LargeIntegers = 'string' | 'bigint' | 'number';
@@ -78,11 +78,7 @@ export function stringifyExactJson(value: unknown, indent?: number): string {
 
 /** Returns `undefined` for a value that `JSON.stringify` cannot write. */
 export function stringifyPlainJson(value: unknown, indent?: number): string | undefined {
-  try {
-    return JSON.stringify(value, undefined, indent) ?? 'null';
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => JSON.stringify(value, undefined, indent) ?? 'null');
 }
 
 /** Counts how often any of `needles` stands in `text`, up to `most`. */

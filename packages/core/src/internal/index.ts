@@ -1,5 +1,5 @@
 // The kit that the Hopwise packages share. Not public API: it may change in any release.
-export { amendError, BRAND, fieldsOf, throwAsNotRun, withOutcome } from '../errors.ts';
+export { amendError, BRAND, fieldsOf, throwAsNotRun, unlessThrown, withOutcome } from '../errors.ts';
 export * from './abort.ts';
 export * from './exact-json.ts';
 export * from './json.ts';

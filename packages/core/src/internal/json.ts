@@ -1,3 +1,5 @@
+import { unlessThrown } from '../errors.ts';
+
 /** Tells a JSON object from every other JSON value. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -13,11 +15,7 @@ export function asArray(value: unknown): unknown[] {
 
 /** Returns `undefined` for text that is not JSON. The parser's own error would quote it, and it may hold a secret. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => JSON.parse(text));
 }
 
 // Python writes `NaN` and `Infinity` into JSON, and other servers forget to escape a character. Such a message cannot

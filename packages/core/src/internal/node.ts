@@ -1,9 +1,10 @@
 // The part of the shared kit that needs Node. Not public API: it may change in any release.
 import type { ChildProcess } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import type { Writable } from 'node:stream';
-import { HopwiseError } from '../errors.ts';
+import { HopwiseError, unlessThrown } from '../errors.ts';
 import { invalidConfig } from './options.ts';
 import { setIoTimeout } from './timeout.ts';
 
@@ -13,11 +14,19 @@ export async function readTextFile(path: string): Promise<string> {
     const problem = `Cannot read ${path} (${cause.code}).`;
     throw new HopwiseError('CONFIG_INVALID', problem, { advice: 'Check the path.', cause });
   });
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw invalidConfig(`${path} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
-  }
+  const text = decodeStrictly(bytes);
+  if (text !== undefined) return text;
+  throw invalidConfig(`${path} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
+}
+
+/** Returns the text of `bytes` without its byte order mark, or `undefined` if they are not in that encoding. */
+export function decodeStrictly(bytes: Uint8Array, encoding = 'utf-8'): string | undefined {
+  return unlessThrown(() => new TextDecoder(encoding, { fatal: true }).decode(bytes));
+}
+
+/** Returns a SHA-256 hash in hex. Text is hashed as UTF-8. */
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
 }
 
 /** No shell expands the `~` of a path that comes from a config file. */
@@ -106,4 +115,9 @@ export class LineBuffer {
     const kept = Buffer.concat(this.#parts);
     this.#parts = [kept.subarray(0, END_BYTES), kept.subarray(-END_BYTES)];
   }
+}
+
+/** Signals a process, or with a negative id its group, and tells whether any was there. Signal 0 only checks that. */
+export function trySignal(pid: number, signal: NodeJS.Signals | 0): boolean {
+  return unlessThrown(() => process.kill(pid, signal)) ?? false;
 }

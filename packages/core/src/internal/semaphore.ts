@@ -99,6 +99,24 @@ export class Semaphore {
   }
 }
 
+/** Makes a queue that runs one piece of work at a time, in the order in which they came. */
+export function takingTurns(): <T>(work: () => T | Promise<T>) => Promise<T> {
+  let tail: Promise<unknown> = Promise.resolve();
+  // The queue keeps no result, which could hold a token in memory after a logout.
+  const forget = (): void => {};
+  return (work) => {
+    const result = tail.then(work);
+    tail = result.then(forget, forget);
+    return result;
+  };
+}
+
+/** Makes a function whose concurrent callers share one run of `work`, which gets the first caller's arguments. */
+export function singleFlight<Args extends unknown[], T>(work: (...args: Args) => Promise<T>): typeof work {
+  let running: Promise<T> | undefined;
+  return (...args) => (running ??= work(...args).finally(() => (running = undefined)));
+}
+
 /** A first-in, first-out mutex for each key. Locking returns the function that unlocks. A free key costs no memory. */
 export function keyMutex(): (key: string, signal?: AbortSignal) => Promise<() => void> {
   const queueTails = new Map<string, Promise<unknown>>();

@@ -2,11 +2,16 @@ import { isWindows } from './runtime.ts';
 
 let isInOwnShell = false;
 
+/** Returns the flag for an option, such as `--client-id` for `clientId`. */
+export function flagName(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
 /** Writes a `hopwise login` command to paste into a shell. A flag that is `true` stands alone; an empty one is left out. */
 export function loginCommand(server: string, flags: Record<string, string | boolean | undefined>): string {
-  const options = Object.entries(flags).flatMap(([name, value]) => {
+  const options = Object.entries(flags).flatMap(([option, value]) => {
     if (!value) return [];
-    return value === true ? `--${name}` : [`--${name}`, value];
+    return value === true ? flagName(option) : [flagName(option), value];
   });
   return `hopwise login ${[server, ...options].map(systemQuote).join(' ')}`;
 }

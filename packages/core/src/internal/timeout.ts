@@ -32,8 +32,8 @@ export function unrefTimer<Timer extends { unref?(): unknown }>(timer: Timer): T
 /** When to give up on some work. */
 export interface TimeLimit {
   ms: number;
-  /** Makes the error to reject with. Default: an `AbortError`. */
-  onTimeout?: () => unknown;
+  /** Makes the error to reject with, from `ms` in words. Default: an `AbortError`. */
+  onTimeout?: (duration: string) => unknown;
   /** Any of these ends the wait too, with its own reason. */
   signals?: (AbortSignal | null | undefined)[];
 }
@@ -45,7 +45,7 @@ export async function withTimeout<T>(
 ): Promise<T> {
   for (const signal of signals) signal?.throwIfAborted();
   const controller = new AbortController();
-  const clearTimer = setIoTimeout(() => controller.abort(onTimeout?.()), ms);
+  const clearTimer = setIoTimeout(() => controller.abort(onTimeout?.(formatDuration(ms))), ms);
   const unlisteners = signals.map((signal) => signal && onAbort(signal, (reason) => controller.abort(reason)));
   try {
     return await abortable(work(controller.signal), controller.signal);

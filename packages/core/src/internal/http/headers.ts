@@ -1,5 +1,6 @@
 import { HopwiseError } from '../../errors.ts';
 import { isPromise } from '../abort.ts';
+import { ADDED_HEADERS, type HopwiseInit } from './init.ts';
 
 /** Any `HeadersInit`. An `undefined` value means no header. */
 export type HeaderValues =
@@ -71,4 +72,10 @@ export function describeHop(target: string | URL, { method = 'GET', signal }: Re
     method: method.toUpperCase(),
     signal: signal ?? undefined,
   };
+}
+
+/** Returns `init` with those of `added` that it lacks, and notes them for whoever redacts its reply. */
+export function withHeaders(init: HopwiseInit, added: HeaderRecord): HopwiseInit {
+  init[ADDED_HEADERS]?.push(added);
+  return { ...init, headers: Object.assign({}, added, copyHeaders(init)) };
 }

@@ -62,7 +62,7 @@ const IDEMPOTENT_METHODS = new Set([
  */
 const FOLLOWS_THE_WORK = [404, 408, 409, 424, 444, 460, 499];
 /** Under these, even an error with the request's id is a gateway's. */
-const GATEWAY_FAILURES = [408, 502, 503, 504];
+export const GATEWAY_FAILURES: readonly number[] = [408, 502, 503, 504];
 
 /** A rejection is short, and comes at once. */
 const MAX_REJECTION_BYTES = 65_536;
