@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { findHopwiseError } from '@hopwise/core';
 import { amendError, invalidConfig } from '@hopwise/core/internal';
+import { sha256 } from '@hopwise/core/internal/node';
 import { disablingField, type Entry, toEntry } from './entry.ts';
 import { type Program, readLocalEntry } from './local-entry.ts';
 import { askingOnce, type ConfigInput, Expander, placeholdersIn, type Sources } from './placeholders.ts';
@@ -32,10 +32,9 @@ export class ConfigEntry {
 
   /** A hash that changes whenever the entry's meaning does. Stored consents depend on how it is made. */
   get fingerprint(): string {
-    const hash = createHash('sha256').update(JSON.stringify([this.path, this.name, this.#written, this.#file.inputs]));
     // Another entry can change the file's dialect, and with it what this one's "$NAME" means.
-    if (this.#file.hasBareVariables) hash.update('$');
-    return hash.digest('hex');
+    const dialect = this.#file.hasBareVariables ? '$' : '';
+    return sha256(JSON.stringify([this.path, this.name, this.#written, this.#file.inputs]) + dialect);
   }
 
   /** Says which setting turns it off, if one does. */

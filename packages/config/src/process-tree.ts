@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { isWindows, sleep } from '@hopwise/core/internal';
-import { closePipesAfterExit, hasExited } from '@hopwise/core/internal/node';
+import { closePipesAfterExit, hasExited, trySignal } from '@hopwise/core/internal/node';
 import { onExit } from 'signal-exit';
 
 /** How long a program has for each step of its shutdown. */
@@ -43,23 +43,14 @@ function processGroup(pid: number): () => Promise<void> {
   watchdog.on('error', () => {});
 
   return async () => {
-    let isLeft = signalGroup(pid, 'SIGTERM');
+    let isLeft = trySignal(-pid, 'SIGTERM');
     for (let waitedMs = 0; isLeft && waitedMs < GRACE_MS; waitedMs += POLL_MS) {
       await sleep(POLL_MS);
-      isLeft = signalGroup(pid, 0);
+      isLeft = trySignal(-pid, 0);
     }
-    if (isLeft) signalGroup(pid, 'SIGKILL');
+    if (isLeft) trySignal(-pid, 'SIGKILL');
     watchdog.kill('SIGKILL');
   };
-}
-
-/** Returns whether any process was there to get the signal. */
-function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(-pid, signal);
-  } catch {
-    return false;
-  }
 }
 
 function windowsTree(child: ChildProcess): () => Promise<void> {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { invalidConfig, isRecord } from '@hopwise/core/internal';
+import { invalidConfig, isRecord, unlessThrown } from '@hopwise/core/internal';
 import { expandHome } from '@hopwise/core/internal/node';
 import { field } from './entry.ts';
 import { parseFile } from './parse-file.ts';
@@ -128,11 +128,7 @@ export function projectFolders(folder: string = process.cwd()): string[] {
 
 /** Returns a path as it is compared: with no links, and on Windows in the letter case that the disk has. */
 export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
+  return unlessThrown(() => realpathSync.native(path)) ?? resolve(path);
 }
 
 function isHome(folder: string): boolean {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { HopwiseError, type Next } from '@hopwise/core';
-import { formatDuration, invalidConfig, isRecord, parseJson, withTimeout } from '@hopwise/core/internal';
+import { invalidConfig, isRecord, parseJson, withTimeout } from '@hopwise/core/internal';
 import {
   checkHeaders,
   type HeaderRecord,
@@ -114,7 +114,7 @@ async function runHelper(line: string, cwd: string, variables: Variables, name: 
     const problem = `The headersHelper of "${name}" ${what}.${said && ` It wrote: "${said}".`}`;
     return new HopwiseError('HEADER_INVALID', problem, { advice: 'Run it yourself to see why.' });
   }
-  const onTimeout = (): HopwiseError => failure(`took more than ${formatDuration(HELPER_TIMEOUT_MS)}`);
+  const onTimeout = (duration: string): HopwiseError => failure(`took more than ${duration}`);
   const closed = new Promise((resolve) => child.once('close', resolve));
   await withTimeout({ ms: HELPER_TIMEOUT_MS, onTimeout }, () => closed).finally(() => void endTree());
   if (child.exitCode !== 0) throw failure(`failed with exit code ${child.exitCode ?? child.signalCode}`);

@@ -1,9 +1,9 @@
 // The skills extension: https://modelcontextprotocol.io/seps/2640-skills-extension
-import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, unlessThrown } from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
+import { sha256 } from '@hopwise/core/internal/node';
 import type { ReadResourceResult } from '@modelcontextprotocol/sdk/types.js';
 import type { CallOptions } from './call-options.ts';
 import type { McpConnection } from './mcp-connection.ts';
@@ -81,13 +81,13 @@ export async function readSkill(connection: McpConnection, name: string, options
     const resource = await connection.readResource(listed?.uri ?? uri, { headers: options.headers, ...fileOptions });
     const bytes = bytesOf(resource);
     if (listed && listed.size !== bytes.length) throw refused(uri, 'its size is not the listed one');
-    const digest = `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
-    if (listed && listed.digest !== digest) throw refused(uri, 'its digest is not the listed one');
+    if (listed && listed.digest !== `sha256:${sha256(bytes)}`) throw refused(uri, 'its digest is not the listed one');
     return bytes;
   }
 
   const instructions = new TextDecoder().decode(await readFile(MAIN_FILE, options));
-  const frontmatter = await readFrontMatter(instructions);
+  const { load } = await import('js-yaml');
+  const frontmatter = unlessThrown(() => load(FRONT_MATTER.exec(instructions)?.[1] ?? ''));
   if (isDeepStrictEqual(frontmatter, skill.frontmatter)) return { ...skill, instructions, readFile };
   throw refused(skill.uri, 'its front matter is not the listed one');
 }
@@ -100,15 +100,6 @@ export function refused(uri: string, why: string): HopwiseError {
   const problem = `The skill file ${quoteServerText(uri, [])} was refused: ${why}.`;
   const advice = 'Read the skill again, in case it has just changed. If that fails too, check the server.';
   return new HopwiseError('PROTOCOL_ERROR', problem, { advice, mayHaveRun: true });
-}
-
-async function readFrontMatter(text: string): Promise<unknown> {
-  const { load } = await import('js-yaml');
-  try {
-    return load(FRONT_MATTER.exec(text)?.[1] ?? '');
-  } catch {
-    return undefined;
-  }
 }
 
 function folderOf(skillUri: string): string {

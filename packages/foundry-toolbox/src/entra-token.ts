@@ -1,5 +1,5 @@
 import { HopwiseError, type Next } from '@hopwise/core';
-import { invalidConfig, withTimeout } from '@hopwise/core/internal';
+import { invalidConfig, singleFlight, withTimeout } from '@hopwise/core/internal';
 
 /** A token as Azure's credentials return it. Times are in milliseconds since the epoch. */
 export interface AccessToken {
@@ -20,8 +20,8 @@ const FETCH_TIMEOUT_MS = 60_000;
 /** The agent's Entra token, which all callers share. */
 export class EntraToken {
   readonly #credential: TokenCredential;
+  readonly #sharedFetch = singleFlight(() => this.#fetch());
   #cached: AccessToken | undefined;
-  #fetching: Promise<AccessToken> | undefined;
   #rejections = 0;
 
   constructor(credential: TokenCredential) {
@@ -36,11 +36,8 @@ export class EntraToken {
     const cached = this.#cached;
     if (cached && Date.now() < refreshTime(cached)) return cached.token;
 
-    this.#fetching ??= this.#fetch().finally(() => {
-      this.#fetching = undefined;
-    });
     try {
-      return (await this.#fetching).token;
+      return (await this.#sharedFetch()).token;
     } catch (error) {
       // An outage of Entra need not stop calls while the last token is still good.
       if (this.#cached && Date.now() < this.#cached.expiresOnTimestamp) return this.#cached.token;

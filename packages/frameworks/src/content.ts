@@ -1,6 +1,7 @@
 // What a model is given of a result. A model API rejects every later request if one bad part enters the history.
 import type { ToolResult } from '@hopwise/connection';
 import { contentOf, imageIn } from '@hopwise/connection/content';
+import { decodeStrictly } from '@hopwise/core/internal/node';
 
 /** A tool's result, as MCP has it. */
 export type CallResult = ToolResult;
@@ -98,13 +99,10 @@ function isCutShort(bytes: Buffer, mimeType: string): boolean {
 }
 
 function textIn(bytes: Uint8Array, mimeType: string): string | undefined {
-  try {
-    const text = new TextDecoder(/charset="?([\w-]+)/i.exec(mimeType)?.[1], { fatal: true }).decode(bytes);
-    // Text has no control characters but white space and the escapes of a terminal.
-    return /[^\P{Cc}\s]/u.test(text.replaceAll('\x1b', '')) ? undefined : text;
-  } catch {
-    return undefined;
-  }
+  const text = decodeStrictly(bytes, /charset="?([\w-]+)/i.exec(mimeType)?.[1]);
+  if (text === undefined) return undefined;
+  // Text has no control characters but white space and the escapes of a terminal.
+  return /[^\P{Cc}\s]/u.test(text.replaceAll('\x1b', '')) ? undefined : text;
 }
 
 function textPart(text: string): { type: 'text'; text: string } {

@@ -1,7 +1,7 @@
 // One call of the model is sent once, however often a framework that resumes hands it over.
-import { createHash } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { abortable, waitAtMost, withTimeout } from '@hopwise/core/internal';
+import { abortable, keyMutex, waitAtMost, withTimeout } from '@hopwise/core/internal';
+import { sha256 } from '@hopwise/core/internal/node';
 import { type CallResult, errorResult } from './content.ts';
 
 /** What the model is shown. With `needsUser`, the run must stop before the model sees it. */
@@ -21,22 +21,21 @@ export const DO_NOT_REPEAT =
 
 const RECORD_TIMEOUT_MS = 10_000;
 
-/** The last attempt at each call that is under way in this process. */
-const attempts = new Map<string, Promise<unknown>>();
+const mutex = keyMutex();
 
 export function alreadySent(): Outcome {
   return { result: errorResult(`This call was sent before, and was not sent again. ${DO_NOT_REPEAT}`) };
 }
 
 export function hashKey(...parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return sha256(JSON.stringify(parts));
 }
 
 /**
  * Sends a call unless its record says that it was sent. Attempts at one call take turns.
  * @throws The signal's reason, or what the record threw, and then nothing was sent.
  */
-export function runOnce(
+export async function runOnce(
   record: CallRecord,
   signal: AbortSignal | undefined,
   send: () => Promise<Outcome>,
@@ -51,10 +50,9 @@ export function runOnce(
     await waitAtMost(record.settle(isSpent ? outcome : undefined), RECORD_TIMEOUT_MS);
     return outcome ?? Promise.reject(signal?.reason);
   }
-  const mine = Promise.resolve(attempts.get(record.key)).then(attempt, attempt);
-  attempts.set(record.key, mine);
-  const ended = mine.finally(() => attempts.get(record.key) === mine && attempts.delete(record.key));
-  return abortable(ended, signal);
+  const unlock = await mutex(record.key, signal);
+  // After an abort the attempt goes on, and the next one must wait for what it records.
+  return abortable(attempt().finally(unlock), signal);
 }
 
 function onTimeout(): HopwiseError {

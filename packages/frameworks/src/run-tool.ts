@@ -1,10 +1,5 @@
-import {
-  type CallOptions,
-  type CallToolOptions,
-  type ExecutableTool,
-  McpError,
-  type OutputSchema,
-} from '@hopwise/connection';
+import type { CallOptions, CallToolOptions, ExecutableTool, OutputSchema } from '@hopwise/connection';
+import { McpError } from '@hopwise/connection';
 import { errorDataOf, toConsentError } from '@hopwise/connection/content';
 import { type ErrorCode, findHopwiseError, type HopwiseError } from '@hopwise/core';
 import { abortable, atLeast, callObserver, type Rules } from '@hopwise/core/internal';

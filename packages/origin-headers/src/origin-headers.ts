@@ -1,14 +1,7 @@
 import type { Middleware } from '@hopwise/core';
 import { abortable, checkOptions, isPromise } from '@hopwise/core/internal';
-import type { HeaderContext, HeaderValues, HopwiseInit } from '@hopwise/core/internal/http';
-import {
-  ADDED_HEADERS,
-  checkHeaders,
-  copyHeaders,
-  describeHop,
-  handOn,
-  parseHttpUrl,
-} from '@hopwise/core/internal/http';
+import type { HeaderContext, HeaderValues } from '@hopwise/core/internal/http';
+import { checkHeaders, describeHop, handOn, parseHttpUrl, withHeaders } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
 
 /** Returns the headers for one request or hop. It runs in the caller's async context. If it throws, nothing is sent. */
@@ -39,7 +32,7 @@ export function originHeaders(options: OriginHeadersOptions): Middleware {
 
   return (inner) => {
     const next = handOn(inner);
-    return followRedirects()(async (target, init: HopwiseInit = {}) => {
+    return followRedirects()(async (target, init = {}) => {
       // Parsing a URL and awaiting are the costliest steps on a request's path, so each is done only when needed.
       if (String(target) !== href && new URL(target).origin !== origin) return next(target, init);
 
@@ -49,8 +42,7 @@ export function originHeaders(options: OriginHeadersOptions): Middleware {
         const values = added(describeHop(target, init));
         added = checkHeaders(isPromise(values) ? await abortable(values, init.signal) : values);
       }
-      init[ADDED_HEADERS]?.push(added);
-      return next(target, { ...init, headers: Object.assign({}, added, copyHeaders(init)) });
+      return next(target, withHeaders(init, added));
     });
   };
 }

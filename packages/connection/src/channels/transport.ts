@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
-import { stringifyExactJson, stringifyPlainJson } from '@hopwise/core/internal';
+import { stringifyExactJson, stringifyPlainJson, takingTurns, unlessThrown } from '@hopwise/core/internal';
 import { CHILD_PROCESS, closePipesAfterExit, corkForTick, hasExited, LineBuffer } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
@@ -21,8 +21,8 @@ export class TransportChannel implements Channel {
   #transport: Transport | undefined;
   #isPastHandshake = false;
   #child: ChildProcess | undefined;
-  /** Settles when the last write to the process has. */
-  #written: Promise<unknown> = Promise.resolve();
+  /** Writes take turns, so that a call that is aborted while the pipe is full is never written. */
+  readonly #inTurn = takingTurns();
 
   constructor(create: TransportOptions['transport'], inbox: Inbox) {
     this.#create = create;
@@ -53,7 +53,7 @@ export class TransportChannel implements Channel {
     const { call } = attempt;
     attempt.recordSend();
     try {
-      await (this.#child ? this.#write(message, call.signal) : this.#transport?.send(message));
+      await (this.#child ? this.#inTurn(() => this.#write(message, call.signal)) : this.#transport?.send(message));
     } catch (error) {
       const wasNotSent = findHopwiseError(error)?.mayHaveRun === false || !isSerializable(message);
       if (wasNotSent) attempt.recordRejection();
@@ -74,14 +74,8 @@ export class TransportChannel implements Channel {
     await this.#transport?.close();
   }
 
-  /** Writes take turns, so that a call that is aborted while the pipe is full is never written. */
-  #write(message: JSONRPCMessage, signal: AbortSignal): Promise<void> {
-    const write = this.#written.then(() => (signal.aborted ? undefined : this.#writeNow(message)));
-    this.#written = write.catch(() => {});
-    return write;
-  }
-
-  async #writeNow(message: JSONRPCMessage): Promise<void> {
+  async #write(message: JSONRPCMessage, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
     const stdin = this.#child?.stdin;
     if (stdin) corkForTick(stdin);
     try {
@@ -105,12 +99,7 @@ export class TransportChannel implements Channel {
 }
 
 function isSerializable(message: JSONRPCMessage): boolean {
-  try {
-    stringifyExactJson(message);
-    return true;
-  } catch {
-    return false;
-  }
+  return unlessThrown(() => stringifyExactJson(message)) !== undefined;
 }
 
 /**

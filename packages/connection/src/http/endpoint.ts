@@ -1,8 +1,6 @@
 import { compose, type Middleware, type Next } from '@hopwise/core';
 import {
-  ADDED_HEADERS,
   acceptRequest,
-  copyHeaders,
   displayUrl,
   type HeaderRecord,
   handOn,
@@ -12,6 +10,7 @@ import {
   TRIP,
   type Trip,
   USER_INTERACTION,
+  withHeaders,
 } from '@hopwise/core/internal/http';
 import { originHeaders } from '@hopwise/origin-headers';
 import { followRedirects } from '@hopwise/redirects';
@@ -111,17 +110,16 @@ export class Endpoint {
   }
 
   /** The header function has run once already, to tell who calls. That answer serves the call's first request. */
-  #addHeaders(withHeaders: Middleware): (next: Next) => Next {
+  #addHeaders(configured: Middleware): (next: Next) => Next {
     return (next) => {
-      const ask = withHeaders(next);
+      const ask = configured(next);
       return (target, init: StatefulInit = {}) => {
         const states = init[REQUEST_STATES];
         const identity = states?.length === 1 ? states[0]?.attempt.call.identity : undefined;
         const known = identity?.unusedHeaders;
         if (identity) identity.unusedHeaders = undefined;
         if (!known || target !== this.#url || init.method !== 'POST') return ask(target, init);
-        init[ADDED_HEADERS]?.push(known);
-        return next(target, { ...init, headers: Object.assign({}, known, copyHeaders(init)) });
+        return next(target, withHeaders(init, known));
       };
     };
   }

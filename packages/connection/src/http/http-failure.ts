@@ -3,6 +3,7 @@ import {
   baseUrl,
   discardBody,
   displayUrl,
+  GATEWAY_FAILURES,
   judgeBody,
   messagesIn,
   readBody,
@@ -15,14 +16,7 @@ import type { Reply } from './endpoint.ts';
 import { PROXY_ADVICE } from './network-failure.ts';
 
 const ERROR_BODY_MS = 2000;
-const REASONS: Record<number, ReplayReason> = {
-  401: 'unauthorized',
-  408: 'unavailable',
-  429: 'throttled',
-  502: 'unavailable',
-  503: 'unavailable',
-  504: 'unavailable',
-};
+const REASONS: Record<number, ReplayReason> = { 401: 'unauthorized', 429: 'throttled' };
 const CHECK_URL: ErrorDetails = { advice: 'Check that "url" is an MCP endpoint.', option: 'url' };
 const ADVICE: Record<number, ErrorDetails> = {
   401: { advice: 'Check the credential in "headers", or that there is a login.', option: 'headers' },
@@ -105,7 +99,7 @@ function diagnose(reply: Reply, said: string, url: string | undefined, inSession
     return { advice: `${why} If you trust it, use the URL ${urlToUse(reply)}.` };
   }
 
-  const reason = REASONS[status];
+  const reason = GATEWAY_FAILURES.includes(status) ? 'unavailable' : REASONS[status];
   const saysSessionIsLost = status !== 401 && signOfLostSession(status, said) === 'stated';
   if (inSession && saysSessionIsLost) {
     const advice =

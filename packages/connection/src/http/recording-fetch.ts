@@ -1,13 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { findHopwiseError, isHopwiseError, type Next } from '@hopwise/core';
-import {
-  copyHeaders,
-  handOn,
-  judgeResponse,
-  REQUEST_STATES,
-  sendOnce,
-  type Verdict,
-} from '@hopwise/core/internal/http';
+import type { Verdict } from '@hopwise/core/internal/http';
+import { copyHeaders, handOn, judgeResponse, REQUEST_STATES, sendOnce } from '@hopwise/core/internal/http';
 import { wasNeverSent } from './network-failure.ts';
 import type { HttpRequestState, StatefulInit } from './request-state.ts';
 import { platformFetch, watchConnectErrors } from './undici.ts';

@@ -1,4 +1,4 @@
-import { type Deferred, deferred, isPromise } from '@hopwise/core/internal';
+import { type Deferred, deferred, isPromise, unlessThrown } from '@hopwise/core/internal';
 
 /** Each message counts as at least this, so about a thousand small ones fill the backlog. */
 const MIN_MESSAGE_SIZE = 16 * 1024;
@@ -33,12 +33,7 @@ export class Backlog {
 
   /** Runs the handler of a message that is `length` characters long. What it throws is ignored. */
   run(handle: () => unknown, length: number): void {
-    let work: unknown;
-    try {
-      work = handle();
-    } catch {
-      return;
-    }
+    const work = unlessThrown(handle);
     if (!isPromise(work)) return;
 
     const size = Math.max(length, MIN_MESSAGE_SIZE);

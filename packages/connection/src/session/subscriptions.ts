@@ -60,8 +60,8 @@ export class Subscriptions {
   }
 
   addHandler(uri: string, handler: UpdateHandler): void {
+    if (this.#handlers.size === 0) this.#keepAlive = setInterval(() => {}, MAX_TIMER_MS);
     this.#handlers.set(uri, (this.#handlers.get(uri) ?? new Set()).add(handler));
-    this.#keepAlive ??= setInterval(() => {}, MAX_TIMER_MS);
   }
 
   /** Tells whether that was the resource's last handler. */
@@ -69,7 +69,7 @@ export class Subscriptions {
     const handlers = this.#handlers.get(uri);
     if (!handlers?.delete(handler) || handlers.size > 0) return false;
     this.#handlers.delete(uri);
-    if (this.#handlers.size === 0) this.#letProgramExit();
+    if (this.#handlers.size === 0) clearInterval(this.#keepAlive);
     return true;
   }
 
@@ -110,7 +110,7 @@ export class Subscriptions {
   close(): void {
     this.#requests.clear();
     this.#handlers.clear();
-    this.#letProgramExit();
+    clearInterval(this.#keepAlive);
   }
 
   async #resend(session: Session, call: Call, params: Params | undefined, isCurrent: () => boolean): Promise<void> {
@@ -121,11 +121,6 @@ export class Subscriptions {
     await retry(send, delayAfter, call.signal).catch(() => {
       if (isCurrent()) this.#settings.emit({ type: 'restore-failed', method: call.method });
     });
-  }
-
-  #letProgramExit(): void {
-    clearInterval(this.#keepAlive);
-    this.#keepAlive = undefined;
   }
 }
 

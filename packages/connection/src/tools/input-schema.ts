@@ -1,6 +1,6 @@
 // What model APIs require of a tool's name and schema. Each rejects the whole request for one tool.
-import { createHash } from 'node:crypto';
 import { asArray, isRecord, propertiesOf, stringifyExactJson } from '@hopwise/core/internal';
+import { sha256 } from '@hopwise/core/internal/node';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { type Keywords, toDraft2020 } from './json-schema.ts';
 
@@ -78,7 +78,7 @@ export function legalNames(names: readonly string[], illegal: RegExp = ILLEGAL_I
 /** Different prefixes, such as `a.b` and `a b`, can be replaced by the same text. A hash keeps them apart. */
 export function legalPrefix(prefix: string): string {
   const legal = legalName(prefix, ILLEGAL_IN_NAME);
-  return legal === prefix ? prefix.replace(/[^_-]$/, '$&_') : `${legal}_${hash(prefix).slice(0, 6)}_`;
+  return legal === prefix ? prefix.replace(/[^_-]$/, '$&_') : `${legal}_${sha256(prefix).slice(0, 6)}_`;
 }
 
 function legalName(name: string, illegal: RegExp): string {
@@ -87,10 +87,6 @@ function legalName(name: string, illegal: RegExp): string {
 
 /** A hash and not a counter, so that a name means the same whatever the order of the list. */
 function withHash(legal: string, original: string): string {
-  const suffix = `_${hash(original).slice(0, 8)}`;
+  const suffix = `_${sha256(original).slice(0, 8)}`;
   return legal.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix;
-}
-
-function hash(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }

@@ -16,7 +16,7 @@ export function loginName(userId: string, server: string, isUserServer: boolean)
 
 /** Returns the key of a user's list of logins, or with `state` of a pending login. `listLogins` skips the prefix. */
 export function recordKey(userId: string, ...state: [string] | []): string {
-  return joinKey('hopwise', 'pool', userId, ...state.map(sha256));
+  return joinKey('hopwise', 'pool', userId, ...state.map(hashCodeUnits));
 }
 
 /**
@@ -27,7 +27,7 @@ export function toolPrefix(server: string): string {
   const isPlain = server.length <= MAX_PREFIX_LENGTH && PLAIN_PREFIX.test(server) && !HASH_SUFFIX.test(server);
   if (isPlain) return `${server}__`;
   const legal = server.replace(/[^a-z\d]+/gi, '-').replace(/^[^a-z]*/i, '') || 'server';
-  return `${legal.slice(0, 20)}-${sha256(server).slice(0, 10)}__`;
+  return `${legal.slice(0, 20)}-${hashCodeUnits(server).slice(0, 10)}__`;
 }
 
 /** It has no `__`, so it is never the name of a server's own tool. */
@@ -36,7 +36,7 @@ export function loginToolName(server: string): string {
 }
 
 /** Hashes the UTF-16 code units, since UTF-8 would make all lone surrogates the same. */
-export function sha256(text: string): string {
+export function hashCodeUnits(text: string): string {
   return createHash('sha256').update(text, 'utf16le').digest('hex');
 }
 
@@ -47,5 +47,5 @@ function joinKey(...parts: string[]): string {
 
 function escapeKeyPart(part: string): string {
   const escaped = part.replace(/[^\w.@-]/g, (unit) => `%${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return escaped.length <= MAX_KEY_PART_LENGTH ? escaped : `#${sha256(part)}`;
+  return escaped.length <= MAX_KEY_PART_LENGTH ? escaped : `#${hashCodeUnits(part)}`;
 }

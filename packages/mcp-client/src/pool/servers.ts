@@ -1,13 +1,5 @@
 import { HopwiseError } from '@hopwise/core';
-import {
-  formatDuration,
-  invalidConfig,
-  invalidOption,
-  isPlainObject,
-  isPromise,
-  isRecord,
-  withTimeout,
-} from '@hopwise/core/internal';
+import { invalidConfig, invalidOption, isPlainObject, isPromise, isRecord, withTimeout } from '@hopwise/core/internal';
 import { quoteServerText } from '@hopwise/core/internal/http';
 import type { McpClientOptions } from '../options.ts';
 import { oauthSettings } from '../wire-oauth.ts';
@@ -104,7 +96,7 @@ export class Servers {
 
     signal?.throwIfAborted();
     const given: unknown = serversOf(userId);
-    const limit = { ms, onTimeout: () => tooSlow(option, ms), signals: [signal] };
+    const limit = { ms, onTimeout: (duration: string) => tooSlow(option, duration), signals: [signal] };
     const answer = (isPromise(given) ? await withTimeout(limit, () => given) : given) ?? {};
     if (!isPlainObject(answer)) throw invalidOption(option, 'must give a plain object of servers by name');
     const entries = new Map(isUserServer ? Object.entries(answer).map(markPastLimit) : Object.entries(answer));
@@ -157,8 +149,8 @@ function nameTaken(): HopwiseError {
   return invalidConfig('A server that a user adds cannot have the name of a configured one.', 'Rename it.');
 }
 
-function tooSlow(option: string, ms: number): HopwiseError {
-  return new HopwiseError('TIMEOUT', `The list of the user's servers did not come within ${formatDuration(ms)}.`, {
+function tooSlow(option: string, duration: string): HopwiseError {
+  return new HopwiseError('TIMEOUT', `The list of the user's servers did not come within ${duration}.`, {
     advice: `Check "${option}", or raise "listTimeoutMs".`,
     option: 'listTimeoutMs',
   });

@@ -1,7 +1,7 @@
 import type { ExecutableTool } from '@hopwise/connection';
 import { findHopwiseError, HopwiseError, isHopwiseError } from '@hopwise/core';
 import { amendError, stringifyExactJson, waitAtMost, withTimeout } from '@hopwise/core/internal';
-import { sha256, toolPrefix } from './names.ts';
+import { hashCodeUnits, toolPrefix } from './names.ts';
 import type { PooledClient } from './pooled-client.ts';
 
 /** Many servers never say that their list has changed. */
@@ -74,7 +74,7 @@ export class ToolList {
     const options = { signal, timeoutMs, maxTotalTimeoutMs: timeoutMs };
     const entries = await client.tools({ ...options, prefix: toolPrefix(server.name) });
     const { instructions } = await client.connect({ signal, timeoutMs: Math.max(endsAt - performance.now(), 1) });
-    const key = sha256(stringifyExactJson([server.name, instructions, entries.map(({ tool }) => tool)]));
+    const key = hashCodeUnits(stringifyExactJson([server.name, instructions, entries.map(({ tool }) => tool)]));
     const tools = entries.map((entry) => {
       // `execute` holds one user's client, and the listing is shared.
       const { execute: _, ...listed } = entry;

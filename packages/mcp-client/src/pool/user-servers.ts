@@ -3,7 +3,7 @@ import { HopwiseError, type Next } from '@hopwise/core';
 import { invalidConfig, invalidOption, isPlainObject, refuseOnWorkerd } from '@hopwise/core/internal';
 import { checkHeaders, parseHttpUrl } from '@hopwise/core/internal/http';
 import type { McpClientOptions } from '../options.ts';
-import { sha256 } from './names.ts';
+import { hashCodeUnits } from './names.ts';
 import type { PoolSettings } from './settings.ts';
 
 const MAX_USER_SERVERS = 100;
@@ -49,7 +49,7 @@ export function userServerReader(settings: PoolSettings): (entry: unknown) => Pr
 
 /** Returns the value of {@link CALLBACK_PARAM} for a server. */
 export function callbackId(url: string | URL): string {
-  return sha256(new URL(url).origin).slice(0, 16);
+  return hashCodeUnits(new URL(url).origin).slice(0, 16);
 }
 
 /**

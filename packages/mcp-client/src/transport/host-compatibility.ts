@@ -2,7 +2,14 @@
 // in a way that the host would notice: https://modelcontextprotocol.io/specification/2026-07-28/changelog
 import type { ServerInfo } from '@hopwise/connection';
 import { type Keywords, toDraft2020, toSchemaObject } from '@hopwise/connection/internal';
-import { asArray, isRecord, isWorkerd, type LargeIntegers, stringifyExactJson } from '@hopwise/core/internal';
+import {
+  asArray,
+  isRecord,
+  isWorkerd,
+  type LargeIntegers,
+  stringifyExactJson,
+  unlessThrown,
+} from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 
@@ -93,12 +100,8 @@ function withPassableOutput(tool: mcp.Tool, largeIntegers: LargeIntegers): mcp.T
     isChanged ||= isTuple || canBeDigits;
     return keywords;
   }
-  try {
-    const outputSchema = tool.outputSchema && toDraft2020(tool.outputSchema, { adjust });
-    return isChanged ? ({ ...tool, outputSchema } as mcp.Tool) : tool;
-  } catch {
-    return tool;
-  }
+  const outputSchema = unlessThrown(() => tool.outputSchema && toDraft2020(tool.outputSchema, { adjust }));
+  return outputSchema && isChanged ? ({ ...tool, outputSchema } as mcp.Tool) : tool;
 }
 
 function isSafeBound(bound: unknown): boolean {
@@ -111,12 +114,7 @@ function canCompile({ outputSchema }: mcp.Tool, validator: jsonSchemaValidator):
   const copy: object = JSON.parse(stringifyExactJson(outputSchema), (key, value: unknown) =>
     key === 'format' && typeof value === 'string' ? undefined : value,
   );
-  try {
-    validator.getValidator(copy);
-    return true;
-  } catch {
-    return false;
-  }
+  return unlessThrown(() => validator.getValidator(copy)) !== undefined;
 }
 
 function omit(tool: mcp.Tool, fields: unknown[]): mcp.Tool {

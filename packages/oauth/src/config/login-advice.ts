@@ -27,15 +27,15 @@ export async function howToLogIn(config: ProviderConfig, scopes: readonly string
   if (!store.path || isWebService || mayHoldSecret || needsCode) return inCode;
 
   const flags = {
-    'server-name': config.serverName,
-    'token-store': store.path,
-    'authorization-server-url': authorizationServerUrl?.replace(/[?#].*/, ''),
-    'trusted-issuer': config.trustedIssuer,
-    'client-id': config.clientId,
-    'redirect-uri': redirectUri,
+    serverName: config.serverName,
+    tokenStore: store.path,
+    authorizationServerUrl: authorizationServerUrl?.replace(/[?#].*/, ''),
+    trustedIssuer: config.trustedIssuer,
+    clientId: config.clientId,
+    redirectUri,
     resource: resource === false ? 'false' : resource,
     scope: formatScope(scopes),
-    'no-offline-access': config.offlineAccess === false,
+    noOfflineAccess: config.offlineAccess === false,
     bearer: config.bearer === 'id_token' && config.bearer,
     device: config.grant.handlerMethod === 'showCode',
   };

@@ -1,5 +1,5 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { assertConfig, formatDuration, withTimeout } from '@hopwise/core/internal';
+import { assertConfig, withTimeout } from '@hopwise/core/internal';
 import type { AssertionSource, OAuthOptions } from '../config/options.ts';
 import type { GrantFlow, ProviderConfig } from '../config/provider-config.ts';
 import { text } from '../protocol/fields.ts';
@@ -84,8 +84,8 @@ async function getAssertion(
   { token_endpoint, issuer = token_endpoint, resource, requested_scope: scope }: PendingLogin,
   source: string | AssertionSource,
 ): Promise<string> {
-  const onTimeout = (): Error =>
-    new HopwiseError('AUTH_UNAVAILABLE', `The assertion function took more than ${formatDuration(timeoutMs)}.`, {
+  const onTimeout = (duration: string): Error =>
+    new HopwiseError('AUTH_UNAVAILABLE', `The assertion function took more than ${duration}.`, {
       advice: 'Try again later.',
     });
   const given = await withTimeout({ ms: timeoutMs, onTimeout }, (signal) =>

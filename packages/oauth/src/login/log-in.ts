@@ -1,5 +1,5 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { assertConfig, formatDuration, withTimeout } from '@hopwise/core/internal';
+import { assertConfig, withTimeout } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
 import type { LoginHandler } from '../config/options.ts';
 import type { LoginAttempt, ProviderConfig } from '../config/provider-config.ts';
@@ -30,8 +30,8 @@ export async function logIn(tokens: TokenManager, { handler, ...request }: Login
   const method = grant.handlerMethod;
   const canHandle = !method || handler?.[method];
   assertConfig(canHandle, `This login needs a handler with ${method}(), such as loopbackLogin({ openUrl }).`);
-  const onTimeout = (): Error =>
-    new HopwiseError('LOGIN_FAILED', `The login to ${displayUrl(url)} was not finished in ${formatDuration(ms)}.`, {
+  const onTimeout = (duration: string): Error =>
+    new HopwiseError('LOGIN_FAILED', `The login to ${displayUrl(url)} was not finished in ${duration}.`, {
       reason: 'expired',
       advice: 'Try again.',
     });

@@ -1,11 +1,17 @@
-import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { formatDuration, invalidConfig, refuseOnWorkerd, withTimeout } from '@hopwise/core/internal';
-import { expandHome } from '@hopwise/core/internal/node';
+import { invalidConfig, refuseOnWorkerd } from '@hopwise/core/internal';
+import { expandHome, sha256 } from '@hopwise/core/internal/node';
 import envPaths from 'env-paths';
-import type { ChangeOptions, LockOptions, StoreEntry, StoreLock } from '../store/token-store.ts';
-import { refuseOptions, type TokenStore } from '../store/token-store.ts';
+import {
+  type ChangeOptions,
+  type LockOptions,
+  lockWithin,
+  refuseOptions,
+  type StoreEntry,
+  type StoreLock,
+  type TokenStore,
+} from '../store/token-store.ts';
 import { batchByPath, followLinks, readIfPresent, systemCode } from './file-store/files.ts';
 import { type FileLock, lockFile } from './file-store/lock.ts';
 import { replaceFile } from './file-store/replace-file.ts';
@@ -105,7 +111,7 @@ const loadFile = batchByPath<void, TokenFile>((path) =>
 
 async function lockEntry(path: string, key: string, options: LockOptions): Promise<StoreLock> {
   // Other releases that share the file must arrive at the same name.
-  const name = createHash('sha256').update(key).digest('hex').slice(0, 24);
+  const name = sha256(key).slice(0, 24);
   const lock = await lockFile(await followLinks(path), name, options);
   // If the entry is damaged, the holder's own read reports it.
   const knownJson = await loadFile(path)
@@ -171,16 +177,11 @@ async function writeChanges(path: string, changes: Change[]): Promise<Map<Change
 }
 
 function lockForWrite(path: string): Promise<FileLock> {
-  const onTimeout = (): Error => {
-    const problem = `Other processes have been writing the token store ${path} for ${formatDuration(WRITE_WAIT_MS)}.`;
+  const onTimeout = (duration: string): Error => {
+    const problem = `Other processes have been writing the token store ${path} for ${duration}.`;
     return new HopwiseError('STORE_UNAVAILABLE', problem, { advice: 'If one of them is stopped, resume or end it.' });
   };
-  return withTimeout({ ms: WRITE_WAIT_MS, onTimeout }, async (signal) => {
-    const lock = await lockFile(path, 'write', { signal });
-    // Nobody is left to release a lock that came too late.
-    if (signal.aborted) await lock.release();
-    return lock;
-  });
+  return lockWithin({ ms: WRITE_WAIT_MS, onTimeout }, (signal) => lockFile(path, 'write', { signal }));
 }
 
 async function assertNoConflict(path: string, holder: Holder | undefined, currentJson?: string): Promise<void> {

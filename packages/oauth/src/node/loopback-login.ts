@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import type { Server, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { findHopwiseError, HopwiseError } from '@hopwise/core';
+import { HopwiseError } from '@hopwise/core';
 import {
   abortable,
-  amendError,
   assertConfig,
   callObserver,
   checkOptions,
@@ -16,7 +15,7 @@ import { isLoopback } from '@hopwise/core/internal/http';
 import type { CodeFlow, LoginHandler } from '../config/options.ts';
 import { callbackParams } from '../grants/code.ts';
 import { errorCode } from '../protocol/http.ts';
-import { sendPage } from './loopback-page.ts';
+import { failurePage, sendPage } from './loopback-page.ts';
 
 /** Options of {@link loopbackLogin}. */
 export interface LoopbackLoginOptions {
@@ -132,20 +131,11 @@ async function complete(flow: CodeFlow, { url, response }: Callback): Promise<vo
   try {
     await flow.complete(url);
   } catch (error) {
-    if (response) await sendPage(response, 400, ...failurePage(flow, findHopwiseError(error)));
+    if (response) await sendPage(response, 400, ...failurePage(flow.serverUrl, error));
     throw error;
   }
   const done = `The login to ${flow.serverUrl} is saved. You can close this tab and go back to the program.`;
   if (response) await sendPage(response, 200, 'You are logged in', done);
-}
-
-/** The advice is left to the program, which can put it in terms of its own settings. */
-function failurePage({ serverUrl }: CodeFlow, error: HopwiseError | undefined): [title: string, text: string] {
-  if (error?.option === 'offlineAccess') {
-    return ['One more step', `${serverUrl} refused a login with offline access. The program opens one without it.`];
-  }
-  const reason = error ? amendError(error, { advice: undefined }).message : '';
-  return ['Login failed', `The login to ${serverUrl} failed. ${reason} Go back to the program for the next step.`];
 }
 
 /** The redirect URI to send, and the server that it leads to. There is none if it leads to another machine. */

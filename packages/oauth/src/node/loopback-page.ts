@@ -1,5 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { finished } from 'node:stream/promises';
+import { findHopwiseError } from '@hopwise/core';
+import { amendError } from '@hopwise/core/internal';
 
 const HEADERS = {
   'content-type': 'text/html; charset=utf-8',
@@ -40,4 +42,14 @@ ${status === 200 ? '<span class="ok" aria-hidden="true">✓</span>' : '<span ari
 
 function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** The advice is left to the program, which can put it in terms of its own settings. */
+export function failurePage(serverUrl: string, thrown: unknown): [title: string, text: string] {
+  const error = findHopwiseError(thrown);
+  if (error?.option === 'offlineAccess') {
+    return ['One more step', `${serverUrl} refused a login with offline access. The program opens one without it.`];
+  }
+  const reason = error ? amendError(error, { advice: undefined }).message : '';
+  return ['Login failed', `The login to ${serverUrl} failed. ${reason} Go back to the program for the next step.`];
 }

@@ -1,5 +1,5 @@
 import { type ErrorDetails, findHopwiseError, HopwiseError, type Next } from '@hopwise/core';
-import { formatDuration, isTransientStatus, withTimeout } from '@hopwise/core/internal';
+import { isTransientStatus, withTimeout } from '@hopwise/core/internal';
 import type { HeaderRecord, HopwiseInit } from '@hopwise/core/internal/http';
 import { ADDED_HEADERS, displayUrl, readBody, secretsInRequest } from '@hopwise/core/internal/http';
 import { followRedirects } from '@hopwise/redirects';
@@ -43,7 +43,7 @@ export async function request(transport: Transport, url: string, init: RequestIn
   const headers = new Headers(init.headers);
   if (!headers.has('accept')) headers.set('accept', 'application/json');
   const added: HeaderRecord[] = [];
-  const onTimeout = (): Error => unavailable(url, `took more than ${formatDuration(timeoutMs)}`);
+  const onTimeout = (duration: string): Error => unavailable(url, `took more than ${duration}`);
   try {
     return await withTimeout({ ms: timeoutMs, onTimeout, signals: [init.signal] }, async (signal) => {
       const recording: HopwiseInit = { ...init, headers, signal, [ADDED_HEADERS]: added };

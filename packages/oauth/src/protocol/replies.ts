@@ -1,7 +1,7 @@
 // What an authorization server answers: tokens, or an error (https://www.rfc-editor.org/rfc/rfc6749#section-5.2).
 
 import { type ErrorDetails, HopwiseError } from '@hopwise/core';
-import { isRecord } from '@hopwise/core/internal';
+import { isRecord, unlessThrown } from '@hopwise/core/internal';
 import { displayUrl, quoteServerText, redactor } from '@hopwise/core/internal/http';
 import { ERROR_CODE_FIELDS, standardTokenFields } from '../quirks/providers.ts';
 import { formatScope, headerText, number, parseScope, text } from './fields.ts';
@@ -59,13 +59,10 @@ function jwtLifetime(token: string | undefined, now: number): number | undefined
 
 /** Returns a token's claims, or none if it is not a JWT. The signature is not checked, so they are only hints. */
 export function unverifiedClaims(token: string = ''): Record<string, unknown> {
-  try {
-    const [, payload = ''] = token.split('.');
-    const claims: unknown = JSON.parse(atob(payload.replaceAll('-', '+').replaceAll('_', '/')));
-    return isRecord(claims) ? claims : {};
-  } catch {
-    return {};
-  }
+  const [, payload = ''] = token.split('.');
+  const base64 = payload.replaceAll('-', '+').replaceAll('_', '/');
+  const claims: unknown = unlessThrown(() => JSON.parse(atob(base64)));
+  return isRecord(claims) ? claims : {};
 }
 
 /** A next step, and the option that it is about. */

@@ -1,4 +1,4 @@
-import { assertConfig, invalidConfig, sleep } from '@hopwise/core/internal';
+import { assertConfig, invalidConfig, singleFlight, sleep } from '@hopwise/core/internal';
 import type { Challenge } from '../protocol/challenge.ts';
 import type { RequestAuthState, TokenSource } from '../request/token-source.ts';
 import { type Entry, proofKey } from '../store/entry.ts';
@@ -100,9 +100,9 @@ const newAuthState = (): RequestAuthState => ({ init: {}, maxRejections: MAX_REJ
  */
 export class SdkTokens {
   readonly #source: TokenSource;
+  readonly #recoverTogether = singleFlight((challenge: Challenge | undefined) => this.#recover(challenge));
   #lastGiven: Entry | undefined;
   #reports = 0;
-  #recovery?: Promise<unknown>;
 
   constructor(source: TokenSource) {
     this.#source = source;
@@ -117,10 +117,7 @@ export class SdkTokens {
 
   async report(challenge: Challenge | undefined): Promise<void> {
     this.#reports++;
-    this.#recovery ??= this.#recover(challenge).finally(() => {
-      this.#recovery = undefined;
-    });
-    await this.#recovery;
+    await this.#recoverTogether(challenge);
   }
 
   async #recover(challenge: Challenge | undefined): Promise<void> {

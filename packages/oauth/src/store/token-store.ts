@@ -1,5 +1,5 @@
 import type { HopwiseError } from '@hopwise/core';
-import { checkOptions, isRecord, refuseUndefined } from '@hopwise/core/internal';
+import { checkOptions, isRecord, refuseUndefined, type TimeLimit, withTimeout } from '@hopwise/core/internal';
 
 /** What a store keeps under one key: any JSON object. A store never looks inside it. */
 export type StoreEntry = Record<string, unknown>;
@@ -88,4 +88,16 @@ export const REPLACEABLE: unique symbol = Symbol.for('hopwise.replaceable');
 
 export function isReplaceable(error: unknown): boolean {
   return REPLACEABLE in Object(error);
+}
+
+/** Waits for a lock until a time limit. One that comes too late is released, since nobody is left to do that. */
+export function lockWithin<T extends StoreLock>(
+  limit: TimeLimit,
+  take: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return withTimeout(limit, async (signal) => {
+    const lock = await take(signal);
+    if (signal.aborted) await lock.release();
+    return lock;
+  });
 }

@@ -1,9 +1,9 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { formatDuration, withTimeout } from '@hopwise/core/internal';
+import { withTimeout } from '@hopwise/core/internal';
 import { errorCode } from '../protocol/http.ts';
 import { isLoginKey } from '../store/keys.ts';
 import type { ChangeOptions, LockOptions, ReadOptions, StoreEntry, StoreLock } from '../store/token-store.ts';
-import { isReplaceable, type TokenStore } from '../store/token-store.ts';
+import { isReplaceable, lockWithin, type TokenStore } from '../store/token-store.ts';
 
 /** A dead holder's lease takes some seconds to lapse, however short the time limit is. */
 const LEASE_ALLOWANCE_MS = 15_000;
@@ -46,17 +46,13 @@ export class GuardedStore {
 
   /** Waits longer than a healthy holder needs for an exchange and a save. @throws The signal's reason, too. */
   async lock(key: string, { signal, takeOver }: LockOptions = {}): Promise<StoreLock> {
-    const ms = 2 * this.#timeoutMs + LEASE_ALLOWANCE_MS;
-    const onTimeout = (): Error => {
-      const problem = `Another process has held this login's lock for ${formatDuration(ms)}.`;
+    const onTimeout = (duration: string): Error => {
+      const problem = `Another process has held this login's lock for ${duration}.`;
       return unavailable(problem, 'If it is suspended, resume or end it.');
     };
+    const limit = { ms: 2 * this.#timeoutMs + LEASE_ALLOWANCE_MS, onTimeout, signals: [signal] };
     try {
-      return await withTimeout({ ms, onTimeout, signals: [signal] }, async (limited) => {
-        const lock = await this.#store.lock(key, { signal: limited, takeOver });
-        if (limited.aborted) await lock.release();
-        return lock;
-      });
+      return await lockWithin(limit, (limited) => this.#store.lock(key, { signal: limited, takeOver }));
     } catch (error) {
       signal?.throwIfAborted();
       return throwStoreError(error);
@@ -74,9 +70,8 @@ export class GuardedStore {
   }
 
   #limit<T>(operation: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const ms = this.#timeoutMs;
-    const onTimeout = (): Error => unavailable(`The token store did not answer in ${formatDuration(ms)}.`);
-    return withTimeout({ ms, onTimeout, signals: [signal] }, operation).catch(throwStoreError);
+    const onTimeout = (duration: string): Error => unavailable(`The token store did not answer in ${duration}.`);
+    return withTimeout({ ms: this.#timeoutMs, onTimeout, signals: [signal] }, operation).catch(throwStoreError);
   }
 }
 

@@ -1,5 +1,5 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { backOff, unrefTimer } from '@hopwise/core/internal';
+import { backOff, takingTurns, unrefTimer } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { emit, isUsable, type ProviderConfig } from '../config/provider-config.ts';
 import { applyChanges, ENTRY_VERSION, type Entry, isSameToken, parseEntry, tokenHash } from '../store/entry.ts';
@@ -50,7 +50,7 @@ export class StoredLogin {
   readonly #state: LoginState;
   #identity?: Promise<Identity>;
   /** This provider's changes take turns, so that they can share a lock that is kept for a retry. */
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = takingTurns();
   #held?: HeldLock;
   #retries = 0;
   #retryTimer?: ReturnType<typeof setTimeout>;
@@ -120,13 +120,6 @@ export class StoredLogin {
   /** Taking the lock reads the entry, so there is always one while the lock is held. */
   get #current(): Snapshot {
     return this.#state.snapshot as Snapshot;
-  }
-
-  #enqueue<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    // The queue keeps no result, which would hold a token in memory after a logout.
-    this.#queue = Promise.allSettled([result]).then(() => {});
-    return result;
   }
 
   #isOutdated(readNumber: number): boolean {

@@ -1,10 +1,17 @@
 import { HopwiseError } from '@hopwise/core';
-import { formatDuration, waitAtMost, withTimeout } from '@hopwise/core/internal';
+import { singleFlight, waitAtMost, withTimeout } from '@hopwise/core/internal';
 import { displayUrl } from '@hopwise/core/internal/http';
 import { assertReadable, emit, isRenewable, type ProviderConfig } from '../config/provider-config.ts';
 import { type Revocation, revoke } from '../grants/revoke.ts';
-import type { Entry } from '../store/entry.ts';
-import { BLANK_ENTRY, canRefresh, isExpired, isSameToken, nextGeneration, subjectOf } from '../store/entry.ts';
+import {
+  BLANK_ENTRY,
+  canRefresh,
+  type Entry,
+  isExpired,
+  isSameToken,
+  nextGeneration,
+  subjectOf,
+} from '../store/entry.ts';
 import { Countdown } from './countdown.ts';
 import { LoginState } from './login-state.ts';
 import { Refresh, STORE_WAIT_MS } from './refresh-login.ts';
@@ -31,10 +38,11 @@ export class TokenManager {
   readonly state: LoginState;
   readonly storedLogin: StoredLogin;
   readonly rejections: RejectionLimit;
+  /** Reads the store, once for all concurrent callers, and so picks up a login, refresh or logout made elsewhere. */
+  readonly load: () => Promise<Entry | undefined> = singleFlight(() => this.#read());
   readonly #closing = new AbortController();
 
   #checkDue = new Countdown(0);
-  #loading?: Promise<Entry | undefined>;
   #checking?: Promise<void>;
   #refresh?: Refresh;
 
@@ -65,14 +73,6 @@ export class TokenManager {
     if (!isBackground) await this.#refreshEarly();
     if (this.state.login && isExpired(this.state.login)) await this.renew(this.state.login);
     return this.state.login;
-  }
-
-  /** Reads the store, once for all concurrent callers, and so picks up a login, refresh or logout made elsewhere. */
-  load(): Promise<Entry | undefined> {
-    this.#loading ??= this.#read().finally(() => {
-      this.#loading = undefined;
-    });
-    return this.#loading;
   }
 
   /** Reads the store if that is due. It never rejects, and waits only briefly for a store that is down. */
@@ -168,8 +168,8 @@ export class TokenManager {
    */
   async #waitFor({ exchange, done }: Refresh): Promise<boolean> {
     const { url, timeoutMs: ms } = this.config;
-    const onTimeout = (): Error => {
-      const problem = `The refresh of the login for ${displayUrl(url)} took more than ${formatDuration(ms)}.`;
+    const onTimeout = (duration: string): Error => {
+      const problem = `The refresh of the login for ${displayUrl(url)} took more than ${duration}.`;
       return new HopwiseError('AUTH_UNAVAILABLE', problem, { advice: 'The login is kept. Try again later.' });
     };
     const sent = await exchange;

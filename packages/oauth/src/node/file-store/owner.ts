@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
 import { type FileHandle, readFile, readlink } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { unlessThrown } from '@hopwise/core/internal';
+import { sha256 } from '@hopwise/core/internal/node';
 import { systemCode } from './files.ts';
 
 /** Identifies a process, in fields that are safe in a file name. Without Linux's /proc, only `kernel` is known. */
@@ -17,21 +18,16 @@ interface Owner {
 let self: Promise<Owner> | undefined;
 
 export function thisProcess(): Promise<Owner> {
-  self ??= Promise.all([
-    readFile('/proc/sys/kernel/random/boot_id', 'utf8'),
-    readlink('/proc/self/ns/pid'),
-    readStatus('self'),
-  ]).then(
-    ([bootId, pidNamespace, { pid, startedAt }]) => ({
-      kernel: digest(bootId),
-      // /proc may hide the processes of other users.
-      namespace: digest(`${bootId} ${pidNamespace} ${process.getuid?.()}`),
-      pid,
-      startedAt,
-    }),
-    () => ({ kernel: process.platform, namespace: '', pid: String(process.pid), startedAt: '' }),
-  );
-  return self;
+  const unknown = { kernel: process.platform, namespace: '', pid: String(process.pid), startedAt: '' };
+  return (self ??= readOwner().catch(() => unknown));
+}
+
+async function readOwner(): Promise<Owner> {
+  const bootId = await readFile('/proc/sys/kernel/random/boot_id', 'utf8');
+  // /proc may hide the processes of other users.
+  const namespace = `${bootId} ${await readlink('/proc/self/ns/pid')} ${process.getuid?.()}`;
+  const { pid, startedAt } = await readStatus('self');
+  return { kernel: sha256(bootId).slice(0, 12), namespace: sha256(namespace).slice(0, 12), pid, startedAt };
 }
 
 /** Tells whether a process still runs, stopped or not. Returns `undefined` where this process cannot see it. */
@@ -49,25 +45,13 @@ async function readStatus(pid: string): Promise<{ pid: string; isZombie: boolean
   return { pid: fields[0] ?? '', isZombie: fields[2] === 'Z', startedAt: fields[21] ?? '' };
 }
 
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
-}
+let addon: { tryLock(fd: number): boolean } | null | undefined;
 
-interface Addon {
-  tryLock(fd: number): boolean;
-}
-
-let addon: Addon | null | undefined;
-
-function loadAddon(): Addon | null {
+function loadAddon(): typeof addon {
   // Deno loads the addon, then dies on the first call, and nothing can catch that.
   if (process.versions.deno) return null;
-  try {
-    return createRequire(import.meta.url)('fs-native-extensions');
-  } catch {
-    // There is no build for musl (Alpine), and a bundle or `--no-addons` leaves it out.
-    return null;
-  }
+  // There is no build for musl (Alpine), and a bundle or `--no-addons` leaves it out.
+  return unlessThrown(() => createRequire(import.meta.url)('fs-native-extensions')) ?? null;
 }
 
 /**

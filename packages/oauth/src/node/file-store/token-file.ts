@@ -1,5 +1,6 @@
 import { HopwiseError } from '@hopwise/core';
-import { parseJson } from '@hopwise/core/internal';
+import { parseJson, unlessThrown } from '@hopwise/core/internal';
+import { decodeStrictly } from '@hopwise/core/internal/node';
 import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from '#jsonc-parser';
 import type { StoreEntry } from '../../store/token-store.ts';
 import { editObject, joinObject, type ObjectText, type Property, splitObject } from './object-text.ts';
@@ -83,28 +84,17 @@ export class TokenFile {
 }
 
 function parseFile(path: string, bytes: Uint8Array): ObjectText {
-  const content = decode(path, bytes);
+  const content = decodeStrictly(bytes);
+  if (content === undefined) throw unreadable(path, 'is not UTF-8 text', 'Save it as UTF-8.');
   // A file made by `touch` or `mktemp` has nothing to lose.
   const text = stripComments(content).trim() ? content : `${content}\n{}\n`.trimStart();
   const errors: ParseError[] = [];
-  let root: Node | undefined;
-  try {
-    root = parseTree(text, errors, PARSE_OPTIONS);
-  } catch {
-    // Nesting deep enough to overflow the stack.
-  }
+  // It throws only for nesting that is deep enough to overflow the stack.
+  const root = unlessThrown(() => parseTree(text, errors, PARSE_OPTIONS));
   if (errors[0]) throw unreadable(path, `is not valid JSON at line ${countLines(text.slice(0, errors[0].offset))}`);
   if (!root) throw unreadable(path, 'is not valid JSON');
   if (root.type !== 'object') throw unreadable(path, 'must hold one JSON object, with an entry for each login');
   return splitObject(text, root);
-}
-
-function decode(path: string, bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw unreadable(path, 'is not UTF-8 text', 'Save it as UTF-8.');
-  }
 }
 
 /** `JSON.parse` is many times faster, and fails only on an entry with a comment or a trailing comma inside it. */
