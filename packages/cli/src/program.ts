@@ -44,8 +44,10 @@ export function createProgram(words: string[], outer: Omit<Invocation, 'command'
     command.addHelpText('after', ['\nExamples:', ...(shell ? examples.flatMap(asShellLine) : examples)].join('\n  '));
     return command.action(async () => {
       const run = { ...outer, command: command.name(), flags: { ...outer.flags, ...command.optsWithGlobals<Flags>() } };
-      const operands = [...(withoutServer === syntax ? [] : [impliedServer]), ...command.processedArgs];
-      await (await load())[command.name()]?.(run, ...(operands as never[]));
+      const [target, ...operands] = [...(withoutServer === syntax ? [] : [impliedServer]), ...command.processedArgs];
+      const [commands, { findServer }] = await Promise.all([load(), import('./server/find-server.ts')]);
+      const server = target === undefined ? undefined : await findServer(target, run);
+      await commands[command.name()]?.(run, ...([server, ...operands] as never[]));
     });
   }
 

@@ -132,3 +132,8 @@ test('it rejects an entry that would start the proxy again', async () => {
     stderr: expect.stringContaining('local program'),
   });
 });
+
+test('it rejects a --stdio command line without repeating its key', async () => {
+  const { code, stderr } = await (await sandbox()).run(['proxy', '--stdio', 'node server.js --api-key sk-hush']);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('"node server.js --api-key …" is a local program')]);
+});

@@ -4,7 +4,7 @@ import { challengeOf, displayUrl, redactor, secretsInRequest, withoutUrlSecrets 
 import type { LoginHandler, McpClient } from '@hopwise/mcp-client';
 import { describeProblem, exitCodeOf, type Failure, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, type Target, withOptions } from '../server/find-server.ts';
+import { oauthOf, type Target, withOptions } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { describeExpiry, describeProtocol } from '../terminal/describe.ts';
 import { printField } from '../terminal/layout.ts';
@@ -35,9 +35,9 @@ type Report = (step: Step) => void;
 const LABEL_COLUMNS = 11;
 const PROBE_TIMEOUT_MS = 5000;
 
-export async function doctor(run: Invocation, target: string): Promise<void> {
+export async function doctor(run: Invocation, found: Target): Promise<void> {
   // In a shell, its own connections are none of the shell's sessions.
-  const server = withOptions(await findServer(target, run), { onEvent: undefined });
+  const server = withOptions(found, { onEvent: undefined });
   const steps: Step[] = [];
   let isDone = false;
   const report: Report = (step) => {

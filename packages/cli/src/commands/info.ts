@@ -1,6 +1,6 @@
 import { isRecord } from '@hopwise/core/internal';
 import { callOptions, type Invocation } from '../flags.ts';
-import { findServer } from '../server/find-server.ts';
+import type { Target } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { describeProtocol } from '../terminal/describe.ts';
 import { printField, printParagraphs } from '../terminal/layout.ts';
@@ -9,8 +9,7 @@ import { oneLine } from '../terminal/text.ts';
 
 const LABEL_COLUMNS = 14;
 
-export async function info(run: Invocation, target: string): Promise<void> {
-  const server = await findServer(target, run);
+export async function info(run: Invocation, server: Target): Promise<void> {
   const found = await withClient(server, run, (client) => client.connect(callOptions(run)));
   const { serverInfo, protocolVersion, capabilities, instructions } = found;
   const protocol = server.program ? 'stdio' : found.protocol;

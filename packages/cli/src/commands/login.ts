@@ -6,7 +6,7 @@ import { type LoginStatus, listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
 import { describeProblem, EXIT, toFailure } from '../failure.ts';
 import type { Invocation } from '../flags.ts';
-import { findServer, oauthOf, type Target, withOptions } from '../server/find-server.ts';
+import { oauthOf, type Target, withOptions } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { ask, canAsk, confirm } from '../terminal/ask.ts';
 import { describeExpiry } from '../terminal/describe.ts';
@@ -14,8 +14,7 @@ import { printTable } from '../terminal/layout.ts';
 import { bold, green, note, printJson, say, warn } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 
-export async function login(run: Invocation, target: string): Promise<void> {
-  const server = await findServer(target, run);
+export async function login(run: Invocation, server: Target): Promise<void> {
   const oauth = oauthOf(server);
   const status = await logIn(server, run).catch(async (error: unknown) => {
     const authorizationServerUrl = await approvedIssuer(error, server, run);
@@ -64,8 +63,7 @@ const readCallback: LoginOptions['readCallback'] = async ({ signal, problem }) =
   }
 };
 
-export async function logout(run: Invocation, target: string): Promise<void> {
-  const server = await findServer(target, run);
+export async function logout(run: Invocation, server: Target): Promise<void> {
   const store = fileStore(oauthOf(server).tokenStorePath);
   const result = await withClient(server, run, (client) => client.logout());
   if (run.flags.json) return printJson({ ...result, error: result.error && toFailure(result.error) }, run);
@@ -84,8 +82,8 @@ export async function logout(run: Invocation, target: string): Promise<void> {
   }
 }
 
-export async function status(run: Invocation, target: string | undefined): Promise<void> {
-  if (target !== undefined) return statusOfOne(run, target);
+export async function status(run: Invocation, server: Target | undefined): Promise<void> {
+  if (server) return statusOfOne(run, server);
   const store = fileStore(run.flags.tokenStore);
   const logins = await listLogins(store);
   if (run.flags.json) printJson(logins, run);
@@ -93,8 +91,7 @@ export async function status(run: Invocation, target: string | undefined): Promi
   else note(`There is no login in ${store.path}. To make one, run:\n  hopwise login <server>`);
 }
 
-async function statusOfOne(run: Invocation, target: string): Promise<void> {
-  const server = await findServer(target, run);
+async function statusOfOne(run: Invocation, server: Target): Promise<void> {
   // Throws for a server that does not use OAuth.
   oauthOf(server);
   const login = await withClient(server, run, (client) => client.status());

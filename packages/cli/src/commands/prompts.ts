@@ -4,7 +4,7 @@ import { type Argument, applySchema, parseArguments } from '../arguments/argumen
 import { Schema } from '../arguments/schema.ts';
 import { usage } from '../failure.ts';
 import { callOptions, type Invocation } from '../flags.ts';
-import { commandFor, findServer } from '../server/find-server.ts';
+import { commandFor, type Target } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { argumentWord } from '../terminal/describe.ts';
@@ -12,9 +12,8 @@ import { printTable } from '../terminal/layout.ts';
 import { bold, note, print, printJson, printText } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
-export async function prompts(run: Invocation, target: string): Promise<void> {
+export async function prompts(run: Invocation, server: Target): Promise<void> {
   const { flags } = run;
-  const server = await findServer(target, run);
   const { prompts } = await withClient(server, run, (client) => client.listPrompts(callOptions(run)));
   if (flags.json) return printJson(prompts, run);
   if (!prompts.length) return note(`${server.label} has no prompts.`);
@@ -27,9 +26,8 @@ export async function prompts(run: Invocation, target: string): Promise<void> {
   printTable(['PROMPT', 'ARGUMENTS', 'DESCRIPTION'], rows, { truncateLast: true });
 }
 
-export async function prompt(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
+export async function prompt(run: Invocation, server: Target, name: string, words: string[]): Promise<void> {
   const { flags } = run;
-  const server = await findServer(target, run);
   const given = await parseArguments(words, run);
   prepareSaveFolder(flags);
 

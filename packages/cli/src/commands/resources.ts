@@ -1,13 +1,12 @@
 import { usage } from '../failure.ts';
 import { callOptions, type Invocation } from '../flags.ts';
-import { findServer } from '../server/find-server.ts';
+import type { Target } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { printTable } from '../terminal/layout.ts';
 import { note, printJson, printText } from '../terminal/output.ts';
 
-export async function resources(run: Invocation, target: string): Promise<void> {
+export async function resources(run: Invocation, server: Target): Promise<void> {
   const { flags } = run;
-  const server = await findServer(target, run);
   const [{ resources }, { resourceTemplates }] = await withClient(server, run, (client) =>
     Promise.all([client.listResources(callOptions(run)), client.listResourceTemplates(callOptions(run))]),
   );
@@ -21,9 +20,8 @@ export async function resources(run: Invocation, target: string): Promise<void> 
   else note(`${server.label} has no resources.`);
 }
 
-export async function read(run: Invocation, target: string, uri: string): Promise<void> {
+export async function read(run: Invocation, server: Target, uri: string): Promise<void> {
   const { flags } = run;
-  const server = await findServer(target, run);
   const result = await withClient(server, run, (client) => client.readResource(uri, callOptions(run)));
   if (flags.json) return printJson(result, run);
 

@@ -7,7 +7,7 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { Invocation, Shell } from '../flags.ts';
 import { createProgram } from '../program.ts';
 import { flushReport, report } from '../report.ts';
-import { findServer } from '../server/find-server.ts';
+import type { Target } from '../server/find-server.ts';
 import { withClient } from '../server/with-client.ts';
 import { complete } from '../shell/completion.ts';
 import { splitWords } from '../shell/words.ts';
@@ -32,8 +32,7 @@ const MAX_LABEL_COLUMNS = 30;
 const LISTING_WAIT_MS = 3000;
 
 /** Runs a server's commands from stdin, one to a line, over one connection. */
-export async function shell(run: Invocation, target: string): Promise<void> {
-  const server = await findServer(target, run);
+export async function shell(run: Invocation, server: Target): Promise<void> {
   quoteForOwnShell();
   const state: PromptState = { lineSignal: AbortSignal.abort(), tools: [], areToolsStale: true };
   let sessions = 0;

@@ -6,7 +6,7 @@ import { applySchema, parseArguments } from '../arguments/arguments.ts';
 import { Schema } from '../arguments/schema.ts';
 import { EXIT, toFailure, usage } from '../failure.ts';
 import { callOptions, type Flags, type Invocation } from '../flags.ts';
-import { commandFor, findServer, type Target } from '../server/find-server.ts';
+import { commandFor, type Target } from '../server/find-server.ts';
 import { requestLogMessages, withClient } from '../server/with-client.ts';
 import { prepareSaveFolder, renderContent } from '../terminal/content.ts';
 import { describeTool } from '../terminal/describe.ts';
@@ -14,9 +14,8 @@ import { printTable } from '../terminal/layout.ts';
 import { note, printJson, printText, red, say, warn, withProgress } from '../terminal/output.ts';
 import { didYouMean, firstParagraph, oneLine } from '../terminal/text.ts';
 
-export async function tools(run: Invocation, target: string, name: string | undefined): Promise<void> {
+export async function tools(run: Invocation, server: Target, name: string | undefined): Promise<void> {
   const { flags } = run;
-  const server = await findServer(target, run);
   const { tools } = await withClient(server, run, (client) => client.listTools(callOptions(run)));
 
   if (name === undefined) {
@@ -36,9 +35,8 @@ export async function tools(run: Invocation, target: string, name: string | unde
   describeTool(tool, commandFor('call', server, run, name));
 }
 
-export async function call(run: Invocation, target: string, name: string, words: string[]): Promise<void> {
+export async function call(run: Invocation, server: Target, name: string, words: string[]): Promise<void> {
   const { flags } = run;
-  const server = await findServer(target, run);
   const given = await parseArguments(words, run);
   prepareSaveFolder(flags);
 
@@ -96,8 +94,7 @@ function renderResult(result: CallToolResult, flags: Flags): string[] {
   return (isTextOnly ? result.content : contentOf(result, 2)).map((block) => renderContent(block, flags));
 }
 
-export async function request(run: Invocation, target: string, method: string, words: string[]): Promise<void> {
-  const server = await findServer(target, run);
+export async function request(run: Invocation, server: Target, method: string, words: string[]): Promise<void> {
   const params = applySchema(await parseArguments(words, run), new Schema({}), method);
   await withClient(server, run, async (client) => {
     const result = await withProgress(method, (onProgress) =>

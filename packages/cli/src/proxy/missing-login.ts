@@ -1,4 +1,5 @@
 import { abortable, sleep } from '@hopwise/core/internal';
+import { trySignal } from '@hopwise/core/internal/node';
 import { McpClient, type TokenStore } from '@hopwise/mcp-client';
 import { defaultStorePath, fileStore } from '@hopwise/oauth/node';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
@@ -131,7 +132,7 @@ export class MissingLogin {
 
 async function liveLink(links: TokenStore, key: string): Promise<LoginLink | undefined> {
   const link = (await links.read(key)) as LoginLink | undefined;
-  return link && link.expiresAt > Date.now() && hasProcess(link.pid) ? link : undefined;
+  return link && link.expiresAt > Date.now() && trySignal(link.pid, 0) ? link : undefined;
 }
 
 /** It takes no lock: while this process is alive, no other replaces its link before that has expired. */
@@ -140,15 +141,6 @@ async function withdraw(links: TokenStore, key: string): Promise<void> {
     if ((await links.read(key))?.pid === process.pid) await links.delete(key);
   } catch {
     // The link expires by itself.
-  }
-}
-
-function hasProcess(pid: number): boolean {
-  try {
-    // Signal 0 only checks that the process exists.
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }
 

@@ -1,5 +1,5 @@
 import { type ErrorCode, findHopwiseError, type HopwiseError } from '@hopwise/core';
-import { amendError, loginCommand, systemQuote } from '@hopwise/core/internal';
+import { amendError, flagName, loginCommand, systemQuote } from '@hopwise/core/internal';
 import type { Invocation } from '../flags.ts';
 import { operandFor, type Target } from './find-server.ts';
 
@@ -99,9 +99,8 @@ function setting(server: Target, option: string, condition: string, value: strin
 }
 
 function flagFor(option: string, value: unknown): string {
-  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  if (typeof value !== 'string') return `--no-${name}`;
-  return `--${name} ${/^<\w+>$/.test(value) ? value : systemQuote(value)}`;
+  if (typeof value !== 'string') return flagName(`no-${option}`);
+  return `${flagName(option)} ${/^<\w+>$/.test(value) ? value : systemQuote(value)}`;
 }
 
 function unpinProtocol({ options: { protocol = 'auto' } }: Target, { flags }: Invocation): string | undefined {
@@ -130,17 +129,17 @@ function howToLogIn({ scopes }: HopwiseError, server: Target, { command, flags }
 
   const line = loginCommand(operandFor(server), {
     config: flags.config,
-    'server-name': flags.serverName,
+    serverName: flags.serverName,
     // An editor starts the proxy with other variables than the user's shell has, so the default store can differ.
-    'token-store': command === 'proxy' ? oauth?.tokenStorePath : flags.tokenStore,
-    'authorization-server-url': flags.authorizationServerUrl,
-    'trusted-issuer': flags.trustedIssuer,
-    'client-id': flags.clientId,
-    'redirect-uri': flags.redirectUri,
+    tokenStore: command === 'proxy' ? oauth?.tokenStorePath : flags.tokenStore,
+    authorizationServerUrl: flags.authorizationServerUrl,
+    trustedIssuer: flags.trustedIssuer,
+    clientId: flags.clientId,
+    redirectUri: flags.redirectUri,
     resource: flags.resource,
     scope: scopes?.join(' ') ?? flags.scope,
     bearer: flags.bearer,
-    'no-offline-access': flags.offlineAccess === false,
+    noOfflineAccess: flags.offlineAccess === false,
   });
   const conditions = [
     flags.header && 'the same -H options',

@@ -1,3 +1,4 @@
+import { takingTurns } from '@hopwise/core/internal';
 import type { ElicitHandler } from '@hopwise/mcp-client';
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/sdk/types.js';
 import { valueFromText } from '../arguments/arguments.ts';
@@ -23,16 +24,13 @@ const CANCEL: ElicitResult = { action: 'cancel' };
  * https://modelcontextprotocol.io/specification/2025-11-25/client/elicitation
  */
 export function elicitationHandler(serverLabel: string): ElicitHandler {
-  let previous: Promise<unknown> = Promise.resolve();
-  return (params, { signal }) => {
-    const answer = previous.then(() => {
+  const inTurn = takingTurns();
+  return (params, { signal }) =>
+    inTurn(() => {
       signal.throwIfAborted();
       say(params.message, bold(`${serverLabel} asks: `));
       return params.mode === 'url' ? askToOpen(params.url, signal) : askForm(params.requestedSchema, signal);
     });
-    previous = answer.catch(() => {});
-    return answer;
-  };
 }
 
 /** The specification requires that the user sees the whole URL, and agrees, before it is opened. */
