@@ -48,6 +48,25 @@ test('a call is answered over HTTP while the handlers are too far behind', async
   expect(textOf(await connection.callTool('echo', {}, { timeoutMs: 10_000 }))).toBe('done');
 });
 
+test('slow calls still get their progress, their answer and a close after hundreds of quick ones', async () => {
+  const streams = [];
+  const hold = (response, { message }) => streams.push({ stream: openStream(response), message });
+  const connection = connect({ url: (await serve({ guard: intercept('tools/call', hold, 2) })).url });
+  const reports = [];
+  const answered = connection.callTool('slow', {}, { onProgress: (report) => reports.push(report) });
+  await until(() => expect(streams).toHaveLength(1));
+  const unanswered = failureOf(connection.callTool('slower'));
+  await until(() => expect(streams).toHaveLength(2));
+  for (let text = 0; text < 200; text++) expect(textOf(await connection.callTool('echo', { text }))).toBe(`${text}`);
+
+  const [{ stream, message }] = streams;
+  stream.write(event({ method: 'notifications/progress', params: { ...message.params._meta, progress: 1 } }));
+  stream.end(event({ id: message.id, result: DONE }));
+  expect([await answered, reports]).toEqual([DONE, [{ progress: 1 }]]);
+  await connection.close();
+  expect(await unanswered).toMatchObject({ code: 'CLOSED', mayHaveRun: true });
+});
+
 test("a call can be aborted while another call's ping is checking the session", async () => {
   const guard = all(intercept('ping', never), forgetting(status(404, {}, 'Session not found')));
   const server = await serve({ guard });

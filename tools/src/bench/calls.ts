@@ -47,7 +47,7 @@ export const MATCHES: Record<string, Match> = {
   stdio: {
     replies: 'JSON',
     peers: HTTP_PEERS.map((name) => `${name} on stdio`),
-    ours: { 'McpClient on stdio': { small: 1, rows: 1, args: 1, rows10: 1 } },
+    ours: { 'McpClient on stdio': { small: 1, single: 1, rows: 1, args: 1, rows10: 1 } },
   },
   proxy: {
     replies: 'JSON',

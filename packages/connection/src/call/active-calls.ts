@@ -1,5 +1,13 @@
 import { HopwiseError } from '@hopwise/core';
-import { atLeast, checkValues, deferred, invalidOption, waitAtMost, withOutcome } from '@hopwise/core/internal';
+import {
+  atLeast,
+  checkValues,
+  deferred,
+  InFlight,
+  invalidOption,
+  waitAtMost,
+  withOutcome,
+} from '@hopwise/core/internal';
 import { checkHeaders, isIdempotentMethod } from '@hopwise/core/internal/http';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { RequestOptions } from '../call-options.ts';
@@ -22,6 +30,7 @@ const CALL_OPTIONS = {
   maxTotalTimeoutMs: atLeast(1),
   meta: 'object',
   task: 'boolean',
+  onProgress: 'function',
   onElicit: 'function',
   onTask: 'function',
   timeout: { advice: 'Did you mean "timeoutMs"?' },
@@ -33,7 +42,7 @@ const CALL_OPTIONS = {
 export class ActiveCalls {
   readonly #settings: Settings;
   readonly #identities: Identities;
-  readonly #calls = new Set<Call>();
+  readonly #calls = new InFlight<Call>();
   readonly #drained = deferred();
   #draining: Promise<void> | undefined;
   #closing: Promise<void> | undefined;
@@ -78,7 +87,7 @@ export class ActiveCalls {
   #closeNow(): Promise<void> {
     if (this.#closing) return this.#closing;
     this.#closing = this.#identities.close();
-    for (const call of this.#calls) {
+    for (const call of this.#calls.values()) {
       call.abort(new HopwiseError('CLOSED', `The connection was closed during ${call.method}.${call.outcomeNote}`));
     }
     return this.#closing;
@@ -112,7 +121,7 @@ export class ActiveCalls {
       onElicit,
     });
     call.identity.id ??= options[IDENTITY];
-    this.#calls.add(call);
+    this.#calls.set(call, call);
     return call;
   }
 

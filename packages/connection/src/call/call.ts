@@ -1,10 +1,10 @@
-import { AsyncResource } from 'node:async_hooks';
 import { HopwiseError } from '@hopwise/core';
 import { abortable, formatDuration, onAbort } from '@hopwise/core/internal';
 import { type HeaderRecord, quoteServerText, secretsInRequest, type WaitForUser } from '@hopwise/core/internal/http';
 import type { RequestOptions } from '../call-options.ts';
 import type { Params } from '../protocol.ts';
 import type { Settings } from '../settings.ts';
+import { bindToCaller } from './caller.ts';
 import { Deadline, type TimeLimits } from './deadline.ts';
 
 /** How long a cancellation or a DELETE may take. Nobody needs their answers. */
@@ -66,8 +66,8 @@ export class Call {
     this.sent = parent?.sent ?? [];
     this.identity = parent?.identity ?? { id: undefined, unusedHeaders: undefined };
     // A message on a shared stream arrives outside the caller's async context.
-    this.onProgress = onProgress && AsyncResource.bind(onProgress);
-    this.onElicit = onElicit && AsyncResource.bind(onElicit);
+    this.onProgress = onProgress && bindToCaller(onProgress);
+    this.onElicit = onElicit && bindToCaller(onElicit);
     this.onStreamOpen = init.onStreamOpen;
     this.waitForUser = init.isInteractive ? (answer) => this.deadline.pauseFor(answer) : null;
     this.deadline =

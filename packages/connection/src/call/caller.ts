@@ -16,6 +16,12 @@ export function currentCaller(headers?: HeaderRecord): Caller {
   return { context: new AsyncResource('hopwise.caller'), headers };
 }
 
+/** Binds a call's handler to the present async context. `AsyncResource.bind` would add half to a small call's cost. */
+export function bindToCaller<Args extends unknown[], T>(handler: (...args: Args) => T): (...args: Args) => T {
+  const { context } = currentCaller();
+  return (...args) => context.runInAsyncScope(handler, undefined, ...args);
+}
+
 const NOBODY = currentCaller();
 
 // If this module is first imported while a request is being served, the resource inherits that request's context. Node

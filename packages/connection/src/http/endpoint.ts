@@ -1,4 +1,5 @@
 import { compose, type Middleware, type Next } from '@hopwise/core';
+import { InFlight } from '@hopwise/core/internal';
 import {
   acceptRequest,
   displayUrl,
@@ -43,14 +44,14 @@ export class Endpoint {
   readonly #url: string;
   readonly #origin: string;
   readonly #fetch: Next;
-  readonly #inFlight = new Set<HttpRequestState>();
+  readonly #inFlight = new InFlight<HttpRequestState>();
 
   constructor({ url, headers, middleware = [], fetch }: UrlOptions) {
     ({ href: this.#url, origin: this.#origin } = parseHttpUrl(url));
     /** Stands before each middleware, and after the last. */
     const before = (wrap?: object) => (next: Next) =>
       acceptRequest((target, given?: StatefulInit) => {
-        const init = given?.[REQUEST_STATES] ? given : restoreInit(this.#inFlight, target, given);
+        const init = given?.[REQUEST_STATES] ? given : restoreInit(this.#inFlight.values(), target, given);
         const isForeign = wrap !== undefined && !(OWN_MIDDLEWARE in wrap);
         for (const { attempt } of init[REQUEST_STATES] ?? []) attempt.isOutOfSight = isForeign;
         return next(target, init);
@@ -95,7 +96,7 @@ export class Endpoint {
       [USER_INTERACTION]: call.waitForUser,
       [REQUEST_STATES]: [state],
     };
-    this.#inFlight.add(state);
+    this.#inFlight.set(state, state);
     try {
       const response = await this.#fetch(url, init);
       const { url: from, hops, isOriginal, wasMoved } = state;

@@ -56,15 +56,9 @@ export type StatefulInit = HopwiseInit<HttpRequestState>;
  * Restores our fields on an `init` that middleware has built anew, by finding the request that it was made from.
  * If it could be any of several, it counts as each of them. One that matches none is the middleware's own request.
  */
-export function restoreInit(
-  inFlight: Iterable<HttpRequestState>,
-  url: string | URL,
-  init: RequestInit = {},
-): StatefulInit {
+export function restoreInit(inFlight: HttpRequestState[], url: string | URL, init: RequestInit = {}): StatefulInit {
   const method = init.method?.toUpperCase() ?? 'GET';
-  const candidates = [...inFlight].filter(
-    ({ request, isOriginal }) => method === (isOriginal ? request.method : 'GET'),
-  );
+  const candidates = inFlight.filter(({ request, isOriginal }) => method === (isOriginal ? request.method : 'GET'));
   const states = [
     candidates.filter(({ request }) => request.body !== undefined && request.body === init.body),
     candidates.filter(({ signal }) => signal === init.signal),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
-import { guessEnvelope, isRecord, parseExactJson } from '@hopwise/core/internal';
+import { guessEnvelope, InFlight, isRecord, parseExactJson } from '@hopwise/core/internal';
 import type { JSONRPCRequest, Notification, Progress } from '@modelcontextprotocol/sdk/types.js';
 import { type Attempt, AttemptError } from '../call/attempt.ts';
 import type { Call } from '../call/call.ts';
@@ -39,9 +39,9 @@ export class Rpc implements Inbox {
   readonly #init: RpcInit;
   readonly #serverRequests: ServerRequests;
   /** A request is here under its id, as text since some servers echo it so. Other work is under its attempt. */
-  readonly #pending = new Map<string | Attempt, Pending>();
+  readonly #pending = new InFlight<string | Attempt, Pending>();
   /** By progress token. A task reports progress after its request is answered, so these last as long as the call. */
-  readonly #progressCalls = new Map<unknown, Call>();
+  readonly #progressCalls = new InFlight<unknown, Call>();
   /**
    * Starts each of our progress tokens, which are strings since some gateways fail on a number. It is random because
    * the caller, whose tokens we pass on, can be another Hopwise client.
@@ -197,7 +197,7 @@ export class Rpc implements Inbox {
   async #onRequest(request: JSONRPCRequest, via: Attempt | undefined): Promise<void> {
     const owner = this.#find(via?.requestId);
     if (via && !owner) return;
-    const waiting = owner ? [owner] : [...this.#pending.values()];
+    const waiting = owner ? [owner] : this.#pending.values();
     const askers = owner ? [owner] : waiting.filter(({ attempt }) => canCauseQuestion(attempt.method));
     const asker = askers.length === 1 ? askers[0] : undefined;
     try {

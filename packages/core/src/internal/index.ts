@@ -2,6 +2,7 @@
 export { amendError, BRAND, fieldsOf, throwAsNotRun, unlessThrown, withOutcome } from '../errors.ts';
 export * from './abort.ts';
 export * from './exact-json.ts';
+export * from './in-flight.ts';
 export * from './json.ts';
 export * from './options.ts';
 export * from './retry.ts';

@@ -1,5 +1,6 @@
 import { amendError, fieldsOf, findHopwiseError, HopwiseError } from '../errors.ts';
 import { onAbort } from './abort.ts';
+import { InFlight } from './in-flight.ts';
 import { isRecord } from './json.ts';
 
 type Fields = Record<string, unknown>;
@@ -38,8 +39,8 @@ export interface RpcPeerInit {
 export class RpcPeer {
   readonly #init: RpcPeerInit;
   /** Cancels each incoming request that is in progress. */
-  readonly #cancellers = new Map<unknown, AbortController>();
-  readonly #answering = new Set<Promise<void>>();
+  readonly #cancellers = new InFlight<unknown, AbortController>();
+  readonly #answering = new InFlight<Promise<void>>();
   /** Takes the response to each of our requests. */
   readonly #awaited = new Map<unknown, (response: Fields) => void>();
   #nextId = 1;
@@ -100,7 +101,7 @@ export class RpcPeer {
 
   /** Resolves once the incoming requests so far are answered or cancelled. */
   async whenAnswered(): Promise<void> {
-    await Promise.all(this.#answering);
+    await Promise.all(this.#answering.values());
   }
 
   #serve(id: unknown, request: Message, signal: AbortSignal | undefined): void {
@@ -120,7 +121,7 @@ export class RpcPeer {
         // https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/cancellation#behavior-requirements
         if (!canceller.signal.aborted) this.#init.deliver({ jsonrpc: '2.0', id, ...outcome });
       });
-    this.#answering.add(answering);
+    this.#answering.set(answering, answering);
   }
 
   #toError(error: unknown): unknown {
