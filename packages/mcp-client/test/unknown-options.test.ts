@@ -87,6 +87,14 @@ test("a call refuses the SDK's names for its options, and lets a framework's con
   expect(await call({ toolCallId: 'a' })).toMatchObject({ message: 'Sent.' });
 });
 
+test.for([{ idempotent: 'false' }, { onProgress: true }])('a call with %j is refused, unsent', async (options: any) => {
+  await using client = new McpClient({ url, fetch: () => Promise.reject(new hopwise.HopwiseError('CLOSED', 'Sent.')) });
+  expect(await errorOf(() => client.callTool('pay', {}, options))).toMatchObject({
+    code: 'CONFIG_INVALID',
+    option: Object.keys(options)[0],
+  });
+});
+
 test('a store that cannot encrypt refuses a key', async () => {
   for (const make of [
     (options) => (memoryStore as any)(options),

@@ -28,6 +28,7 @@ const DEFAULT_TOTAL_TIMEOUT_MS = 3_600_000;
 const CALL_OPTIONS = {
   timeoutMs: atLeast(1),
   maxTotalTimeoutMs: atLeast(1),
+  idempotent: 'boolean',
   meta: 'object',
   task: 'boolean',
   onProgress: 'function',
