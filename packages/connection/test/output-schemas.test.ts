@@ -5,6 +5,12 @@ import { connect, intercept, serve } from './support.ts';
 
 const ID = '1234567890123456789';
 const pair = z.object({ value: z.tuple([z.string(), z.number()]) });
+const $defs = {
+  day: { $ref: '#/$defs/date' },
+  date: { type: 'string', format: 'date' },
+  hour: { type: 'string', format: 'time' },
+  empty: { const: '' },
+};
 const of = (value: object) => ({ type: 'object', properties: { value }, required: ['value'] });
 
 /** Calls a tool whose output has this JSON text as its `value`. */
@@ -31,6 +37,24 @@ test.for([
     '1',
   ],
   ['a pattern of another dialect', of({ type: 'string', pattern: '[\\w-.]' }), '"a"', '1'],
+  [
+    'a choice of formats behind references',
+    { ...of({ oneOf: [{ $ref: '#/$defs/day' }, { $ref: '#/$defs/hour' }] }), $defs },
+    '"2026-01-01"',
+    '1',
+  ],
+  [
+    'a negated format behind two references',
+    { ...of({ type: 'string', not: { $ref: '#/$defs/day' } }), $defs },
+    '"a"',
+    '1',
+  ],
+  [
+    'a negated reference beside one that has a format',
+    { ...of({ $ref: '#/$defs/day', not: { $ref: '#/$defs/empty' } }), $defs },
+    '"2026-01-01"',
+    '""',
+  ],
   ['a reference to the root', of({ anyOf: [{ $ref: '#' }, { type: 'null' }] }), '{"value":null}', '{"value":1}'],
 ] as const)('%s allows a right result, and no wrong one', async ([, schema, right, wrong]) => {
   const outputSchema = JSON.parse(JSON.stringify(schema));

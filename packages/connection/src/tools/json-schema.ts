@@ -1,5 +1,6 @@
 // Reads a schema of any draft, or of OpenAPI, as JSON Schema 2020-12: https://json-schema.org/draft/2020-12/schema
 import { asArray, atPointer, isRecord, resolveReference, stringifyExactJson } from '@hopwise/core/internal';
+import { LoosenedSchemas } from './loosened-schemas.ts';
 
 export type Keywords = Record<string, unknown>;
 
@@ -42,12 +43,19 @@ const LEGAL_VALUES: [keywords: RegExp, isLegal: (value: unknown) => boolean][] =
  * Returns a valid copy of a schema. Whatever a reference points to moves to `$defs`, so no other change can break one.
  * @throws `TypeError` for a schema that cannot be repaired, with a message that continues "The schema".
  */
-export function toDraft2020(schema: object, { adjust = (same) => same, isUnwanted, onIllegal }: Conversion): Keywords {
+export function toDraft2020(schema: object, conversion: Conversion): Keywords {
   const root = toPlainJson(schema);
+  const loosened = new LoosenedSchemas();
+  const copy = convertRoot(root, conversion, loosened);
+  // A reference is met before its target is converted, so only now is it known whether that has lost a keyword.
+  return loosened.wasAnswerWrong() ? convertRoot(root, conversion, loosened) : copy;
+}
+
+function convertRoot(root: unknown, conversion: Conversion, loosened: LoosenedSchemas): Keywords {
+  const { adjust = (same) => same, isUnwanted, onIllegal } = conversion;
   const converted = new Map<unknown, Keywords>();
   const targets = new Map<unknown, { name: string; scope: unknown }>();
   const names = new Set<string>();
-  let leftOut = 0;
 
   /** @param outer The nearest schema around this one that has definitions. */
   function convert(node: unknown, depth: number, outer: unknown): Keywords | boolean {
@@ -57,11 +65,10 @@ export function toDraft2020(schema: object, { adjust = (same) => same, isUnwante
     const scope = (node.$defs ?? node.definitions) ? node : outer;
     const kept: Keywords = {};
     for (const [keyword, value] of Object.entries(modernize(node))) {
-      if (!isKept(keyword, value)) continue;
-      const before = leftOut;
-      const copy = convertValue(keyword, value, depth + 1, scope);
+      if (!isKept(node, keyword, value)) continue;
+      const copy = convertValue(node, keyword, value, depth + 1, scope);
       // Under these keywords, a subschema that now allows more would make the whole allow less.
-      if (leftOut === before || !/^(not|if|oneOf)$/.test(keyword)) kept[keyword] = copy;
+      if (!/^(not|if|oneOf)$/.test(keyword) || !loosened.hasAny([value].flat())) kept[keyword] = copy;
       else if (keyword === 'oneOf') kept.anyOf = copy;
     }
     // The names that the patterns allowed would now count as additional.
@@ -71,27 +78,31 @@ export function toDraft2020(schema: object, { adjust = (same) => same, isUnwante
     return adjusted;
   }
 
-  function isKept(keyword: string, value: unknown): boolean {
+  function isKept(node: Keywords, keyword: string, value: unknown): boolean {
     const isLegal = LEGAL_VALUES.find(([keywords]) => keywords.test(keyword))?.[1];
     if (value === undefined || !isLegal) return false;
     if (isLegal(value) && !isUnwanted?.(keyword, value)) return true;
     if (value !== null && !isLegal(value)) onIllegal?.(keyword);
-    leftOut++;
+    loosened.add(node);
     return false;
   }
 
-  function convertValue(keyword: string, value: unknown, depth: number, scope: unknown): unknown {
-    const inner = (each: unknown): unknown => convert(each, depth, scope);
-    if (keyword === '$ref') return `#/$defs/${nameTarget(value as string, scope)}`;
+  function convertValue(node: Keywords, keyword: string, value: unknown, depth: number, scope: unknown): unknown {
+    const inner = (each: unknown): unknown => {
+      loosened.link(node, each);
+      return convert(each, depth, scope);
+    };
+    if (keyword === '$ref') return `#/$defs/${nameTarget(node, value as string, scope)}`;
     if (SCHEMA_LIST.test(keyword)) return asArray(value).map(inner);
     if (!SCHEMA_MAP.test(keyword)) return SCHEMA.test(keyword) ? inner(value) : value;
     return Object.fromEntries(Object.entries(value as Keywords).map(([name, each]) => [name, inner(each)]));
   }
 
-  function nameTarget(reference: string, scope: unknown): string {
+  function nameTarget(node: Keywords, reference: string, scope: unknown): string {
     // A schema that a server has pasted into another still refers to its own definitions from the top.
     const target = atPointer(reference, root) ?? atPointer(reference, scope) ?? resolveReference(reference, root);
     if (!isRecord(target) && typeof target !== 'boolean') throw new TypeError(`lacks its "$ref" ${reference}`);
+    loosened.link(node, target);
     const last = reference.slice(reference.lastIndexOf('/') + 1).replace(/[^\w-]/g, '_') || '_';
     const name = targets.get(target)?.name ?? (names.has(last) ? `${last}.${names.size}` : last);
     if (!targets.has(target)) targets.set(target, { name, scope });
