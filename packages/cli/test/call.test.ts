@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { shellQuote } from '@hopwise/core/internal';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { startLegacyTaskServer, startModernTaskServer } from '@hopwise/testkit/task-servers';
 import { autoClose } from '@hopwise/testkit/test-utils';
@@ -132,6 +133,13 @@ test('a tool that fails without its required arguments has them named', async ()
   expect((await call('count=2')).stderr).toBe(
     `error: search failed: Invalid input\nIt needs tags, tree. To see its arguments, run:\n  hopwise tools ${remote.url} search\n`,
   );
+});
+
+test("an example is for the same account, and shows no header's value", async () => {
+  const { remote, user } = await setUp();
+  const account = ['--protocol', 'streamable-http', '--server-name', 'second', '--token-store', 'other.json'];
+  const { stdout } = await user.run(['tools', remote.url, 'search', ...account, '-H', 'X-Key: hush']);
+  expect(stdout).toContain(`hopwise call ${account.join(' ')} -H ${shellQuote('X-Key: …')} ${remote.url} search `);
 });
 
 test.skipIf(process.platform === 'win32')('tools describes a tool whole, with an example that runs', async () => {

@@ -7,7 +7,7 @@ import { baseUrl, checkHeaders, displayUrl, maskPath, parseHttpUrl } from '@hopw
 import type { ClientOAuthOptions, McpClientOptions } from '@hopwise/mcp-client';
 import { fileStore } from '@hopwise/oauth/node';
 import { usage } from '../failure.ts';
-import type { Flags, Invocation } from '../flags.ts';
+import { commandWithFlags, type Flags, type Invocation } from '../flags.ts';
 import { ask, canAsk } from '../terminal/ask.ts';
 import { warn } from '../terminal/output.ts';
 import { didYouMean, oneLine } from '../terminal/text.ts';
@@ -108,14 +108,17 @@ export function operandFor({ label, entry, options: { url } }: Target): string {
   return !entry && url && label !== baseUrl(url) ? '<url>' : label;
 }
 
-/** Writes a command for the same server, for the user to copy. */
+/** Writes a command for the same server and account, for the user to copy. A header's value is left to fill in. */
 export function commandFor(command: string, server: Target, run: Invocation, name?: string): string {
-  const { config, stdio }: Flags = run.shell ? {} : run.flags;
-  const operands = [stdio || run.shell ? undefined : operandFor(server), name].filter((word) => word !== undefined);
-  const options = [
-    ...(stdio ? ['--stdio', shellQuote(String(server.program?.commandLine))] : []),
-    ...(config === undefined ? [] : ['--config', shellQuote(config)]),
-  ];
+  const flags: Flags = run.shell ? {} : { ...run.flags, stdio: run.flags.stdio && server.program?.commandLine };
+  const operands = [flags.stdio || run.shell ? undefined : operandFor(server), name].filter(
+    (word) => word !== undefined,
+  );
+  const options = commandWithFlags().options.flatMap((option) => {
+    const value: unknown = Reflect.get(flags, option.attributeName());
+    return typeof value === 'string' ? [`--${option.name()}`, shellQuote(value)] : [];
+  });
+  for (const [header] of flags.header ?? []) options.push('-H', shellQuote(`${header}: …`));
   // A server or a project chooses these names, and may have made one look like an option.
   if (operands.some((word) => word.startsWith('-'))) options.push('--');
   const line = [command, ...options, ...operands.map((word) => shellQuote(oneLine(word)))].join(' ');
