@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { invalidConfig, isWindows } from '@hopwise/core/internal';
-import { expandHome, readTextFile } from '@hopwise/core/internal/node';
+import { readTextFile } from '@hopwise/core/internal/node';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { LocalEntry } from './entry.ts';
 import { Expander } from './placeholders.ts';
@@ -39,7 +39,7 @@ export async function readLocalEntry(entry: LocalEntry, expand: Expander, worksp
   const env = {
     ...(envFile && (parseEnv(await readTextFile(resolve(workspace, envFile))) as Record<string, string>)),
     ...(await expand.optionalRecord(entry.optionalEnv, 'env_vars')),
-    ...(await expand.record(entry.env, 'env', 'path')),
+    ...(await expand.record(entry.env, 'env', 'word')),
   };
 
   const command = await expand.path(entry.command, 'command');
@@ -49,8 +49,7 @@ export async function readLocalEntry(entry: LocalEntry, expand: Expander, worksp
   for (const arg of entry.args) {
     // The shell may itself be an argument, as in `docker run image sh -c ...`.
     const isForShell = [command, ...args].some((word) => SHELL.test(word));
-    const text = isForShell ? await expandArg.shellText(arg, 'args') : await expandArg.text(arg, 'args');
-    args.push(expandHome(text));
+    args.push(await expandArg.word(arg, 'args', isForShell ? 'shellText' : 'text'));
   }
   return { command, args, cwd, env };
 }

@@ -136,8 +136,17 @@ export class Expander {
     return expandHome(await this.text(value, name));
   }
 
+  /**
+   * Like {@link path}, for a program's argument or variable. That need not be a path, so a `~` that a variable or a
+   * file supplies stays as it is: it may start a password.
+   */
+  async word(value: unknown, name: string, kind: 'text' | 'shellText' = 'text'): Promise<string> {
+    const text = await this[kind](value, name);
+    return /~|^\$\{input:/.test(String(value)) ? expandHome(text) : text;
+  }
+
   /** Fills in each value of an object, leaving out those that are `null`. */
-  async record(value: unknown, name: string, kind: 'text' | 'path' = 'text'): Promise<Record<string, string>> {
+  async record(value: unknown, name: string, kind: 'text' | 'word' = 'text'): Promise<Record<string, string>> {
     const pairs: [string, string][] = [];
     for (const [key, item] of Object.entries(asObject(value, name))) {
       // A key with a space in it may be a whole "Name: secret" line, so only its first word is shown.

@@ -44,7 +44,7 @@ function timeLimitOf(raw: unknown, { timeoutUnit }: ConfigFile): number | undefi
   if (typeof limit !== 'number' || !Number.isFinite(limit) || limit <= 0) {
     throw invalidConfig(`"${name}" must be a number above 0.`, 'Correct it, or remove it.');
   }
-  // Where the file does not show its editor, the size tells the unit: nobody limits a tool to under a second.
-  const unit = name === 'timeout' ? (timeoutUnit ?? (limit < 1000 ? 's' : 'ms')) : 's';
+  // Where the file does not show its editor, the size tells the unit. Roo Code's seconds go up to 3,600.
+  const unit = name === 'timeout' ? (timeoutUnit ?? (limit <= 3600 ? 's' : 'ms')) : 's';
   return Math.ceil(unit === 's' ? limit * 1000 : limit);
 }

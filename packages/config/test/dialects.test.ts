@@ -96,6 +96,20 @@ test("a command may be a whole line, and an argument may name a variable of the 
   expect((await load(path, {})).servers.work.args).toEqual(['--mode', 'a b']);
 });
 
+test("a written ~ is the home folder, and one at the start of a variable's value is text", async () => {
+  const home = await temporaryFolder();
+  vi.stubEnv('HOME', home).stubEnv('USERPROFILE', home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const args = ['show.mjs', '${PASSWORD}', '~/a', '${UNSET:-~/b}', '${input:folder}'];
+  const work = { command: 'node', args, env: { KEY: '${PASSWORD}', MODE: '~/d' } };
+  const path = await configFile({ inputs: [{ id: 'folder', default: '~/c' }], servers: { work } }, '.mcp.json');
+  await writeConfig(join(dirname(path), 'show.mjs'), SHOW);
+  expect((await load(path, { PASSWORD: '~/x9' })).servers.work).toEqual({
+    args: ['~/x9', `${home}/a`, `${home}/b`, `${home}/c`],
+    env: { KEY: '~/x9', MODE: `${home}/d` },
+  });
+});
+
 test.skipIf(process.platform === 'win32')('a shell gets its own variables as they are written', async () => {
   const work = { command: 'sh', args: ['-c', '$RUN'], env: { RUN: 'node show.mjs ran' } };
   const path = await configFile({ mcpServers: { work } }, '.mcp.json');

@@ -157,6 +157,7 @@ describe("an entry's restrictions", () => {
     ['settings.json', { mcpServers: { work: { url, timeout: 500 } } }, 500],
     ['opencode.json', { mcp: { work: { url, timeout: 5000 } } }, 5000],
     ['mcp.json', { mcpServers: { work: { url, timeout: '60' } } }, 60_000],
+    ['mcp.json', { mcpServers: { work: { url, timeout: 3600 } } }, 3_600_000],
   ])("have a time limit in its editor's unit: %s with %j", async (name, content, timeoutMs) => {
     expect((await loadConfig(await configFile(content, name))).servers.work).toMatchObject({ timeoutMs });
   });
