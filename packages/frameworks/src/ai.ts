@@ -1,10 +1,9 @@
-import { toServerArguments } from '@hopwise/connection/internal';
 import type { HopwiseError } from '@hopwise/core';
 import { checkOptions, type Rule } from '@hopwise/core/internal';
 import { jsonSchema, type ModelMessage, type Tool } from 'ai';
 import { type CallResult, isAllText, joinText, toParts } from './content.ts';
 import { alreadySent, type CallRecord, hashKey } from './run-once.ts';
-import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
+import { ADAPTER_RULES, type AdapterOptions, mustAsk, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
@@ -66,7 +65,7 @@ function toAiTool<Entry extends ToolEntry>(entry: Entry, options: AiOptions<Entr
     inputSchema: jsonSchema<ToolArgs>(entry.inputSchema as Parameters<typeof jsonSchema>[0]),
     // OpenAI's Responses API is strict by default, which makes every optional argument required.
     strict: false,
-    needsApproval: needsApproval && ((args) => needsApproval(entry, toServerArguments(entry, args))),
+    needsApproval: needsApproval && ((args) => mustAsk(entry, args, options)),
     async execute(args, { abortSignal: signal, messages, toolCallId }) {
       const approvalId = findApprovalId(toolCallId, messages);
       const key = hashKey(approvalId, entry.name);

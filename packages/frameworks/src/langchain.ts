@@ -7,7 +7,7 @@ import { GraphInterrupt, interrupt, task } from '@langchain/langgraph';
 import { type CheckpointRecord, checkpointRecord } from './checkpoint-record.ts';
 import { type CallResult, errorResult, isAllText, joinText, toParts, toStorable } from './content.ts';
 import { hashKey } from './run-once.ts';
-import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
+import { ADAPTER_RULES, type AdapterOptions, mustAsk, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
@@ -92,7 +92,9 @@ async function approveAndRun<Entry extends ToolEntry>(
   const { name, description } = entry;
   const toolCallId = config.toolCall?.id;
   const args = toServerArguments(entry, modelArgs);
-  const approved = Boolean(await options.needsApproval?.(entry, args));
+  const ask = (): Promise<boolean> => mustAsk(entry, modelArgs, options);
+  // A task keeps its result. If the hook were asked again on resuming and said no, a rejection would go unread.
+  const approved = await (options.needsApproval && isInGraph(config) ? task('needs_approval', ask)() : ask());
   if (approved) {
     // Nobody is asked again about a call that was sent. A paused one goes on, since answers are matched by their order.
     const kept = await record?.read();

@@ -1,11 +1,10 @@
-import { toServerArguments } from '@hopwise/connection/internal';
 import type { HopwiseError } from '@hopwise/core';
 import { checkOptions } from '@hopwise/core/internal';
 import type { AgentHooks, FunctionTool, ToolOutputImage, ToolOutputText } from '@openai/agents';
 import { ModelBehaviorError, ToolCallError, ToolInputGuardrailTripwireTriggered, tool } from '@openai/agents';
 import { type CallResult, errorResult, isAllText, joinText, toParts, toStorable } from './content.ts';
 import { DO_NOT_REPEAT, type Outcome } from './run-once.ts';
-import { ADAPTER_RULES, type AdapterOptions, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
+import { ADAPTER_RULES, type AdapterOptions, mustAsk, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
 
@@ -46,8 +45,7 @@ function toFunctionTool<Entry extends ToolEntry>(entry: Entry, options: AdapterO
     // Strict mode would make every optional argument required. The types know only a few kinds of schema.
     strict: false,
     parameters: inputSchema as never,
-    needsApproval:
-      needsApproval && (async (_, args) => needsApproval(entry, toServerArguments(entry, args as ToolArgs))),
+    needsApproval: needsApproval && ((_, args) => mustAsk(entry, args as ToolArgs, options)),
     isEnabled: throwIfStopped,
     async execute(args, context, { toolCall, signal } = {}) {
       const callId = toolCall?.callId ?? '';

@@ -1,6 +1,7 @@
 import type { CallOptions, CallToolOptions, ExecutableTool, OutputSchema } from '@hopwise/connection';
 import { McpError } from '@hopwise/connection';
 import { errorDataOf, toConsentError } from '@hopwise/connection/content';
+import { toServerArguments } from '@hopwise/connection/internal';
 import { type ErrorCode, findHopwiseError, type HopwiseError } from '@hopwise/core';
 import { abortable, atLeast, callObserver, type Rules } from '@hopwise/core/internal';
 import { type CallResult, errorResult } from './content.ts';
@@ -16,7 +17,10 @@ export type ToolArgs = Record<string, unknown>;
 
 /** Options of every adapter. */
 export interface AdapterOptions<Entry extends ToolEntry = ToolEntry> {
-  /** Tells whether a person must be asked before this call runs. `args` has the server's names. Default: never. */
+  /**
+   * Tells whether a person must be asked before this call runs. `args` has the server's names. If it throws, the person
+   * is asked, and `onError` sees why. Default: never.
+   */
   needsApproval?: (tool: Entry, args: ToolArgs) => boolean | Promise<boolean>;
   /** Returns the options of one call, such as `onProgress` and `onElicit`. A `signal` joins the run's own. */
   callOptions?: (tool: Entry, call: Pick<ModelCall, 'toolCallId'>) => MaybeOptions | Promise<MaybeOptions>;
@@ -54,6 +58,20 @@ const NOT_CONNECTED =
   'The tool did not run, since the user first had to connect to its server. It can be called again.';
 const PAUSED =
   'The tool has paused to ask the user a question, and the application continues it. Do not call it again.';
+
+/** Asks `needsApproval`. Its error must not reach a framework, which would drop the results of the step's other calls. */
+export async function mustAsk<Entry extends ToolEntry>(
+  entry: Entry,
+  args: ToolArgs,
+  { needsApproval, onError }: AdapterOptions<Entry>,
+): Promise<boolean> {
+  try {
+    return Boolean(await needsApproval?.(entry, toServerArguments(entry, args)));
+  } catch (error) {
+    callObserver(onError, error, entry);
+    return true;
+  }
+}
 
 /**
  * Calls a tool, and turns a failure into a result. Frameworks retry a tool that throws, or tell the model to try

@@ -168,6 +168,30 @@ describe.for(frameworks)('$name', ({ loop, text, error, image }) => {
     expect(ran()).toEqual(isGiven ? ['safe', 'risky'] : ['safe']);
   });
 
+  test('when needsApproval throws, the person is asked, and the call beside it keeps its result', async () => {
+    await using server = await startMcpServer();
+    await using client = new McpClient({ url: server.url });
+    const [failure, onError, approve] = [new Error('vault password'), vi.fn(), vi.fn(() => false)];
+    const needsApproval = async (_, args) => args.text === 'unknown' && Promise.reject(failure);
+    const calls = ['safe', 'unknown'].map((value) => ({ name: 'echo', args: { text: value } }));
+
+    const shown = await loop(await client.tools(), { needsApproval, onError }, { calls, approve });
+    expect([shown[0], server.executions]).toMatchObject([text('safe'), [{ args: { text: 'safe' } }]]);
+    expect(JSON.stringify(shown)).not.toContain('vault');
+    expect(approve).toHaveBeenCalledOnce();
+    expect(onError.mock.calls[0]?.[0]).toBe(failure);
+  });
+
+  test('a rejected call does not run, though it no longer needs approval', async () => {
+    await using server = await startMcpServer();
+    await using client = new McpClient({ url: server.url });
+    const approve = vi.fn(() => false);
+    const needsApproval = () => approve.mock.calls.length === 0;
+    await loop(await client.tools(), { needsApproval }, { calls: [{ name: 'echo' }], approve });
+    expect(approve).toHaveBeenCalledOnce();
+    expect(server.executions).toEqual([]);
+  });
+
   test("the framework's approval counts for a Foundry toolbox, and nothing else does", async () => {
     await using server = await startToolbox({ tools: [{ name: 'crm___delete', approval: 'always' }] });
     await using toolbox = new FoundryToolbox({ url: server.url, credential: server.credential });
