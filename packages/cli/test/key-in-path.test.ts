@@ -16,4 +16,19 @@ test('a key in the path is not printed, and no command to copy has the masked UR
     expect(stdout + stderr).toContain('/[redacted]/mcp');
     expect(stdout + stderr).not.toContain(KEY);
   }
+  const { stderr } = await user.run(['logout', url, '--server-name', 'other']);
+  expect(stderr).toMatch(/remains, under --server-name .*\[redacted]/);
+  expect(stderr).not.toContain(KEY);
+});
+
+test.for([
+  ['--header "Authorization: Basic YWRhOmh1c2g="', 'Authorization: …'],
+  ['--header "Authorization: Token hush" --quiet', 'Authorization: …" --quiet'],
+  ['--api-key hush serve', '--api-key … serve'],
+  [`http://127.0.0.1/s/${KEY}/mcp`, 'http://127.0.0.1/s/…/mcp'],
+  [`-e GITHUB_PAT=${KEY} -e MODE=fast`, '-e GITHUB_PAT=… -e MODE=fast'],
+])("a key in a program's %s is not printed", async ([words, shown]) => {
+  const { stdout, stderr } = await (await sandbox()).run(['doctor', '--stdio', `no-such-program ${words}`]);
+  expect(stdout).toContain(shown);
+  expect(stdout + stderr).not.toMatch(new RegExp(`hush|YWRh|${KEY}`));
 });

@@ -77,7 +77,7 @@ export async function logout(run: Invocation, server: Target): Promise<void> {
   const url = baseUrl(String(server.options.url));
   for (const { serverName, url: otherUrl, loggedIn } of await listLogins(store)) {
     if (loggedIn && otherUrl?.split('#')[0] === url) {
-      note(`A login to ${displayUrl(url)} remains, under --server-name ${shellQuote(serverName)}.`);
+      note(`A login to ${displayUrl(url)} remains, under --server-name ${shellQuote(maskKeys(serverName))}.`);
     }
   }
 }

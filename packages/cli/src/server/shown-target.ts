@@ -4,16 +4,20 @@ import { displayUrl, mayBeKey } from '@hopwise/core/internal/http';
 
 export const SECRET_NAME = '[\\w.-]*(?:key|token|secret|password|auth|credential)[\\w.-]*';
 export const URL_USERINFO: RegExp = /(?<=:\/\/)[^\s/]+(?=@)/g;
+/** What stands before the credential in an `Authorization` header. */
+const SCHEME = '(?:Bearer|Basic|Token|ApiKey|Key|Bot) ';
 const SECRETS_IN_COMMAND = [
   // The value after a name such as `--api-key `, `TOKEN=` or `Authorization: `, unless it is a placeholder.
   new RegExp(
-    String.raw`(?<=(?:${SECRET_NAME}(?:=|"?: ?)|\s-${SECRET_NAME} )['"]?)(?:Bearer )?(?!\$\{|Bearer )[^\s'"]+`,
+    String.raw`(?<=(?:${SECRET_NAME}(?:=|"?: ?)|\s-${SECRET_NAME} )['"]?)(?:${SCHEME})?(?!\$\{|${SCHEME})[^\s'"]+`,
     'gi',
   ),
   URL_USERINFO,
   // A URL's query.
   /(?<=:\/\/\S*\?)[^\s'"]+/g,
 ];
+/** The words that are hidden under any name if they look like a key: a part of a URL's path, and a value after `=`. */
+const PLACE_FOR_KEY = /(?<=:\/\/[^\s/]+(?:\/\S*)?\/|=)[\w.~+-]+/g;
 /** The options of npx, Python and Docker that stand before the name of what they run. */
 const BEFORE_NAME = /^(?:-[imy]|--(?:from|rm|yes))$/;
 /** A user and a password, with a scheme or without. People leave a password's slashes unescaped. */
@@ -22,7 +26,8 @@ const LOGIN = /^([\w+.-]+:\/\/)?[^:]*:(?!\/\/|\\).*@/s;
 const VALUE = /\$\{[^{}]*:-.*\}|(?<=^|[/\\])[^/\\]*=.*|\{\s*".*/gs;
 
 export function withoutSecrets(commandLine: string): string {
-  return SECRETS_IN_COMMAND.reduce((line, secret) => line.replace(secret, '…'), commandLine);
+  const shown = SECRETS_IN_COMMAND.reduce((line, secret) => line.replace(secret, '…'), commandLine);
+  return shown.replace(PLACE_FOR_KEY, hideKey);
 }
 
 /** Returns an entry's URL, or its program and operands. It hides more than `withoutSecrets`, as it is shown unasked. */
@@ -43,10 +48,13 @@ function shownWord(word: string): string {
   // The URL parser would escape the braces of a placeholder.
   const isUrl = /^https?:[^{]*$/i.test(word) && URL.canParse(word);
   const shown = isUrl ? displayUrl(word) : withoutSecrets(word.replace(LOGIN, '$1…@'));
-  // A package's scope, such as @modelcontextprotocol, can be as long as a key.
-  const hideKey = (part: string): string => (mayBeKey(part) && !part.startsWith('@') ? '…' : part);
   return shown
     .replace(/[?#].*/s, '')
     .replace(VALUE, '…')
     .replace(/[^/\\]+/g, hideKey);
+}
+
+function hideKey(part: string): string {
+  // A package's scope, such as @modelcontextprotocol, can be as long as a key.
+  return mayBeKey(part) && !part.startsWith('@') ? '…' : part;
 }
