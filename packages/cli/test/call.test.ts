@@ -48,10 +48,12 @@ test('key=value takes its type from the schema, and stays text where that allows
   await call('count=5', 'ratio=0.5', 'exact=true', 'code=007', 'either=5', 'anything=5', 'level=2', 'tree={"id":1}');
   await call('ratio=null', 'level=auto', 'tags=1', 'sizes=[1,2]', 'code=@name', 'count=1', 'count=2', 'either:=5');
   await call('tags=a', 'tags=2', 'sizes=1', 'sizes:=2.5', 'anything=a', 'anything=b', '{"extra": 1}');
+  await call('tags:=["a"]', 'tags=b', 'tags=c', 'sizes=1', 'sizes:=[2]');
   expect(remote.executions.map(({ args }) => args)).toEqual([
     { count: 5, ratio: 0.5, exact: true, code: '007', either: '5', anything: '5', level: 2, tree: { id: 1 } },
     { ratio: null, level: 'auto', tags: ['1'], sizes: [1, 2], code: '@name', count: 2, either: 5 },
     { tags: ['a', '2'], sizes: [1, 2.5], anything: ['a', 'b'], extra: 1 },
+    { tags: ['b', 'c'], sizes: [2] },
   ]);
 });
 
@@ -77,6 +79,7 @@ test('a mistyped tool or argument gets a suggestion, a value of the wrong type i
     [call('cuont=1'), 'search has no argument "cuont".\nDid you mean "count"?'],
     [call('{"Tag": []}'), 'Did you mean "tags"?'],
     [call('count=1.5'), 'error: The value of "count" must be of the type integer.\n'],
+    [call('ratio=1e999'), 'error: The value of "ratio" must be of the type number | null.\n'],
     [call('level=hush'), 'error: The value of "level" must be of the type 1 | 2 | "auto".\n'],
     [call('--save', join(process.execPath, 'out')), 'Cannot save in'],
   ];

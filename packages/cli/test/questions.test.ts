@@ -89,6 +89,13 @@ describe.runIf(isLinux)("on a terminal, a tool's question", () => {
     expect(answers).toEqual([{ action: 'accept', content: { age: 36, tags: ['a', 'b'] } }]);
   });
 
+  test('asks a field with a 64-bit bound, or a pattern in another dialect', async () => {
+    const properties = { id: { type: 'integer', maximum: 2 ** 63 }, phone: { type: 'string', pattern: '^\\d\\-\\d$' } };
+    const { type, answers } = await callAsking({ message: 'Who?', requestedSchema: { type: 'object', properties } });
+    await type('12345678901234567890', '1234567890123456768', '1-2', 'y');
+    expect(answers).toEqual([{ action: 'accept', content: { id: 1234567890123456768, phone: '1-2' } }]);
+  });
+
   test('ends with the call at Ctrl-C', async () => {
     const { type } = await callAsking(FORM);
     expect(await type('\x03')).toMatchObject({ code: 130 });

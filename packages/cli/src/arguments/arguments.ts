@@ -93,15 +93,17 @@ export function valueFromText(text: string, schema: Schema): unknown {
 function textOrJson(text: string, schema: Schema): unknown {
   if (schema.allows(text)) return text;
   const json = tryParseExactJson(text);
+  // A number such as 1e999 would be sent as null.
+  if (json === Infinity || json === -Infinity) return undefined;
   return json !== undefined && schema.allows(json) ? json : undefined;
 }
 
 function combine(occurrences: Argument[], schema: Schema): unknown {
-  // Whole JSON arrays do not repeat: the later one wins.
-  const isRepeated = occurrences.length > 1 && !occurrences.some(({ value }) => Array.isArray(value));
-  if (isRepeated && schema.allows([])) {
+  // A whole JSON array does not repeat: what comes after it replaces it.
+  const repeated = occurrences.slice(occurrences.findLastIndex(({ value }) => Array.isArray(value)) + 1);
+  if (repeated.length > 1 && schema.allows([])) {
     const items = schema.items();
-    return occurrences.map((argument) => convert(argument, items));
+    return repeated.map((argument) => convert(argument, items));
   }
   return convert(occurrences.at(-1) as Argument, schema);
 }

@@ -1,6 +1,7 @@
-import { takingTurns } from '@hopwise/core/internal';
+import { stringifyExactJson, takingTurns, unlessThrown } from '@hopwise/core/internal';
 import type { ElicitHandler } from '@hopwise/mcp-client';
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/sdk/types.js';
+import type { JsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 import { valueFromText } from '../arguments/arguments.ts';
 import { type Field, Schema } from '../arguments/schema.ts';
 import { ask, confirm } from './ask.ts';
@@ -87,8 +88,7 @@ async function askField(
   current: unknown,
   signal: AbortSignal,
 ): Promise<{ value: unknown } | undefined> {
-  const { AjvJsonSchemaValidator } = await import('@modelcontextprotocol/sdk/validation/ajv');
-  const validate = new AjvJsonSchemaValidator().getValidator(definition ?? {});
+  const validate = await validatorFor(definition);
   const { title: label, description } = Object(definition);
   const choices = choicesOf(schema);
   const notes = [isRequired ? 'required' : 'optional', ...hintsOf(schema, choices)];
@@ -107,6 +107,16 @@ async function askField(
     if (result.valid) return { value };
     say(yellow(line === '' ? 'It needs an answer.' : explainInvalidAnswer(result.errorMessage, schema, choices)));
   }
+}
+
+/** Ajv knows no `bigint`, so it gets rounded copies. A pattern that it cannot compile is left to the server. */
+async function validatorFor(definition: object = {}): Promise<JsonSchemaValidator<unknown>> {
+  const { AjvJsonSchemaValidator } = await import('@modelcontextprotocol/sdk/validation/ajv');
+  const rounded = (value: unknown): object => JSON.parse(stringifyExactJson(value));
+  const compile = (schema: object): JsonSchemaValidator<unknown> =>
+    new AjvJsonSchemaValidator().getValidator(rounded(schema));
+  const validate = unlessThrown(() => compile(definition)) ?? compile({ ...definition, pattern: undefined });
+  return (value) => validate(rounded(value));
 }
 
 function explainInvalidAnswer(validatorMessage: string, schema: Schema, choices: Choice[]): string {
