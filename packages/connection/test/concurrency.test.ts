@@ -33,8 +33,10 @@ test('a call is answered over HTTP while the handlers are too far behind', async
   const guard = all(
     intercept('tools/call', (response) => openStream(response).write(event({ method: 'acme/note' }).repeat(2000)), 1),
     intercept('tools/call', (response, { message }) => {
+      const params = { ...message.params._meta, progress: 1 };
+      openStream(response).write(event({ method: 'notifications/progress', params }));
       // Large enough to come in several chunks.
-      openStream(response).end(event({ id: message.id, result: { ...DONE, padding: 'x'.repeat(500_000) } }));
+      response.end(event({ id: message.id, result: { ...DONE, padding: 'x'.repeat(500_000) } }));
     }),
   );
   let waiting = 0;
@@ -111,4 +113,20 @@ test("a task's result is not lost to a poll that finds the task already forgotte
   );
   const connection = connect({ url: autoClose(await startLegacyTaskServer({ guard })).url });
   expect(textOf(await connection.callTool('build'))).toBe('done');
+});
+
+test('a task that the server loses while its result is awaited has an unknown outcome', async () => {
+  const notFound = (response, { message }) =>
+    json(response, { id: message.id, error: { code: -32602, message: 'Task not found' } });
+  const guard = all(
+    intercept('tasks/get', withResult({ taskId: 'a', status: 'input_required', pollInterval: 20_000 }), 1),
+    intercept('tasks/result', (response) => response.destroy(), 1),
+    intercept('tasks/result', notFound),
+    intercept('tasks/get', notFound),
+  );
+  const connection = connect({ url: autoClose(await startLegacyTaskServer({ guard })).url });
+  expect(await failureOf(connection.callTool('build'))).toMatchObject({
+    code: 'OUTCOME_UNKNOWN',
+    handle: { taskId: expect.any(String) },
+  });
 });

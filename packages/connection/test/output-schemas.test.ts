@@ -55,6 +55,7 @@ test.for([
     '"2026-01-01"',
     '""',
   ],
+  ['an empty list of properties', of({ type: 'object', properties: [] }), '{"a":1}', '1'],
   ['a reference to the root', of({ anyOf: [{ $ref: '#' }, { type: 'null' }] }), '{"value":null}', '{"value":1}'],
 ] as const)('%s allows a right result, and no wrong one', async ([, schema, right, wrong]) => {
   const outputSchema = JSON.parse(JSON.stringify(schema));

@@ -354,3 +354,14 @@ describe('revision 2026-07-28', () => {
     expect(await connection.connect()).toMatchObject({ protocol: '2026-07-28' });
   });
 });
+
+test('an HTTP+SSE stream that ends with its endpoint event fails the handshake', async () => {
+  const guard = all(
+    intercept('GET', (response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end('event: endpoint\ndata: /mcp\n\n'),
+    ),
+    intercept('initialize', (response) => response.writeHead(202).end()),
+  );
+  const connection = connect({ url: (await serve({ guard })).url, protocol: 'sse', maxReplays: 0 });
+  expect(await failureOf(connection.connect())).toMatchObject({ code: 'UNREACHABLE' });
+});

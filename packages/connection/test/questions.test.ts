@@ -165,12 +165,43 @@ describe('a server that speaks both eras, the older with no session', () => {
     expect(textOf(await connection.callTool('book', {}, { onElicit: () => ACCEPT }))).toContain('window');
   });
 
+  test('is moved to the newer by a later call, if an outage spoiled the first try', async () => {
+    let outages = 1;
+    const outage = (next) => (url, init) =>
+      String(init.body).includes('server/discover') && outages-- > 0
+        ? new Response(null, { status: 503 })
+        : next(url, init);
+    const connection = connect({ url: (await serveAsker('stateless')).url, middleware: [outage] });
+    await connection.listTools({ onElicit: () => ACCEPT });
+    expect(await connection.connect()).toMatchObject({ protocol: 'streamable-http' });
+    expect(textOf(await connection.callTool('book', {}, { onElicit: () => ACCEPT }))).toContain('window');
+  });
+
+  test('is moved to the newer by a call that joins the end of the handshake', async () => {
+    let booking;
+    const join = (next) => (url, init) => {
+      if (String(init.body).includes('initialized'))
+        booking ??= connection.callTool('book', {}, { onElicit: () => ACCEPT });
+      return next(url, init);
+    };
+    const connection = connect({ url: (await serveAsker('stateless')).url, middleware: [join] });
+    await connection.connect();
+    expect(textOf(await booking)).toContain('window');
+  });
+
   test('is told from one that has only the older, which costs one with sessions nothing', async () => {
     const [stateless, stateful] = [await serve({ sessions: false }), await serve()];
     for (const { url } of [stateless, stateful]) {
       expect(await connect({ url, onElicit: () => ACCEPT }).connect()).toMatchObject({ protocol: 'streamable-http' });
     }
     expect(methodsOf(stateful)).not.toContain('server/discover');
+  });
+
+  test('that has refused the newer is not asked again', async () => {
+    const server = await serve({ sessions: false });
+    const connection = connect({ url: server.url });
+    for (const text of ['a', 'b', 'c']) await connection.callTool('echo', { text }, { onElicit: () => ACCEPT });
+    expect([sent(server, 'initialize').length, sent(server, 'server/discover').length]).toEqual([1, 1]);
   });
 });
 

@@ -100,6 +100,15 @@ describe('many users on one shared session', () => {
     expect(server.handshakes).toHaveLength(1);
   });
 
+  test.for([429, 500])("a handshake's %i, which may be about one account, fails nobody else", async (status) => {
+    const server = await serve({
+      guard: ({ headers }, response) => headers['x-user'] === 'ann' && response.writeHead(status).end(),
+    });
+    const connection = connect({ url: server.url, maxReplays: 0, ...shared });
+    const [ann, bob] = ['ann', 'bob'].map((name) => user.run(name, () => connection.callTool('header', whoAmI)));
+    expect([await failureOf(ann), textOf(await bob)]).toMatchObject([{ status }, 'bob']);
+  });
+
   test("a handshake's JSON-RPC error, which may hold a personal link, goes to its starter alone", async () => {
     const guard = intercept('initialize', (response, { message, headers }) =>
       json(response, { id: message?.id, error: { code: -32006, message: 'Consent', data: headers['x-user'] } }),

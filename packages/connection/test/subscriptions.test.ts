@@ -29,6 +29,31 @@ const subscriptions = all(
 );
 
 describe('a subscription under revision 2025-11-25', () => {
+  test('is restored after a restart, though its stream never showed its headers', async () => {
+    const held = deferred<ServerResponse>();
+    const server = await serve({ guard: all(subscriptions, intercept('GET', held.resolve, 1)) });
+    await connect({ url: server.url }).subscribe(URI, () => {});
+    server.loseSessions();
+    (await held.promise).destroy();
+    await until(() => expect(sent(server, 'resources/subscribe')).toHaveLength(2));
+    expect(server.handshakes).toHaveLength(2);
+  });
+
+  test('is no longer being restored once the connection is closed', async () => {
+    const hungUp = deferred();
+    const guard = all(
+      intercept('resources/subscribe', withResult({}), 1),
+      intercept('resources/subscribe', (response) => response.once('close', hungUp.resolve)),
+    );
+    const server = await serve({ guard });
+    const connection = connect({ url: server.url });
+    await connection.subscribe(URI, () => {});
+    server.loseSessions();
+    await connection.listTools();
+    await connection.close();
+    await expect(hungUp.promise).resolves.toBeUndefined();
+  });
+
   test('gets the updates of its resource, until its last handler unsubscribes', async () => {
     const server = await serve({ guard: subscriptions });
     const connection = connect({ url: server.url });

@@ -33,6 +33,8 @@ export class Attempt {
   isAbandoned = false;
   /** Whether it is in someone else's middleware, which could be sending it by itself. */
   isOutOfSight = false;
+  /** Whether a message on its stream has gone to an async handler. */
+  hasAddedToBacklog = false;
   /** One for each time that the message left. Middleware can send it again. */
   readonly #sends: Send[] = [];
   #showedSignOfRunning = false;

@@ -79,13 +79,15 @@ export class HttpSseChannel implements Channel {
 
   /** Reads the stream to its end. If that comes before it names an endpoint, `onEndpoint` gets `undefined`. */
   async #read(stream: EventStream, call: Call, onEndpoint: (url: string | undefined) => void): Promise<void> {
+    let hasEndpoint = false;
     const onEvent = ({ event = 'message', data }: EventSourceMessage): void => {
+      hasEndpoint ||= event === 'endpoint';
       if (event === 'endpoint') onEndpoint(data);
       else if (event === 'message') this.#inbox.receiveText(data);
     };
     const failure = await stream.read(onEvent, () => this.#inbox.whenReady()).catch((error: unknown) => error);
     onEndpoint(undefined);
-    if (this.#postUrl) this.#inbox.end(failure ?? connectionLost(call, 'its event stream ended'));
+    if (hasEndpoint) this.#inbox.end(failure ?? connectionLost(call, 'its event stream ended'));
   }
 }
 

@@ -144,11 +144,9 @@ export class StreamableHttpChannel implements Channel {
     attempt.setStream(stream);
     const via = attempt.requestId === undefined ? undefined : attempt;
     let linger: ReturnType<typeof setTimeout> | undefined;
-    let hasDelivered = false;
 
     const onEvent = ({ event = 'message', data }: EventSourceMessage): void => {
       if (event === 'message' && data) {
-        hasDelivered = true;
         this.#inbox.receiveText(data, via);
       } else if (event === 'endpoint' && attempt.method === 'initialize') {
         const { error } = unexpectedReply(reply, attempt, 'the stream of the older HTTP+SSE transport');
@@ -156,9 +154,9 @@ export class StreamableHttpChannel implements Channel {
       }
       if (attempt.isAnswered) linger ??= setTimeout(() => stream.cancel(), LINGER_MS);
     };
-    // A stream that brings only an answer is never paused: the handlers may be waiting for that answer.
+    // A call's stream is paused only if it adds to the backlog: the handlers may be waiting for its answer.
     const whenReady = (): Promise<void> | undefined =>
-      hasDelivered && attempt.isPending ? this.#inbox.whenReady() : undefined;
+      (!via || via.hasAddedToBacklog) && attempt.isPending ? this.#inbox.whenReady() : undefined;
     try {
       await stream.read(onEvent, whenReady);
     } finally {

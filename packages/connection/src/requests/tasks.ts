@@ -100,10 +100,12 @@ export class TaskPoller {
   async #followLegacy({ first }: FollowOptions): Promise<Result> {
     const state = await this.#pollWhile(['working'], first ?? (await this.#poll()));
     this.#failIfCancelled(state);
-    const result = this.#send('tasks/result').catch((error: unknown) => {
-      // An `McpError` is the task's own failure.
-      if (error instanceof McpError) throw error;
-      return this.#loseTrack(error);
+    let attempts = 0;
+    const result = this.#send('tasks/result', undefined, () => attempts++).catch(async (error: unknown) => {
+      if (!(error instanceof McpError)) return this.#loseTrack(error);
+      // That is the task's own failure, unless the server has restarted and lost the task. Then the poll fails too.
+      if (attempts > 1) await this.#poll();
+      throw error;
     });
     // A server may forget a task as it returns the result, so a poll that fails now does not decide the outcome.
     const polling = this.#pollWhile(UNFINISHED, state).catch(() => state);
@@ -138,12 +140,13 @@ export class TaskPoller {
   }
 
   /** Keeps trying through an outage, for as long as the call's deadline allows. */
-  async #send(method: string, params?: Params): Promise<Result> {
+  async #send(method: string, params?: Params, onAttempt?: () => void): Promise<Result> {
     const parent = this.#polling;
     const { settings, headers, onElicit } = this.#call;
     const call = new Call(method, settings, { parent, headers, onElicit, idempotent: true, isInteractive: true });
     const send = (): Promise<Result> =>
       withReplays(this.#sessions, call, (session, attempt) => {
+        onAttempt?.();
         session.requireEra(this.#task.era);
         return session.request(attempt, { taskId: this.#task.taskId, ...params });
       });

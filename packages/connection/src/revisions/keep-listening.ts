@@ -19,7 +19,7 @@ interface StreamInit {
   /** As whom to open it, if the session has no owner. Default: nobody. */
   caller?: Caller;
   /** Opens the stream, and settles when it ends. */
-  open(call: Call, hasOpened: boolean): Promise<void>;
+  open(call: Call, isFirstTry: boolean): Promise<void>;
   /** How long the server wants us to wait before it is opened again. */
   retryMs?(): number | undefined;
   /** Whether the waits between tries let the program exit. */
@@ -49,7 +49,7 @@ async function reopenForever(init: StreamInit, onOpen: (acknowledged?: Params) =
     const caller = settings.owner ?? init.caller;
     const call = new Call('listen', settings, { signal, headers: caller?.headers, idempotent: true, onStreamOpen });
     const since = performance.now();
-    const failure = await runAs(caller, () => init.open(call, hasOpened)).catch((error: unknown) => error);
+    const failure = await runAs(caller, () => init.open(call, failures === 0)).catch((error: unknown) => error);
     call.end();
     signal.throwIfAborted();
 

@@ -73,7 +73,7 @@ export class StandaloneStream {
       signal: stop.signal,
       unref: !settings.hasHandler,
       retryMs: () => rpc.channel.retryMs,
-      open: (call, hasOpened) => this.#openOnce(call, hasOpened, giveUp),
+      open: (call, isFirstTry) => this.#openOnce(call, isFirstTry, giveUp),
     }).catch((error: unknown) => {
       // The next subscription tries again, perhaps with a better credential.
       if (!stop.signal.aborted) this.#opened = undefined;
@@ -82,7 +82,7 @@ export class StandaloneStream {
     });
   }
 
-  async #openOnce(call: Call, hasOpened: boolean, giveUp: () => void): Promise<void> {
+  async #openOnce(call: Call, isFirstTry: boolean, giveUp: () => void): Promise<void> {
     const { rpc, settings, explainFailure } = this.#context;
     const { sessionId } = rpc.channel;
     const checkSocket = sessionId && !settings.hasHandler ? unrefSocket(sessionId, call, giveUp) : undefined;
@@ -94,8 +94,8 @@ export class StandaloneStream {
     try {
       await rpc.run(attempt, () => rpc.channel.listen?.(attempt, onOpen));
     } catch (error) {
-      // A server with no stream to offer may say 400 or 404 too, so only one that once opened can show a lost session.
-      throw hasOpened ? await explainFailure(attempt, error) : error;
+      // A server with no stream to offer may say 400 or 404 too, so the first try cannot show a lost session.
+      throw isFirstTry ? error : await explainFailure(attempt, error);
     }
   }
 }

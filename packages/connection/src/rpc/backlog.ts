@@ -31,10 +31,10 @@ export class Backlog {
     this.#ready = undefined;
   }
 
-  /** Runs the handler of a message that is `length` characters long. What it throws is ignored. */
-  run(handle: () => unknown, length: number): void {
+  /** Runs the handler of a message of `length` characters, and tells whether it is async. What it throws is ignored. */
+  run(handle: () => unknown, length: number): boolean {
     const work = unlessThrown(handle);
-    if (!isPromise(work)) return;
+    if (!isPromise(work)) return false;
 
     const size = Math.max(length, MIN_MESSAGE_SIZE);
     const done = (): void => {
@@ -43,6 +43,7 @@ export class Backlog {
     };
     this.#size += size;
     work.then(done, done);
+    return true;
   }
 
   #hasRoom(): boolean {

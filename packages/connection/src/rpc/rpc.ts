@@ -13,6 +13,7 @@ import { Backlog } from './backlog.ts';
 import { ServerRequests } from './server-requests.ts';
 
 const LIST_CHANGED = /^notifications\/(tools|prompts|resources)\/list_changed$/;
+const LARGE_ID = /^-?\d{16,}$/;
 
 /** An attempt that has yet to settle. */
 interface Pending {
@@ -89,6 +90,10 @@ export class Rpc implements Inbox {
     } catch (error) {
       return this.#onUnreadable(text, error, via);
     }
+    // The answer must have the request's id as it came, whatever `largeIntegers` says.
+    if (isRecord(message) && message.method && LARGE_ID.test(String(message.id))) {
+      message.id = (parseExactJson(text) as Params).id;
+    }
     this.receive(message, via, text.length);
   }
 
@@ -105,7 +110,8 @@ export class Rpc implements Inbox {
         : this.#onRequest(message as JSONRPCRequest, via);
     // What belongs to no call is the identity's. Its handler can then tell whose it is, and the answer has its headers.
     const { owner } = this.#settings;
-    this.#backlog.run(owner && !via ? () => runAs(owner, handle) : handle, length);
+    const isInBacklog = this.#backlog.run(owner && !via ? () => runAs(owner, handle) : handle, length);
+    if (via && isInBacklog) via.hasAddedToBacklog = true;
   }
 
   whenReady(): Promise<void> | undefined {
@@ -139,18 +145,20 @@ export class Rpc implements Inbox {
       call.signal.throwIfAborted();
       const remove = (): boolean => {
         call.abortListeners.delete(pending.reject);
-        this.#serverRequests.withdrawFrom(attempt);
         return this.#pending.delete(key);
       };
       const pending: Pending = {
         attempt,
-        resolve(result) {
-          if (remove()) resolve(result);
+        resolve: (result) => {
+          if (!remove()) return;
+          this.#serverRequests.withdrawFrom(attempt);
+          resolve(result);
         },
-        reject(error) {
+        reject: (error) => {
           // Once the answer is in, it does not matter what becomes of its stream.
           if (!remove()) return;
           if (!attempt.isAnswered) attempt.recordFailure();
+          this.#serverRequests.withdrawFrom(attempt);
           reject(error);
         },
       };
@@ -203,6 +211,7 @@ export class Rpc implements Inbox {
     try {
       await this.#serverRequests.serve(request, {
         owner: via,
+        askers: askers.map(({ attempt }) => attempt),
         onElicit: asker?.attempt.call.onElicit,
         waiting: waiting.map(({ attempt }) => attempt.call),
       });

@@ -1,7 +1,7 @@
 import { isRecord, stringifyExactJson, unwrapMcpError, withTimeout } from '@hopwise/core/internal';
 import * as mcp from '@modelcontextprotocol/sdk/types.js';
 import { Attempt } from '../call/attempt.ts';
-import { Call } from '../call/call.ts';
+import { bestEffort, Call } from '../call/call.ts';
 import type { Channel } from '../channels/channel.ts';
 import { isStringList, plainFields } from '../quirks/forms.ts';
 import type { Settings } from '../settings.ts';
@@ -13,9 +13,17 @@ const HANDLER_FAILED = { code: mcp.ErrorCode.InternalError, message: 'The client
 interface RequestOrigin {
   /** The attempt on whose stream it came. The answer goes out with that call's headers. */
   owner: Attempt | undefined;
+  /** The attempts that may have caused it. */
+  askers: readonly Attempt[];
   onElicit: Call['onElicit'];
   /** The calls whose deadlines are paused until it is answered. */
   waiting: readonly Call[];
+}
+
+interface OpenRequest extends Pick<RequestOrigin, 'owner' | 'askers'> {
+  call: Call;
+  /** Whether it is withdrawn, and the server may not know. */
+  isOrphaned?: boolean;
 }
 
 /** The requests that the server has sent on one session, until each is answered or withdrawn. */
@@ -23,7 +31,8 @@ export class ServerRequests {
   readonly #channel: Channel;
   readonly #settings: Settings;
   readonly #stop: AbortSignal;
-  readonly #open = new Map<unknown, { call: Call; owner: Attempt | undefined }>();
+  /** By id, as text: one beyond 2^53 is a `bigint` in its request, and may be a string in a cancellation. */
+  readonly #open = new Map<string, OpenRequest>();
 
   constructor(channel: Channel, settings: Settings, stop: AbortSignal) {
     this.#channel = channel;
@@ -32,15 +41,13 @@ export class ServerRequests {
   }
 
   /** Answers `request`. Rejects if the answer cannot be delivered. */
-  async serve(request: mcp.JSONRPCRequest, { owner, onElicit, waiting }: RequestOrigin): Promise<void> {
+  async serve(request: mcp.JSONRPCRequest, { owner, askers, onElicit, waiting }: RequestOrigin): Promise<void> {
     const { id, method } = request;
-    const call = new Call(method, this.#settings, {
-      signal: this.#stop,
-      timeoutMs: this.#settings.timeoutMs,
-      headers: (owner?.call ?? this.#settings.owner)?.headers,
-      onElicit,
-    });
-    this.#open.set(id, { call, owner });
+    const settings = this.#settings;
+    const init = { signal: this.#stop, headers: (owner?.call ?? settings.owner)?.headers };
+    const call = new Call(method, settings, { ...init, timeoutMs: settings.timeoutMs, onElicit });
+    const open: OpenRequest = { call, owner, askers };
+    this.#open.set(String(id), open);
     try {
       const outcome = answerRequest(request, call).then(
         (result) => ({ result }),
@@ -49,21 +56,38 @@ export class ServerRequests {
       for (const { deadline } of [call, ...waiting]) void deadline.pauseFor(outcome);
       const message: mcp.JSONRPCMessage = { jsonrpc: '2.0', id, ...(await outcome) };
       // From here on it is not withdrawn: the call may well end before this POST does, and would cut its socket.
-      this.#open.delete(id);
-      if (!call.signal.aborted) await this.#channel.send(message, new Attempt(call));
+      this.#open.delete(String(id));
+      if (open.isOrphaned) {
+        const refusal = { jsonrpc: '2.0', id, error: HANDLER_FAILED } as const;
+        await bestEffort(method, settings, init, (last) => this.#channel.send(refusal, new Attempt(last)));
+      } else if (!call.signal.aborted) {
+        await this.#channel.send(message, new Attempt(call));
+      }
     } finally {
       call.end();
     }
   }
 
   withdraw(id: unknown): void {
-    this.#open.get(id)?.call.abort(new DOMException('The answer is no longer wanted.', 'AbortError'));
+    this.#open.get(String(id))?.call.abort(new DOMException('The answer is no longer wanted.', 'AbortError'));
   }
 
   /** A late "yes" must not let a tool go on for a caller who has left. */
   withdrawFrom(attempt: Attempt): void {
-    for (const [id, { owner }] of this.#open) if (owner === attempt) this.withdraw(id);
+    for (const [id, open] of this.#open) {
+      open.isOrphaned ||= !open.owner && hasLostItsAskers(open);
+      if (open.owner === attempt || open.isOrphaned) this.withdraw(id);
+    }
   }
+}
+
+/**
+ * A request on a shared stream names no call. It is unwanted once all that may have caused it have ended, and one of
+ * them without its answer. A task is different: it outlives the request for its result.
+ */
+function hasLostItsAskers({ askers }: OpenRequest): boolean {
+  const mayWait = askers.some(({ isPending, method }) => isPending || method === 'tasks/result');
+  return !mayWait && askers.some(({ isAnswered }) => !isAnswered);
 }
 
 const ELICIT = 'elicitation/create';

@@ -68,6 +68,11 @@ export class Session {
     return this.#isRetired;
   }
 
+  /** Aborts when it is closed. */
+  get signal(): AbortSignal {
+    return this.#stop.signal;
+  }
+
   /** Whether a legacy server keeps nothing between requests. Such a server cannot ask a question or notify. */
   get isStateless(): boolean {
     return this.#init.protocol === 'streamable-http' && !this.#rpc.channel.sessionId;

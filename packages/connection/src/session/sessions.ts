@@ -2,7 +2,6 @@ import { abortable, backOff, isTransient, sleep, waitAtMost } from '@hopwise/cor
 import { AttemptError } from '../call/attempt.ts';
 import { BEST_EFFORT_TIMEOUT_MS, bestEffort, type Call } from '../call/call.ts';
 import { runAs } from '../call/caller.ts';
-import type { Deadline } from '../call/deadline.ts';
 import { MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';
 import type { Settings } from '../settings.ts';
@@ -20,8 +19,8 @@ const STABLE_MS = 60_000;
 /** A handshake that is under way, for other calls to join. */
 interface SharedHandshake {
   session: Promise<Session>;
-  /** That of the call that started it. */
-  deadline: Deadline;
+  /** The call that started it. */
+  starter: Call;
 }
 
 /** One identity's sessions: the one that takes new calls, and replaced ones whose calls are still finishing. */
@@ -34,6 +33,8 @@ export class Sessions {
   #latest: Session | undefined;
   #handshake: SharedHandshake | undefined;
   #expectsServerMessages: boolean;
+  /** Whether a stateless server may yet turn out to speak the modern revision too. */
+  #mayUpgrade: boolean;
   #reconnecting: AbortController | undefined;
   #reconnects = { count: 0, lastAt: 0 };
 
@@ -42,6 +43,7 @@ export class Sessions {
     this.settings = settings;
     this.remote = remote;
     this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
+    this.#mayUpgrade = settings.protocol === 'auto';
   }
 
   get current(): Session | undefined {
@@ -61,21 +63,19 @@ export class Sessions {
 
   /** A call needs questions or notifications. A stateless session has neither, and nothing is lost by replacing it. */
   expectServerMessages(): void {
-    if (this.#expectsServerMessages) return;
     this.#expectsServerMessages = true;
-    if (this.settings.protocol === 'auto' && this.current?.isStateless) this.current.retire();
+    if (this.#mayUpgrade && this.current?.isStateless) this.current.retire();
   }
 
   /** Joins the handshake that is under way, or makes one as `call`. */
   async open(call: Call): Promise<Session> {
     while (this.#handshake) {
-      const handshake = this.#handshake;
+      const { session, starter } = this.#handshake;
       try {
-        return await call.deadline.follow(handshake.deadline, abortable(handshake.session, call.signal));
+        return await call.deadline.follow(starter.deadline, abortable(session, call.signal));
       } catch (error) {
         call.signal.throwIfAborted();
-        // Any other failure may be down to the call that started it, such as its deadline.
-        if (error instanceof AttemptError && isTransient(error.error)) throw error;
+        if (this.#wouldFailAlike(error, starter, call)) throw error;
       }
     }
     if (this.current) return this.current;
@@ -83,7 +83,7 @@ export class Sessions {
     const session = this.#connect(call).finally(() => {
       this.#handshake = undefined;
     });
-    this.#handshake = { session, deadline: call.deadline };
+    this.#handshake = { session, starter: call };
     return session;
   }
 
@@ -99,6 +99,15 @@ export class Sessions {
     this.#reconnecting?.abort();
     if (this.#lastRequests.size > 0) await Promise.all(this.#lastRequests);
     await Promise.all([...this.#unclosed].map((session) => session.close()));
+  }
+
+  /** Tells whether a handshake's failure holds for a call that waits for it, and is not down to its starter. */
+  #wouldFailAlike(failure: unknown, starter: Call, waiter: Call): boolean {
+    if (!(failure instanceof AttemptError && isTransient(failure.error))) return false;
+    const isDown = failure.error.status === undefined || failure.reason === 'unavailable';
+    // A 429 or a 500 can be about one account, and say whose.
+    const { owner, hasHeaderFunction } = this.settings;
+    return isDown || owner !== undefined || !(hasHeaderFunction || starter.headers || waiter.headers);
   }
 
   async #connect(call: Call): Promise<Session> {
@@ -126,16 +135,23 @@ export class Sessions {
     let modern: Session | undefined;
     let upgrading: Promise<void> | undefined;
     const tryUpgrade = ({ isStateless }: Session): void => {
-      if (!isStateless || !this.#expectsServerMessages || this.settings.protocol !== 'auto') return;
+      if (upgrading || !isStateless || !this.#expectsServerMessages || this.settings.protocol !== 'auto') return;
+      this.#mayUpgrade = false;
       const init = { timeoutMs: UPGRADE_TIMEOUT_MS, headers: call.headers, signal: call.signal };
       upgrading = bestEffort('connect', this.settings, init, async (upgrade) => {
-        modern = await this.#openSession(MODERN_VERSION, upgrade);
+        try {
+          modern = await this.#openSession(MODERN_VERSION, upgrade);
+        } catch (error) {
+          this.#mayUpgrade = error instanceof AttemptError && error.reason !== undefined;
+        }
       });
     };
 
     let first: Session | undefined;
     try {
       first = await findProtocol(this.settings, (protocol) => this.#openSession(protocol, call, tryUpgrade));
+      // The need may have come up during the handshake's last step.
+      tryUpgrade(first);
     } finally {
       await upgrading;
       if (modern) void (first ?? modern).close();

@@ -99,7 +99,7 @@ export class Subscriptions {
       const { owner, timeoutMs } = this.#settings;
       const isCurrent = (): boolean => this.#requests.get(key) === request && !session.isRetired;
       return runAs(owner ?? caller, (headers) =>
-        bestEffort(method, this.#settings, { timeoutMs, headers, idempotent: true }, (call) =>
+        bestEffort(method, this.#settings, { timeoutMs, headers, signal: session.signal, idempotent: true }, (call) =>
           this.#resend(session, call, params, isCurrent),
         ),
       );

@@ -132,6 +132,8 @@ function modernize(old: Keywords): Keywords {
     const types = [...new Set(listed.map((type) => (typeof type === 'string' ? type.toLowerCase() : type)))];
     node.type = types.length === 1 && !Array.isArray(old.type) ? types[0] : types;
   }
+  // PHP writes an empty object as a list.
+  if (Array.isArray(old.properties) && old.properties.length === 0) node.properties = {};
   if (Array.isArray(old.items)) {
     Object.assign(node, { prefixItems: isFilledList(old.items) ? old.items : undefined, items: old.additionalItems });
   }
