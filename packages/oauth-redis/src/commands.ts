@@ -10,6 +10,7 @@ interface ErrorSource {
 
 interface CommandOptions {
   abortSignal: AbortSignal;
+  timeout: undefined;
   typeMapping: Record<never, never>;
 }
 
@@ -92,9 +93,12 @@ export class RedisCommands {
   }
 }
 
-/** The signal takes a command out of the client's offline queue, where it would wait and then run late. */
+/**
+ * The signal takes a command out of the client's offline queue, where it would wait and then run late. It replaces the
+ * client's own time limit, which from version 6 on is 5 s.
+ */
 function optionsFor(abortSignal: AbortSignal): CommandOptions {
-  return { abortSignal, typeMapping: {} };
+  return { abortSignal, timeout: undefined, typeMapping: {} };
 }
 
 /** Keeps only the code, such as `NOPERM` or `ClientClosedError`, since Redis may echo a command's arguments. */

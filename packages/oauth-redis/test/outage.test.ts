@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { redisStore } from '@hopwise/oauth-redis';
 import { hasRedis, startRedis } from '@hopwise/testkit/redis';
+import { createClient } from 'redis';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { expectLocked } from '../../oauth/test/store-contract.ts';
 import { afterScript, connect } from './clients.ts';
@@ -62,6 +63,19 @@ describe.runIf(hasRedis('own', 'the tests that stop Redis'))('while Redis is dow
     await redis.stop();
     await redis.start();
     expect(await entry).toEqual({ n: 1 });
+  });
+
+  test("a command waits for it past the client's own time limit", async () => {
+    const { redis, store } = await setUp();
+    await store.write('ada', { n: 1 });
+    const hasty = createClient({ url: redis.url, commandOptions: { timeout: 1 } });
+    const waiting = redisStore(hasty);
+    await hasty.connect();
+    onTestFinished(() => hasty.destroy());
+    await redis.stop();
+    await expect.poll(() => hasty.isReady).toBe(false);
+    const [entry] = await Promise.all([waiting.read('ada'), redis.start()]);
+    expect(entry).toEqual({ n: 1 });
   });
 
   test('a lease whose release failed is released when it is back', async () => {
