@@ -24,7 +24,7 @@ export interface Database {
 export async function openDatabase(url: string | undefined, encryptionKey: string | undefined): Promise<Database> {
   if (!url) return { close: async () => {} };
   if (/^postgres(ql)?:/.test(url)) {
-    const postgres = new pg.Pool({ connectionString: url }).on('error', console.error);
+    const postgres = new pg.Pool({ connectionString: url, connectionTimeoutMillis: 5000 }).on('error', console.error);
     return { postgres, encryptionKey, close: () => postgres.end() };
   }
   if (/^rediss?:/.test(url)) {

@@ -34,7 +34,7 @@ const RULES: Rules<PostgresStoreOptions> = {
  *
  * @throws `CONFIG_INVALID` for a bad pool or option.
  * @example
- * const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
+ * const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL, connectionTimeoutMillis: 5000 });
  * const store = postgresStore(pool, { encryptionKey: process.env.TOKEN_KEY });
  */
 export function postgresStore(pool: PostgresPool, options: PostgresStoreOptions = {}): TokenStore {
