@@ -71,6 +71,13 @@ test('a login made without it is bound at its next refresh', async () => {
   expect(await net.store.read('work')).toHaveProperty('dpop_key.d');
 });
 
+test('a login is bound when the server starts to require it', async () => {
+  const net = dpopServers();
+  net.routes[MCP] = ({ headers }) =>
+    headers.dpop ? new Response(headers.authorization) : challenge('DPoP algs="ES256"');
+  expect(await (await net.seed()).call()).toBe('DPoP at-1');
+});
+
 test('a damaged key is reported as such', async () => {
   const { call } = await dpopServers().seed({ ...STALE, token_type: 'DPoP', dpop_key: { kty: 'EC' } });
   expect(await failureOf(call())).toMatchObject({ code: 'STORE_UNREADABLE' });

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Worker as Thread } from 'node:worker_threads';
 import type { StoreLock, TokenStore } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
 import { temporaryFolder } from '@hopwise/testkit/test-utils';
@@ -73,6 +75,21 @@ test('processes with every kind of lock exclude each other, and lose no write to
     shared: { n: 120 },
     ...Object.fromEntries(workers.map((_, n) => [`own-${n}`, { n: 20 }])),
   });
+  expect(await claims()).toEqual([]);
+});
+
+test("without the system's lock, a worker thread that was ended does not keep its lock", async () => {
+  const program = `import(${JSON.stringify(import.meta.resolve('@hopwise/oauth/node'))}).then(async ({ fileStore }) => {
+    const { parentPort, workerData } = require('node:worker_threads');
+    globalThis.lock = await fileStore(workerData).lock('work');
+    parentPort.on('message', () => {}).postMessage('locked');
+  })`;
+  const thread = new Thread(program, { eval: true, workerData: path, execArgv: ['--no-addons'] });
+  await once(thread, 'message');
+  await thread.terminate();
+  expect(await claims()).toEqual([expect.stringMatching(/\.plain$/)]);
+  hurry();
+  await (await fileStore(path).lock('work')).release();
   expect(await claims()).toEqual([]);
 });
 

@@ -51,6 +51,49 @@ describe('client credentials', () => {
     expect(net.to(TOKEN).map(({ form }) => form.scope)).toEqual(['read', 'read write']);
   });
 
+  test('step up again after an outage, and an hour after two refusals', async () => {
+    const advance = stopClock();
+    const needsWrite = challenge('Bearer error="insufficient_scope", scope="write"', 403);
+    const net = fakeInternet({
+      [MCP]: ({ headers }) => (headers.authorization === 'Bearer at-1' ? needsWrite.clone() : {}),
+    });
+    const { call, provider } = net.connect({ ...MACHINE, scope: 'read' });
+    net.routes[TOKEN] = () => ({ ...net.issue(), expires_in: 86_400 });
+    await provider.token();
+    const codes: string[] = [];
+    for (const status of [503, 503, 503, 400, 400, 400]) {
+      net.routes[TOKEN] = json(status, status === 400 ? { error: 'invalid_scope' } : {});
+      codes.push((await failureOf(call())).code);
+    }
+    expect(codes).toEqual([...Array(3).fill('AUTH_UNAVAILABLE'), 'LOGIN_FAILED', 'LOGIN_FAILED', 'LOGIN_REQUIRED']);
+    net.routes[TOKEN] = net.issue;
+    advance(3600);
+    expect(await call()).toBe('{}');
+  });
+
+  test('renew with the scopes of their own step-ups, and not with those of older options', async () => {
+    const advance = stopClock();
+    const needsWrite = challenge('Bearer error="insufficient_scope", scope="write"', 403);
+    const net = fakeInternet({ [MCP]: ({ headers }) => (headers.authorization === 'Bearer at-2' ? needsWrite : {}) });
+    await net.connect({ ...MACHINE, store: net.store, scope: 'read admin' }).provider.token();
+    const { call } = net.connect({ ...MACHINE, store: net.store, scope: 'read' });
+    for (const _ of [1, 2]) {
+      advance(3600);
+      await call();
+    }
+    expect(net.to(TOKEN).map(({ form }) => form.scope)).toEqual(['read admin', 'read', 'read write', 'read write']);
+  });
+
+  test('keep a good token when its early renewal is refused', async () => {
+    const advance = stopClock();
+    const net = fakeInternet();
+    const { call } = net.connect(MACHINE);
+    await call();
+    advance(3590);
+    net.routes[TOKEN] = undefined;
+    expect([await call(), net.to(TOKEN).length]).toEqual(['Bearer at-1', 2]);
+  });
+
   test('do not use a stored token that lacks a configured scope, and store no secret', async () => {
     const net = fakeInternet();
     const token = (scope: string) => net.connect({ ...MACHINE, store: net.store, scope }).provider.token();

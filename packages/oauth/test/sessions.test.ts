@@ -198,6 +198,14 @@ describe('a login that a request starts', () => {
   });
 });
 
+test('a stream keeps a status text that is not Latin-1', async () => {
+  const net = fakeInternet();
+  const { send } = await net.logIn();
+  net.routes[MCP] = () => Object.defineProperty(new Response('data: 1'), 'statusText', { value: '成功' });
+  const response = await send(MCP, { headers: { accept: 'text/event-stream' } });
+  expect([response.statusText, await response.text()]).toEqual(['成功', 'data: 1']);
+});
+
 test("the older transport's session, which is in the URL, does not get the next account's token", async () => {
   const net = fakeInternet();
   const { send, provider } = await net.logIn();

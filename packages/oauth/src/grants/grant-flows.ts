@@ -2,7 +2,7 @@ import { findHopwiseError, HopwiseError } from '@hopwise/core';
 import { assertConfig, withTimeout } from '@hopwise/core/internal';
 import type { AssertionSource, OAuthOptions } from '../config/options.ts';
 import type { GrantFlow, ProviderConfig } from '../config/provider-config.ts';
-import { text } from '../protocol/fields.ts';
+import { formatScope, text } from '../protocol/fields.ts';
 import { configuredClient } from '../protocol/registration.ts';
 import type { Entry, PendingLogin } from '../store/entry.ts';
 import { logInWithCode } from './code.ts';
@@ -48,6 +48,8 @@ const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
  */
 function machineFlow(clientId: string | undefined, source?: string | AssertionSource): GrantFlow {
   const grant_type = source ? JWT_BEARER : 'client_credentials';
+  /** What this provider last logged in with, which has the scopes of its step-ups. */
+  let ownScope: string | undefined;
 
   async function requestToken(config: ProviderConfig, pending: PendingLogin): Promise<Entry> {
     const assertion = source && (await getAssertion(config, pending, source));
@@ -66,10 +68,13 @@ function machineFlow(clientId: string | undefined, source?: string | AssertionSo
     async logIn({ config, found, save }) {
       const pending = await createPendingLogin(found, configuredClient(config, found.server) ?? {});
       await save(() => requestToken(config, pending));
+      ownScope = pending.requested_scope;
     },
     async renew(config, login) {
+      // The stored scopes may be those of older, wider options.
+      const requested_scope = config.scopes.length ? (ownScope ?? formatScope(config.scopes)) : login.requested_scope;
       try {
-        return { outcome: 'renewed', changes: await requestToken(config, login) };
+        return { outcome: 'renewed', changes: await requestToken(config, { ...login, requested_scope }) };
       } catch (thrown) {
         const error = findHopwiseError(thrown, 'LOGIN_FAILED');
         if (!error) throw thrown;

@@ -13,7 +13,8 @@ import { adviceFor, exchange, type TokenReply } from './exchange.ts';
 
 /** Asks for a new access token, once. Nothing can abort it but its own time limit, `timeoutMs`. */
 export async function refresh(config: ProviderConfig, login: Entry, timeoutMs: number): Promise<RefreshResult> {
-  const dpop_key = login.dpop_key ?? (config.dpop ? await generateDpopKey() : undefined);
+  const wantsDpop = config.dpop ?? config.prover.isRequired;
+  const dpop_key = login.dpop_key ?? (wantsDpop ? await generateDpopKey() : undefined);
   const client_id = login.client_id ?? config.clientId;
   const pending = { ...login, client_id, dpop_key, token_endpoint: await tokenEndpoint(config, login) };
   return config.grant.renew({ ...config, timeoutMs }, pending);

@@ -28,6 +28,8 @@ async function importKeyPair({ d, ...publicPart }: JsonWebKey): Promise<CryptoKe
  * https://www.rfc-editor.org/rfc/rfc9449#section-4
  */
 export class DpopProver {
+  /** Whether the MCP server has refused a request for want of a proof. */
+  isRequired = false;
   /** Kept by role and not by origin, since the two servers may share one. */
   readonly #nonces: { authorization?: string; resource?: string } = {};
   #imported?: { key: JsonWebKey; pair: Promise<CryptoKeyPair> };

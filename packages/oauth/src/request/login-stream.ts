@@ -46,5 +46,10 @@ export function bindToLogin(response: Response, loginId: string, tokens: TokenMa
     release();
   });
   if (tokens.state.loginId !== loginId) close();
-  return Object.defineProperty(new Response(body, response), 'url', { value: response.url, configurable: true });
+  const { status, statusText, headers, url } = response;
+  // The constructor takes no URL, and refuses a status text that is not Latin-1.
+  return Object.defineProperties(new Response(body, { status, headers }), {
+    url: { value: url, configurable: true },
+    statusText: { value: statusText, configurable: true },
+  });
 }

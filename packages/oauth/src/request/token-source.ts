@@ -1,5 +1,5 @@
 import { HopwiseError, isHopwiseError } from '@hopwise/core';
-import { abortable, amendError } from '@hopwise/core/internal';
+import { abortable, amendError, isTransient } from '@hopwise/core/internal';
 import { displayUrl, type HopwiseInit, USER_INTERACTION } from '@hopwise/core/internal/http';
 import { howToLogIn } from '../config/login-advice.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
@@ -8,6 +8,7 @@ import type { Challenge } from '../protocol/challenge.ts';
 import { type Discovery, discover } from '../protocol/discovery.ts';
 import { parseScope, union } from '../protocol/fields.ts';
 import { type Entry, isSameToken } from '../store/entry.ts';
+import { Countdown } from '../tokens/countdown.ts';
 import { tokenRejected } from '../tokens/rejection-limit.ts';
 import type { TokenManager } from '../tokens/token-manager.ts';
 
@@ -27,6 +28,8 @@ export interface RequestAuthState {
 }
 
 const MAX_STEP_UPS = 2;
+/** After this long a scope is asked for again, since an administrator may have granted it. */
+const STEP_UP_PAUSE_MS = 3_600_000;
 
 /** Gets a request its token, and a new one when the server rejects that: by a refresh, or else by a login. */
 export class TokenSource {
@@ -34,7 +37,7 @@ export class TokenSource {
   readonly #config: ProviderConfig;
   readonly #sharedLogin = new SharedLogin();
   /** For each set of scopes that the server still finds missing, how many logins have asked for it. */
-  readonly #stepUps = new Map<string, number>();
+  readonly #stepUps = new Map<string, { count: number; pause: Countdown }>();
 
   constructor(tokens: TokenManager) {
     this.tokens = tokens;
@@ -63,6 +66,7 @@ export class TokenSource {
     const { tokens } = this;
     const { signal } = state.init;
     this.throwIfAborted(state.init);
+    if (challenge?.needsDpop) this.#config.prover.isRequired = true;
     if (state.issuedBy) {
       const stored = await abortable(tokens.load(), signal);
       if (!isSameToken(stored, sent)) return stored;
@@ -100,10 +104,19 @@ export class TokenSource {
     if (!this.#mayLogIn(state)) throw lacking;
     // The login may have been replaced while the error was made.
     if (!isSameToken(this.tokens.state.login, sent)) return this.tokens.state.login;
-    return this.#logIn(state, { challenge, scopes }, () => {
-      const count = this.#stepUps.get(wanted) ?? 0;
+    let uncount: (() => void) | undefined;
+    const admit = (): void => {
+      const earlier = this.#stepUps.get(wanted);
+      const count = earlier && !earlier.pause.isOver ? earlier.count : 0;
       if (count === MAX_STEP_UPS) throw lacking;
-      this.#stepUps.set(wanted, count + 1);
+      const tries = { count: count + 1, pause: new Countdown(STEP_UP_PAUSE_MS) };
+      this.#stepUps.set(wanted, tries);
+      uncount = () => tries.count--;
+    };
+    return this.#logIn(state, { challenge, scopes }, admit).catch((error: unknown) => {
+      // An outage says nothing of whether the scopes can be had.
+      if (isTransient(error)) uncount?.();
+      throw error;
     });
   }
 

@@ -164,7 +164,9 @@ export class Refresh {
 
     const isMachine = !config.grant.needsUser;
     // An access token that is still good serves until the server rejects it.
-    const keepsAccessToken = !isMachine && !maxRejections && !isExpired(login);
+    const keepsAccessToken = !maxRejections && !isExpired(login);
+    // A machine has no refresh token to remove.
+    if (isMachine && keepsAccessToken) throw error;
     // The reason comes first, so that no request finds the login gone without one.
     if (!isMachine) state.endReason = error;
     const removal = { refresh_token: undefined, access_token: keepsAccessToken ? login.access_token : undefined };
