@@ -65,7 +65,11 @@ function toAiTool<Entry extends ToolEntry>(entry: Entry, options: AiOptions<Entr
     inputSchema: jsonSchema<ToolArgs>(entry.inputSchema as Parameters<typeof jsonSchema>[0]),
     // OpenAI's Responses API is strict by default, which makes every optional argument required.
     strict: false,
-    needsApproval: needsApproval && ((args) => mustAsk(entry, args, options)),
+    // Version 6 asks again about an approved call, and denies it if the answer is now no.
+    needsApproval:
+      needsApproval &&
+      ((args, { toolCallId, messages }) =>
+        findApprovalId(toolCallId, messages) !== undefined || mustAsk(entry, args, options)),
     async execute(args, { abortSignal: signal, messages, toolCallId }) {
       const approvalId = findApprovalId(toolCallId, messages);
       const key = hashKey(approvalId, entry.name);

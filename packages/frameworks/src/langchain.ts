@@ -43,8 +43,8 @@ export interface InputInterrupt extends Pick<HopwiseError, 'code' | 'message' | 
  * Returns the entries of a `tools()` as the `tools` of a LangChain agent or a LangGraph `ToolNode`. A tool's message
  * has the MCP result as its `artifact`. A call that needs the user interrupts the graph, since that is the one way past
  * a node that reports every error to the model. Outside a graph, a needed login rejects with `LOGIN_REQUIRED`. Under a
- * checkpointer, a `bigint` in the `artifact` becomes a string, and a call that cannot be recorded there is not sent.
- * `ToolNode` itself skips a call id that its thread has seen.
+ * checkpointer, a `bigint` in the `artifact` becomes a string, a serialized LangChain object becomes its JSON text,
+ * and a call that cannot be recorded there is not sent. `ToolNode` itself skips a call id that its thread has seen.
  *
  * @example
  * const agent = createAgent({ model, tools: toLangChainTools(await client.tools()), checkpointer });
@@ -98,14 +98,14 @@ async function approveAndRun<Entry extends ToolEntry>(
   if (approved) {
     // Nobody is asked again about a call that was sent. A paused one goes on, since answers are matched by their order.
     const kept = await record?.read();
-    if (kept && !kept.needsUser) return kept.result;
+    if (kept && !kept.needsUser) return toCheckpointed(kept.result);
     const request = { type: 'tool_approval', tool_call_id: toolCallId, name, args, description } as const;
     const decision = interrupt<ApprovalInterrupt, ApprovalDecision | undefined>(request);
     if (decision?.type !== 'approve') return errorResult(decision?.message ?? 'The user rejected this call.');
   }
   const call = { toolCallId, signal: config.signal, approved, record };
   const { result, needsUser } = await runTool(entry, modelArgs, call, options);
-  if (!needsUser) return record ? toStorable(result) : result;
+  if (!needsUser) return record ? toCheckpointed(result) : result;
   if (!isInGraph(config)) throw needsUser;
 
   const value = toInterrupt(needsUser);
@@ -113,6 +113,12 @@ async function approveAndRun<Entry extends ToolEntry>(
   if (value.type === 'login_required' || !record) throw new GraphInterrupt([{ value }]);
   const resumed = interrupt<InputInterrupt, CallResult | undefined>(value);
   return Array.isArray(resumed?.content) ? resumed : errorResult('The user did not answer the question of this tool.');
+}
+
+/** LangGraph would revive an object with an `lc` field as one of LangChain's, or fail to load the thread. So it is text. */
+function toCheckpointed(result: CallResult): CallResult {
+  const text = JSON.stringify(toStorable(result));
+  return JSON.parse(text, (key, value) => (key && typeof value?.lc === 'number' ? JSON.stringify(value) : value));
 }
 
 function isInGraph({ metadata }: ToolRunnableConfig): boolean {

@@ -182,14 +182,14 @@ describe.for(frameworks)('$name', ({ loop, text, error, image }) => {
     expect(onError.mock.calls[0]?.[0]).toBe(failure);
   });
 
-  test('a rejected call does not run, though it no longer needs approval', async () => {
+  test.for([true, false])("a person's answer (%s) holds, though the call no longer needs it", async (isGiven) => {
     await using server = await startMcpServer();
     await using client = new McpClient({ url: server.url });
-    const approve = vi.fn(() => false);
+    const approve = vi.fn(() => isGiven);
     const needsApproval = () => approve.mock.calls.length === 0;
     await loop(await client.tools(), { needsApproval }, { calls: [{ name: 'echo' }], approve });
     expect(approve).toHaveBeenCalledOnce();
-    expect(server.executions).toEqual([]);
+    expect(server.executions).toHaveLength(Number(isGiven));
   });
 
   test("the framework's approval counts for a Foundry toolbox, and nothing else does", async () => {

@@ -239,3 +239,16 @@ test.for([false, true])('a question waits for the result of its handle (with app
   expect((await resume(state, result)).messages[2].content).toBe('Hello, Ada');
   expect(server.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(2);
 });
+
+test('a result that holds a serialized LangChain object leaves its thread readable', async () => {
+  const model = { lc: 1, type: 'constructor', id: ['langchain', 'chat_models', 'openai', 'ChatOpenAI'], kwargs: {} };
+  await using server = await startMcpServer({
+    tools: { trace: () => ({ content: [], structuredContent: { model } }) },
+  });
+  await using client = new McpClient({ url: server.url });
+  const [llm, tools] = [langChainModel([{ name: 'trace' }]), toLangChainTools(await client.tools())];
+  const agent = createReactAgent({ llm, tools, checkpointer: new MemorySaver() });
+  await agent.invoke({ messages: 'Go' }, config);
+  const { values } = await agent.getState(config);
+  expect(values.messages[2].artifact.structuredContent).toEqual({ model: JSON.stringify(model) });
+});
