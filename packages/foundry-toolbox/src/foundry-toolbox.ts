@@ -220,7 +220,9 @@ export class FoundryToolbox extends McpConnection {
     );
     if (options.approved === true || (await this.#isApproved(call, options))) return { params, call };
 
-    const cause = this.#settings.get(call.name) ? '' : 'the toolbox does not list it, so ';
+    const cause = this.#settings.get(call.name)
+      ? ''
+      : 'the toolbox does not list it, or a source has failed the list, so ';
     const problem = `The tool ${JSON.stringify(call.name)} did not run: ${cause}it needs approval.`;
     const advice = 'Ask the user, then call it with "approved: true", or give the toolbox an "approve" function.';
     throw new HopwiseError('APPROVAL_REQUIRED', problem, { advice, option: 'approve' });
