@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, readdir, rename, stat, unlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { isMainThread } from 'node:worker_threads';
 import { backOff, keyMutex, sleep } from '@hopwise/core/internal';
 import type { LockOptions } from '../../store/token-store.ts';
 import { batchByPath, copyOwner, ifPresent, retryWhileBusy } from './files.ts';
@@ -98,6 +97,8 @@ function scratchPathOf(claimPath: string): string {
 /** Creates a claim on `lockPath`. It has a heartbeat, and the operating system's lock where the runtime has one. */
 async function createClaim(lockPath: string): Promise<Claim> {
   const { kernel, namespace, pid, startedAt } = await thisProcess();
+  // Loaded late, since workerd lacks it under an older compatibility date.
+  const { isMainThread } = await import('node:worker_threads');
   // A worker thread can end while its process runs, so /proc must not vouch for it.
   const stem = [lockPath, kernel, isMainThread ? namespace : '', pid, startedAt, randomBytes(6).toString('hex')].join(
     '.',
