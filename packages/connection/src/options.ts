@@ -161,7 +161,7 @@ export type ConnectionEvent =
   | { type: 'resume'; method: string }
   /** The server says that one of its lists has changed. */
   | { type: 'list-changed'; list: 'tools' | 'prompts' | 'resources' }
-  /** `tools()` has left out a tool whose schema cannot be repaired. `tool` is the server's name for it. */
+  /** A tool is left out, since its schema cannot be repaired. `tool` is the server's name for it. */
   | { type: 'tool-left-out'; tool: string; reason: string }
   /** The stream for messages outside a call is open again. What was sent while it was closed may have been missed. */
   | { type: 'stream-reopened' }

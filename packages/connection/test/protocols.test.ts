@@ -261,9 +261,16 @@ describe('revision 2026-07-28', () => {
       withResult({ ...page, ttlMs: 0, cacheScope: 'private' })(response, request);
     });
     const { url } = await serveModern({ guard });
-    expect((await connect({ url }).listTools()).tools.map(({ name }) => name)).toEqual(['first', 'second']);
+    const onEvent = vi.fn();
+    expect((await connect({ url, onEvent }).listTools()).tools.map(({ name }) => name)).toEqual(['first', 'second']);
+    expect(onEvent).toHaveBeenCalledWith(expect.objectContaining({ type: 'tool-left-out', tool: 'illegal' }));
     expect(await failureOf(connect({ url, maxPages: 1 }).listTools())).toMatchObject({ code: 'LIMIT_EXCEEDED' });
     expect(warn).not.toHaveBeenCalled();
+  });
+
+  test('sends a Date in a header as it stands in the body', async () => {
+    const connection = connect({ url: (await serveModern()).url });
+    expect(textOf(await connection.callTool('locate', { region: new Date(0) }))).toBe('1970-01-01T00:00:00.000Z');
   });
 
   test('answers questions in rounds, and a replay repeats only the round that was refused', async () => {

@@ -7,7 +7,7 @@ import { autoClose, failureOf, never, printed, textOf } from '@hopwise/testkit/t
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
-import { ask, connect, FORM, methodsOf, runFixture, sent, serve, until } from './support.ts';
+import { ask, connect, FORM, intercept, methodsOf, runFixture, sent, serve, until } from './support.ts';
 
 const LINK = { mode: 'url', message: 'Pay', url: 'https://pay.example/', elicitationId: '1' };
 const ACCEPT = { action: 'accept', content: { seat: 'window' } } as const;
@@ -197,11 +197,15 @@ describe('a server that speaks both eras, the older with no session', () => {
     expect(methodsOf(stateful)).not.toContain('server/discover');
   });
 
-  test('that has refused the newer is not asked again', async () => {
-    const server = await serve({ sessions: false });
+  test.for([
+    [400, 1],
+    [503, 3],
+  ])('that refuses the newer with %i gets no more than %i such requests', async ([code, times]) => {
+    const guard = intercept('server/discover', (response) => response.writeHead(code).end());
+    const server = await serve({ sessions: false, guard });
     const connection = connect({ url: server.url });
-    for (const text of ['a', 'b', 'c']) await connection.callTool('echo', { text }, { onElicit: () => ACCEPT });
-    expect([sent(server, 'initialize').length, sent(server, 'server/discover').length]).toEqual([1, 1]);
+    for (const text of 'abcde') await connection.callTool('echo', { text }, { onElicit: () => ACCEPT });
+    expect([sent(server, 'initialize').length, sent(server, 'server/discover').length]).toEqual([times, times]);
   });
 });
 

@@ -56,11 +56,14 @@ describe('a question on a shared stream', () => {
   });
 });
 
-test.for(['1767225600123456789', '"1767225600123456789"'])('the id %s is answered as it came', async (id) => {
-  const ping = `data: {"jsonrpc":"2.0","id":${id},"method":"ping"}\n\n`;
-  const server = await serve({ guard: intercept('GET', (response) => openStream(response).write(ping)) });
-  await connect({ url: server.url }).connect();
-  await until(() =>
-    expect(server.requests.map(({ body }) => body)).toContain(`{"jsonrpc":"2.0","id":${id},"result":{}}`),
-  );
-});
+test.for(['1767225600123456789', '"1767225600123456789"', '{"toString":1}'])(
+  'the id %s is answered as it came',
+  async (id) => {
+    const ping = `data: {"jsonrpc":"2.0","id":${id},"method":"ping"}\n\n`;
+    const server = await serve({ guard: intercept('GET', (response) => openStream(response).write(ping)) });
+    await connect({ url: server.url }).connect();
+    await until(() =>
+      expect(server.requests.map(({ body }) => body)).toContain(`{"jsonrpc":"2.0","id":${id},"result":{}}`),
+    );
+  },
+);

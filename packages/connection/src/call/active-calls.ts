@@ -31,7 +31,7 @@ const CALL_OPTIONS = {
   idempotent: 'boolean',
   meta: 'object',
   task: 'boolean',
-  onProgress: 'function',
+  onProgress: ['a function', (value: unknown) => !value || typeof value === 'function'],
   onElicit: 'function',
   onTask: 'function',
   timeout: { advice: 'Did you mean "timeoutMs"?' },

@@ -118,6 +118,8 @@ export class ModernRevision implements Revision {
       const headerParams = findHeaderParams(inputSchema);
       if (headerParams?.size) this.#headerParams.set(name, headerParams);
       else this.#headerParams.delete(name);
+      const reason = 'Its input schema has an illegal "x-mcp-header".';
+      if (!headerParams) this.#context.settings.emit({ type: 'tool-left-out', tool: name, reason });
       return headerParams !== undefined;
     });
   }

@@ -28,7 +28,9 @@ export function requestHeaders(method: string, params?: Params, headerParams?: H
   if (typeof name === 'string' || name instanceof URL) headers['mcp-name'] = encodeValue(String(name));
 
   for (const [header, path] of headerParams ?? []) {
-    const value = path.reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), params?.arguments);
+    const given = path.reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), params?.arguments);
+    // A `Date` or a `URL` is a string in the body, which the header must match.
+    const value: unknown = typeof Object(given).toJSON === 'function' ? Object(given).toJSON() : given;
     if (isPrimitive(value)) headers[header] = encodeValue(String(value));
   }
   return headers;

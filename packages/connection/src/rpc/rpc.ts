@@ -13,7 +13,6 @@ import { Backlog } from './backlog.ts';
 import { ServerRequests } from './server-requests.ts';
 
 const LIST_CHANGED = /^notifications\/(tools|prompts|resources)\/list_changed$/;
-const LARGE_ID = /^-?\d{16,}$/;
 
 /** An attempt that has yet to settle. */
 interface Pending {
@@ -91,7 +90,7 @@ export class Rpc implements Inbox {
       return this.#onUnreadable(text, error, via);
     }
     // The answer must have the request's id as it came, whatever `largeIntegers` says.
-    if (isRecord(message) && message.method && LARGE_ID.test(String(message.id))) {
+    if (isRecord(message) && message.method && mayBeLargeInteger(message.id)) {
       message.id = (parseExactJson(text) as Params).id;
     }
     this.receive(message, via, text.length);
@@ -250,6 +249,10 @@ export class Rpc implements Inbox {
   #find(id: unknown): Pending | undefined {
     return typeof id === 'number' || typeof id === 'string' ? this.#pending.get(String(id)) : undefined;
   }
+}
+
+function mayBeLargeInteger(id: unknown): boolean {
+  return (typeof id === 'string' || typeof id === 'number') && Math.abs(Number(id)) > Number.MAX_SAFE_INTEGER;
 }
 
 /** A transport has no headers, and some HTTP servers read the context only here (SEP-414). A caller's own one wins. */

@@ -22,7 +22,7 @@ interface RequestOrigin {
 
 interface OpenRequest extends Pick<RequestOrigin, 'owner' | 'askers'> {
   call: Call;
-  /** Whether it is withdrawn, and the server may not know. */
+  /** Whether the calls that may have caused it are gone. The server may not know that, so it gets a refusal. */
   isOrphaned?: boolean;
 }
 
@@ -31,8 +31,7 @@ export class ServerRequests {
   readonly #channel: Channel;
   readonly #settings: Settings;
   readonly #stop: AbortSignal;
-  /** By id, as text: one beyond 2^53 is a `bigint` in its request, and may be a string in a cancellation. */
-  readonly #open = new Map<string, OpenRequest>();
+  readonly #open = new Map<unknown, OpenRequest>();
 
   constructor(channel: Channel, settings: Settings, stop: AbortSignal) {
     this.#channel = channel;
@@ -47,7 +46,7 @@ export class ServerRequests {
     const init = { signal: this.#stop, headers: (owner?.call ?? settings.owner)?.headers };
     const call = new Call(method, settings, { ...init, timeoutMs: settings.timeoutMs, onElicit });
     const open: OpenRequest = { call, owner, askers };
-    this.#open.set(String(id), open);
+    this.#open.set(keyOf(id), open);
     try {
       const outcome = answerRequest(request, call).then(
         (result) => ({ result }),
@@ -56,7 +55,7 @@ export class ServerRequests {
       for (const { deadline } of [call, ...waiting]) void deadline.pauseFor(outcome);
       const message: mcp.JSONRPCMessage = { jsonrpc: '2.0', id, ...(await outcome) };
       // From here on it is not withdrawn: the call may well end before this POST does, and would cut its socket.
-      this.#open.delete(String(id));
+      this.#open.delete(keyOf(id));
       if (open.isOrphaned) {
         const refusal = { jsonrpc: '2.0', id, error: HANDLER_FAILED } as const;
         await bestEffort(method, settings, init, (last) => this.#channel.send(refusal, new Attempt(last)));
@@ -69,7 +68,7 @@ export class ServerRequests {
   }
 
   withdraw(id: unknown): void {
-    this.#open.get(String(id))?.call.abort(new DOMException('The answer is no longer wanted.', 'AbortError'));
+    this.#open.get(keyOf(id))?.call.abort(new DOMException('The answer is no longer wanted.', 'AbortError'));
   }
 
   /** A late "yes" must not let a tool go on for a caller who has left. */
@@ -79,6 +78,11 @@ export class ServerRequests {
       if (open.owner === attempt || open.isOrphaned) this.withdraw(id);
     }
   }
+}
+
+/** An id beyond 2^53 is a `bigint` in its request, and may be a string in a cancellation. */
+function keyOf(id: unknown): unknown {
+  return typeof id === 'bigint' ? String(id) : id;
 }
 
 /**

@@ -6,6 +6,7 @@ import { MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';
 import type { Settings } from '../settings.ts';
 import { findProtocol } from './find-protocol.ts';
+import { keyOf } from './identify.ts';
 import type { Remote } from './remote.ts';
 import { Session } from './session.ts';
 import { Subscriptions } from './subscriptions.ts';
@@ -13,6 +14,7 @@ import { Subscriptions } from './subscriptions.ts';
 /** With no handler, the stream only has to be asked for before the first call is sent. */
 const UNATTENDED_STREAM_WAIT_MS = 50;
 const UPGRADE_TIMEOUT_MS = 5000;
+const MAX_UPGRADE_TRIES = 3;
 /** After this long with no reconnect, the back-off starts afresh. */
 const STABLE_MS = 60_000;
 
@@ -33,8 +35,8 @@ export class Sessions {
   #latest: Session | undefined;
   #handshake: SharedHandshake | undefined;
   #expectsServerMessages: boolean;
-  /** Whether a stateless server may yet turn out to speak the modern revision too. */
-  #mayUpgrade: boolean;
+  /** How many more times a stateless session may be replaced, to learn whether its server speaks both eras. */
+  #upgradeTries: number;
   #reconnecting: AbortController | undefined;
   #reconnects = { count: 0, lastAt: 0 };
 
@@ -43,7 +45,7 @@ export class Sessions {
     this.settings = settings;
     this.remote = remote;
     this.#expectsServerMessages = settings.hasHandler || settings.capabilities.elicitation !== undefined;
-    this.#mayUpgrade = settings.protocol === 'auto';
+    this.#upgradeTries = settings.protocol === 'auto' ? MAX_UPGRADE_TRIES : 0;
   }
 
   get current(): Session | undefined {
@@ -64,7 +66,7 @@ export class Sessions {
   /** A call needs questions or notifications. A stateless session has neither, and nothing is lost by replacing it. */
   expectServerMessages(): void {
     this.#expectsServerMessages = true;
-    if (this.#mayUpgrade && this.current?.isStateless) this.current.retire();
+    if (this.#upgradeTries > 0 && this.current?.isStateless) this.current.retire();
   }
 
   /** Joins the handshake that is under way, or makes one as `call`. */
@@ -107,7 +109,8 @@ export class Sessions {
     const isDown = failure.error.status === undefined || failure.reason === 'unavailable';
     // A 429 or a 500 can be about one account, and say whose.
     const { owner, hasHeaderFunction } = this.settings;
-    return isDown || owner !== undefined || !(hasHeaderFunction || starter.headers || waiter.headers);
+    if (isDown || owner) return true;
+    return !hasHeaderFunction && keyOf(starter.headers ?? {}) === keyOf(waiter.headers ?? {});
   }
 
   async #connect(call: Call): Promise<Session> {
@@ -136,13 +139,15 @@ export class Sessions {
     let upgrading: Promise<void> | undefined;
     const tryUpgrade = ({ isStateless }: Session): void => {
       if (upgrading || !isStateless || !this.#expectsServerMessages || this.settings.protocol !== 'auto') return;
-      this.#mayUpgrade = false;
+      const triesLeft = this.#upgradeTries - 1;
+      this.#upgradeTries = 0;
       const init = { timeoutMs: UPGRADE_TIMEOUT_MS, headers: call.headers, signal: call.signal };
       upgrading = bestEffort('connect', this.settings, init, async (upgrade) => {
         try {
           modern = await this.#openSession(MODERN_VERSION, upgrade);
         } catch (error) {
-          this.#mayUpgrade = error instanceof AttemptError && error.reason !== undefined;
+          // An outage is no answer.
+          if (error instanceof AttemptError && error.reason) this.#upgradeTries = triesLeft;
         }
       });
     };
