@@ -35,6 +35,7 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
   const general = generalEntries(root, mcp, path);
   const inputs = field(root, 'inputs') ?? field(mcp, 'inputs');
   const isGemini = isGeminiFile(path, root, general ?? []);
+  const isOpencode = !field(mcp, 'servers') && opencodeSection(mcp) !== undefined;
 
   return {
     path,
@@ -45,7 +46,7 @@ export async function readConfigFile(given: string): Promise<ConfigFile> {
     workspace: workspaceOf(path),
     inputs: Array.isArray(inputs) ? inputs.filter(isInput) : [],
     hasBareVariables: isGemini,
-    timeoutUnit: field(root, 'context_servers') ? 's' : isGemini ? 'ms' : undefined,
+    timeoutUnit: field(root, 'context_servers') ? 's' : isGemini || isOpencode ? 'ms' : undefined,
   };
 }
 

@@ -155,7 +155,7 @@ describe("an entry's restrictions", () => {
     ['config.toml', '[mcp_servers.work]\ncommand = "node"\ntool_timeout_sec = 1800.5', 1_800_500],
     ['settings.json', { context_servers: { work: { url, timeout: 3600 } } }, 3_600_000],
     ['settings.json', { mcpServers: { work: { url, timeout: 500 } } }, 500],
-    ['opencode.json', { mcp: { work: { url, timeout: 5000 } } }, 5000],
+    ['opencode.json', { mcp: { work: { url, timeout: 3000 } } }, 3000],
     ['mcp.json', { mcpServers: { work: { url, timeout: '60' } } }, 60_000],
     ['mcp.json', { mcpServers: { work: { url, timeout: 3600 } } }, 3_600_000],
   ])("have a time limit in its editor's unit: %s with %j", async (name, content, timeoutMs) => {

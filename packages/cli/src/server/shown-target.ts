@@ -16,8 +16,8 @@ const SECRETS_IN_COMMAND = [
   // A URL's query.
   /(?<=:\/\/\S*\?)[^\s'"]+/g,
 ];
-/** The words that are hidden under any name if they look like a key: a part of a URL's path, and a value after `=`. */
-const PLACE_FOR_KEY = /(?<=:\/\/[^\s/]+(?:\/\S*)?\/|=)[\w.~+-]+/g;
+/** The words that are hidden under any name if they look like a key: a part of a URL's path, and a variable's value. */
+const PLACE_FOR_KEY = /(?<=:\/\/[^\s/]+(?:\/\S*)?\/)[\w.~+-]+|(?<=\b[A-Z][A-Z\d_]*=['"]?)[\w+-][\w.~+/=-]*/g;
 /** The options of npx, Python and Docker that stand before the name of what they run. */
 const BEFORE_NAME = /^(?:-[imy]|--(?:from|rm|yes))$/;
 /** A user and a password, with a scheme or without. People leave a password's slashes unescaped. */
