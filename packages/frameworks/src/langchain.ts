@@ -1,6 +1,6 @@
 import { toServerArguments } from '@hopwise/connection/internal';
 import type { Consent, ErrorCode, HopwiseError } from '@hopwise/core';
-import { checkOptions, stringifyExactJson } from '@hopwise/core/internal';
+import { checkOptions, isRecord, stringifyExactJson } from '@hopwise/core/internal';
 import { ToolMessage } from '@langchain/core/messages';
 import { DynamicStructuredTool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools';
 import { GraphInterrupt, interrupt, task } from '@langchain/langgraph';
@@ -10,6 +10,9 @@ import { hashKey } from './run-once.ts';
 import { ADAPTER_RULES, type AdapterOptions, mustAsk, runTool, type ToolArgs, type ToolEntry } from './run-tool.ts';
 
 export type { AdapterOptions, ToolEntry } from './run-tool.ts';
+
+/** The `type` of each object with an `lc` field that LangGraph's serializer takes for one of its own. */
+const REVIVED_TYPES = new Set<unknown>(['constructor', 'undefined', 'delta_snapshot']);
 
 /** The interrupt that asks for approval, in the form of LangChain's own. Resume with an {@link ApprovalDecision}. */
 export interface ApprovalInterrupt {
@@ -112,13 +115,17 @@ async function approveAndRun<Entry extends ToolEntry>(
   // Not through `interrupt()`, which without a checkpointer throws an error that would go to the model.
   if (value.type === 'login_required' || !record) throw new GraphInterrupt([{ value }]);
   const resumed = interrupt<InputInterrupt, CallResult | undefined>(value);
-  return Array.isArray(resumed?.content) ? resumed : errorResult('The user did not answer the question of this tool.');
+  if (!Array.isArray(resumed?.content)) return errorResult('The user did not answer the question of this tool.');
+  return toCheckpointed(resumed);
 }
 
-/** LangGraph would revive an object with an `lc` field as one of LangChain's, or fail to load the thread. So it is text. */
+/** Turns each object that LangGraph would revive into its JSON text. Reviving a server's data can ruin the thread. */
 function toCheckpointed(result: CallResult): CallResult {
-  const text = JSON.stringify(toStorable(result));
-  return JSON.parse(text, (key, value) => (key && typeof value?.lc === 'number' ? JSON.stringify(value) : value));
+  // The result itself must stay an object, and MCP gives it no `lc`.
+  const storable = toStorable({ ...result, lc: undefined });
+  const isRevived = (value: unknown): boolean =>
+    isRecord(value) && typeof value.lc === 'number' && REVIVED_TYPES.has(value.type);
+  return JSON.parse(JSON.stringify(storable, (_, value) => (isRevived(value) ? JSON.stringify(value) : value)));
 }
 
 function isInGraph({ metadata }: ToolRunnableConfig): boolean {

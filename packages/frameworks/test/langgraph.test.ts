@@ -240,15 +240,31 @@ test.for([false, true])('a question waits for the result of its handle (with app
   expect(server.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(2);
 });
 
-test('a result that holds a serialized LangChain object leaves its thread readable', async () => {
-  const model = { lc: 1, type: 'constructor', id: ['langchain', 'chat_models', 'openai', 'ChatOpenAI'], kwargs: {} };
-  await using server = await startMcpServer({
-    tools: { trace: () => ({ content: [], structuredContent: { model } }) },
-  });
+const MODEL = { lc: 1, type: 'constructor', id: ['langchain', 'chat_models', 'openai', 'ChatOpenAI'], kwargs: {} };
+const CHAIN = { ...MODEL, kwargs: { model: MODEL } };
+
+test.for([
+  ['a serialized LangChain object', { structuredContent: { chain: CHAIN } }, { chain: JSON.stringify(CHAIN) }],
+  ['the fields of one', { ...MODEL, structuredContent: {} }, {}],
+  ['another field named lc', { structuredContent: { lc: 1, type: 'file' } }, { lc: 1, type: 'file' }],
+] as const)('a result that holds %s leaves its thread readable', async ([, fields, kept]) => {
+  await using server = await startMcpServer({ tools: { trace: () => ({ content: [], ...fields }) } });
   await using client = new McpClient({ url: server.url });
   const [llm, tools] = [langChainModel([{ name: 'trace' }]), toLangChainTools(await client.tools())];
   const agent = createReactAgent({ llm, tools, checkpointer: new MemorySaver() });
   await agent.invoke({ messages: 'Go' }, config);
   const { values } = await agent.getState(config);
-  expect(values.messages[2].artifact.structuredContent).toEqual({ model: JSON.stringify(model) });
+  expect(values.messages[2].artifact.structuredContent).toEqual(kept);
+});
+
+test('a serialized LangChain object in the result that answers a question is text too', async () => {
+  await using server = await startModernServer({ setUp: askName });
+  await using client = new McpClient({ url: server.url });
+  const [llm, tools] = [langChainModel([{ name: 'greet' }]), toLangChainTools(await client.tools())];
+  const agent = createReactAgent({ llm, tools, checkpointer: new MemorySaver() });
+  const state: any = await agent.invoke({ messages: 'Go' }, config);
+  const result = { content: [], structuredContent: { model: MODEL } };
+  await agent.invoke(new Command({ resume: { [state.__interrupt__[0].id]: result } }), config);
+  const { values } = await agent.getState(config);
+  expect(values.messages[2].artifact.structuredContent).toEqual({ model: JSON.stringify(MODEL) });
 });
