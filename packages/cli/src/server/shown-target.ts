@@ -16,8 +16,13 @@ const SECRETS_IN_COMMAND = [
   // A URL's query.
   /(?<=:\/\/\S*\?)[^\s'"]+/g,
 ];
-/** The words that are hidden under any name if they look like a key: a part of a URL's path, and a variable's value. */
-const PLACE_FOR_KEY = /(?<=:\/\/[^\s/]+(?:\/\S*)?\/)[\w.~+-]+|(?<=\b[A-Z][A-Z\d_]*=['"]?)[\w+-][\w.~+/=-]*/g;
+/** The words that are hidden under any name if they look like a key. */
+const PLACES_FOR_KEY = [
+  // A variable's whole value, since base64 has slashes.
+  /(?<=\b[A-Z][A-Z\d_]*=['"]?)[\w+-][\w.~+/=-]*/g,
+  // A segment of a URL's path, or of any value after `=`.
+  /(?<=(?::\/\/[^\s/]+\/|=['"]?)(?:\S*\/)?)[\w.~+-]+/g,
+];
 /** The options of npx, Python and Docker that stand before the name of what they run. */
 const BEFORE_NAME = /^(?:-[imy]|--(?:from|rm|yes))$/;
 /** A user and a password, with a scheme or without. People leave a password's slashes unescaped. */
@@ -27,7 +32,7 @@ const VALUE = /\$\{[^{}]*:-.*\}|(?<=^|[/\\])[^/\\]*=.*|\{\s*".*/gs;
 
 export function withoutSecrets(commandLine: string): string {
   const shown = SECRETS_IN_COMMAND.reduce((line, secret) => line.replace(secret, '…'), commandLine);
-  return shown.replace(PLACE_FOR_KEY, hideKey);
+  return PLACES_FOR_KEY.reduce((line, place) => line.replace(place, hideKey), shown);
 }
 
 /** Returns an entry's URL, or its program and operands. It hides more than `withoutSecrets`, as it is shown unasked. */
