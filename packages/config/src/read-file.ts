@@ -70,7 +70,7 @@ function generalEntries(root: unknown, mcp: unknown, path: string): [string, unk
 
 /** opencode lists its servers under "mcp", where Gemini CLI has lists of names. */
 function opencodeSection(mcp: unknown): unknown {
-  return isRecord(mcp) && Object.values(mcp).some(isRecord) ? mcp : undefined;
+  return isRecord(mcp) && !looksLikeEntry(mcp) && Object.values(mcp).some(isRecord) ? mcp : undefined;
 }
 
 /** Claude Code's plugins list their servers with no section. A file with anything else in it is another kind. */

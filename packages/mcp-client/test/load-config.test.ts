@@ -156,6 +156,7 @@ describe("an entry's restrictions", () => {
     ['settings.json', { context_servers: { work: { url, timeout: 3600 } } }, 3_600_000],
     ['settings.json', { mcpServers: { work: { url, timeout: 500 } } }, 500],
     ['opencode.json', { mcp: { work: { url, timeout: 3000 } } }, 3000],
+    ['.mcp.json', { mcp: { url, headers: { a: 'b' } }, work: { url, timeout: 60 } }, 60_000],
     ['mcp.json', { mcpServers: { work: { url, timeout: '60' } } }, 60_000],
     ['mcp.json', { mcpServers: { work: { url, timeout: 3600 } } }, 3_600_000],
   ])("have a time limit in its editor's unit: %s with %j", async (name, content, timeoutMs) => {
