@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { createSdkServer } from '@hopwise/testkit/mcp-server';
 import { deferred, failureOf, never, textOf } from '@hopwise/testkit/test-utils';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
@@ -67,3 +68,16 @@ test.for(['1767225600123456789', '"1767225600123456789"', '{"toString":1}'])(
     );
   },
 );
+
+test('a cancellation may have the id as a string', async () => {
+  const [stream, asked] = [deferred<ServerResponse>(), deferred<AbortSignal>()];
+  const server = await serve({ guard: intercept('GET', (response) => stream.resolve(openStream(response))) });
+  const onRequest = (_, { signal }) => (asked.resolve(signal), never());
+  await connect({ url: server.url, onRequest }).connect();
+  const send = async (message) =>
+    (await stream.promise).write(`data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`);
+  await send({ id: 5, method: 'acme/ask' });
+  const signal = await asked.promise;
+  await send({ method: 'notifications/cancelled', params: { requestId: '5' } });
+  await until(() => expect(signal.aborted).toBe(true));
+});

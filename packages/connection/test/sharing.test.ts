@@ -109,6 +109,15 @@ describe('many users on one shared session', () => {
     expect([await failureOf(ann), textOf(await bob)]).toMatchObject([{ status }, 'bob']);
   });
 
+  test("a handshake's 429 does not fail a call with other headers, whatever their names", async () => {
+    const server = await serve({
+      guard: ({ headers }, response) => headers['x-org'] === 'a' && response.writeHead(429).end(),
+    });
+    const connection = connect({ url: server.url, maxReplays: 0 });
+    const [a, b] = ['a', 'b'].map((text) => connection.callTool('echo', { text }, { headers: { 'x-org': text } }));
+    expect([await failureOf(a), textOf(await b)]).toMatchObject([{ status: 429 }, 'b']);
+  });
+
   test("a handshake's JSON-RPC error, which may hold a personal link, goes to its starter alone", async () => {
     const guard = intercept('initialize', (response, { message, headers }) =>
       json(response, { id: message?.id, error: { code: -32006, message: 'Consent', data: headers['x-user'] } }),

@@ -80,9 +80,9 @@ export class ServerRequests {
   }
 }
 
-/** An id beyond 2^53 is a `bigint` in its request, and may be a string in a cancellation. */
+/** A cancellation may have as a string the id that was a number, or a `bigint`, in its request. */
 function keyOf(id: unknown): unknown {
-  return typeof id === 'bigint' ? String(id) : id;
+  return typeof id === 'number' || typeof id === 'bigint' ? String(id) : id;
 }
 
 /**

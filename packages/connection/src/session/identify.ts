@@ -101,7 +101,7 @@ export class Identifier {
 }
 
 /** Returns those of the headers that can say who is calling, as one text. */
-export function keyOf(headers: HeaderRecord, nonces?: ReadonlySet<string>): string {
+function keyOf(headers: HeaderRecord, nonces?: ReadonlySet<string>): string {
   let key = SHARED;
   for (const name of Object.keys(headers).sort()) {
     if (NAMES_CALLER.test(name) && !nonces?.has(name)) key += `${name}:${headers[name]}\n`;

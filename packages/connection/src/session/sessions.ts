@@ -6,7 +6,6 @@ import { MODERN_VERSION, type Protocol } from '../protocol.ts';
 import { STREAM_WAIT_MS } from '../revisions/keep-listening.ts';
 import type { Settings } from '../settings.ts';
 import { findProtocol } from './find-protocol.ts';
-import { keyOf } from './identify.ts';
 import type { Remote } from './remote.ts';
 import { Session } from './session.ts';
 import { Subscriptions } from './subscriptions.ts';
@@ -110,7 +109,7 @@ export class Sessions {
     // A 429 or a 500 can be about one account, and say whose.
     const { owner, hasHeaderFunction } = this.settings;
     if (isDown || owner) return true;
-    return !hasHeaderFunction && keyOf(starter.headers ?? {}) === keyOf(waiter.headers ?? {});
+    return !hasHeaderFunction && JSON.stringify(starter.headers) === JSON.stringify(waiter.headers);
   }
 
   async #connect(call: Call): Promise<Session> {
