@@ -1,6 +1,6 @@
 import { toServerArguments } from '@hopwise/connection/internal';
 import type { Consent, ErrorCode, HopwiseError } from '@hopwise/core';
-import { checkOptions, isRecord, stringifyExactJson } from '@hopwise/core/internal';
+import { checkOptions, isRecord, stringifyExactJson, unlessThrown } from '@hopwise/core/internal';
 import { ToolMessage } from '@langchain/core/messages';
 import { DynamicStructuredTool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools';
 import { GraphInterrupt, interrupt, task } from '@langchain/langgraph';
@@ -37,7 +37,10 @@ export interface LoginInterrupt {
   consents?: readonly Consent[];
 }
 
-/** The interrupt of a tool that has asked a question. Resume with what the client's `resume(handle)` returns. */
+/**
+ * The interrupt of a tool that has asked a question. Resume with the JSON text of what the client's `resume(handle)`
+ * returns. LangGraph stores that value before any tool sees it, and in an object it would revive a server's data.
+ */
 export interface InputInterrupt extends Pick<HopwiseError, 'code' | 'message' | 'server' | 'handle' | 'questions'> {
   type: 'input_required';
 }
@@ -114,7 +117,8 @@ async function approveAndRun<Entry extends ToolEntry>(
   const value = toInterrupt(needsUser);
   // Not through `interrupt()`, which without a checkpointer throws an error that would go to the model.
   if (value.type === 'login_required' || !record) throw new GraphInterrupt([{ value }]);
-  const resumed = interrupt<InputInterrupt, CallResult | undefined>(value);
+  const answer = interrupt<InputInterrupt, CallResult | string | undefined>(value);
+  const resumed: CallResult | undefined = typeof answer === 'string' ? unlessThrown(() => JSON.parse(answer)) : answer;
   if (!Array.isArray(resumed?.content)) return errorResult('The user did not answer the question of this tool.');
   return toCheckpointed(resumed);
 }

@@ -257,14 +257,15 @@ test.for([
   expect(values.messages[2].artifact.structuredContent).toEqual(kept);
 });
 
-test('a serialized LangChain object in the result that answers a question is text too', async () => {
+test('a serialized LangChain object in the text that answers a question leaves the history readable', async () => {
   await using server = await startModernServer({ setUp: askName });
   await using client = new McpClient({ url: server.url });
   const [llm, tools] = [langChainModel([{ name: 'greet' }]), toLangChainTools(await client.tools())];
   const agent = createReactAgent({ llm, tools, checkpointer: new MemorySaver() });
   const state: any = await agent.invoke({ messages: 'Go' }, config);
   const result = { content: [], structuredContent: { model: MODEL } };
-  await agent.invoke(new Command({ resume: { [state.__interrupt__[0].id]: result } }), config);
-  const { values } = await agent.getState(config);
-  expect(values.messages[2].artifact.structuredContent).toEqual({ model: JSON.stringify(MODEL) });
+  await agent.invoke(new Command({ resume: { [state.__interrupt__[0].id]: JSON.stringify(result) } }), config);
+  const history: any[] = [];
+  for await (const { values } of agent.getStateHistory(config)) history.push(values);
+  expect(history[0].messages[2].artifact.structuredContent).toEqual({ model: JSON.stringify(MODEL) });
 });
