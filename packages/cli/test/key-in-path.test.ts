@@ -28,7 +28,7 @@ test.for([
   [`http://127.0.0.1/s/${KEY}/mcp`, 'http://127.0.0.1/s/…/mcp'],
   [`-e GITHUB_PAT=${KEY} -e MODE=fast`, '-e GITHUB_PAT=… -e MODE=fast'],
   [`-e PAT="a/${KEY}" --root=/srv/projects/2026`, '-e PAT="…" --root=/srv/projects/2026'],
-  [`--pat=${KEY} -e github_pat=${KEY} -ePAT=${KEY}`, '--pat=… -e github_pat=… -ePAT=…'],
+  [`--pat=a/${KEY} -e github_pat=${KEY} -ePAT=${KEY}`, '--pat=… -e github_pat=… -ePAT=…'],
   [`--conn=Server=db;Pwd=${KEY} -e SK=/${KEY}`, '--conn=Server=db;Pwd=… -e SK=/…'],
 ])("a key in a program's %s is not printed", async ([words, shown]) => {
   const { stdout, stderr } = await (await sandbox()).run(['doctor', '--stdio', `no-such-program ${words}`]);

@@ -18,9 +18,9 @@ const SECRETS_IN_COMMAND = [
 ];
 /** The words that are hidden under any name if they look like a key. */
 const PLACES_FOR_KEY = [
-  // A variable's whole value, since base64 has slashes.
-  /(?<=\b[A-Z][A-Z\d_]*=['"]?)[\w+-][\w.~+/=-]*/g,
-  // A segment of a URL's path, or of any value after `=`.
+  // The whole value after `=`, since base64 has slashes. A model's long name can look like a key too.
+  /(?<==['"]?)[\w+-][\w.~+/=-]*/g,
+  // A segment of a URL's path, or of a file's path after `=`.
   /(?<=(?::\/\/[^\s/]+\/|=['"]?)(?:\S*\/)?)[\w.~+-]+/g,
 ];
 /** The options of npx, Python and Docker that stand before the name of what they run. */
