@@ -109,7 +109,8 @@ export class Sessions {
     // A 429 or a 500 can be about one account, and say whose.
     const { owner, hasHeaderFunction } = this.settings;
     if (isDown || owner) return true;
-    return !hasHeaderFunction && JSON.stringify(starter.headers) === JSON.stringify(waiter.headers);
+    const headersOf = ({ headers = {} }: Call): string => JSON.stringify(headers, Object.keys(headers).sort());
+    return !hasHeaderFunction && headersOf(starter) === headersOf(waiter);
   }
 
   async #connect(call: Call): Promise<Session> {
