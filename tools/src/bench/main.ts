@@ -10,7 +10,7 @@ import { formatReport, writeReport } from './report.ts';
 const PART_NAMES = Object.keys({ ...COMPARISONS, ...FIGURES });
 const USAGE = `Usage: npm run bench -- [part...] [options]
 
-The parts are ${PART_NAMES.join(', ')}. With none named, all run, which takes about half an hour.
+The parts are ${PART_NAMES.join(', ')}. With none named, all run, which takes 20 to 30 minutes.
 
   --quick          Take a fifth of the time, and give rougher figures.
   --write          Put the figures of a full run into docs/measurements.md.
