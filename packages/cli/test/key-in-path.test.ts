@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { finishLogin, protectedServer, sandbox } from './sandbox.ts';
 
 const KEY = 'fc-0f3a9c5e7b1d4286a0c4e8f2b6d1a375';
+const BASE64 = 'X2hU8fR/zJdp4Xoawez/etf+DGatDtHopa4/eYH1V4';
 
 test('a key in the path is not printed, and no command to copy has the masked URL', async () => {
   const { auth, remote } = await protectedServer();
@@ -27,11 +28,13 @@ test.for([
   ['--api-key hush serve', '--api-key … serve'],
   [`http://127.0.0.1/s/${KEY}/mcp`, 'http://127.0.0.1/s/…/mcp'],
   [`-e GITHUB_PAT=${KEY} -e MODE=fast`, '-e GITHUB_PAT=… -e MODE=fast'],
-  [`-e PAT="a/${KEY}" --root=/srv/projects/2026`, '-e PAT="…" --root=/srv/projects/2026'],
-  [`--pat=a/${KEY} -e github_pat=${KEY} -ePAT=${KEY}`, '--pat=… -e github_pat=… -ePAT=…'],
+  [`-e PAT="${BASE64}" --root=/srv/projects/2026`, '-e PAT="…" --root=/srv/projects/2026'],
+  [`--pat=${BASE64} -e github_pat=${KEY} -ePAT=${KEY}`, '--pat=… -e github_pat=… -ePAT=…'],
   [`--conn=Server=db;Pwd=${KEY} -e SK=/${KEY}`, '--conn=Server=db;Pwd=… -e SK=/…'],
+  [`--pat=/${BASE64}= --config=tests/e2e/config.json`, '--pat=…= --config=tests/e2e/config.json'],
+  [`--env=NEO4J_AURA_CLIENT_ID="~${KEY}" --env=NEO4J_DATABASE=movies`, '="…" --env=NEO4J_DATABASE=movies'],
 ])("a key in a program's %s is not printed", async ([words, shown]) => {
   const { stdout, stderr } = await (await sandbox()).run(['doctor', '--stdio', `no-such-program ${words}`]);
   expect(stdout).toContain(shown);
-  expect(stdout + stderr).not.toMatch(new RegExp(`hush|YWRh|${KEY}`));
+  expect(stdout + stderr).not.toMatch(new RegExp(`hush|YWRh|zJdp|${KEY}`));
 });

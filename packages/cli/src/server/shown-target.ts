@@ -18,8 +18,10 @@ const SECRETS_IN_COMMAND = [
 ];
 /** The words that are hidden under any name if they look like a key. */
 const PLACES_FOR_KEY = [
-  // The whole value after `=`, since base64 has slashes. A model's long name can look like a key too.
-  /(?<==['"]?)[\w+-][\w.~+/=-]*/g,
+  // The whole value after `=`, since base64 has slashes. A capital tells it from most relative paths.
+  /(?<==['"]?)(?=[\w.~+/-]*[A-Z])[\w+-][\w.~+/-]*/g,
+  // Base64 that starts with a slash. Only its padding tells it from an absolute path.
+  /(?<==['"]?)\/[\w+/]+(?==)/g,
   // A segment of a URL's path, or of a file's path after `=`.
   /(?<=(?::\/\/[^\s/]+\/|=['"]?)(?:\S*\/)?)[\w.~+-]+/g,
 ];
