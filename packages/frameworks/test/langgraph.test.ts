@@ -220,7 +220,11 @@ test('a record stays out of the history, goes with its thread, and sends nothing
   expect([messages[1].content, ran()]).toEqual([expect.stringContaining('was not sent'), ['whole']]);
 });
 
-test.for([false, true])('a question waits for the result of its handle (with approval: %s)', async (needsApproval) => {
+test.for([
+  { needsApproval: false, asText: true },
+  { needsApproval: true, asText: true },
+  { needsApproval: false, asText: false },
+])('a question waits for the result of its handle (%o)', async ({ needsApproval, asText }) => {
   await using server = await startModernServer({ setUp: askName });
   await using client = new McpClient({ url: server.url });
   const tools = toLangChainTools(await client.tools(), { needsApproval: () => needsApproval });
@@ -236,7 +240,7 @@ test.for([false, true])('a question waits for the result of its handle (with app
   const result = await client.resume(value.handle, {
     answers: { who: { action: 'accept', content: { name: 'Ada' } } },
   });
-  expect((await resume(state, result)).messages[2].content).toBe('Hello, Ada');
+  expect((await resume(state, asText ? JSON.stringify(result) : result)).messages[2].content).toBe('Hello, Ada');
   expect(server.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(2);
 });
 
