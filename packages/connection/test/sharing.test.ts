@@ -118,6 +118,15 @@ describe('many users on one shared session', () => {
     expect([await failureOf(a), textOf(await b)]).toMatchObject([{ status: 429 }, 'b']);
   });
 
+  test("a handshake's 429 fails a call with the same headers in another order, with no second handshake", async () => {
+    const server = await serve({ guard: (_, response) => response.writeHead(429).end() });
+    const connection = connect({ url: server.url, maxReplays: 0 });
+    const first = failureOf(connection.callTool('echo', {}, { headers: { 'x-org': 'a', 'x-team': 'b' } }));
+    const second = failureOf(connection.callTool('echo', {}, { headers: { 'x-team': 'b', 'x-org': 'a' } }));
+    expect([await first, await second]).toMatchObject([{ status: 429 }, { status: 429 }]);
+    expect(server.requests).toHaveLength(1);
+  });
+
   test("a handshake's JSON-RPC error, which may hold a personal link, goes to its starter alone", async () => {
     const guard = intercept('initialize', (response, { message, headers }) =>
       json(response, { id: message?.id, error: { code: -32006, message: 'Consent', data: headers['x-user'] } }),
