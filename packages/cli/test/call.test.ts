@@ -80,6 +80,9 @@ test('a mistyped tool or argument gets a suggestion, a value of the wrong type i
     [call('{"Tag": []}'), 'Did you mean "tags"?'],
     [call('count=1.5'), 'error: The value of "count" must be of the type integer.\n'],
     [call('ratio=1e999'), 'error: The value of "ratio" must be of the type number | null.\n'],
+    [call('ratio:=1e999'), 'error: A number in "ratio" is too large.\n'],
+    [call('{"tree": {"sizes": [1, -1e999]}}'), 'error: A number in "tree" is too large.\n'],
+    [call('tree={"size": 1e999}'), 'error: The value of "tree" must be of the type'],
     [call('level=hush'), 'error: The value of "level" must be of the type 1 | 2 | "auto".\n'],
     [call('--save', join(process.execPath, 'out')), 'Cannot save in'],
   ];

@@ -93,9 +93,13 @@ export function valueFromText(text: string, schema: Schema): unknown {
 function textOrJson(text: string, schema: Schema): unknown {
   if (schema.allows(text)) return text;
   const json = tryParseExactJson(text);
-  // A number such as 1e999 would be sent as null.
-  if (json === Infinity || json === -Infinity) return undefined;
-  return json !== undefined && schema.allows(json) ? json : undefined;
+  return json !== undefined && !hasInfinity(json) && schema.allows(json) ? json : undefined;
+}
+
+/** A number such as 1e999 is read as infinity, and would be sent as null. */
+function hasInfinity(json: unknown): boolean {
+  if (typeof json === 'object' && json) return Object.values(json).some(hasInfinity);
+  return json === Infinity || json === -Infinity;
 }
 
 function combine(occurrences: Argument[], schema: Schema): unknown {
@@ -109,6 +113,7 @@ function combine(occurrences: Argument[], schema: Schema): unknown {
 }
 
 function convert({ form, key, value }: Argument, schema: Schema): unknown {
+  if (hasInfinity(value)) throw usage(oneLine(`A number in "${key}" is too large.`), 'Keep it within ±1.7e308.');
   if (form !== 'text') return value;
   const converted = valueFromText(value, schema);
   if (converted !== undefined) return converted;
