@@ -19,6 +19,7 @@ const SECRETS_IN_COMMAND = [
 /** The words that are hidden under any name if they look like a key. */
 const PLACES_FOR_KEY = [
   // The whole value after `=`, since base64 has slashes. A capital tells it from most relative paths.
+  // A long model name, or a path with a capital, can be hidden too. That costs less than a printed key.
   /(?<==['"]?)(?=[\w.~+/-]*[A-Z])[\w+-][\w.~+/-]*/g,
   // Base64 that starts with a slash. Only its padding tells it from an absolute path.
   /(?<==['"]?)\/[\w+/]+(?==)/g,
