@@ -30,6 +30,7 @@ test.for([
   [`-e GITHUB_PAT=${KEY} -e MODE=fast`, '-e GITHUB_PAT=… -e MODE=fast'],
   [`-e PAT="${BASE64}" --root=/srv/projects/2026`, '-e PAT="…" --root=/srv/projects/2026'],
   [`--pat=${BASE64} -e github_pat=${KEY} -ePAT=${KEY}`, '--pat=… -e github_pat=… -ePAT=…'],
+  [`-e PAT="a/${KEY}" --pat=a/${KEY}`, '-e PAT="a/…" --pat=a/…'],
   [`--conn=Server=db;Pwd=${KEY} -e SK=/${KEY}`, '--conn=Server=db;Pwd=… -e SK=/…'],
   [`--pat=/${BASE64}= --config=tests/e2e/config.json`, '--pat=…= --config=tests/e2e/config.json'],
   [`--env=NEO4J_AURA_CLIENT_ID="~${KEY}" --env=NEO4J_DATABASE=movies`, '="…" --env=NEO4J_DATABASE=movies'],
