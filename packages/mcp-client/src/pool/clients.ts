@@ -41,11 +41,16 @@ export class Clients {
     }
   }
 
-  /** Evicts those of a user's clients that `isChosen` picks, and returns them. Their calls may finish. */
-  evictWhere(userId: string | undefined, isChosen: (server: PoolServer) => boolean): PooledClient[] {
-    const chosen = [...(this.#byUser.get(userId)?.values() ?? [])].filter(({ server }) => isChosen(server));
-    for (const pooled of chosen) this.#evict(pooled);
-    return chosen;
+  /** Evicts those of a user's clients that `isChosen` picks. Their calls may finish. */
+  evictWhere(userId: string | undefined, isChosen: (server: PoolServer) => boolean): void {
+    for (const pooled of this.#byUser.get(userId)?.values() ?? []) if (isChosen(pooled.server)) this.#evict(pooled);
+  }
+
+  /** Also ends their calls, and those of clients that an edit has replaced. */
+  async disconnectWhere(userId: string, isChosen: (server: PoolServer) => boolean): Promise<void> {
+    this.evictWhere(userId, isChosen);
+    const chosen = this.#reachable.values().filter(({ server }) => server.userId === userId && isChosen(server));
+    await Promise.all(chosen.map((pooled) => pooled.disconnect()));
   }
 
   /** Lets a client become idle whose last subscription has ended. */

@@ -68,13 +68,11 @@ export class PoolUser extends UserTools<string> {
     const { clients, userId } = this.scope;
     clients.assertOpen();
     const isChosen = ({ name }: PoolServer): boolean => server === undefined || name === server;
-    const endSessions = (where: typeof isChosen): Promise<unknown> =>
-      Promise.all(clients.evictWhere(userId, where).map((pooled) => pooled.disconnect()));
 
     // These need neither the store nor the application, which may have dropped the user's key already.
-    await endSessions((each) => isChosen(each) && !each.options.oauth);
+    await clients.disconnectWhere(userId, (each) => isChosen(each) && !each.options.oauth);
     const results = clients.settings.store ? await this.#removeLogins(server) : [];
-    await endSessions(isChosen);
+    await clients.disconnectWhere(userId, isChosen);
     return combine(results);
   }
 

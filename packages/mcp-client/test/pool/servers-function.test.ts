@@ -64,6 +64,25 @@ test('an edit in place counts, lets a running call finish, and then ends the old
   await expect.poll(() => mcp.sessionIds()).toEqual([]);
 });
 
+test.each([
+  ['edited', (url) => ({ crm: { url, headers: { 'x-api-key': 'new' } } })],
+  ['removed', () => ({})],
+])("a logout ends a call that began before its server was %s, and no other user's", async (_, change) => {
+  const { slow, finish } = slowTool();
+  const mcp = await openServer({ tools: { slow } });
+  let servers: object = { crm: { url: mcp.url, headers: { 'x-api-key': 'old' } } };
+  const pool = newPool({ servers: () => servers });
+  const [ada, grace] = [pool.user('ada'), pool.user('grace')];
+  const calls = Promise.allSettled([ada.callTool('crm', 'slow'), grace.callTool('crm', 'slow')]);
+  await expect.poll(() => mcp.executions).toHaveLength(2);
+  servers = change(mcp.url);
+  await Promise.all([ada.tools(), grace.tools()]);
+
+  await ada.logout();
+  finish();
+  expect(await calls).toMatchObject([{ reason: { code: 'CLOSED', mayHaveRun: true } }, { status: 'fulfilled' }]);
+});
+
 test('after a URL is edited in place, the old server gets no new key, and its tools are refused', async () => {
   const [mcp, moved] = [await openServer(), await openServer()];
   const crm = { url: new URL(mcp.url), headers: () => ({ 'x-api-key': 'old' }) };
