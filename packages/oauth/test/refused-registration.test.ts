@@ -1,5 +1,6 @@
 import type { OAuthOptions } from '@hopwise/oauth';
 import { loopbackLogin } from '@hopwise/oauth/node';
+import { freePort } from '@hopwise/testkit/http';
 import { failureOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { advertising, fakeInternet, ISSUER, json, REGISTER, TOKEN } from './fake-internet.ts';
@@ -22,6 +23,17 @@ test.each([403, 429])(
     expect([opened.length, auth.registrations.length]).toEqual([3, 1]);
   },
 );
+
+test('with the stored client, the browser still returns to a port that was asked for', async () => {
+  const net = fakeInternet();
+  await net.logIn();
+  net.routes[REGISTER] = json(403, {});
+  await net.store.write('work', { ...(await net.store.read('work')), redirect_uri: 'http://127.0.0.1:2/callback' });
+  const port = await freePort();
+  const openUrl = (url: string) => fetch(`http://127.0.0.1:${port}/callback${new URL(net.consent(url)).search}`);
+  await net.connect().provider.login(loopbackLogin({ openUrl, port }));
+  expect(net.opened[1]).toMatchObject({ client_id: 'client-1', redirect_uri: `http://127.0.0.1:${port}/callback` });
+});
 
 test("the new login has the stored client's secret, and none of the old login's tokens", async () => {
   const net = fakeInternet({ [REGISTER]: { client_id: 'c', client_secret: 'hush' } });

@@ -134,8 +134,10 @@ export interface OAuthOptions {
 export interface CodeFlow {
   /** The MCP server that the login is for, without its query. */
   serverUrl: string;
-  /** The provider's `redirectUri` option. If it is set, use it. */
+  /** The provider's `redirectUri` option, or the URI that a stored client was registered with. If it is set, use it. */
   redirectUri: string | undefined;
+  /** Set if the port in `redirectUri` is only an earlier login's. A server that follows RFC 8252 accepts any other. */
+  mayChangePort?: boolean;
   /** Aborted when the login is given up. */
   signal: AbortSignal;
   /** Returns the URL for the user to open. Call it once you can receive the callback at `redirectUri`. */

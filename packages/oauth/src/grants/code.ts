@@ -26,6 +26,7 @@ export async function logInWithCode({ config, save, handler, found, signal, clie
   await handler?.authorize?.({
     serverUrl: displayUrl(config.url),
     redirectUri: clients.redirectUri,
+    mayChangePort: clients.redirectUri !== config.redirectUri,
     signal,
     async begin(redirectUri) {
       const begun = await beginCode(config, found, await clients.get(found, redirectUri), redirectUri);

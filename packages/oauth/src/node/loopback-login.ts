@@ -73,7 +73,7 @@ export function loopbackLogin(options: LoopbackLoginOptions): LoginHandler {
 }
 
 async function authorize(flow: CodeFlow, { openUrl, readCallback, port }: LoopbackLoginOptions): Promise<void> {
-  const { server, redirectUri } = await listen(flow.redirectUri, port);
+  const { server, redirectUri } = await listen(flow, port);
   assertConfig(
     server || readCallback,
     '"redirectUri" is not a loopback http URL. Give the "port" that it is forwarded to, or "readCallback".',
@@ -148,7 +148,7 @@ interface Listener {
  * Listens on loopback for one login: https://www.rfc-editor.org/rfc/rfc8252#section-7.3
  * @throws `LOGIN_FAILED` if a port that was asked for cannot be had.
  */
-async function listen(redirectUri: string | undefined, port: number | undefined): Promise<Listener> {
+async function listen({ redirectUri, mayChangePort }: CodeFlow, port: number | undefined): Promise<Listener> {
   const written = redirectUri ?? 'http://127.0.0.1:0/callback';
   const uri = new URL(written);
   const isLocal = uri.protocol === 'http:' && isLoopback(uri);
@@ -157,7 +157,8 @@ async function listen(redirectUri: string | undefined, port: number | undefined)
   const host = /^(?:127\.[\d.]+$|\[::1\]$)/.test(uri.hostname) ? uri.hostname.replace(/[[\]]/g, '') : '127.0.0.1';
   const server = await bind(host, port || Number(uri.port || 80));
   const bound = (server.address() as AddressInfo).port;
-  return { server, redirectUri: uri.port === '0' ? written.replace(/:0(?=[/?]|$)/, `:${bound}`) : written };
+  const isPortFree = mayChangePort || uri.port === '0';
+  return { server, redirectUri: isPortFree ? written.replace(/:\d+(?=[/?]|$)/, `:${bound}`) : written };
 }
 
 async function bind(host: string, port: number): Promise<Server> {
