@@ -2,13 +2,21 @@
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { McpClient } from '@hopwise/mcp-client';
+import { McpClient, memoryStore } from '@hopwise/mcp-client';
+import { startAuthServer } from '@hopwise/testkit/auth-server';
 import { freePort } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { startProxy } from '@hopwise/testkit/proxies';
+import { PROXIED_HOST, startProxy } from '@hopwise/testkit/proxies';
 import { failureOf } from '@hopwise/testkit/test-utils';
-import { Agent, type Dispatcher, getGlobalDispatcher, RetryAgent, setGlobalDispatcher } from 'undici';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import {
+  Agent,
+  type Dispatcher,
+  EnvHttpProxyAgent,
+  getGlobalDispatcher,
+  RetryAgent,
+  setGlobalDispatcher,
+} from 'undici';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 
 const program = fileURLToPath(new URL('fixtures/mocked.js', import.meta.url));
 
@@ -30,6 +38,28 @@ test.for(
   const { stdout } = await promisify(execFile)(process.execPath, [program, mock, when, proxy.origin], { env });
   expect([stdout, server.executions.length]).toEqual(['hi\n', mock === 'ProxyAgent' ? 1 : 0]);
 });
+
+test.for(['its own', 'a wrapped'])(
+  'with the agent that NODE_USE_ENV_PROXY sets under %s fetch, only loopback goes past the proxy',
+  async (which) => {
+    await using auth = await startAuthServer();
+    await using server = await startMcpServer({ guard: auth.guard });
+    await using remote = await startMcpServer();
+    await using proxy = await startProxy();
+    const oauth = { store: memoryStore() };
+    await using first = new McpClient({ url: server.url, oauth });
+    await first.login({ openUrl: async (url) => void (await (await fetch(await auth.approve(url))).text()) });
+    auth.expireAccessTokens();
+
+    useDispatcher(new EnvHttpProxyAgent({ httpProxy: proxy.origin, noProxy: '' }));
+    const spy = which === 'a wrapped' ? vi.spyOn(globalThis, 'fetch') : undefined;
+    onTestFinished(() => spy?.mockRestore());
+    await using local = new McpClient({ url: server.url, oauth });
+    await using far = new McpClient({ url: `http://${PROXIED_HOST}:${remote.port}/mcp` });
+    await Promise.all([local.callTool('echo'), far.callTool('echo')]);
+    expect([auth.refreshes.length, [...proxy.forwarded, ...proxy.tunnelled]]).toEqual([1, [remote.port]]);
+  },
+);
 
 test('a global dispatcher that retries a POST does not run a tool twice', async () => {
   await using server = await startMcpServer({

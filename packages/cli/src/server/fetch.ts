@@ -1,6 +1,6 @@
 import type { Next } from '@hopwise/core';
-import { type Dispatcher, dispatch, globalDispatcher, KEEP_ALIVE } from '@hopwise/core/internal/dispatch';
-import { handOn } from '@hopwise/core/internal/http';
+import { dispatch, KEEP_ALIVE } from '@hopwise/core/internal/dispatch';
+import { type Dispatcher, globalDispatcher, handOn } from '@hopwise/core/internal/http';
 
 /**
  * Returns a fetch that does what `undiciFetch()` does. Loading the undici package would take a third of a command's time,

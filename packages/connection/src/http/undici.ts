@@ -2,13 +2,13 @@
 // https://undici.nodejs.org/#/docs/api/DiagnosticsChannel
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
-import { DISPATCH_SETTINGS, type Dispatcher, dispatch, globalDispatcher } from '@hopwise/core/internal/dispatch';
-import { globalFetch } from '@hopwise/core/internal/http';
+import { DISPATCH_SETTINGS, dispatch } from '@hopwise/core/internal/dispatch';
+import { type Dispatcher, directDispatcher, globalDispatcher, globalFetch } from '@hopwise/core/internal/http';
 
 /** The global dispatcher with the settings that {@link dispatch} has, for a `fetch` that stands in front of Node's. */
 const withOurSettings: Dispatcher & { isMockActive: boolean | undefined } = {
-  dispatch(options, handler) {
-    const dispatcher = globalDispatcher('onRequestStart' in handler ? 2 : 1);
+  dispatch(options: { origin: string }, handler) {
+    const dispatcher = directDispatcher(options.origin) ?? globalDispatcher('onRequestStart' in handler ? 2 : 1);
     return dispatcher?.dispatch(Object.assign({}, options, DISPATCH_SETTINGS), handler);
   },
   // `fetch` gives undici's `MockAgent` the body in another form.
@@ -34,7 +34,7 @@ function isNodesFetch(candidate: unknown): boolean {
  */
 export function platformFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
   if ('Bun' in globalThis || 'Deno' in globalThis) return globalFetch(url, init);
-  const dispatcher = globalDispatcher(1);
+  const dispatcher = directDispatcher(url) ?? globalDispatcher(1);
   if (!dispatcher || 'dispatcher' in init) return fetch(url, init);
   if (init.redirect === 'manual' && isNodesFetch(fetch)) return dispatch(dispatcher, url, init);
   return fetch(url, Object.assign({ dispatcher: withOurSettings }, init));

@@ -206,7 +206,8 @@ async function loopbackPastProxy(runtime: Runtime): Promise<void> {
   // The scenario plays the browser with the runtime's own fetch, so the login is made beforehand.
   const input = { url: server.url, login: server.auth.seed() };
   server.auth.expireAccessTokens();
-  assert.equal(await runtime.run('callWithLogin', input, { HTTP_PROXY: proxy.origin }), 'done');
+  const env = { HTTP_PROXY: proxy.origin, NODE_USE_ENV_PROXY: '1' };
+  assert.equal(await runtime.run('callWithLogin', input, env), 'done');
   assert.deepEqual([server.auth.refreshes.length, [...proxy.forwarded, ...proxy.tunnelled]], [1, []]);
 }
 

@@ -1,5 +1,6 @@
 // The part of the shared kit that is about requests and responses. Not public API: it may change in any release.
 export * from './body.ts';
+export * from './global-fetch.ts';
 export * from './headers.ts';
 export * from './init.ts';
 export * from './redact.ts';
