@@ -136,7 +136,7 @@ export class McpConnection<Tools extends ToolTypes<Tools> = ToolTypes> implement
    * Calls `onUpdate` whenever a resource changes, on this session and later ones, and keeps the program alive
    * meanwhile. Resolves to the function that unsubscribes, which never rejects.
    *
-   * @throws If the server has no subscriptions, or refuses the stream for updates within half a second.
+   * @throws If the server has no subscriptions, or refuses the stream for updates before it answers.
    * @example
    * const unsubscribe = await connection.subscribe('file:///log', ({ uri }) => console.log(`${uri} changed`));
    */

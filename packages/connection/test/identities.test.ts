@@ -239,6 +239,24 @@ describe('a subscription that could get no update rejects', () => {
     expect(sent(server, 'resources/subscribe')).toEqual([]);
   });
 
+  test('if the refusal is slow, and comes just before the answer to the subscription', async () => {
+    let stream: ServerResponse;
+    const refuseStream = async (response, request) => {
+      status(405)(stream);
+      await until(() => expect(events).toContainEqual({ type: 'stream-refused' }));
+      withResult({})(response, request);
+    };
+    const server = await serve({
+      guard: all(
+        intercept('GET', (response) => (stream = response)),
+        intercept('resources/subscribe', refuseStream),
+      ),
+    });
+    const events: unknown[] = [];
+    const connection = connect({ url: server.url, onEvent: (event) => events.push(event) });
+    expect(printed(await failureOf(connection.subscribe(URI, () => {})))).toContain('No update could arrive');
+  });
+
   test('if the server has no stream, and works once it has', async () => {
     const server = await serve({ guard: all(intercept('GET', status(405), 2), subscriptions) });
     const connection = connect({ url: server.url, onNotification() {} });

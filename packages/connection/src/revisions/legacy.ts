@@ -42,7 +42,7 @@ export class LegacyRevision implements Revision {
 
   async request(attempt: Attempt, params: Params | undefined): Promise<mcp.Result> {
     const { method, call } = attempt;
-    if (method === 'resources/subscribe') await this.#stream.require();
+    const checkStream = method === 'resources/subscribe' ? await this.#stream.require() : undefined;
     // A caller who asks for a task in `params` follows it too.
     const managesTask = method === 'tools/call' && call.task !== false && !params?.task;
     if (managesTask && this.#taskSupport && (await this.#taskSupport.shouldStartTask(params?.name, call))) {
@@ -50,6 +50,7 @@ export class LegacyRevision implements Revision {
     }
 
     const result = checkResult(await this.#context.rpc.request(attempt, params), attempt, 'legacy');
+    checkStream?.();
     if (method === 'tools/list') this.#taskSupport?.learn(result.tools as mcp.Tool[]);
     const task = managesTask && startedTask(result);
     return task ? { ...task, resultType: 'task' } : result;

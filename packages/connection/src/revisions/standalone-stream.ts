@@ -40,12 +40,21 @@ export class StandaloneStream {
     return this.#open()?.catch(() => {});
   }
 
-  /** Opens it for a subscription, whose updates come nowhere else. @throws If the server refuses it. */
-  async require(): Promise<void> {
+  /**
+   * Opens it for a subscription, whose updates come nowhere else. A slow server's refusal comes after the wait for it,
+   * so this returns a check to repeat once the subscription is answered.
+   * @throws If the server refuses it. So does the check.
+   */
+  async require(): Promise<() => void> {
     this.#isNeeded = true;
     let refusal: unknown;
     const opening = this.#open()?.catch((error: unknown) => (refusal = error));
     await waitAtMost(opening, STREAM_WAIT_MS);
+    this.#throwIfRefused(refusal);
+    return () => this.#throwIfRefused(refusal);
+  }
+
+  #throwIfRefused(refusal: unknown): void {
     // If the session has ended, the request itself finds that out.
     if (!refusal || this.#context.signal.aborted) return;
     if (!(refusal instanceof HopwiseError)) throw refusal;
