@@ -25,6 +25,12 @@ test.for<[string, string, string, (extra: any) => unknown]>([
     'port',
     (extra) => new McpClient({ url, oauth: { store: memoryStore() } }).login({ openUrl() {}, ...extra }),
   ],
+  [
+    'McpClient.beginLogin',
+    'scopes',
+    'scope',
+    (extra) => new McpClient({ url, oauth: { store: memoryStore() } }).beginLogin(extra),
+  ],
   ['McpClientTransport', 'oAuth', 'oauth', (extra) => new McpClientTransport({ url, ...extra })],
   ['McpPool', 'idleTime', 'idleMs', (extra) => new McpPool({ servers: {}, ...extra })],
   [
@@ -87,7 +93,14 @@ test("a call refuses the SDK's names for its options, and lets a framework's con
   expect(await call({ toolCallId: 'a' })).toMatchObject({ message: 'Sent.' });
 });
 
-test.for([{ idempotent: 'false' }, { onProgress: true }])('a call with %j is refused, unsent', async (options: any) => {
+test.for([
+  { idempotent: 'false' },
+  { onProgress: true },
+  { header: { 'x-user': 'ann' } },
+  { requestInit: { headers: { 'x-user': 'ann' } } },
+  { allowedTools: ['read'] },
+  { excludedTools: ['pay'] },
+])('a call with %j is refused, unsent', async (options: any) => {
   await using client = new McpClient({ url, fetch: () => Promise.reject(new hopwise.HopwiseError('CLOSED', 'Sent.')) });
   expect(await errorOf(() => client.callTool('pay', {}, options))).toMatchObject({
     code: 'CONFIG_INVALID',

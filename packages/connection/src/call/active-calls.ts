@@ -37,6 +37,10 @@ const CALL_OPTIONS = {
   timeout: { advice: 'Did you mean "timeoutMs"?' },
   maxTotalTimeout: { advice: 'Did you mean "maxTotalTimeoutMs"?' },
   onprogress: { advice: 'Did you mean "onProgress"?' },
+  header: { advice: 'Did you mean "headers"?' },
+  requestInit: { advice: 'Give "headers" and "signal" as options of the call.' },
+  allowedTools: { advice: 'Give it to the constructor.' },
+  excludedTools: { advice: 'Give it to the constructor.' },
 } as const;
 
 /** The calls that a connection's callers are waiting for. */

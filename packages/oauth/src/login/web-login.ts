@@ -1,5 +1,6 @@
 import { findHopwiseError, HopwiseError } from '@hopwise/core';
-import { amendError, assertConfig, formatDuration } from '@hopwise/core/internal';
+import { amendError, assertConfig, checkOptions, formatDuration } from '@hopwise/core/internal';
+import { OAUTH_RULES } from '../config/check-options.ts';
 import type { ProviderConfig } from '../config/provider-config.ts';
 import type { PendingCode } from '../grants/code.ts';
 import { authorizationEndpoint, beginCode, callbackParams, finishCode, unknownCallback } from '../grants/code.ts';
@@ -32,7 +33,9 @@ type LastTry = {
 const KEEP_MS = 24 * 3_600_000;
 
 /** The first half of a web login. All that the second half needs goes into the store. */
-export async function beginWebLogin(tokens: TokenManager, { data, scope }: BeginLoginOptions): Promise<string> {
+export async function beginWebLogin(tokens: TokenManager, options: BeginLoginOptions): Promise<string> {
+  checkOptions(options, { data: 'any', scope: OAUTH_RULES.scope });
+  const { data, scope } = options;
   const { config, closing: signal } = tokens;
   const { redirectUri, grant, loginTimeoutMs } = config;
   assertConfig(
