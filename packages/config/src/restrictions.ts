@@ -17,10 +17,12 @@ export function readRestrictions(raw: unknown, file: ConfigFile): Restrictions {
   };
   // Gemini CLI reads "search(query)" as the tool "search".
   const included = list('includeTools')?.map((tool) => tool.replace(/\(.*/s, ''));
-  return combineRestrictions(
-    { allowedTools: list('enabled_tools'), excludedTools: list('disabled_tools'), timeoutMs: timeLimitOf(raw, file) },
+  const written: Restrictions[] = [
+    { allowedTools: list('allowedTools'), excludedTools: list('excludedTools') },
+    { allowedTools: list('enabled_tools'), excludedTools: list('disabled_tools') },
     { allowedTools: included, excludedTools: list('excludeTools') },
-  );
+  ];
+  return written.reduce(combineRestrictions, { timeoutMs: timeLimitOf(raw, file) });
 }
 
 /** Returns the restrictions that allow only what both of these do. */

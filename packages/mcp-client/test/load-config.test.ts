@@ -132,6 +132,8 @@ describe("an entry's restrictions", () => {
   test.each([
     [{ excludeTools: ['header'] }, ['echo']],
     [{ disabledTools: ['header'] }, ['echo']],
+    [{ excludedTools: ['header'] }, ['echo']],
+    [{ allowedTools: ['echo'] }, ['echo']],
     [{ enabled_tools: ['echo'] }, ['echo']],
     [{ includeTools: ['echo(text)'] }, ['echo']],
     [{ enabled_tools: [] }, []],
