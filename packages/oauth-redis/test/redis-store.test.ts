@@ -138,6 +138,12 @@ describe.runIf(hasRedis('any', 'the tests of redisStore'))('on Redis', () => {
       expect(await admin.get(entryKey(key))).toBe(before);
     }
 
+    test("names an entry that it refuses without the key in its URL's path", async () => {
+      const name = 'https://mcp.example.com/SECRET-0f3a9c5e7b1d4286/mcp';
+      await (await open({ encryptionKey })).write(name, login);
+      await expectRefused({}, name, 'https://mcp.example.com/[redacted]/mcp');
+    });
+
     test('hides the entry, differently each time', async () => {
       const store = await open({ encryptionKey });
       const stored = async () => store.write('ada', login).then(() => admin.get(entryKey('ada')));

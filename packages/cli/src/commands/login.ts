@@ -1,6 +1,6 @@
 import { findHopwiseError } from '@hopwise/core';
 import { shellQuote } from '@hopwise/core/internal';
-import { baseUrl, displayUrl } from '@hopwise/core/internal/http';
+import { baseUrl, displayName, displayUrl } from '@hopwise/core/internal/http';
 import type { LoginOptions } from '@hopwise/mcp-client';
 import { type LoginStatus, listLogins } from '@hopwise/oauth';
 import { fileStore } from '@hopwise/oauth/node';
@@ -77,7 +77,7 @@ export async function logout(run: Invocation, server: Target): Promise<void> {
   const url = baseUrl(String(server.options.url));
   for (const { serverName, url: otherUrl, loggedIn } of await listLogins(store)) {
     if (loggedIn && otherUrl?.split('#')[0] === url) {
-      note(`A login to ${displayUrl(url)} remains, under --server-name ${shellQuote(maskKeys(serverName))}.`);
+      note(`A login to ${displayUrl(url)} remains, under --server-name ${shellQuote(displayName(serverName))}.`);
     }
   }
 }
@@ -100,17 +100,12 @@ async function statusOfOne(run: Invocation, server: Target): Promise<void> {
   if (!login.loggedIn) process.exitCode = EXIT.authorization;
 }
 
-/** A login's URL, which is also its default name, keeps any key in its path. */
-function maskKeys(name: string): string {
-  return /^https?:/.test(name) && URL.canParse(name) ? displayUrl(name) + new URL(name).hash : name;
-}
-
 function printLogins(logins: LoginStatus[]): void {
   printTable(
     ['NAME', 'SERVER', 'ISSUER', 'SCOPES', 'TOKEN', 'REFRESH'],
     logins.map((login) => [
-      maskKeys(login.serverName),
-      login.url && login.url !== login.serverName ? maskKeys(login.url) : '-',
+      displayName(login.serverName),
+      login.url && login.url !== login.serverName ? displayName(login.url) : '-',
       login.issuer ?? '-',
       login.scopes.join(' ') || '-',
       describeExpiry(login),

@@ -35,6 +35,11 @@ export function displayUrl(url: string | URL): string {
   return origin + maskPath(pathname);
 }
 
+/** Returns a login's name as it is shown. The default name is the server's URL, with any key in its path. */
+export function displayName(name: string): string {
+  return /^https?:/.test(name) && URL.canParse(name) ? displayUrl(name) + new URL(name).hash : name;
+}
+
 /** Masks each segment after a slash that may be a key. */
 export function maskPath(path: string): string {
   return path.replace(/(?<=\/)[^/]+/g, (segment) => (mayBeKey(segment) ? '[redacted]' : segment));

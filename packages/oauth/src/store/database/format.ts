@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, createSecretKey, type KeyObject, randomBytes } from 'node:crypto';
 import { HopwiseError } from '@hopwise/core';
 import { invalidConfig, isRecord, parseJson } from '@hopwise/core/internal';
+import { displayName } from '@hopwise/core/internal/http';
 import { REPLACEABLE, type StoreEntry } from '../token-store.ts';
 import type { Database } from './database.ts';
 
@@ -74,7 +75,7 @@ export class ValueFormat {
 
 /** Names an entry at the start of a sentence. */
 export function describeEntry(database: Database, key: string): string {
-  return `The entry ${JSON.stringify(database.storedKey(key))} in ${database.name}`;
+  return `The entry ${JSON.stringify(database.storedKey(displayName(key)))} in ${database.name}`;
 }
 
 function parseObject(text: string): Record<string, unknown> | undefined {
