@@ -50,7 +50,7 @@ export async function toStrictToolList(
   list: mcp.ListToolsResult,
   largeIntegers: LargeIntegers = 'string',
 ): Promise<mcp.ListToolsResult> {
-  const tools = list.tools.map((tool) => withPassableOutput(toStrictTool(tool), largeIntegers));
+  const tools = list.tools.map((tool) => withPassableOutput(withOptionalTask(toStrictTool(tool)), largeIntegers));
   if (!tools.some(({ outputSchema }) => outputSchema)) return { ...list, tools };
   // Ajv generates code, which workerd forbids. It would log an error for each schema, here or in the host.
   if (isWorkerd()) return { ...list, tools: tools.map((tool) => omit(tool, ['outputSchema'])) };
@@ -77,6 +77,12 @@ function toStrictInputSchema({ properties, required, ...keywords }: mcp.Tool['in
     properties: Object.fromEntries(fields.map(([name, schema]) => [name, toSchemaObject(schema)])),
     ...(Array.isArray(required) && { required: required.filter((name) => typeof name === 'string') }),
   };
+}
+
+/** SDK 1.x refuses an ordinary call to a tool that requires a task, but the connection would run that task for it. */
+function withOptionalTask(tool: mcp.Tool): mcp.Tool {
+  if (tool.execution?.taskSupport !== 'required') return tool;
+  return { ...tool, execution: { ...tool.execution, taskSupport: 'optional' } };
 }
 
 /** The host checks each result against the output schema, so that must allow a right result as the host gets it. */

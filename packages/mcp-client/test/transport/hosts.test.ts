@@ -47,11 +47,14 @@ describe.for(Object.keys(HOSTS))('under the Client of %s', (name) => {
     expect(host.getServerCapabilities()).toEqual(direct.getServerCapabilities());
     expect(host.getInstructions()).toEqual(direct.getInstructions());
     // An output schema's numbers also allow digits, which the test of 64-bit integers covers.
-    const listed = async (client) =>
-      (await client.listTools()).tools.map((tool) => ({ ...tool, outputSchema: tool.outputSchema?.required }));
-    expect(await listed(host)).toEqual(await listed(direct));
+    const outline = (tool) => ({ ...tool, outputSchema: tool.outputSchema?.required });
+    // No tool requires a task of the host, since the transport can run that.
+    const tools = (await direct.listTools()).tools.map((tool) =>
+      tool.execution?.taskSupport === 'required' ? { ...tool, execution: { taskSupport: 'optional' } } : tool,
+    );
+    expect((await host.listTools()).tools.map(outline)).toEqual(tools.map(outline));
     const rounding = await open({ url: everything.url, largeIntegers: 'number' });
-    expect(await rounding.listTools()).toEqual(await direct.listTools());
+    expect(await rounding.listTools()).toEqual({ tools });
 
     const call = async (name, args = {}) => textOf(await host.callTool({ name, arguments: args }));
     expect(await call('trigger-sampling-request', { prompt: 'Hi' })).toContain('A sampled answer');

@@ -47,10 +47,13 @@ test.concurrent('a host that asks for a task polls it by itself, and it is start
   expect(count('tools/call')).toBe(1);
 });
 
-test.concurrent('a host with no tasks gets the final result, and the task is started once', async () => {
+test.concurrent.for([
+  ['1.x', ClientV1],
+  ['2.x', ClientV2],
+] as const)('an ordinary call from SDK %s gets the final result, and the task is started once', async ([, Client]) => {
   const { transport, count } = withCutPoll();
   await using _ = transport;
-  const host = new ClientV2(INFO);
+  const host = new Client(INFO);
   await host.connect(transport);
   await host.listTools();
 
