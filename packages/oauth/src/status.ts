@@ -12,6 +12,8 @@ export interface LoginStatus {
   url: string | undefined;
   /** Whether there is an unexpired access token, or a way to get one with no person. False once a refresh is refused. */
   loggedIn: boolean;
+  /** Differs for each login under this name, and stays the same through its refreshes. */
+  loginId: string | undefined;
   issuer: string | undefined;
   scopes: string[];
   /** When the access token expires, if the server said. */
@@ -27,6 +29,7 @@ export function toStatus(serverName: string, url: string | undefined, entry: Ent
     serverName,
     url,
     loggedIn: !isRefused && (canRefresh(entry) || !isExpired(entry)),
+    loginId: entry.login_id,
     issuer,
     scopes: parseScope(scope),
     expiresAt: access_token && !Number.isNaN(expiresAt.getTime()) ? expiresAt : undefined,

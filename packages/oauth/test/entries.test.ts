@@ -132,6 +132,7 @@ test('status tells what the store holds, and no secret', async () => {
     serverName: 'work',
     url: expect.stringMatching(/^https:\/\/mcp\.example\/mcp#query-[\da-f]{16}$/),
     loggedIn: true,
+    loginId: expect.any(String),
     issuer: ISSUER,
     scopes: ['read'],
     expiresAt: new Date(Date.now() + 3_600_000),
@@ -140,7 +141,8 @@ test('status tells what the store holds, and no secret', async () => {
   advance(7200);
   expect(await provider.status()).toEqual(status);
   const all = await listLogins(net.store);
-  expect(all).toEqual([status, { serverName: 'theirs', loggedIn: true, scopes: [], canRefresh: false }]);
+  const theirs = { serverName: 'theirs', loggedIn: true, loginId: expect.any(String), scopes: [], canRefresh: false };
+  expect(all).toEqual([status, theirs]);
   expect(printed([all, await net.store.list()])).not.toMatch(/secret|\b[ar]t-/);
 });
 
