@@ -6,7 +6,7 @@ import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { autoClose, textOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { openWindow, toolNames } from './editor.ts';
-import { finishLogin, protectedServer, sandbox } from './sandbox.ts';
+import { answering, finishLogin, protectedServer, sandbox } from './sandbox.ts';
 
 const TOOLS = ['echo', 'header'];
 const LOGIN = ['hopwise_login'];
@@ -48,6 +48,21 @@ test('with no login it lists a login tool, and a login from a terminal brings th
   await toldAfter([editor], logIn);
   expect(await toolNames(editor)).toEqual(TOOLS);
 }, 60_000);
+
+test('a second login is noticed though its token, like the first, has no expiry and no refresh token', async () => {
+  const { auth, remote } = await protectedServer();
+  auth.onToken = ({ handle }) => [200, { access_token: handle()[1].access_token, token_type: 'Bearer' }];
+  const user = await sandbox();
+  const logIn = () => finishLogin(user.start(['login', remote.url, '--no-browser']), auth);
+  const editor = await openWindow(user, remote.url);
+  await toldAfter([editor], logIn);
+  expect(await toolNames(editor)).toEqual(TOOLS);
+
+  auth.revokeGrants();
+  expect(await toolNames(editor)).toEqual(LOGIN);
+  await toldAfter([editor], logIn);
+  expect(await toolNames(editor)).toEqual(TOOLS);
+});
 
 test('three windows start one login between them, and all get the tools', async () => {
   const { auth, remote } = await protectedServer();
@@ -107,6 +122,48 @@ test('it starts with the server down, and tells the editor each time that the se
   await toldAfter([editor], async () => autoClose(await startMcpServer({ port, tools: { added: () => '' } })));
   expect(await toolNames(editor)).toEqual([...TOOLS, 'added']);
 }, 60_000);
+
+test('a restart that changes only the prompts is told, beside a list that fails, and one that changes nothing is not', async () => {
+  const results: Record<string, unknown> = {};
+  const guard = (request, response) =>
+    request.message?.method === 'resources/list'
+      ? sendJson(response, 500, {})
+      : answering(results).guard(request, response) || response.writableEnded;
+  const remote = autoClose(await startMcpServer({ guard }));
+  const editor = await openWindow(await sandbox(), remote.url);
+  const listings = () => remote.requests.filter(({ message }) => message?.method === 'prompts/list').length;
+  await Promise.all([editor.listTools(), editor.listPrompts(), editor.listResources().catch(() => {})]);
+
+  remote.loseSessions();
+  await editor.callTool({ name: 'echo' });
+  await expect.poll(listings).toBe(2);
+  await editor.callTool({ name: 'echo' });
+  expect(editor.changes).toEqual([]);
+
+  results['prompts/list'] = { prompts: [{ name: 'added' }] };
+  remote.loseSessions();
+  await editor.callTool({ name: 'echo' });
+  await expect.poll(() => editor.changes).toContain('prompts');
+});
+
+test('a log level from an outage reaches the session that outlives it, and never replaces a later level', async () => {
+  let isDown = false;
+  const guard = ({ message }, response) => isDown && message?.method === 'tools/list' && sendJson(response, 500, {});
+  const remote = autoClose(await startMcpServer({ guard }));
+  const levels = () => remote.requests.flatMap(({ message }) => message?.params?.level ?? []);
+  const editor = await openWindow(await sandbox(), remote.url);
+  await editor.listTools();
+  isDown = true;
+  expect(await toolNames(editor)).toEqual([]);
+  await editor.setLoggingLevel('debug');
+  await toldAfter([editor], () => (isDown = false));
+  await expect.poll(levels).toEqual(['debug']);
+
+  await editor.setLoggingLevel('error');
+  remote.loseSessions();
+  await editor.callTool({ name: 'echo' });
+  expect(levels()).toEqual(['debug', 'error', 'error']);
+});
 
 test('the first listing waits for a server that is down, since an editor may never list again', async () => {
   let handshakes = 0;

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort } from '@hopwise/testkit/http';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
-import { autoClose } from '@hopwise/testkit/test-utils';
+import { autoClose, never } from '@hopwise/testkit/test-utils';
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { BIN, sandbox } from './sandbox.ts';
@@ -143,4 +144,19 @@ test('SIGTERM ends the session and the proxy, even while the editor does not rea
   child.kill('SIGTERM');
   await once(child, 'exit');
   expect(remote.sessionIds()).toEqual([]);
+});
+
+test('a call that SIGTERM ends is answered, also where no session is left to end', async () => {
+  const remote = autoClose(await startMcpServer({ sessions: false, tools: { slow: never } }));
+  const { child, send, next } = await startProxy(remote.url);
+  send(call(1, 'slow'));
+  await expect.poll(() => remote.executions).toHaveLength(1);
+  child.kill('SIGTERM');
+  expect(JSON.parse(await next())).toMatchObject({ id: 1, error: { data: { code: 'CLOSED', mayHaveRun: true } } });
+});
+
+test('a listing that waits for the server is answered when stdin ends', async () => {
+  const { child, next } = await startProxy(`http://127.0.0.1:${await freePort()}/mcp`);
+  child.stdin.end('{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n');
+  expect(JSON.parse(await next())).toMatchObject({ id: 1, result: { tools: [] } });
 });

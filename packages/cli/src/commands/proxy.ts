@@ -24,7 +24,8 @@ export async function proxy(run: Invocation, server: Target): Promise<void> {
   } finally {
     process.stdin.destroy();
     await proxy.close();
-    // The login is saved by now. Output that nobody reads would keep the process alive, even after SIGTERM.
-    onAbort(signal, () => process.stdout.writableLength > 0 && process.exit());
+    // The login is saved by now. Output that nobody reads would keep the process alive, even after SIGTERM. The last
+    // answers are written only at the end of this tick.
+    onAbort(signal, () => setImmediate(() => process.stdout.writableLength > 0 && process.exit()));
   }
 }

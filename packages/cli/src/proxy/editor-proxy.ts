@@ -56,15 +56,15 @@ export class EditorProxy {
   readonly #login: MissingLogin;
   /** What the editor was told in the handshake, and whether we had to make it up. */
   #declared: { capabilities: mcp.InitializeResult['capabilities']; isStandIn: boolean } | undefined;
-  /** The first page of tools as the server last gave it to the editor. */
-  #listedTools: string | undefined;
-  /** A `logging/setLevel` that was answered in the server's place, and that the next session must get. */
+  /** The items on the first page of each list, as the editor last got them, by method. */
+  readonly #listed = new Map<string, string>();
+  /** A `logging/setLevel` that was answered in the server's place, and that the server must still get. */
   #pendingLogLevel: mcp.Request | undefined;
 
   constructor(server: Target, run: Invocation, write: (message: unknown) => Promise<void>) {
     const oauth: ClientOAuthOptions | undefined = server.options.oauth;
     const onOAuthEvent = (event: OAuthEvent): unknown => {
-      // Another account may have other tools.
+      // Another account may have other lists.
       if (event.type === 'login-changed') this.#outage.check();
       return oauth?.onEvent?.(event);
     };
@@ -108,6 +108,7 @@ export class EditorProxy {
       if (method === 'initialize') return await this.#initialize(request, signal);
       if (method === 'tools/list') return await this.#listTools(request, signal);
       if (method === 'tools/call' && params?.name === LOGIN_TOOL_NAME) return await this.#login.callTool(signal);
+      if (method.endsWith('/list') && EMPTY_RESULTS.has(method)) return await this.#list(request, signal);
       return await this.#forwardOrStandIn(request, signal);
     } catch (error) {
       signal.throwIfAborted();
@@ -135,18 +136,21 @@ export class EditorProxy {
   }
 
   async #listTools(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
-    let page = await this.#forwardOrStandIn(request, signal);
-    if (this.#listedTools === undefined && this.#outage.isDown) {
+    const isFirstListing = !this.#listed.has(request.method);
+    let page = await this.#list(request, signal);
+    if (isFirstListing && this.#outage.isDown) {
       await abortable(this.#outage.waitUntilUp(FIRST_LISTING_WAIT_MS), signal);
-      page = await this.#forwardOrStandIn(request, signal);
+      page = await this.#list(request, signal);
     }
-    const tools = [...(page as mcp.ListToolsResult).tools];
-    if (request.params?.cursor === undefined) {
-      this.#listedTools = stringifyExactJson(page.tools);
-      // Some servers list their tools to anyone, and want the login only for a call.
-      if (await this.#login.isMissing()) tools.push(loginTool(this.#server.label));
-    }
-    return { ...page, tools };
+    // Some servers list their tools to anyone, and want the login only for a call.
+    const offersLogin = request.params?.cursor === undefined && (await this.#login.isMissing());
+    return offersLogin ? { ...page, tools: [...(page.tools as mcp.Tool[]), loginTool(this.#server.label)] } : page;
+  }
+
+  async #list(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
+    const page = await this.#forwardOrStandIn(request, signal);
+    if (request.params?.cursor === undefined) this.#listed.set(request.method, itemsOf(page));
+    return page;
   }
 
   async #forwardOrStandIn(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
@@ -154,6 +158,7 @@ export class EditorProxy {
     const emptyResult = EMPTY_RESULTS.get(method);
     if (!emptyResult) return this.#upstream.request(request, signal);
 
+    if (method === 'logging/setLevel') this.#pendingLogLevel = undefined;
     try {
       if (!this.#outage.isDown) return await this.#upstream.request(request, signal);
     } catch (error) {
@@ -169,13 +174,23 @@ export class EditorProxy {
   }
 
   async #probe(): Promise<boolean> {
+    const haveToolsChanged = await this.#hasChanged('tools/list');
+    this.#sendPendingLogLevel();
+    if (haveToolsChanged || this.#outage.isDown) return true;
+    const others = [...this.#listed.keys()].filter((method) => method !== 'tools/list');
+    const changes = await Promise.all(others.map((method) => this.#hasChanged(method).catch(() => false)));
+    return changes.includes(true);
+  }
+
+  /** Tells whether a list differs from the one that the editor has. */
+  async #hasChanged(method: string): Promise<boolean> {
     const ms = this.#server.options.timeoutMs ?? PROBE_TIMEOUT_MS;
-    const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not list its tools.`);
+    const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not answer ${method}.`);
     try {
-      const { tools } = await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
-        this.#upstream.request({ method: 'tools/list' }, signal),
+      const page = await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
+        this.#upstream.request({ method }, signal),
       );
-      return this.#listedTools !== undefined && this.#listedTools !== stringifyExactJson(tools);
+      return this.#listed.has(method) && this.#listed.get(method) !== itemsOf(page);
     } catch (error) {
       if (this.#isLoginMissing(error)) this.#login.recordMissing();
       throw error;
@@ -183,14 +198,16 @@ export class EditorProxy {
   }
 
   #onEvent({ type }: ConnectionEvent): void {
-    // The server may have been away, and have come back with other tools.
+    // The server may have been away, and have come back with other lists.
     if (type === 'session-lost' || type === 'stream-reopened') this.#outage.check();
-    if (type === 'connected' && this.#pendingLogLevel) {
-      const request = this.#pendingLogLevel;
-      this.#pendingLogLevel = undefined;
-      // The server may have no log.
-      this.#upstream.request(request, this.#stop.signal).catch(() => {});
-    }
+    if (type === 'connected') this.#sendPendingLogLevel();
+  }
+
+  #sendPendingLogLevel(): void {
+    const request = this.#pendingLogLevel;
+    this.#pendingLogLevel = undefined;
+    // The server may have no log.
+    if (request) this.#upstream.request(request, this.#stop.signal).catch(() => {});
   }
 
   #announceChange(): void {
@@ -217,6 +234,11 @@ export class EditorProxy {
     warn(ours.message);
     return ours;
   }
+}
+
+/** Leaves out a page's cursor and metadata, which may differ each time. */
+function itemsOf(page: mcp.Result): string {
+  return stringifyExactJson(Object.values(page).filter(Array.isArray));
 }
 
 /** An editor reads capabilities only once, so this declares all that the server may turn out to have. */

@@ -6,9 +6,9 @@ const MAX_DELAY_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 300_000;
 
 interface OutageWatchInit {
-  /** Sends the server a read-only request, and tells whether its tools differ from those that the editor has. */
+  /** Sends the server read-only requests, and tells whether its lists differ from those that the editor has. */
   probe: () => Promise<boolean>;
-  /** Called when the server is back, or its tools have changed. */
+  /** Called when the server is back, or its lists have changed. */
   onChange: () => void;
   signal: AbortSignal;
 }
@@ -44,8 +44,8 @@ export class OutageWatch {
   check(): void {
     if (this.#isProbing) return;
     this.#isProbing = true;
-    // It rejects only when the proxy closes.
-    this.#probeUntilAnswered().catch(() => {});
+    // It rejects only when the proxy closes, and a request that waits must then be answered too.
+    this.#probeUntilAnswered().catch(() => this.#awaited?.resolve());
   }
 
   async #probeUntilAnswered(): Promise<void> {
