@@ -48,7 +48,7 @@ test.for(['its own', 'a wrapped'])(
     await using proxy = await startProxy();
     const oauth = { store: memoryStore() };
     await using first = new McpClient({ url: server.url, oauth });
-    await first.login({ openUrl: async (url) => void (await (await fetch(await auth.approve(url))).text()) });
+    await first.login({ openUrl: async (url) => (await fetch(await auth.approve(url))).text() });
     auth.expireAccessTokens();
 
     useDispatcher(new EnvHttpProxyAgent({ httpProxy: proxy.origin, noProxy: '' }));
