@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { PROXIED_HOST } from '@hopwise/testkit/proxies';
-import { startRollCall } from '@hopwise/testkit/roll-call';
+import { LINGERING_SERVER, startRollCall } from '@hopwise/testkit/roll-call';
 import { expect, test } from 'vitest';
 import { writeConfig } from '../../config/test/config-file.ts';
 import { listenRaw } from '../../undici-fetch/test/servers.ts';
-import { isLinux, sandbox } from './sandbox.ts';
+import { isLinux, quote, sandbox } from './sandbox.ts';
 
 test.skipIf(process.platform === 'win32')('a server with a timer, under npx, ends with the command', async () => {
   const user = await sandbox();
@@ -23,6 +23,18 @@ test.skipIf(process.platform === 'win32')('a server with a timer, under npx, end
   });
   const { code } = await user.run(['call', 'all', 'toggle-simulated-logging']);
   expect([code, await rollCall.allGone()]).toEqual([0, 2]);
+});
+
+test.skipIf(process.platform === 'win32')('SIGINT ends a server that is busy under a shell', async () => {
+  const user = await sandbox();
+  await using rollCall = await startRollCall();
+  const line = [process.execPath, LINGERING_SERVER, rollCall.port].map(quote).join(' ');
+  await user.configure({ busy: { command: 'sh', args: ['-c', `${line}; true`] } });
+  const { child, done } = user.start(['call', 'busy', 'hang']);
+  await rollCall.busy;
+  child.kill('SIGINT');
+  expect((await done).code).toBe(130);
+  expect(await rollCall.allGone()).toBeGreaterThan(0);
 });
 
 test('it exits after its time limit, though a proxy has not answered CONNECT', async () => {

@@ -137,6 +137,31 @@ test('tokens that are minted for each request, and need a user, never share a se
   expect(server.handshakes).toHaveLength(2);
 });
 
+test("a token that claims another's subject does not join their session", async () => {
+  const server = await serve();
+  const jwt = () => `Bearer e30.${Buffer.from('{"iss":"i","sub":"ann"}').toString('base64url')}.${user.getStore()}`;
+  const connection = connect({ url: server.url, headers: () => ({ authorization: jwt() }) });
+  for (const name of ['signed', 'forged', 'signed']) await user.run(name, () => connection.callTool('echo'));
+  expect(valuesBySession(server, 'authorization')).toEqual(['signed', 'forged'].map((name) => [user.run(name, jwt)]));
+});
+
+test("each user's log level is restored to that user's next session alone", async () => {
+  const server = await serve();
+  const connection = connect({ url: server.url, headers });
+  await user.run('ann', () => connection.request('logging/setLevel', { level: 'debug' }));
+  await user.run('bob', () => connection.request('logging/setLevel', { level: 'error' }));
+  server.loseSessions();
+  for (const name of ['cy', 'bob', 'ann']) await user.run(name, () => connection.callTool('echo'));
+  const levels = sent(server, 'logging/setLevel').map(({ headers, message }) => [
+    headers['x-user'],
+    message?.params?.level,
+  ]);
+  expect(levels.slice(2)).toEqual([
+    ['bob', 'error'],
+    ['ann', 'debug'],
+  ]);
+});
+
 test('users stay apart behind a token cache that misses twice at once', async () => {
   const server = await serve();
   const cache = new Map();

@@ -43,6 +43,12 @@ test.for([
   }
 });
 
+test('callers whose headers name different users share one handshake', async () => {
+  const { toolbox, methods } = await setUp();
+  for (const name of ['ann', 'bob', 'cy']) await toolbox.callTool('crm___find', {}, { headers: { 'x-user': name } });
+  expect(methods().filter((method) => method === 'initialize')).toHaveLength(1);
+});
+
 test("a request's own trace context is not mixed with the inbound one", async () => {
   const { server, toolbox } = await setUp();
   await withFoundryRequest(inbound, () => toolbox.listTools({ headers: { traceparent: 'own' } }));

@@ -5,12 +5,17 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, test } from 'vitest';
 
-async function listTools(url, headers) {
+async function listTools(url, headers, requestInit?) {
   const authProvider: any = { tokens: () => ({ access_token: 'from-the-sdk', token_type: 'Bearer' }) };
   const send = originHeaders({ url, headers })(fetch);
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
-    new StreamableHTTPClientTransport(new URL(url), { fetch: send, authProvider, redirectPolicy: 'follow' }),
+    new StreamableHTTPClientTransport(new URL(url), {
+      fetch: send,
+      authProvider,
+      requestInit,
+      redirectPolicy: 'follow',
+    }),
   );
   await client.listTools();
   await client.close();
@@ -34,12 +39,15 @@ test("the transport's content type, session id and authorization are never repla
   });
 });
 
-test("neither our key nor the SDK's token follows a redirect to another origin", async () => {
+test("neither our key nor the SDK's own key and token follow a redirect to another origin", async () => {
   await using server = await startMcpServer({ sessions: false });
   await using gateway = await listenAndRecord((_, response) => response.writeHead(307, { location: server.url }).end());
-  await listTools(gateway.origin, { 'x-key': 'k' });
-  expect(gateway.received[0].headers).toMatchObject({ 'x-key': 'k', authorization: 'Bearer from-the-sdk' });
-  expect(server.requests.filter(({ headers }) => headers['x-key'] ?? headers.authorization)).toEqual([]);
+  await listTools(gateway.origin, { 'x-key': 'k' }, { headers: { 'x-sdk-key': 's' } });
+  const credentials = { 'x-key': 'k', 'x-sdk-key': 's', authorization: 'Bearer from-the-sdk' };
+  expect(gateway.received[0].headers).toMatchObject(credentials);
+  expect(server.requests.flatMap(({ headers }) => Object.keys(headers)).filter((name) => name in credentials)).toEqual(
+    [],
+  );
 });
 
 test('a server that has moved to another origin keeps its sessions, whose ids the old origin never sees', async () => {
