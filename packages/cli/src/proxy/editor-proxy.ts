@@ -5,7 +5,7 @@ import {
   formatDuration,
   isTransient,
   RpcPeer,
-  stringifyExactJson,
+  singleFlight,
   withTimeout,
 } from '@hopwise/core/internal';
 import type { ClientOAuthOptions, ConnectionEvent, OAuthEvent } from '@hopwise/mcp-client';
@@ -16,6 +16,7 @@ import type { Invocation } from '../flags.ts';
 import { withCommandAdvice } from '../server/advice.ts';
 import type { Target } from '../server/find-server.ts';
 import { warn } from '../terminal/output.ts';
+import { KnownLists } from './known-lists.ts';
 import { LOGIN_TOOL_NAME, loginTool, MissingLogin } from './missing-login.ts';
 import { OutageWatch } from './outage-watch.ts';
 
@@ -54,10 +55,10 @@ export class EditorProxy {
   readonly #stop = new AbortController();
   readonly #outage: OutageWatch;
   readonly #login: MissingLogin;
+  readonly #lists = new KnownLists((method) => this.#probe(method));
   /** What the editor was told in the handshake, and whether we had to make it up. */
   #declared: { capabilities: mcp.InitializeResult['capabilities']; isStandIn: boolean } | undefined;
-  /** The items on the first page of each list, as the editor last got them, by method. */
-  readonly #listed = new Map<string, string>();
+  #hasListedTools = false;
   /** A `logging/setLevel` that was answered in the server's place, and that the server must still get. */
   #pendingLogLevel: mcp.Request | undefined;
 
@@ -65,7 +66,7 @@ export class EditorProxy {
     const oauth: ClientOAuthOptions | undefined = server.options.oauth;
     const onOAuthEvent = (event: OAuthEvent): unknown => {
       // Another account may have other lists.
-      if (event.type === 'login-changed') this.#outage.check();
+      if (event.type === 'login-changed') this.#checkAllLists();
       return oauth?.onEvent?.(event);
     };
     this.#transport = new McpClientTransport({
@@ -92,9 +93,18 @@ export class EditorProxy {
     this.#transport.onmessage = (message) => this.#upstream.receive(message);
     this.#server = server;
     this.#run = run;
-    const watch = { onChange: () => this.#announceChange(), signal: this.#stop.signal };
-    this.#outage = new OutageWatch({ ...watch, probe: () => this.#probe() });
-    this.#login = new MissingLogin({ ...watch, server, onError: (error) => this.#handleError(error) });
+    const { signal } = this.#stop;
+    const onRecovery = (): void => {
+      this.#sendPendingLogLevel();
+      this.#announceChange();
+    };
+    this.#outage = new OutageWatch({ signal, onChange: onRecovery, probe: () => this.#lists.hasChanged('tools/list') });
+    this.#login = new MissingLogin({
+      server,
+      signal,
+      onChange: () => this.#announceChange(),
+      onError: (error) => this.#handleError(error),
+    });
   }
 
   async close(): Promise<void> {
@@ -108,7 +118,6 @@ export class EditorProxy {
       if (method === 'initialize') return await this.#initialize(request, signal);
       if (method === 'tools/list') return await this.#listTools(request, signal);
       if (method === 'tools/call' && params?.name === LOGIN_TOOL_NAME) return await this.#login.callTool(signal);
-      if (method.endsWith('/list') && EMPTY_RESULTS.has(method)) return await this.#list(request, signal);
       return await this.#forwardOrStandIn(request, signal);
     } catch (error) {
       signal.throwIfAborted();
@@ -136,21 +145,15 @@ export class EditorProxy {
   }
 
   async #listTools(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
-    const isFirstListing = !this.#listed.has(request.method);
-    let page = await this.#list(request, signal);
-    if (isFirstListing && this.#outage.isDown) {
+    let page = await this.#forwardOrStandIn(request, signal);
+    if (!this.#hasListedTools && this.#outage.isDown) {
       await abortable(this.#outage.waitUntilUp(FIRST_LISTING_WAIT_MS), signal);
-      page = await this.#list(request, signal);
+      page = await this.#forwardOrStandIn(request, signal);
     }
+    this.#hasListedTools = true;
     // Some servers list their tools to anyone, and want the login only for a call.
     const offersLogin = request.params?.cursor === undefined && (await this.#login.isMissing());
     return offersLogin ? { ...page, tools: [...(page.tools as mcp.Tool[]), loginTool(this.#server.label)] } : page;
-  }
-
-  async #list(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
-    const page = await this.#forwardOrStandIn(request, signal);
-    if (request.params?.cursor === undefined) this.#listed.set(request.method, itemsOf(page));
-    return page;
   }
 
   async #forwardOrStandIn(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
@@ -160,7 +163,7 @@ export class EditorProxy {
 
     if (method === 'logging/setLevel') this.#pendingLogLevel = undefined;
     try {
-      if (!this.#outage.isDown) return await this.#upstream.request(request, signal);
+      if (!this.#outage.isDown) return await this.#forwardAndRecord(request, signal);
     } catch (error) {
       const isUnsupported = this.#declared?.isStandIn && toFailure(error).code === mcp.ErrorCode.MethodNotFound;
       if (isUnsupported) return emptyResult;
@@ -173,24 +176,20 @@ export class EditorProxy {
     return emptyResult;
   }
 
-  async #probe(): Promise<boolean> {
-    const haveToolsChanged = await this.#hasChanged('tools/list');
-    this.#sendPendingLogLevel();
-    if (haveToolsChanged || this.#outage.isDown) return true;
-    const others = [...this.#listed.keys()].filter((method) => method !== 'tools/list');
-    const changes = await Promise.all(others.map((method) => this.#hasChanged(method).catch(() => false)));
-    return changes.includes(true);
+  async #forwardAndRecord(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
+    const { method, params } = request;
+    const result = await this.#upstream.request(request, signal);
+    if (method.endsWith('/list') && params?.cursor === undefined) this.#lists.record(method, result);
+    return result;
   }
 
-  /** Tells whether a list differs from the one that the editor has. */
-  async #hasChanged(method: string): Promise<boolean> {
+  async #probe(method: string): Promise<mcp.Result> {
     const ms = this.#server.options.timeoutMs ?? PROBE_TIMEOUT_MS;
     const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not answer ${method}.`);
     try {
-      const page = await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
+      return await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
         this.#upstream.request({ method }, signal),
       );
-      return this.#listed.has(method) && this.#listed.get(method) !== itemsOf(page);
     } catch (error) {
       if (this.#isLoginMissing(error)) this.#login.recordMissing();
       throw error;
@@ -199,15 +198,29 @@ export class EditorProxy {
 
   #onEvent({ type }: ConnectionEvent): void {
     // The server may have been away, and have come back with other lists.
-    if (type === 'session-lost' || type === 'stream-reopened') this.#outage.check();
-    if (type === 'connected') this.#sendPendingLogLevel();
+    if (type === 'session-lost') this.#outage.check();
+    if (type === 'stream-reopened') this.#checkAllLists();
+    if (type === 'connected') {
+      void this.#checkOtherLists();
+      this.#sendPendingLogLevel();
+    }
   }
 
+  #checkAllLists(): void {
+    this.#outage.check();
+    void this.#checkOtherLists();
+  }
+
+  /** These are no part of the outage's probe, since one may be slow or keep failing on a server that is up. */
+  readonly #checkOtherLists = singleFlight(async (): Promise<void> => {
+    const methods = this.#lists.methods.filter((method) => method !== 'tools/list');
+    const changes = await Promise.all(methods.map((method) => this.#lists.hasChanged(method).catch(() => false)));
+    if (changes.includes(true)) this.#announceChange();
+  });
+
   #sendPendingLogLevel(): void {
-    const request = this.#pendingLogLevel;
-    this.#pendingLogLevel = undefined;
     // The server may have no log.
-    if (request) this.#upstream.request(request, this.#stop.signal).catch(() => {});
+    if (this.#pendingLogLevel) this.#forwardOrStandIn(this.#pendingLogLevel, this.#stop.signal).catch(() => {});
   }
 
   #announceChange(): void {
@@ -234,11 +247,6 @@ export class EditorProxy {
     warn(ours.message);
     return ours;
   }
-}
-
-/** Leaves out a page's cursor and metadata, which may differ each time. */
-function itemsOf(page: mcp.Result): string {
-  return stringifyExactJson(Object.values(page).filter(Array.isArray));
 }
 
 /** An editor reads capabilities only once, so this declares all that the server may turn out to have. */

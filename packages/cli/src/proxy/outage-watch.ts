@@ -6,9 +6,9 @@ const MAX_DELAY_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 300_000;
 
 interface OutageWatchInit {
-  /** Sends the server read-only requests, and tells whether its lists differ from those that the editor has. */
+  /** Sends the server a read-only request, and tells whether its tools differ from those that the editor has. */
   probe: () => Promise<boolean>;
-  /** Called when the server is back, or its lists have changed. */
+  /** Called when the server is back, or its tools have changed. */
   onChange: () => void;
   signal: AbortSignal;
 }
@@ -68,9 +68,10 @@ export class OutageWatch {
       }
     }
     signal.throwIfAborted();
-    if (this.#isDown || hasChanged) onChange();
+    const wasDown = this.#isDown;
     this.#isDown = false;
     this.#isProbing = false;
+    if (wasDown || hasChanged) onChange();
     this.#awaited?.resolve();
   }
 }
