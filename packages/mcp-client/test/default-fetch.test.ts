@@ -61,6 +61,16 @@ test.for(['its own', 'a wrapped'])(
   },
 );
 
+test("the interceptors on a program's own proxy agent see loopback too", async () => {
+  await using server = await startMcpServer();
+  const seen: string[] = [];
+  const note = (dispatch) => (options, handler) => seen.push(options.method) && dispatch(options, handler);
+  useDispatcher(new EnvHttpProxyAgent({ httpProxy: '', httpsProxy: '' }).compose(note));
+  await using client = new McpClient({ url: server.url, listen: false });
+  await client.callTool('echo');
+  expect(seen).toEqual(['POST', 'POST', 'POST']);
+});
+
 test('a global dispatcher that retries a POST does not run a tool twice', async () => {
   await using server = await startMcpServer({
     guard: ({ message }, response) => message?.method === 'tools/call' && response.destroy(),

@@ -40,9 +40,12 @@ const directDispatchers = new WeakMap<Dispatcher, Dispatcher>();
 export function directDispatcher(url: string | URL): Dispatcher | undefined {
   const proxied = globalDispatcher(FETCH_DISPATCHER_VERSION);
   if (proxied?.constructor?.name !== 'EnvHttpProxyAgent') return undefined;
+  // One that a program has composed with interceptors must still see each request.
+  if (proxied.dispatch !== proxied.constructor.prototype.dispatch) return undefined;
   const target = new URL(url);
   if (target.protocol !== 'http:' || !isLoopback(target)) return undefined;
-  const direct = directDispatchers.get(proxied) ?? Reflect.construct(proxied.constructor, [{ noProxy: '*' }]);
+  const direct =
+    directDispatchers.get(proxied) ?? Reflect.construct(proxied.constructor, [{ httpProxy: '', httpsProxy: '' }]);
   directDispatchers.set(proxied, direct);
   return direct;
 }
