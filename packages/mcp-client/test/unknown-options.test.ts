@@ -98,6 +98,8 @@ test.for([
   { onProgress: true },
   { header: { 'x-user': 'ann' } },
   { requestInit: { headers: { 'x-user': 'ann' } } },
+  { identity: 'ann' },
+  { serverName: 'ann' },
   { allowedTools: ['read'] },
   { excludedTools: ['pay'] },
 ])('a call with %j is refused, unsent', async (options: any) => {

@@ -12,7 +12,7 @@ export interface LoginStatus {
   url: string | undefined;
   /** Whether there is an unexpired access token, or a way to get one with no person. False once a refresh is refused. */
   loggedIn: boolean;
-  /** Differs for each login under this name, and stays the same through its refreshes. */
+  /** Changes when a person logs in anew. A refresh, a step-up and a machine's next token keep it. */
   loginId: string | undefined;
   issuer: string | undefined;
   scopes: string[];

@@ -24,6 +24,8 @@ export type PartOptions = RequestOptions & { [IDENTITY]?: string; [PARENT_CALL]?
 
 const DEFAULT_TOTAL_TIMEOUT_MS = 3_600_000;
 
+const FOR_THE_CONSTRUCTOR = { advice: 'Give it to the constructor.' };
+
 /** Other names pass, since a framework may hand its own context to a tool's `execute`. */
 const CALL_OPTIONS = {
   timeoutMs: atLeast(1),
@@ -39,8 +41,10 @@ const CALL_OPTIONS = {
   onprogress: { advice: 'Did you mean "onProgress"?' },
   header: { advice: 'Did you mean "headers"?' },
   requestInit: { advice: 'Give "headers" and "signal" as options of the call.' },
-  allowedTools: { advice: 'Give it to the constructor.' },
-  excludedTools: { advice: 'Give it to the constructor.' },
+  identity: FOR_THE_CONSTRUCTOR,
+  serverName: FOR_THE_CONSTRUCTOR,
+  allowedTools: FOR_THE_CONSTRUCTOR,
+  excludedTools: FOR_THE_CONSTRUCTOR,
 } as const;
 
 /** The calls that a connection's callers are waiting for. */

@@ -43,7 +43,7 @@ export function withObjectOutput(result: mcp.CallToolResult): mcp.CallToolResult
 }
 
 // A host on the SDK rejects a whole list if one tool fails the SDK's schema, or has an output schema that Ajv cannot
-// compile. Such a tool is adjusted here. Every other one passes as it came.
+// compile. Such a tool is adjusted here, and so is one that the host could not call. Any other passes as it came.
 
 /** Returns a list that a strict host accepts, with every tool still on it. */
 export async function toStrictToolList(
