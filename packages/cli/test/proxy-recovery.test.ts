@@ -6,7 +6,7 @@ import { startMcpServer } from '@hopwise/testkit/mcp-server';
 import { autoClose, textOf } from '@hopwise/testkit/test-utils';
 import { expect, test } from 'vitest';
 import { openWindow, toolNames } from './editor.ts';
-import { answering, finishLogin, protectedServer, sandbox } from './sandbox.ts';
+import { finishLogin, protectedServer, sandbox } from './sandbox.ts';
 
 const TOOLS = ['echo', 'header'];
 const LOGIN = ['hopwise_login'];
@@ -122,67 +122,6 @@ test('it starts with the server down, and tells the editor each time that the se
   await toldAfter([editor], async () => autoClose(await startMcpServer({ port, tools: { added: () => '' } })));
   expect(await toolNames(editor)).toEqual([...TOOLS, 'added']);
 }, 60_000);
-
-test('a restart that changes only the prompts is told, beside a list that fails, and one that changes nothing is not', async () => {
-  const results: Record<string, unknown> = {};
-  const guard = (request, response) =>
-    request.message?.method === 'resources/list'
-      ? sendJson(response, 500, {})
-      : answering(results).guard(request, response) || response.writableEnded;
-  const remote = autoClose(await startMcpServer({ guard }));
-  const editor = await openWindow(await sandbox(), remote.url);
-  const listings = () => remote.requests.filter(({ message }) => message?.method === 'prompts/list').length;
-  await Promise.all([editor.listTools(), editor.listPrompts(), editor.listResources().catch(() => {})]);
-
-  remote.loseSessions();
-  await editor.callTool({ name: 'echo' });
-  await expect.poll(listings).toBe(2);
-  await editor.callTool({ name: 'echo' });
-  expect(editor.changes).toEqual([]);
-
-  results['prompts/list'] = { prompts: [{ name: 'added' }] };
-  remote.loseSessions();
-  await editor.callTool({ name: 'echo' });
-  await expect.poll(() => editor.changes).toContain('prompts');
-});
-
-test('a server with no tools has its other lists compared too', async () => {
-  const results = { 'prompts/list': { prompts: [] as object[] } };
-  const guard = ({ message }, response) =>
-    message?.method === 'tools/list'
-      ? sendJson(response, 200, { jsonrpc: '2.0', id: message.id, error: { code: -32601, message: 'No' } })
-      : answering(results).guard({ message }, response) || response.writableEnded;
-  const remote = autoClose(await startMcpServer({ guard }));
-  const editor = await openWindow(await sandbox(), remote.url);
-  await editor.listPrompts();
-  results['prompts/list'].prompts.push({ name: 'added' });
-  remote.loseSessions();
-  await editor.readResource({ uri: 'test://greeting' });
-  await expect.poll(() => editor.changes).toContain('prompts');
-});
-
-test('a list that hangs does not hold back the end of an outage, and a failure starts no comparison', async () => {
-  const faults: Record<string, (response) => unknown> = {};
-  const guard = ({ message }, response) => faults[message?.method]?.(response);
-  const remote = autoClose(await startMcpServer({ guard }));
-  const count = (method) => remote.requests.filter(({ message }) => message?.method === method).length;
-  const editor = await openWindow(await sandbox(), remote.url);
-  await Promise.all([editor.listTools(), editor.listResources()]);
-  async function outage() {
-    faults['tools/list'] = (response) => sendJson(response, 500, {});
-    expect(await toolNames(editor)).toEqual([]);
-    await toldAfter([editor], () => delete faults['tools/list']);
-  }
-  await outage();
-  expect(count('resources/list')).toBe(1);
-
-  faults['resources/list'] = () => true;
-  remote.loseSessions();
-  await editor.callTool({ name: 'echo' });
-  await expect.poll(() => count('resources/list')).toBe(2);
-  await outage();
-  expect(await toolNames(editor)).toEqual(TOOLS);
-});
 
 test('a log level from an outage reaches the session that outlives it, and never replaces a later level', async () => {
   let isDown = false;

@@ -5,7 +5,7 @@ import {
   formatDuration,
   isTransient,
   RpcPeer,
-  singleFlight,
+  stringifyExactJson,
   withTimeout,
 } from '@hopwise/core/internal';
 import type { ClientOAuthOptions, ConnectionEvent, OAuthEvent } from '@hopwise/mcp-client';
@@ -16,7 +16,6 @@ import type { Invocation } from '../flags.ts';
 import { withCommandAdvice } from '../server/advice.ts';
 import type { Target } from '../server/find-server.ts';
 import { warn } from '../terminal/output.ts';
-import { KnownLists } from './known-lists.ts';
 import { LOGIN_TOOL_NAME, loginTool, MissingLogin } from './missing-login.ts';
 import { OutageWatch } from './outage-watch.ts';
 
@@ -55,18 +54,18 @@ export class EditorProxy {
   readonly #stop = new AbortController();
   readonly #outage: OutageWatch;
   readonly #login: MissingLogin;
-  readonly #lists = new KnownLists((method) => this.#probe(method));
   /** What the editor was told in the handshake, and whether we had to make it up. */
   #declared: { capabilities: mcp.InitializeResult['capabilities']; isStandIn: boolean } | undefined;
-  #hasListedTools = false;
+  /** The first page of tools as the server last gave it to the editor. */
+  #listedTools: string | undefined;
   /** A `logging/setLevel` that was answered in the server's place, and that the server must still get. */
   #pendingLogLevel: mcp.Request | undefined;
 
   constructor(server: Target, run: Invocation, write: (message: unknown) => Promise<void>) {
     const oauth: ClientOAuthOptions | undefined = server.options.oauth;
     const onOAuthEvent = (event: OAuthEvent): unknown => {
-      // Another account may have other lists.
-      if (event.type === 'login-changed') this.#checkAllLists();
+      // Another account may have other tools.
+      if (event.type === 'login-changed') this.#outage.check();
       return oauth?.onEvent?.(event);
     };
     this.#transport = new McpClientTransport({
@@ -93,18 +92,9 @@ export class EditorProxy {
     this.#transport.onmessage = (message) => this.#upstream.receive(message);
     this.#server = server;
     this.#run = run;
-    const { signal } = this.#stop;
-    const onRecovery = (): void => {
-      this.#sendPendingLogLevel();
-      this.#announceChange();
-    };
-    this.#outage = new OutageWatch({ signal, onChange: onRecovery, probe: () => this.#lists.hasChanged('tools/list') });
-    this.#login = new MissingLogin({
-      server,
-      signal,
-      onChange: () => this.#announceChange(),
-      onError: (error) => this.#handleError(error),
-    });
+    const watch = { onChange: () => this.#announceChange(), signal: this.#stop.signal };
+    this.#outage = new OutageWatch({ ...watch, probe: () => this.#probe() });
+    this.#login = new MissingLogin({ ...watch, server, onError: (error) => this.#handleError(error) });
   }
 
   async close(): Promise<void> {
@@ -146,14 +136,17 @@ export class EditorProxy {
 
   async #listTools(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
     let page = await this.#forwardOrStandIn(request, signal);
-    if (!this.#hasListedTools && this.#outage.isDown) {
+    if (this.#listedTools === undefined && this.#outage.isDown) {
       await abortable(this.#outage.waitUntilUp(FIRST_LISTING_WAIT_MS), signal);
       page = await this.#forwardOrStandIn(request, signal);
     }
-    this.#hasListedTools = true;
-    // Some servers list their tools to anyone, and want the login only for a call.
-    const offersLogin = request.params?.cursor === undefined && (await this.#login.isMissing());
-    return offersLogin ? { ...page, tools: [...(page.tools as mcp.Tool[]), loginTool(this.#server.label)] } : page;
+    const tools = [...(page as mcp.ListToolsResult).tools];
+    if (request.params?.cursor === undefined) {
+      this.#listedTools = stringifyExactJson(page.tools);
+      // Some servers list their tools to anyone, and want the login only for a call.
+      if (await this.#login.isMissing()) tools.push(loginTool(this.#server.label));
+    }
+    return { ...page, tools };
   }
 
   async #forwardOrStandIn(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
@@ -163,7 +156,7 @@ export class EditorProxy {
 
     if (method === 'logging/setLevel') this.#pendingLogLevel = undefined;
     try {
-      if (!this.#outage.isDown) return await this.#forwardAndRecord(request, signal);
+      if (!this.#outage.isDown) return await this.#upstream.request(request, signal);
     } catch (error) {
       const isUnsupported = this.#declared?.isStandIn && toFailure(error).code === mcp.ErrorCode.MethodNotFound;
       if (isUnsupported) return emptyResult;
@@ -176,20 +169,16 @@ export class EditorProxy {
     return emptyResult;
   }
 
-  async #forwardAndRecord(request: mcp.Request, signal: AbortSignal): Promise<mcp.Result> {
-    const { method, params } = request;
-    const result = await this.#upstream.request(request, signal);
-    if (method.endsWith('/list') && params?.cursor === undefined) this.#lists.record(method, result);
-    return result;
-  }
-
-  async #probe(method: string): Promise<mcp.Result> {
+  async #probe(): Promise<boolean> {
     const ms = this.#server.options.timeoutMs ?? PROBE_TIMEOUT_MS;
-    const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not answer ${method}.`);
+    const onTimeout = (): Error => new HopwiseError('TIMEOUT', `${this.#server.label} did not list its tools.`);
     try {
-      return await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
-        this.#upstream.request({ method }, signal),
+      const { tools } = await withTimeout({ ms, onTimeout, signals: [this.#stop.signal] }, (signal) =>
+        this.#upstream.request({ method: 'tools/list' }, signal),
       );
+      // A session can outlive an outage.
+      this.#sendPendingLogLevel();
+      return this.#listedTools !== undefined && this.#listedTools !== stringifyExactJson(tools);
     } catch (error) {
       if (this.#isLoginMissing(error)) this.#login.recordMissing();
       throw error;
@@ -197,30 +186,16 @@ export class EditorProxy {
   }
 
   #onEvent({ type }: ConnectionEvent): void {
-    // The server may have been away, and have come back with other lists.
-    if (type === 'session-lost') this.#outage.check();
-    if (type === 'stream-reopened') this.#checkAllLists();
-    if (type === 'connected') {
-      void this.#checkOtherLists();
-      this.#sendPendingLogLevel();
-    }
+    // The server may have been away, and have come back with other tools.
+    if (type === 'session-lost' || type === 'stream-reopened') this.#outage.check();
+    if (type === 'connected') this.#sendPendingLogLevel();
   }
-
-  #checkAllLists(): void {
-    this.#outage.check();
-    void this.#checkOtherLists();
-  }
-
-  /** These are no part of the outage's probe, since one may be slow or keep failing on a server that is up. */
-  readonly #checkOtherLists = singleFlight(async (): Promise<void> => {
-    const methods = this.#lists.methods.filter((method) => method !== 'tools/list');
-    const changes = await Promise.all(methods.map((method) => this.#lists.hasChanged(method).catch(() => false)));
-    if (changes.includes(true)) this.#announceChange();
-  });
 
   #sendPendingLogLevel(): void {
+    const request = this.#pendingLogLevel;
+    this.#pendingLogLevel = undefined;
     // The server may have no log.
-    if (this.#pendingLogLevel) this.#forwardOrStandIn(this.#pendingLogLevel, this.#stop.signal).catch(() => {});
+    if (request) this.#upstream.request(request, this.#stop.signal).catch(() => {});
   }
 
   #announceChange(): void {

@@ -68,10 +68,9 @@ export class OutageWatch {
       }
     }
     signal.throwIfAborted();
-    const wasDown = this.#isDown;
+    if (this.#isDown || hasChanged) onChange();
     this.#isDown = false;
     this.#isProbing = false;
-    if (wasDown || hasChanged) onChange();
     this.#awaited?.resolve();
   }
 }
