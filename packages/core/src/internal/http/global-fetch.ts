@@ -7,7 +7,10 @@ export interface Dispatcher {
   dispatch(options: object, handler: object): unknown;
 }
 
-const DISPATCHER_KEYS = { 1: Symbol.for('undici.globalDispatcher.1'), 2: Symbol.for('undici.globalDispatcher.2') };
+const DISPATCHER_KEYS = {
+  1: /* @__PURE__ */ Symbol.for('undici.globalDispatcher.1'),
+  2: /* @__PURE__ */ Symbol.for('undici.globalDispatcher.2'),
+};
 
 /** Calls the global `fetch`, which is looked up late so that a program may replace it. */
 export function globalFetch(url: string | URL, init?: RequestInit): Promise<Response> {
@@ -30,7 +33,6 @@ export function globalDispatcher(version: 1 | 2): (Dispatcher & { isMockActive?:
   return Headers && Reflect.get(globalThis, DISPATCHER_KEYS[version]);
 }
 
-const FETCH_DISPATCHER_VERSION = Number.parseInt(globalThis.process?.versions?.undici ?? '0', 10) >= 8 ? 2 : 1;
 const directDispatchers = new WeakMap<Dispatcher, Dispatcher>();
 
 /**
@@ -38,7 +40,7 @@ const directDispatchers = new WeakMap<Dispatcher, Dispatcher>();
  * URL stays with the global dispatcher, which may hold the program's TLS settings.
  */
 export function directDispatcher(url: string | URL): Dispatcher | undefined {
-  const proxied = globalDispatcher(FETCH_DISPATCHER_VERSION);
+  const proxied = globalDispatcher(Number.parseInt(globalThis.process?.versions?.undici ?? '', 10) >= 8 ? 2 : 1);
   if (proxied?.constructor?.name !== 'EnvHttpProxyAgent') return undefined;
   // One that a program has composed with interceptors must still see each request.
   if (proxied.dispatch !== proxied.constructor.prototype.dispatch) return undefined;
