@@ -70,15 +70,18 @@ function everyTool(
   };
 }
 
-/** Undoes what our transport does to an output schema that has numbers: it allows digits, and names no draft. */
-function comparable(tool: { name: string; outputSchema?: object }): object {
+/**
+ * Evens out what our transport changes. An output schema that has numbers also allows digits, and names no draft. A
+ * required task is optional.
+ */
+function comparable(tool: { name: string; outputSchema?: object; execution?: { taskSupport?: string } }): object {
   const outputSchema: unknown = JSON.parse(JSON.stringify(tool.outputSchema ?? null), (key, value) => {
     if (key === '$schema') return undefined;
     if (value?.pattern !== '^-?\\d{16,}$') return value;
     const { pattern: _, type, ...keywords } = value;
     return { ...keywords, type: type[0] };
   });
-  return { ...tool, outputSchema };
+  return { ...tool, outputSchema, execution: tool.execution?.taskSupport?.replace('required', 'optional') };
 }
 
 async function checkTool(host: Host, name: string): Promise<void> {
