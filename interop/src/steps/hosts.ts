@@ -63,25 +63,31 @@ function everyTool(
       await using direct = await reference(new StreamableHTTPClientTransport(new URL(url)));
       await using host = await connect(url);
       const { tools } = await host.listTools();
-      assert.deepEqual(tools.map(comparable), (await direct.listTools()).tools.map(comparable));
+      const listed = (await direct.listTools()).tools;
+      // Only `McpClient` itself lists without the transport.
+      const expected = connect === mcpClientHost ? listed : listed.map(withOptionalTask);
+      assert.deepEqual(tools.map(comparable), expected.map(comparable));
       assert.notEqual(tools.length, 0);
       await Promise.all(tools.map((tool) => checkTool(host, tool.name)));
     },
   };
 }
 
-/**
- * Evens out what our transport changes. An output schema that has numbers also allows digits, and names no draft. A
- * required task is optional.
- */
-function comparable(tool: { name: string; outputSchema?: object; execution?: { taskSupport?: string } }): object {
+/** Our transport can run a task for the host, so it lists a required one as optional. */
+function withOptionalTask(tool: { name: string; execution?: { taskSupport?: string } }): typeof tool {
+  if (tool.execution?.taskSupport !== 'required') return tool;
+  return { ...tool, execution: { ...tool.execution, taskSupport: 'optional' } };
+}
+
+/** Undoes what our transport does to an output schema that has numbers: it allows digits, and names no draft. */
+function comparable(tool: { name: string; outputSchema?: object }): object {
   const outputSchema: unknown = JSON.parse(JSON.stringify(tool.outputSchema ?? null), (key, value) => {
     if (key === '$schema') return undefined;
     if (value?.pattern !== '^-?\\d{16,}$') return value;
     const { pattern: _, type, ...keywords } = value;
     return { ...keywords, type: type[0] };
   });
-  return { ...tool, outputSchema, execution: tool.execution?.taskSupport?.replace('required', 'optional') };
+  return { ...tool, outputSchema };
 }
 
 async function checkTool(host: Host, name: string): Promise<void> {
